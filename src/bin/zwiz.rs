@@ -1,0 +1,3 @@
+//! The `zwiz` program.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `zyra` program.
+
+fn main() {}
