@@ -1,1 +1,8 @@
-//! Turns a request in plain language into commands that are checked against the real tool.
+//! Turns a request in plain language into commands that are checked against the real tool before they run.
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+pub mod manifest;
+mod sys;
+mod text;

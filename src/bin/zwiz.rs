@@ -1,3 +1,5 @@
-//! The `zwiz` program.
+//! The `zwiz` program: `zyra` under a name that an activated Python environment cannot shadow.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    zyra_wizard::cli::main()
+}

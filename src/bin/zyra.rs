@@ -1,3 +1,5 @@
 //! The `zyra` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    zyra_wizard::cli::main()
+}

@@ -1,1 +1,5 @@
-//! Tests of the programs and the public library.
+//! Tests of the programs and the public library. Those under `live` need real components and are ignored by default.
+
+mod support;
+
+mod trust;

@@ -1,0 +1,52 @@
+//! `~/.zyra_wizard.yaml`.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::{Error, Result, Ui};
+use crate::sys::files;
+
+const SIZE_LIMIT: u64 = 1 << 20;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, expecting = "settings as `key: value` lines")]
+pub(super) struct Config {
+    pub(super) provider: Option<String>,
+    pub(super) model: Option<String>,
+    pub(super) base_url: Option<String>,
+    /// The same three keys, nested as the Python wizard also allows. Loading moves them up.
+    llm: Option<Llm>,
+    /// The programs to plan for when no `--tool` is given.
+    pub(super) tools: Vec<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct Llm {
+    provider: Option<String>,
+    model: Option<String>,
+    base_url: Option<String>,
+}
+
+impl Config {
+    pub(super) fn load(path: &Path, ui: &Ui) -> Result<Self> {
+        let text =
+            files::if_present(files::read_text(path, SIZE_LIMIT)).map_err(|error| Error::settings(path, error))?;
+        let Some(text) = text else { return Ok(Self::default()) };
+        let mut unknown = Vec::new();
+        let parsed: Option<Self> = serde_saphyr::with_deserializer_from_str(&text, |input| {
+            serde_ignored::deserialize(input, |key| unknown.push(key.to_string().replace("?.", "")))
+        })
+        .map_err(|error| Error::settings(path, error))?;
+        for key in unknown {
+            ui.warn(format_args!("{}: unknown key `{key}` is ignored", path.display()));
+        }
+        let mut config = parsed.unwrap_or_default();
+        let nested = config.llm.take().unwrap_or_default();
+        config.provider = config.provider.or(nested.provider);
+        config.model = config.model.or(nested.model);
+        config.base_url = config.base_url.or(nested.base_url);
+        Ok(config)
+    }
+}

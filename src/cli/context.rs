@@ -1,0 +1,70 @@
+//! What every command starts from. Each part is loaded at its first use.
+
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use super::config::Config;
+use super::env::Env;
+use super::project::Project;
+use super::{Error, Result, Ui};
+
+pub(super) struct Context {
+    pub(super) ui: Ui,
+    pub(super) cwd: PathBuf,
+    /// The user's home folder.
+    pub(super) home: PathBuf,
+    /// Where our state lives: `ZYRA_HOME`, else `~/.zyra`.
+    pub(super) state: PathBuf,
+    env: OnceLock<Env>,
+    config: OnceLock<Config>,
+    interrupt: OnceLock<Arc<AtomicBool>>,
+}
+
+impl Context {
+    pub(super) fn new(ui: Ui) -> Result<Self> {
+        let cwd = std::env::current_dir().map_err(|error| Error::failed(format_args!("no working folder: {error}")))?;
+        let home = directories::BaseDirs::new().map(|folders| folders.home_dir().to_owned());
+        let home = home.ok_or_else(|| Error::usage("no home folder").hint("set HOME"))?;
+        let chosen = std::env::var_os("ZYRA_HOME").filter(|folder| !folder.is_empty());
+        let state = chosen.map_or_else(|| home.join(".zyra"), |folder| cwd.join(folder));
+        Ok(Self { ui, cwd, home, state, env: OnceLock::new(), config: OnceLock::new(), interrupt: OnceLock::new() })
+    }
+
+    /// The environment, with the working folder's `.env` below it.
+    pub(super) fn env(&self) -> &Env {
+        self.env.get_or_init(|| Env::load(&self.project(), &self.ui))
+    }
+
+    pub(super) fn config_path(&self) -> PathBuf {
+        self.home.join(".zyra_wizard.yaml")
+    }
+
+    pub(super) fn config(&self) -> Result<&Config> {
+        if let Some(config) = self.config.get() {
+            return Ok(config);
+        }
+        let config = Config::load(&self.config_path(), &self.ui)?;
+        Ok(self.config.get_or_init(|| config))
+    }
+
+    pub(super) fn project(&self) -> Project {
+        Project::find(&self.cwd, &self.home, &self.state)
+    }
+
+    /// The flag that Ctrl-C sets. From the first call on, Ctrl-C no longer ends the program: the caller must watch
+    /// the flag, and clear it if it goes on.
+    pub(super) fn interrupt(&self) -> &Arc<AtomicBool> {
+        self.interrupt.get_or_init(|| {
+            let flag = self.ui.interrupt_flag();
+            // Without the handler Ctrl-C ends the program, which is the next best thing.
+            let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&flag));
+            flag
+        })
+    }
+
+    /// This program, for steps and workers that must be certain to reach it.
+    pub(super) fn own_program(&self) -> Result<PathBuf> {
+        std::env::current_exe().map_err(|error| Error::failed(format_args!("cannot find this program's file: {error}")))
+    }
+}

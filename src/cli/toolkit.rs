@@ -1,0 +1,86 @@
+//! Finding the Python toolkit, and handing commands over to it.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use clap::Subcommand;
+
+use super::{Context, Error, Kind, Result, args};
+
+/// The copies of this program that a command has passed through, so that it never comes back to one.
+const VISITED: &str = "ZYRA_FORWARDED_BY";
+pub(super) const INSTALL: &str = "pip install 'zyra[processing,visualization]' pydantic";
+
+/// Whether these arguments are a command of the toolkit's rather than one of ours.
+pub(super) fn owns(words: &[OsString]) -> bool {
+    let first =
+        words.iter().map(|word| word.to_string_lossy()).find(|word| !matches!(&**word, "-v" | "--verbose" | "--quiet"));
+    first.is_some_and(|word| !word.starts_with('-') && word != "help" && !args::Command::has_subcommand(&word))
+}
+
+/// `ZYRA_TOOLKIT`, else the first `zyra` on `PATH` that is not this program.
+pub(super) fn find(context: &Context) -> Result<PathBuf> {
+    let ours = own_copies(context)?;
+    let is_foreign = |path: &PathBuf| !ours.contains(&real_path(path));
+    if let Some(chosen) = context.env().get("ZYRA_TOOLKIT") {
+        let problem = |what| Error::usage(format_args!("ZYRA_TOOLKIT names {chosen}, which {what}"));
+        let path = which::which(&chosen).map_err(|_| problem("is not a program"))?;
+        return Some(path).filter(is_foreign).ok_or_else(|| problem("is this program, not the Python toolkit"));
+    }
+    which::which_all("zyra").into_iter().flatten().find(is_foreign).ok_or_else(|| {
+        Error::failed("the Python Zyra toolkit is not installed")
+            .hint(format_args!("install it with `{INSTALL}`, or set ZYRA_TOOLKIT to its `zyra` program"))
+    })
+}
+
+/// Runs the toolkit on `words`, in place of this process where the platform can.
+pub(super) fn forward(context: &Context, words: &[OsString]) -> Result {
+    let toolkit = find(context).map_err(|error| explain_absence(error, words))?;
+    let mut command = Command::new(&toolkit);
+    command.args(words).env(VISITED, std::env::join_paths(own_copies(context)?).map_err(Error::failed)?);
+    #[cfg(unix)]
+    let outcome = Err(std::os::unix::process::CommandExt::exec(&mut command));
+    #[cfg(not(unix))]
+    let outcome = command.status();
+    match outcome.map(crate::sys::process::exit_code).map_err(|error| Error::file("run", &toolkit, error))? {
+        0 => Ok(()),
+        code => Err(Error::silent(Kind::Step(code))),
+    }
+}
+
+/// Without a toolkit, the word may as well be a slip for one of our own commands.
+fn explain_absence(error: Error, words: &[OsString]) -> Error {
+    let tree = <args::Cli as clap::CommandFactory>::command();
+    let word = words.iter().map(|word| word.to_string_lossy()).find(|word| !word.starts_with('-')).unwrap_or_default();
+    match crate::text::terms::nearest(&word, tree.get_subcommands().map(clap::Command::get_name)) {
+        Some(ours) => {
+            let hint =
+                format!("did you mean `zyra {ours}`? Otherwise {}", error.hint.as_deref().unwrap_or("correct it"));
+            error.hint(hint)
+        }
+        None => error,
+    }
+}
+
+/// This program, its twin of the other name, and the copies that forwarded to it.
+fn own_copies(context: &Context) -> Result<Vec<PathBuf>> {
+    let visited = std::env::var_os(VISITED).unwrap_or_default();
+    let mut copies: Vec<_> = std::env::split_paths(&visited).filter(|path| !path.as_os_str().is_empty()).collect();
+    let own = real_path(&context.own_program()?);
+    let twin = own.with_file_name(format!("zyra{}", std::env::consts::EXE_SUFFIX));
+    copies.extend(Some(twin).filter(|twin| *twin != own && is_native(twin)));
+    copies.push(own);
+    Ok(copies)
+}
+
+/// pip installs the toolkit as a script, possibly into the folder that holds `zwiz`.
+fn is_native(program: &Path) -> bool {
+    let mut start = [0; 2];
+    let read = std::fs::File::open(program).and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start));
+    cfg!(unix) && read.is_ok() && start != *b"#!"
+}
+
+fn real_path(path: &Path) -> PathBuf {
+    std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}

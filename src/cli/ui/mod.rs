@@ -1,0 +1,163 @@
+//! The one owner of the terminal: results on stdout, notices and progress on stderr, questions on the controlling
+//! terminal.
+//!
+//! Invariant: text is escaped on its way out, so only a [`Line`] can style it, and only on a terminal.
+
+mod line;
+mod table;
+mod terminal;
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+pub(super) use self::line::{Line, Tone};
+pub(super) use self::terminal::SavedModes;
+use super::{Error, Kind, Result};
+
+#[derive(Clone)]
+pub(super) struct Ui {
+    colour_allowed: bool,
+    is_dumb: bool,
+    quiet: bool,
+    interrupt: Arc<AtomicBool>,
+}
+
+impl Ui {
+    pub(super) fn new() -> Self {
+        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        let colour_allowed = !is_dumb && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        Self { colour_allowed, is_dumb, quiet: false, interrupt: Arc::default() }
+    }
+
+    /// Leaves out notices and progress; warnings and errors stay.
+    pub(super) fn quiet(self, quiet: bool) -> Self {
+        Self { quiet, ..self }
+    }
+
+    pub(super) fn interrupt_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.interrupt)
+    }
+
+    /// Whether a person is reading stdout.
+    pub(super) fn is_terminal(&self) -> bool {
+        io::stdout().is_terminal()
+    }
+
+    /// Whether stdout gets colour.
+    pub(super) fn has_colour(&self) -> bool {
+        self.colour_allowed && self.is_terminal()
+    }
+
+    /// Prints a result, and a line break.
+    pub(super) fn print(&self, text: impl Display) -> Result {
+        self.show(&Line::plain(text))
+    }
+
+    /// Prints a styled result, and a line break.
+    pub(super) fn show(&self, line: &Line) -> Result {
+        self.write(line.render(self.has_colour()) + "\n")
+    }
+
+    /// Prints one JSON value on one line, or indented for a person.
+    pub(super) fn json(&self, value: &impl serde::Serialize) -> Result {
+        let text = if self.is_terminal() { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) };
+        self.write(text.map_err(Error::failed)? + "\n")
+    }
+
+    /// Writes bytes to stdout as they are: for exports and generated files, not for people.
+    pub(super) fn write(&self, bytes: impl AsRef<[u8]>) -> Result {
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()).map_err(|error| match error.kind() {
+            io::ErrorKind::BrokenPipe => Error::silent(Kind::ClosedPipe),
+            _ => Error::failed(format_args!("cannot write the output: {error}")),
+        })
+    }
+
+    /// Prints rows in aligned columns, under headings unless there are none.
+    pub(super) fn table(&self, headings: &[&str], rows: impl IntoIterator<Item = Vec<Line>>) -> Result {
+        let lines = table::lay_out(headings, rows.into_iter().collect());
+        self.write(lines.iter().map(|line| line.render(self.has_colour()) + "\n").collect::<String>())
+    }
+
+    /// Tells the user something that is not the result.
+    pub(super) fn notice(&self, text: impl Display) {
+        if !self.quiet {
+            self.aside(&Line::plain(text));
+        }
+    }
+
+    pub(super) fn warn(&self, text: impl Display) {
+        self.aside(&Line::styled(Tone::Warning, "warning: ").text(text));
+    }
+
+    pub(super) fn report(&self, error: &Error) {
+        if !error.message.is_empty() {
+            self.aside(&Line::styled(Tone::Danger, "error: ").text(&error.message));
+        }
+        if let Some(hint) = &error.hint {
+            self.aside(&Line::styled(Tone::Accent, "  hint: ").text(hint));
+        }
+    }
+
+    /// Prints a styled line on stderr.
+    pub(super) fn aside(&self, line: &Line) {
+        let stderr = io::stderr();
+        // There is nowhere left to report a failure to write here.
+        let _ = writeln!(stderr.lock(), "{}", line.render(self.colour_allowed && stderr.is_terminal()));
+    }
+
+    /// A bar for `total` items, or a spinner where the total is not known. It clears itself when dropped.
+    pub(super) fn progress(&self, message: &str, total: Option<u64>) -> ProgressBar {
+        if self.quiet || self.is_dumb || !io::stderr().is_terminal() {
+            return ProgressBar::hidden();
+        }
+        let (bar, template) = match total {
+            Some(total) => (ProgressBar::new(total), "{msg} {wide_bar} {pos}/{len}"),
+            None => (ProgressBar::new_spinner(), "{spinner} {msg} {elapsed}"),
+        };
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
+        let bar = bar
+            .with_style(style)
+            .with_message(Line::plain(message).render(false))
+            .with_finish(ProgressFinish::AndClear);
+        bar.enable_steady_tick(Duration::from_millis(100));
+        bar
+    }
+
+    /// Whether there is a controlling terminal to ask on.
+    pub(super) fn can_ask(&self) -> bool {
+        terminal::Terminal::open().is_ok()
+    }
+
+    /// Asks on the controlling terminal. End of input gives an empty answer.
+    pub(super) fn ask(&self, question: &str) -> Result<String> {
+        self.converse(question, true)
+    }
+
+    /// Like [`ask`](Self::ask), without echo.
+    pub(super) fn ask_secret(&self, question: &str) -> Result<String> {
+        self.converse(question, false)
+    }
+
+    /// Asks `question [y/N]: `. Anything but an explicit yes is no.
+    pub(super) fn confirm(&self, question: &str) -> Result<bool> {
+        let answer = self.ask(&format!("{question} [y/N]: "))?;
+        Ok(["y", "yes"].iter().any(|yes| answer.trim().eq_ignore_ascii_case(yes)))
+    }
+
+    fn converse(&self, question: &str, echo: bool) -> Result<String> {
+        let nobody =
+            |_| Error::usage(format_args!("there is no terminal to ask on: {}", question.trim_end_matches([':', ' '])));
+        let mut terminal = terminal::Terminal::open().map_err(nobody)?;
+        let question = Line::styled(Tone::Strong, question).render(self.colour_allowed && self.is_terminal());
+        terminal.ask(&question, echo, &self.interrupt).map_err(|error| match error.kind() {
+            io::ErrorKind::Interrupted => Error::silent(Kind::Interrupted),
+            _ => Error::usage(format_args!("cannot read the answer: {error}")),
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! One entry of a manifest.
+
+use serde::{Deserialize, Serialize};
+
+use super::json::{is_default, null_as_default, options_by_name};
+use super::{Argument, Effect, Grammar};
+
+/// A command, with everything that validation and planning know about it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, expecting = "a command's entry")]
+pub(crate) struct Command {
+    /// The words after the program's name. In the file it is the entry's key.
+    #[serde(skip)]
+    pub(crate) path: String,
+    /// The entry with the empty path carries the facts about the whole manifest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) format_version: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) program: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) version: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) grammar: Option<Grammar>,
+    /// Marks a copy of another entry, which readers of the Python schema expect for each alias.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) alias_of: Option<String>,
+
+    /// One line.
+    #[serde(deserialize_with = "null_as_default")]
+    pub(crate) description: String,
+    /// Longer text.
+    #[serde(deserialize_with = "null_as_default", skip_serializing_if = "is_default")]
+    pub(crate) doc: String,
+    /// Other whole paths that lead here.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) aliases: Vec<String>,
+    #[serde(with = "options_by_name")]
+    pub(crate) options: Vec<Argument>,
+    #[serde(deserialize_with = "null_as_default", skip_serializing_if = "is_default")]
+    pub(crate) positionals: Vec<Argument>,
+    #[serde(deserialize_with = "null_as_default", skip_serializing_if = "is_default")]
+    pub(crate) groups: Vec<Group>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) exclusive: Vec<Exclusive>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) needs: Vec<Need>,
+    /// Empty means undeclared, which counts as unknown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) effects: Vec<Effect>,
+    /// Ways of asking for this command.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) phrases: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) examples: Vec<Example>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) gaps: Vec<Gap>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) subcommand_required: bool,
+    /// It grants or reveals something, so only a person can approve it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) human_only: bool,
+    /// It runs a program that its arguments name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) runs_program: bool,
+    /// Valid, but never proposed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) hidden: bool,
+}
+
+/// A heading of the help, and the options under it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Group {
+    #[serde(deserialize_with = "null_as_default")]
+    pub(crate) title: String,
+    pub(crate) options: Vec<String>,
+}
+
+/// Arguments of which at most one may be given.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Exclusive {
+    pub(crate) arguments: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) required: bool,
+}
+
+/// Something that a command needs at run time although its parser does not ask for it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Need {
+    /// One of these must be given. The first is the one to ask for.
+    pub(crate) any: Vec<String>,
+    /// Applies only when this argument is given.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) when: Option<String>,
+    /// Applies only when a value of `when` is one of these, or has one as its file extension.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) is: Vec<String>,
+}
+
+/// A request, and the command line that answers it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Example {
+    pub(crate) request: String,
+    /// The whole line, program included.
+    pub(crate) command: String,
+}
+
+/// A part of a command that its entry may not list in full. Words that fall into a gap are unverified, not wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Gap {
+    ShortOptions,
+    Options,
+    Positionals,
+    Subcommands,
+}
+
+impl Command {
+    /// An entry that knows nothing yet.
+    pub(crate) fn new(path: impl Into<String>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+
+    /// The path, then its aliases.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.path).chain(&self.aliases).map(String::as_str)
+    }
+
+    /// The positionals, then the options.
+    pub(crate) fn arguments(&self) -> impl Iterator<Item = &Argument> {
+        self.positionals.iter().chain(&self.options)
+    }
+
+    /// The option with this spelling, or the positional with this name.
+    pub(crate) fn argument(&self, name: &str) -> Option<&Argument> {
+        self.arguments().find(|argument| argument.answers_to(name))
+    }
+}

@@ -1,0 +1,3 @@
+//! Importers: each turns what a program says about itself into a manifest. None of them runs anything.
+
+mod clap;

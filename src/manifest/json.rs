@@ -1,0 +1,269 @@
+//! The manifest file: the Python wizard's schema, with fields added.
+
+use std::fmt;
+use std::path::{Component, Path};
+
+use indexmap::IndexMap;
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::{Argument, Command, Error, Gap, Manifest};
+use crate::sys::files::{self, Access};
+
+const FORMAT_VERSION: u32 = 1;
+const SIZE_LIMIT: u64 = 128 << 20;
+/// The Python schema has no place for a program's name, since it describes only this one.
+const DEFAULT_PROGRAM: &str = "zyra";
+const INDEX_FILE: &str = "zyra_capabilities_index.json";
+
+type Entries = IndexMap<String, Command>;
+
+#[derive(Deserialize)]
+struct Index {
+    domains: IndexMap<String, Domain>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a domain must be a file name, or an object with `file` and `aliases`")]
+enum Domain {
+    File(String),
+    Aliased {
+        file: String,
+        #[serde(default)]
+        aliases: Vec<String>,
+    },
+}
+
+impl Manifest {
+    /// Reads a manifest from JSON text. Entries may be legacy, enriched or a mix.
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        Self::from_entries(serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(Error::new)?)
+    }
+
+    /// Reads a manifest file, or a folder of domain files with its `zyra_capabilities_index.json`.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let entries = match path {
+            folder if folder.is_dir() => read_folder(folder)?,
+            index if index.ends_with(INDEX_FILE) => read_folder(files::folder_of(index))?,
+            file => read_json(file)?,
+        };
+        Self::from_entries(entries).map_err(|error| Error::at(path, error))
+    }
+
+    /// The manifest as indented JSON. Equal manifests give equal text.
+    pub fn to_json(&self) -> String {
+        pretty(&self.entries())
+    }
+
+    /// Writes [`to_json`](Self::to_json) to `path` in one atomic step.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        files::write_atomic(path, self.to_json(), Access::Shared).map_err(|error| Error::at(path, error))
+    }
+
+    /// The entries by path, headed by the one that describes the program.
+    pub(crate) fn entries(&self) -> Entries {
+        let group = || Command { subcommand_required: true, ..Command::default() };
+        let root = Command {
+            format_version: Some(FORMAT_VERSION),
+            program: Some(self.program.clone()),
+            version: self.version.clone(),
+            grammar: Some(self.grammar),
+            ..self.command("").cloned().unwrap_or_else(group)
+        };
+        let rest = self.commands.iter().filter(|command| !command.path.is_empty()).cloned();
+        std::iter::once(root).chain(rest).map(|command| (command.path.clone(), command)).collect()
+    }
+
+    /// Like [`to_json`](Self::to_json), with an entry for each alias as well, which the Python wizard expects.
+    #[cfg(feature = "cli")]
+    pub(crate) fn to_json_with_aliases(&self) -> String {
+        let mut entries = self.entries();
+        for command in &self.commands {
+            for alias in &command.aliases {
+                let copy = Command { alias_of: Some(command.path.clone()), aliases: Vec::new(), ..command.clone() };
+                entries.entry(alias.clone()).or_insert(copy);
+            }
+        }
+        pretty(&entries)
+    }
+
+    /// The names and contents of the files of the folder form: one for each first word, then their index.
+    #[cfg(feature = "cli")]
+    pub(crate) fn to_folder(&self) -> Vec<(String, String)> {
+        let mut domains: IndexMap<String, Entries> = IndexMap::new();
+        for (path, command) in self.entries() {
+            let word = path.split(' ').next().filter(|word| !word.is_empty()).unwrap_or("_program");
+            domains.entry(word.replace(['/', '\\'], "_")).or_default().insert(path, command);
+        }
+        let names: IndexMap<_, _> = domains.keys().map(|domain| (domain, format!("{domain}.json"))).collect();
+        let index = pretty(&serde_json::json!({ "version": "1.0", "domains": names }));
+        let parts = domains.iter().map(|(domain, entries)| (names[domain].clone(), pretty(entries)));
+        parts.chain([(INDEX_FILE.to_owned(), index)]).collect()
+    }
+
+    fn from_entries(entries: Entries) -> Result<Self, Error> {
+        let root = entries.get("");
+        let format_version = root.and_then(|root| root.format_version);
+        if let Some(newer) = format_version.filter(|&version| version > FORMAT_VERSION) {
+            return Err(Error::new(format_args!(
+                "format version {newer} is newer than this program reads; upgrade it"
+            )));
+        }
+        if entries.is_empty() {
+            return Err(Error::new("the manifest has no commands"));
+        }
+        let program = entries.values().find_map(|entry| entry.program.clone());
+        let mut manifest = Self {
+            program: program.unwrap_or_else(|| DEFAULT_PROGRAM.to_owned()),
+            version: root.and_then(|root| root.version.clone()),
+            grammar: root.and_then(|root| root.grammar).unwrap_or_default(),
+            commands: Vec::with_capacity(entries.len()),
+        };
+        for (key, entry) in entries.into_iter().filter(|(_, entry)| entry.alias_of.is_none()) {
+            let mut words: Vec<_> = key.split_whitespace().collect();
+            if format_version.is_none() && words.first() == Some(&manifest.program.as_str()) {
+                words.remove(0);
+            }
+            let path = words.join(" ");
+            let mut command =
+                Command { path, format_version: None, program: None, version: None, grammar: None, ..entry };
+            if let Some(option) = command.options.iter().find(|option| !option.is_option()) {
+                return Err(Error::new(format_args!("option `{}` of `{key}` does not start with a dash", option.name)));
+            }
+            if format_version.is_none() {
+                mark_python_gaps(&mut command);
+            }
+            manifest.commands.push(command);
+        }
+        Ok(manifest)
+    }
+}
+
+/// The Python generator drops short spellings, and its legacy form has no positionals.
+fn mark_python_gaps(command: &mut Command) {
+    command.gaps.push(Gap::ShortOptions);
+    if command.positionals.is_empty() {
+        command.gaps.push(Gap::Positionals);
+    }
+}
+
+fn read_folder(folder: &Path) -> Result<Entries, Error> {
+    let index_path = folder.join(INDEX_FILE);
+    let mut entries = Entries::new();
+    for (name, domain) in read_json::<Index>(&index_path)?.domains {
+        let (file, aliases) = match domain {
+            Domain::File(file) => (file, Vec::new()),
+            Domain::Aliased { file, aliases } => (file, aliases),
+        };
+        if !Path::new(&file).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+            return Err(Error::at(&index_path, format_args!("`{file}` is outside the manifest's folder")));
+        }
+        for (path, mut command) in read_json::<Entries>(&folder.join(file))? {
+            if let Some(rest) = path.strip_prefix(&name).filter(|rest| rest.is_empty() || rest.starts_with(' ')) {
+                command.aliases.extend(aliases.iter().map(|alias| format!("{alias}{rest}")));
+            }
+            entries.insert(path, command);
+        }
+    }
+    Ok(entries)
+}
+
+fn read_json<T: de::DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    let text = files::read_text(path, SIZE_LIMIT).map_err(|error| Error::at(path, error))?;
+    serde_json::from_str(&text).map_err(|error| Error::at(path, error))
+}
+
+fn pretty(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("every map in a manifest has string keys") + "\n"
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Python writes `null` for what it does not know.
+pub(super) fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    input: D,
+) -> Result<T, D::Error> {
+    Ok(Option::deserialize(input)?.unwrap_or_default())
+}
+
+/// Choices may be numbers in the file, but are words on a command line.
+pub(super) fn scalars_as_text<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    let scalars: Vec<serde_json::Value> = null_as_default(input)?;
+    let text = |scalar| match scalar {
+        serde_json::Value::String(text) => text,
+        other => other.to_string(),
+    };
+    Ok(scalars.into_iter().map(text).collect())
+}
+
+/// Options are a map from the main spelling to either a help text (legacy) or an object.
+pub(super) mod options_by_name {
+    use super::{Argument, Deserialize, Deserializer, MapAccess, Visitor, de, fmt};
+
+    pub(crate) fn serialize<S: serde::Serializer>(options: &[Argument], output: S) -> Result<S::Ok, S::Error> {
+        output.collect_map(
+            options.iter().map(|option| (&option.name, Argument { name: String::new(), ..option.clone() })),
+        )
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Argument>, D::Error> {
+        input.deserialize_any(Options)
+    }
+
+    struct Options;
+
+    impl<'de> Visitor<'de> for Options {
+        type Value = Vec<Argument>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+            formatter.write_str("a map from options to their entries")
+        }
+
+        fn visit_unit<E>(self) -> Result<Self::Value, E> {
+            Ok(Vec::new())
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            let mut options = Vec::new();
+            while let Some((name, option)) = map.next_entry_seed(std::marker::PhantomData, TextOrObject)? {
+                options.push(Argument { name, ..option });
+            }
+            Ok(options)
+        }
+    }
+
+    /// Written out because an untagged enum would buffer every entry and lose the line of an error.
+    struct TextOrObject;
+
+    impl<'de> de::DeserializeSeed<'de> for TextOrObject {
+        type Value = Argument;
+
+        fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Argument, D::Error> {
+            input.deserialize_any(self)
+        }
+    }
+
+    impl<'de> Visitor<'de> for TextOrObject {
+        type Value = Argument;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+            formatter.write_str("a help text or an object")
+        }
+
+        fn visit_unit<E>(self) -> Result<Argument, E> {
+            Ok(Argument::default())
+        }
+
+        fn visit_str<E>(self, help: &str) -> Result<Argument, E> {
+            Ok(Argument { help: help.to_owned(), ..Argument::default() })
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Argument, A::Error> {
+            Argument::deserialize(de::value::MapAccessDeserializer::new(map))
+        }
+    }
+}

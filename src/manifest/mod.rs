@@ -1,0 +1,83 @@
+//! What a program accepts, and what its commands do.
+//!
+//! A [`Manifest`] describes one program. It is loaded from JSON or generated from the program's own parser, and an
+//! [`Overlay`] adds what a parser cannot say. A [`Catalog`] holds the manifests in use; its programs are the whitelist.
+//!
+//! Invariant: a manifest records what it does not know, so that validation never calls a gap an error.
+
+mod argument;
+mod catalog;
+mod command;
+mod effect;
+mod error;
+pub(crate) mod import;
+mod json;
+mod overlay;
+
+pub(crate) use argument::{Argument, Arity, Kind, Role, ValueType};
+pub use catalog::Catalog;
+pub(crate) use command::{Command, Example, Exclusive, Gap, Need};
+pub use effect::Effect;
+pub use error::Error;
+pub use overlay::Overlay;
+use serde::{Deserialize, Serialize};
+
+/// The commands of one program.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Manifest {
+    pub(crate) program: String,
+    pub(crate) version: Option<String>,
+    pub(crate) grammar: Grammar,
+    /// The program's own options are in the command whose path is empty. A group that only holds subcommands
+    /// needs no entry.
+    pub(crate) commands: Vec<Command>,
+}
+
+/// The rules by which a program reads its words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Grammar {
+    /// Python's argparse: abbreviations, negative numbers as values, positionals read in runs.
+    #[default]
+    Argparse,
+    /// clap: no abbreviations, no value that starts with a dash, no option twice.
+    Clap,
+    /// getopt and its relatives: an option takes the next word whatever it is, and may be repeated.
+    Getopt,
+}
+
+impl Manifest {
+    /// The name of the program.
+    pub fn program(&self) -> &str {
+        &self.program
+    }
+
+    /// The version of the program that the manifest was generated from, if it states one.
+    pub fn version(&self) -> Option<&str> {
+        self.version.as_deref()
+    }
+
+    /// The command with this path or alias, such as `remote add`.
+    pub(crate) fn command(&self, path: &str) -> Option<&Command> {
+        let by_alias = || self.commands.iter().find(|command| command.aliases.iter().any(|alias| alias == path));
+        self.commands.iter().find(|command| command.path == path).or_else(by_alias)
+    }
+
+    /// The words that can follow `path`, aliases included, each once.
+    pub(crate) fn subcommands(&self, path: &str) -> Vec<&str> {
+        let below = self.commands.iter().flat_map(Command::paths).filter_map(|other| match path {
+            "" => Some(other),
+            _ => other.strip_prefix(path)?.strip_prefix(' '),
+        });
+        let mut words: Vec<_> =
+            below.filter_map(|rest| rest.split(' ').next()).filter(|word| !word.is_empty()).collect();
+        words.sort_unstable();
+        words.dedup();
+        words
+    }
+
+    /// The command as a user types it: `git remote add`.
+    pub(crate) fn title(&self, path: &str) -> String {
+        format!("{} {path}", self.program).trim_end().to_owned()
+    }
+}

@@ -1,0 +1,196 @@
+//! Knowledge that a parser cannot give, kept apart so that it survives regeneration.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::{Argument, Arity, Command, Effect, Error, Example, Exclusive, Gap, Kind, Manifest, Need, Role};
+use crate::sys::files;
+
+const FORMAT_VERSION: u32 = 1;
+const SIZE_LIMIT: u64 = 4 << 20;
+
+/// Descriptions, effects, secrets, run-time needs and everyday phrases for the commands of one program.
+///
+/// What an overlay says about a command or an argument that the manifest lacks is ignored, so one overlay serves
+/// several versions of its program.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Overlay {
+    format_version: Option<u32>,
+    /// A key is a path, a pattern such as `remote *`, or several of them separated by commas. Later keys win.
+    commands: IndexMap<String, CommandPatch>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct CommandPatch {
+    description: Option<String>,
+    effects: Option<Vec<Effect>>,
+    hidden: Option<bool>,
+    runs_program: Option<bool>,
+    human_only: bool,
+    /// The program's help leaves the command out, so a manifest may lack it.
+    unlisted: bool,
+    phrases: Vec<String>,
+    examples: Vec<Example>,
+    exclusive: Vec<Exclusive>,
+    needs: Vec<Need>,
+    /// A key is a spelling or a positional's name, or several of them separated by commas.
+    arguments: IndexMap<String, ArgumentPatch>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ArgumentPatch {
+    help: Option<String>,
+    nargs: Option<Arity>,
+    kind: Option<Kind>,
+    role: Option<Role>,
+    formats: Option<Vec<String>>,
+    refuses: Option<Vec<String>>,
+    effects: Option<Vec<Effect>>,
+    hidden: Option<bool>,
+    runs_program: Option<bool>,
+    trailing: Option<bool>,
+    secret: bool,
+    human_only: bool,
+    cues: Vec<String>,
+    values: IndexMap<String, Vec<String>>,
+}
+
+impl Overlay {
+    /// Reads an overlay from YAML text.
+    pub fn from_yaml(text: &str) -> Result<Self, Error> {
+        let overlay: Option<Self> = serde_saphyr::from_str(text).map_err(Error::new)?;
+        let overlay = overlay.unwrap_or_default();
+        match overlay.format_version.filter(|&version| version > FORMAT_VERSION) {
+            Some(newer) => {
+                Err(Error::new(format_args!("format version {newer} is newer than this program reads; upgrade it")))
+            }
+            None => Ok(overlay),
+        }
+    }
+
+    /// Reads an overlay from a YAML file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let text = files::read_text(path, SIZE_LIMIT).map_err(|error| Error::at(path, error))?;
+        Self::from_yaml(&text).map_err(|error| Error::at(path, error))
+    }
+
+    /// The commands that the program's help leaves out.
+    pub(crate) fn unlisted(&self) -> impl Iterator<Item = &str> {
+        self.commands.iter().filter(|(_, patch)| patch.unlisted).flat_map(|(key, _)| names(key))
+    }
+
+    /// The commands and arguments that this overlay names and `manifest` lacks.
+    #[cfg(feature = "cli")]
+    pub(crate) fn strays(&self, manifest: &Manifest) -> Vec<String> {
+        let mut strays = Vec::new();
+        for (key, patch) in &self.commands {
+            let matched: Vec<_> = manifest.commands.iter().filter(|command| selects(key, command)).collect();
+            strays.extend(
+                names(key).filter(|name| !matched.iter().any(|command| selects(name, command))).map(str::to_owned),
+            );
+            let arguments = patch.arguments.keys().flat_map(|key| names(key));
+            let lacking = arguments
+                .filter(|name| !matched.is_empty() && matched.iter().all(|command| command.argument(name).is_none()));
+            strays.extend(lacking.map(|name| format!("{key} {name}")));
+        }
+        strays
+    }
+}
+
+impl Manifest {
+    /// Adds what `overlay` knows. Phrases, cues and needs are added to the manifest's, and other fields replace them;
+    /// nothing can take back `secret` or `human_only`.
+    pub fn apply(&mut self, overlay: &Overlay) {
+        for (key, patch) in &overlay.commands {
+            self.commands.iter_mut().filter(|command| selects(key, command)).for_each(|command| patch.apply(command));
+        }
+        let is_incomplete = self.commands.iter().any(|command| !command.gaps.is_empty());
+        for path in overlay.unlisted() {
+            if is_incomplete && self.command(path).is_none() {
+                self.commands.push(Command {
+                    gaps: vec![Gap::Options, Gap::Positionals],
+                    hidden: true,
+                    ..Command::new(path)
+                });
+            }
+        }
+    }
+}
+
+fn names(key: &str) -> impl Iterator<Item = &str> {
+    key.split(',').map(str::trim)
+}
+
+fn selects(key: &str, command: &Command) -> bool {
+    let matches = |name: &str, path: &str| name.strip_suffix('*').map_or(name == path, |start| path.starts_with(start));
+    names(key).any(|name| command.paths().any(|path| matches(name, path)))
+}
+
+fn replace<T: Clone>(field: &mut T, patch: &Option<T>) {
+    if let Some(value) = patch {
+        field.clone_from(value);
+    }
+}
+
+/// Applying an overlay twice must change nothing the second time.
+fn add<'a, T: Clone + PartialEq + 'a>(list: &mut Vec<T>, items: impl IntoIterator<Item = &'a T>) {
+    let known = list.len();
+    for item in items {
+        if !list[..known].contains(item) {
+            list.push(item.clone());
+        }
+    }
+}
+
+impl CommandPatch {
+    fn apply(&self, command: &mut Command) {
+        replace(&mut command.description, &self.description);
+        replace(&mut command.effects, &self.effects);
+        replace(&mut command.hidden, &self.hidden);
+        replace(&mut command.runs_program, &self.runs_program);
+        command.human_only |= self.human_only;
+        add(&mut command.phrases, &self.phrases);
+        add(&mut command.examples, &self.examples);
+        add(&mut command.exclusive, &self.exclusive);
+        let can_be_met = |need: &&Need| need.any.first().is_some_and(|name| command.argument(name).is_some());
+        let needs: Vec<_> = self.needs.iter().filter(can_be_met).collect();
+        add(&mut command.needs, needs);
+        for (key, patch) in &self.arguments {
+            for name in names(key) {
+                let mut arguments = command.positionals.iter_mut().chain(&mut command.options);
+                arguments
+                    .find(|argument| argument.answers_to(name))
+                    .into_iter()
+                    .for_each(|argument| patch.apply(argument));
+            }
+        }
+    }
+}
+
+impl ArgumentPatch {
+    fn apply(&self, argument: &mut Argument) {
+        replace(&mut argument.help, &self.help);
+        replace(&mut argument.formats, &self.formats);
+        replace(&mut argument.refuses, &self.refuses);
+        replace(&mut argument.effects, &self.effects);
+        replace(&mut argument.hidden, &self.hidden);
+        replace(&mut argument.runs_program, &self.runs_program);
+        replace(&mut argument.trailing, &self.trailing);
+        argument.nargs = self.nargs.or(argument.nargs);
+        argument.kind = self.kind.or(argument.kind);
+        argument.role = self.role.or(argument.role);
+        argument.path_arg |= matches!(self.kind, Some(Kind::File | Kind::Folder | Kind::Path));
+        argument.secret |= self.secret;
+        argument.human_only |= self.human_only;
+        add(&mut argument.cues, &self.cues);
+        for (value, phrases) in &self.values {
+            add(argument.values.entry(value.clone()).or_default(), phrases);
+        }
+    }
+}

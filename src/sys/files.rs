@@ -1,0 +1,121 @@
+//! Bounded reads and atomic writes.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+/// Who may read a file that we create.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    /// Mode 0600, in folders of mode 0700: our own state.
+    Private,
+    /// What the umask allows, or the mode of the file that is replaced: files that belong to the user's work.
+    Shared,
+}
+
+/// Reads UTF-8 text of at most `limit` bytes, without its byte order mark.
+pub(crate) fn read_text(path: &Path, limit: u64) -> io::Result<String> {
+    let file = File::open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit) as usize + 1);
+    if file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("larger than the limit of {limit} bytes")));
+    }
+    let mut text = String::from_utf8(bytes)
+        .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "not UTF-8 text; save it as UTF-8"))?;
+    if text.starts_with('\u{feff}') {
+        text.remove(0);
+    }
+    Ok(text)
+}
+
+/// Turns "no such file" into `None`.
+pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Replaces `path` by rename, creating its folder. A symbolic link stays one: its target is replaced.
+pub(crate) fn write_atomic(path: &Path, content: impl AsRef<[u8]>, access: Access) -> io::Result<()> {
+    let path = &if_present(fs::canonicalize(path))?.unwrap_or_else(|| path.to_owned());
+    let existing = if_present(fs::metadata(path))?;
+    if existing.as_ref().is_some_and(|found| !found.is_file() && !found.is_dir()) {
+        // A rename would replace the device or pipe itself.
+        return fs::write(path, content);
+    }
+    let folder = folder_of(path);
+    create_folder(folder, access)?;
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    if access == Access::Shared {
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    }
+    let mut staged = builder.tempfile_in(folder)?;
+    if let (Access::Shared, Some(existing)) = (access, existing) {
+        staged.as_file().set_permissions(existing.permissions())?;
+    }
+    staged.write_all(content.as_ref())?;
+    staged.as_file().sync_all()?;
+    staged.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// The folder that holds `path`, which is `.` for a bare name.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Creates `folder` and its parents.
+pub(crate) fn create_folder(folder: &Path, access: Access) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    if access == Access::Private {
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    }
+    builder.recursive(true).create(folder)
+}
+
+/// Options that create a file with mode 0600.
+pub(crate) fn private_options() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true);
+    options
+}
+
+/// The SHA-256 of `content` as 64 hex digits.
+pub(crate) fn digest(content: impl AsRef<[u8]>) -> String {
+    Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_loses_its_bom_and_respects_the_limit() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a/b.txt");
+        write_atomic(&path, "\u{feff}abc", Access::Private).unwrap();
+        assert_eq!(read_text(&path, 6).unwrap(), "abc");
+        assert_eq!(read_text(&path, 5).unwrap_err().kind(), io::ErrorKind::FileTooLarge);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_replaced_file_keeps_its_link_and_mode() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let (target, link) = (folder.path().join("target"), folder.path().join("link"));
+        fs::write(&target, "old").unwrap();
+        fs::set_permissions(&target, PermissionsExt::from_mode(0o750)).unwrap();
+        symlink(&target, &link).unwrap();
+        write_atomic(&link, "new", Access::Shared).unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&target).unwrap(), "new");
+        assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o750);
+    }
+}

@@ -1,0 +1,8 @@
+//! Files and child processes. Imports nothing else from this crate.
+//!
+//! Invariant: a write either lands whole or leaves the old content, and state files are private to their owner.
+
+pub(crate) mod files;
+pub(crate) mod jsonl;
+#[cfg(feature = "cli")]
+pub(crate) mod process;

@@ -1,0 +1,5 @@
+//! Text as people write and read it. Imports nothing else from this crate.
+
+pub(crate) mod display;
+pub(crate) mod redact;
+pub(crate) mod terms;
