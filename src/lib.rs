@@ -4,5 +4,6 @@
 #[doc(hidden)]
 pub mod cli;
 pub mod manifest;
+pub mod model;
 mod sys;
 mod text;

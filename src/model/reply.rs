@@ -1,0 +1,115 @@
+use std::ops::AddAssign;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Message, ToolCall};
+
+/// A whole turn of the model.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Reply {
+    message: Message,
+    usage: Usage,
+}
+
+/// Why the model stopped. Length limits and refusals are [errors](super::ErrorKind::Truncated) instead.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// It has said what it had to say.
+    Done,
+    /// It waits for the results of its tool calls.
+    ToolCalls,
+}
+
+impl Reply {
+    /// A reply of text alone.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self::from_message(Message::assistant(text, Vec::new()))
+    }
+
+    /// A reply that is the assistant's `message`.
+    pub fn from_message(message: Message) -> Self {
+        Self { message, usage: Usage::default() }
+    }
+
+    /// Records what the turn cost.
+    #[must_use]
+    pub fn with_usage(self, usage: Usage) -> Self {
+        Self { usage, ..self }
+    }
+
+    /// The answer, without the reasoning that the API reports apart.
+    pub fn text(&self) -> &str {
+        self.message.text()
+    }
+
+    /// The calls that the model asks for.
+    pub fn tool_calls(&self) -> &[ToolCall] {
+        self.message.tool_calls()
+    }
+
+    /// Why the model stopped. It follows from the calls, since some servers report `stop` after one.
+    pub fn stop(&self) -> Stop {
+        if self.tool_calls().is_empty() { Stop::Done } else { Stop::ToolCalls }
+    }
+
+    /// What the turn cost; zero where the server did not say.
+    pub fn usage(&self) -> Usage {
+        self.usage
+    }
+
+    /// The turn as it goes back into the conversation, vendor data included.
+    pub fn into_message(self) -> Message {
+        self.message
+    }
+}
+
+/// Tokens read and written.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Usage {
+    input_tokens: u64,
+    output_tokens: u64,
+}
+
+impl Usage {
+    /// The counts of one turn.
+    pub fn new(input_tokens: u64, output_tokens: u64) -> Self {
+        Self { input_tokens, output_tokens }
+    }
+
+    /// Tokens in the prompt, cached ones included.
+    pub fn input_tokens(self) -> u64 {
+        self.input_tokens
+    }
+
+    /// Tokens in the reply, reasoning included.
+    pub fn output_tokens(self) -> u64 {
+        self.output_tokens
+    }
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(other.output_tokens);
+    }
+}
+
+/// Progress of a call, for display. Act only on the [`Reply`]: the call may yet fail.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The next piece of the answer.
+    Text(String),
+    /// The next piece of the model's reasoning.
+    Reasoning(String),
+    /// The call failed before any text arrived, and will be made again.
+    Retry {
+        /// What went wrong.
+        cause: String,
+        /// The wait before the next attempt.
+        delay: Duration,
+    },
+}
