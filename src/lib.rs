@@ -1,9 +1,32 @@
 //! Turns a request in plain language into commands that are checked against the real tool before they run.
+//!
+//! A [`manifest`] describes a program. The [`planner`] makes a draft from a request, offline or with a [`model`]. Only
+//! validation turns a draft into a [`plan`], and the [`pipeline`] runs only a plan that was approved.
+//!
+//! ```
+//! use zyra_wizard::manifest::{Catalog, Manifest};
+//! use zyra_wizard::plan::{Draft, Workspace, validate};
+//!
+//! let cli = clap::Command::new("pack").arg(clap::arg!(--level <N> "How hard to compress"));
+//! let catalog = Catalog::new([Manifest::from_clap(cli)]);
+//!
+//! let invalid = validate(Draft::parse("pack --levl 9"), &catalog, &Workspace::new(".")).unwrap_err();
+//! assert_eq!(invalid.to_string(), "`pack` has no option --levl\n  hint: did you mean --level?");
+//! ```
+
+// Helpers that only the programs use are still checked for use in the default build.
+#![cfg_attr(not(feature = "cli"), expect(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 pub mod manifest;
 pub mod model;
+pub mod pipeline;
+pub mod plan;
+pub mod planner;
+#[cfg(feature = "cli")]
+mod probe;
+mod syntax;
 mod sys;
 mod text;

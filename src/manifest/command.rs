@@ -14,16 +14,17 @@ pub(crate) struct Command {
     pub(crate) path: String,
     /// The entry with the empty path carries the facts about the whole manifest.
     #[serde(skip_serializing_if = "is_default")]
-    pub(super) format_version: Option<u32>,
+    pub(crate) format_version: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
-    pub(super) program: Option<String>,
+    pub(crate) program: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
-    pub(super) version: Option<String>,
+    pub(crate) version: Option<String>,
+    /// On another entry it overrides the program's.
     #[serde(skip_serializing_if = "is_default")]
-    pub(super) grammar: Option<Grammar>,
+    pub(crate) grammar: Option<Grammar>,
     /// Marks a copy of another entry, which readers of the Python schema expect for each alias.
     #[serde(skip_serializing_if = "is_default")]
-    pub(super) alias_of: Option<String>,
+    pub(crate) alias_of: Option<String>,
 
     /// One line.
     #[serde(deserialize_with = "null_as_default")]
@@ -56,6 +57,9 @@ pub(crate) struct Command {
     pub(crate) gaps: Vec<Gap>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) subcommand_required: bool,
+    /// An argparse parser that takes long options only in full.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) no_abbreviations: bool,
     /// It grants or reveals something, so only a person can approve it.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) human_only: bool,
@@ -97,6 +101,12 @@ pub(crate) struct Need {
     /// Applies only when a value of `when` is one of these, or has one as its file extension.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) is: Vec<String>,
+    /// Does not apply when one of these arguments is given.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) unless: Vec<String>,
+    /// The command works without it, but seldom as wanted: only the offline planner adds it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) advised: bool,
 }
 
 /// A request, and the command line that answers it.

@@ -127,8 +127,8 @@ impl Manifest {
                 words.remove(0);
             }
             let path = words.join(" ");
-            let mut command =
-                Command { path, format_version: None, program: None, version: None, grammar: None, ..entry };
+            let grammar = entry.grammar.filter(|_| !path.is_empty());
+            let mut command = Command { path, format_version: None, program: None, version: None, grammar, ..entry };
             if let Some(option) = command.options.iter().find(|option| !option.is_option()) {
                 return Err(Error::new(format_args!("option `{}` of `{key}` does not start with a dash", option.name)));
             }

@@ -10,6 +10,7 @@ mod catalog;
 mod command;
 mod effect;
 mod error;
+pub(crate) mod formats;
 pub(crate) mod import;
 mod json;
 mod overlay;
@@ -74,6 +75,20 @@ impl Manifest {
         words.sort_unstable();
         words.dedup();
         words
+    }
+
+    /// Adds the commands of another front end of the same program, which keep their own grammar.
+    pub(crate) fn adopt(&mut self, other: Self) {
+        let with_grammar = |command: Command| Command { grammar: command.grammar.or(Some(other.grammar)), ..command };
+        self.commands.extend(other.commands.into_iter().map(with_grammar));
+    }
+
+    /// Drops every sentence that the program's authors wrote, and keeps the facts.
+    pub(crate) fn strip_help(&mut self) {
+        for command in &mut self.commands {
+            (command.description, command.doc, command.groups, command.examples) = Default::default();
+            command.options.iter_mut().chain(&mut command.positionals).for_each(|argument| argument.help.clear());
+        }
     }
 
     /// The command as a user types it: `git remote add`.

@@ -4,5 +4,4 @@
 
 pub(crate) mod files;
 pub(crate) mod jsonl;
-#[cfg(feature = "cli")]
 pub(crate) mod process;

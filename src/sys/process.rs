@@ -1,4 +1,4 @@
-//! Children that run away from the terminal, in a process group of their own, within limits.
+//! Child processes: their groups, their output and their end.
 
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -37,8 +37,7 @@ pub(crate) fn capture(
     limits: Limits,
     cancel: &AtomicBool,
 ) -> io::Result<Captured> {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
+    give_own_group(command);
     let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
     let mut child = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     if let Some(mut stdin) = child.stdin.take() {
@@ -46,8 +45,8 @@ pub(crate) fn capture(
         // A child that does not read its input is no error.
         thread::spawn(move || stdin.write_all(&input).ok());
     }
-    let stdout = Collector::start(child.stdout.take(), limits.bytes);
-    let stderr = Collector::start(child.stderr.take(), limits.bytes);
+    let stdout = Collector::start(child.stdout.take(), Keep::Start(limits.bytes), io::sink());
+    let stderr = Collector::start(child.stderr.take(), Keep::Start(limits.bytes), io::sink());
 
     let started = Instant::now();
     let ending = loop {
@@ -79,40 +78,93 @@ pub(crate) fn poll_interval(started: Instant) -> Duration {
     (started.elapsed() / 10).clamp(Duration::from_micros(200), Duration::from_millis(20))
 }
 
-fn kill_group(child: &mut Child) {
+/// Keeps a child away from the terminal, and lets [`kill_group`] reach whatever it starts.
+pub(crate) fn give_own_group(command: &mut Command) {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+}
+
+pub(crate) fn kill_group(child: &mut Child) {
     // Both fail only when nothing is left to end.
     #[cfg(unix)]
     let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
     let _ = child.kill();
 }
 
+/// Does what Ctrl-C would, to a child that is still running.
+pub(crate) fn interrupt(child: &mut Child) {
+    if let Ok(None) = child.try_wait() {
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process(rustix::process::Pid::from_child(child), rustix::process::Signal::INT);
+    }
+}
+
+/// Which bytes of a long stream are kept.
+#[derive(Clone, Copy)]
+pub(crate) enum Keep {
+    Start(usize),
+    /// Half from the start and half from the end, with a note between them.
+    Ends(usize),
+}
+
 /// Drains a pipe on its own thread, so that a child never blocks on a full one.
-struct Collector {
-    kept: Arc<Mutex<Vec<u8>>>,
+pub(crate) struct Collector {
+    kept: Arc<Mutex<Kept>>,
     ended: std::sync::mpsc::Receiver<()>,
 }
 
+#[derive(Default)]
+struct Kept {
+    start: Vec<u8>,
+    end: Vec<u8>,
+    dropped: usize,
+}
+
 impl Collector {
-    fn start(pipe: Option<impl Read + Send + 'static>, limit: usize) -> Self {
-        let kept = Arc::new(Mutex::new(Vec::new()));
+    /// Everything that is read is also written to `copy`.
+    pub(crate) fn start(
+        pipe: Option<impl Read + Send + 'static>,
+        keep: Keep,
+        mut copy: impl Write + Send + 'static,
+    ) -> Self {
+        let (start, end) = match keep {
+            Keep::Start(bytes) => (bytes, 0),
+            Keep::Ends(bytes) => (bytes / 2, bytes - bytes / 2),
+        };
+        let kept = Arc::new(Mutex::new(Kept::default()));
         let (open, ended) = std::sync::mpsc::channel();
-        let sink = Arc::clone(&kept);
+        let shared = Arc::clone(&kept);
         thread::spawn(move || {
             let (_open, Some(mut pipe)) = (open, pipe) else { return };
             let mut chunk = [0; 16 * 1024];
             while let Ok(length @ 1..) = pipe.read(&mut chunk) {
-                let mut sink = sink.lock().unwrap_or_else(PoisonError::into_inner);
-                let room = limit - sink.len();
-                sink.extend(&chunk[..length.min(room)]);
+                // The child must be drained even when the copy has no reader.
+                let _ = copy.write_all(&chunk[..length]).and_then(|()| copy.flush());
+                let mut kept = shared.lock().unwrap_or_else(PoisonError::into_inner);
+                let (first, rest) = chunk[..length].split_at(length.min(start - kept.start.len()));
+                kept.start.extend(first);
+                kept.end.extend(rest);
+                let excess = kept.end.len().saturating_sub(end);
+                kept.end.drain(..excess);
+                kept.dropped += excess;
             }
         });
         Self { kept, ended }
     }
 
-    fn finish(self) -> Vec<u8> {
+    pub(crate) fn finish(self) -> Vec<u8> {
         // A daemon that left the group may hold the pipe open for ever.
         let _ = self.ended.recv_timeout(Duration::from_millis(500));
-        std::mem::take(&mut self.kept.lock().unwrap_or_else(PoisonError::into_inner))
+        let Kept { mut start, mut end, dropped } =
+            std::mem::take(&mut *self.kept.lock().unwrap_or_else(PoisonError::into_inner));
+        if dropped > 0 && !end.is_empty() {
+            // Neither cut may fall inside a character.
+            let broken = start.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
+            start.truncate(start.len() - broken);
+            end.drain(..end.iter().take(3).take_while(|&&byte| byte & 0xc0 == 0x80).count());
+            start.extend(format!("\n[… {dropped} bytes left out …]\n").bytes());
+        }
+        [start, end].concat()
     }
 }
 
@@ -129,6 +181,12 @@ mod tests {
     fn streams_are_kept_apart_and_capped() {
         let done = run("cat; echo oh >&2; exit 3", "abcdefgh", Duration::from_secs(60));
         assert_eq!((done.ending, &*done.stdout, &*done.stderr), (Ending::Exited(3), &b"abcde"[..], &b"oh\n"[..]));
+    }
+
+    #[test]
+    fn long_output_is_cut_between_characters() {
+        let kept = Collector::start(Some(io::Cursor::new("内".repeat(10))), Keep::Ends(8), io::sink()).finish();
+        assert_eq!(String::from_utf8(kept).unwrap(), "内\n[… 22 bytes left out …]\n内");
     }
 
     #[test]

@@ -119,12 +119,18 @@ pub(crate) fn find(text: &str) -> Vec<&str> {
     found
 }
 
+/// Whether `value` names a variable, as `$TOKEN` and `@TOKEN` do.
+pub(crate) fn is_reference(value: &str) -> bool {
+    let is_part_of_name = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_';
+    value.strip_prefix(['$', '@']).is_some_and(|name| name.trim_matches(['{', '}']).chars().all(is_part_of_name))
+}
+
 /// References and placeholders name a secret without holding it.
 fn is_literal(value: &str) -> bool {
-    let names_variable = value.strip_prefix(['$', '@']).is_some_and(|name| {
-        name.trim_matches(['{', '}']).chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
-    });
-    !(value.is_empty() || names_variable || value.contains(MASK) || (value.starts_with('<') && value.ends_with('>')))
+    !(value.is_empty()
+        || is_reference(value)
+        || value.contains(MASK)
+        || (value.starts_with('<') && value.ends_with('>')))
 }
 
 fn stands_at(text: &str, at: usize, value: &str) -> bool {

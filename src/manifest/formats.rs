@@ -1,0 +1,51 @@
+//! File formats, by name and by extension.
+
+/// Each line has a format's names, a colon, and its extensions with the usual one first.
+const FORMATS: &str = include_str!("formats.txt");
+
+/// The usual extension for a format's name or any of its extensions. Unknown ones stand for themselves.
+pub(crate) fn usual_extension(format: &str) -> &str {
+    let line = FORMATS
+        .lines()
+        .find(|line| line.split([' ', ':']).any(|word| !word.is_empty() && word.eq_ignore_ascii_case(format)));
+    line.and_then(|line| line.split_once(": ")?.1.split(' ').next()).unwrap_or(format)
+}
+
+pub(crate) fn are_same(one: &str, other: &str) -> bool {
+    usual_extension(one).eq_ignore_ascii_case(usual_extension(other))
+}
+
+/// The scheme of a URL.
+pub(crate) fn scheme(value: &str) -> Option<&str> {
+    let (scheme, _) = value.split_once("://")?;
+    (!scheme.is_empty() && scheme.chars().all(|c| c.is_ascii_alphanumeric() || c == '+')).then_some(scheme)
+}
+
+/// The last part of a path, or of a URL's path.
+pub(crate) fn file_name(value: &str) -> &str {
+    let path = match scheme(value) {
+        Some(scheme) => value[scheme.len() + 3..]
+            .split(['?', '#'])
+            .next()
+            .and_then(|rest| rest.split_once('/'))
+            .map_or("", |split| split.1),
+        None => value,
+    };
+    path.trim_end_matches('/').rsplit('/').next().unwrap_or("")
+}
+
+/// The extension of a path or URL.
+pub(crate) fn extension(value: &str) -> Option<&str> {
+    let (stem, extension) = file_name(value).rsplit_once('.')?;
+    let is_plausible = extension.len() <= 8 && extension.chars().all(|c| c.is_ascii_alphanumeric());
+    (!stem.is_empty() && is_plausible && extension.contains(|c: char| c.is_ascii_alphabetic())).then_some(extension)
+}
+
+/// Whether `value` is `what`, or a file in that format. `url` and `stdin` name those sources.
+pub(crate) fn is(value: &str, what: &str) -> bool {
+    match what {
+        "url" => scheme(value).is_some(),
+        "stdin" => value == "-",
+        _ => value == what || extension(value).is_some_and(|extension| are_same(extension, what)),
+    }
+}

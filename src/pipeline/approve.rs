@@ -1,0 +1,145 @@
+//! The gate. Every action passes it, whoever proposed it.
+//!
+//! Invariant: the policy is applied here and not by approvers, so no rule can cover what needs a person.
+
+use super::Error;
+use crate::plan::{Effect, Plan, Status};
+
+/// An action that the user, or a rule of theirs, has agreed to.
+#[derive(Debug)]
+pub struct Approved<A>(A);
+
+/// Something that can be put to an [`Approver`].
+pub trait Action {
+    /// What the approver gets to see.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Incomplete`] if the action cannot run as it is.
+    fn review(&self) -> Result<Review, Error>;
+}
+
+/// An action as the gate sees it.
+#[derive(Clone, Debug)]
+pub struct Review {
+    pub(crate) lines: Vec<String>,
+    pub(crate) effect: Effect,
+    /// What only a person can agree to.
+    pub(crate) needs_person: Vec<String>,
+    /// What a rule can agree to only if it allows destructive steps.
+    pub(crate) risks: Vec<String>,
+}
+
+/// Decides on actions: by asking a person, or by a rule.
+pub trait Approver {
+    /// Gives or refuses consent.
+    ///
+    /// # Errors
+    ///
+    /// If there was no way to decide, such as nobody to ask.
+    fn decide(&mut self, review: &Review) -> std::io::Result<Consent>;
+}
+
+/// An approver's answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Consent {
+    /// Anything but an explicit yes.
+    Refused,
+    /// A person saw the action and said yes.
+    Person,
+    /// A standing rule says yes to what is neither destructive nor doubtful.
+    Rule,
+    /// Like `Rule`, and also to steps that are destructive, unverified or run other programs.
+    RuleWithDestructive,
+}
+
+/// Approves without asking, as `-y` does.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Unattended {
+    destructive: bool,
+}
+
+/// Puts `action` to `approver`. `None` means that it was refused.
+///
+/// # Errors
+///
+/// If the action is incomplete, if a rule agreed to what needs a person, or if the approver failed.
+pub fn approve<A: Action>(action: A, approver: &mut dyn Approver) -> Result<Option<Approved<A>>, Error> {
+    let review = action.review()?;
+    let destructive_only = review.needs_person.is_empty();
+    let reasons = match approver.decide(&review)? {
+        Consent::Refused => return Ok(None),
+        Consent::Person => Vec::new(),
+        Consent::Rule => [review.needs_person, review.risks].concat(),
+        Consent::RuleWithDestructive => review.needs_person,
+    };
+    if reasons.is_empty() { Ok(Some(Approved(action))) } else { Err(Error::HeldBack { reasons, destructive_only }) }
+}
+
+impl<A> Approved<A> {
+    /// What was approved.
+    pub fn action(&self) -> &A {
+        &self.0
+    }
+}
+
+impl Review {
+    /// The action as text, with secrets masked.
+    pub fn lines(&self) -> &[String] {
+        &self.lines
+    }
+
+    /// The gravest effect of the action.
+    pub fn effect(&self) -> Effect {
+        self.effect
+    }
+}
+
+impl Unattended {
+    /// Also approves steps that are destructive, unverified or run other programs, as `--allow-destructive` does.
+    pub fn allow_destructive(self, destructive: bool) -> Self {
+        Self { destructive }
+    }
+}
+
+impl Approver for Unattended {
+    fn decide(&mut self, _: &Review) -> std::io::Result<Consent> {
+        Ok(if self.destructive { Consent::RuleWithDestructive } else { Consent::Rule })
+    }
+}
+
+impl Action for Plan {
+    fn review(&self) -> Result<Review, Error> {
+        let steps = || self.steps().iter();
+        if self.status() == Status::NoMatch {
+            return Err(Error::Incomplete("there is nothing to run".to_owned()));
+        } else if let Some(missing) = steps().find_map(|step| step.missing().first()) {
+            return Err(Error::Incomplete(format!("no value was given for {}", missing.name())));
+        } else if let Some(name) = steps().find_map(|step| step.unset.first()) {
+            return Err(Error::Incomplete(format!("${name} is not set")));
+        }
+        let effect = steps().map(|step| step.effect()).max().unwrap_or(Effect::Unknown);
+        let mut review = Review { lines: self.lines(), effect, needs_person: Vec::new(), risks: Vec::new() };
+        if self.is_fallback() {
+            review.needs_person.push("the offline planner made this plan in place of the model".to_owned());
+        }
+        if !self.unused().is_empty() {
+            review.needs_person.push(format!("the plan does not use {}", self.unused().join(", ")));
+        }
+        for (number, step) in (1..).zip(steps()) {
+            if step.human_only {
+                review
+                    .needs_person
+                    .push(format!("step {number} grants or reveals something, which only a person can approve"));
+            }
+            let risks = [
+                (step.has_effect(Effect::Destructive), "is destructive"),
+                (step.is_unverified, "has words that the manifest could not verify"),
+                (step.runs_program, "runs a program named in its arguments"),
+            ];
+            review.risks.extend(risks.iter().filter(|risk| risk.0).map(|risk| format!("step {number} {}", risk.1)));
+        }
+        Ok(review)
+    }
+}

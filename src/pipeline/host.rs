@@ -1,0 +1,156 @@
+//! Running processes on this machine.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::{Exit, Input, Output, Process, Runner};
+use crate::sys::process::{self, Collector, Keep};
+
+/// The terminal has most likely sent Ctrl-C to the children too, and a second one would cut their clean-up short.
+const REPEAT_INTERRUPT_AFTER: Duration = Duration::from_millis(500);
+const KILL_AFTER: Duration = Duration::from_secs(3);
+const BROKEN_PIPE: i32 = 128 + 13;
+
+/// Runs processes directly, wiring pipes and files itself.
+#[derive(Clone, Debug, Default)]
+pub struct HostRunner {
+    programs: HashMap<String, PathBuf>,
+}
+
+/// Children that are ended and reaped however running them ends.
+#[derive(Default)]
+struct Children {
+    all: Vec<Child>,
+    has_groups: bool,
+}
+
+impl HostRunner {
+    /// Runs the file at `path` for the program called `name`, instead of searching `PATH`.
+    pub fn with_program(mut self, name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
+        self.programs.insert(name.into(), path.into());
+        self
+    }
+
+    fn command(&self, process: &Process) -> io::Result<Command> {
+        let (name, arguments) = process.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+        let mut command = Command::new(self.programs.get(name).map_or(Path::new(name), PathBuf::as_path));
+        command.args(arguments).current_dir(&process.folder).envs(process.environment.iter().cloned());
+        command.stdin(match &process.stdin {
+            Input::Inherit => Stdio::inherit(),
+            Input::Null => Stdio::null(),
+            Input::File(path) => File::open(process.folder.join(path)).map_err(|error| about(path, error))?.into(),
+        });
+        command.stdout(sink(&process.stdout, &process.folder)?).stderr(sink(&process.stderr, &process.folder)?);
+        Ok(command)
+    }
+}
+
+impl Runner for HostRunner {
+    fn run(&mut self, pipeline: &[Process], cancel: &AtomicBool) -> io::Result<Exit> {
+        let mut children = Children::default();
+        children.has_groups = pipeline.first().is_some_and(|first| first.stdin == Input::Null);
+        let (mut stdout, mut stderr) = (None, Vec::new());
+        for (index, process) in pipeline.iter().enumerate() {
+            let mut command = self.command(process)?;
+            let is_last = index + 1 == pipeline.len();
+            if let Some(pipe) = children.all.last_mut().and_then(|previous| previous.stdout.take()) {
+                command.stdin(pipe);
+            }
+            if !is_last {
+                command.stdout(Stdio::piped());
+            }
+            if children.has_groups {
+                process::give_own_group(&mut command);
+            }
+            let mut child = command.spawn().map_err(|error| about(Path::new(&process.argv[0]), error))?;
+            if is_last {
+                stdout = collect(child.stdout.take(), &process.stdout, io::stdout());
+            }
+            stderr.extend(collect(child.stderr.take(), &process.stderr, io::stderr()));
+            children.all.push(child);
+        }
+        let mut exit = children.wait(pipeline.iter().filter_map(Process::timeout).min(), cancel)?;
+        drop(children);
+        let text = |collector: Collector| String::from_utf8_lossy(&collector.finish()).into_owned();
+        exit.stdout = stdout.map(text).unwrap_or_default();
+        exit.stderr = stderr.into_iter().map(text).collect();
+        Ok(exit)
+    }
+}
+
+impl Children {
+    fn wait(&mut self, timeout: Option<Duration>, cancel: &AtomicBool) -> io::Result<Exit> {
+        let started = Instant::now();
+        let (mut cancelled, mut has_repeated) = (None, false);
+        loop {
+            let statuses = self.all.iter_mut().map(Child::try_wait).collect::<io::Result<Vec<_>>>()?;
+            if let Some(codes) =
+                statuses.into_iter().map(|status| status.map(process::exit_code)).collect::<Option<Vec<_>>>()
+            {
+                // A writer whose reader has seen enough has not failed.
+                let failed = codes
+                    .iter()
+                    .enumerate()
+                    .find(|&(at, &code)| code != 0 && (code != BROKEN_PIPE || at + 1 == codes.len()));
+                return Ok(Exit::new(failed.map_or(0, |(_, &code)| code)));
+            } else if timeout.is_some_and(|timeout| started.elapsed() > timeout) {
+                return Ok(Exit { timed_out: true, ..Exit::new(124) });
+            } else if cancel.load(Ordering::Relaxed) {
+                let waited = cancelled.get_or_insert_with(Instant::now).elapsed();
+                if waited > KILL_AFTER || self.has_groups {
+                    return Ok(Exit::new(130));
+                } else if waited > REPEAT_INTERRUPT_AFTER && !std::mem::replace(&mut has_repeated, true) {
+                    self.all.iter_mut().for_each(process::interrupt);
+                }
+            }
+            std::thread::sleep(process::poll_interval(started));
+        }
+    }
+}
+
+impl Drop for Children {
+    fn drop(&mut self) {
+        for child in &mut self.all {
+            if self.has_groups {
+                process::kill_group(child);
+            }
+            // Both fail only for a child that is gone.
+            let _ = child.kill();
+            let _ = child.wait();
+        }
+    }
+}
+
+fn sink(output: &Output, folder: &Path) -> io::Result<Stdio> {
+    let open = |path: &Path, append: bool| {
+        let file = File::options().create(true).write(true).append(append).truncate(!append).open(folder.join(path));
+        file.map(Stdio::from).map_err(|error| about(path, error))
+    };
+    match output {
+        Output::Inherit => Ok(Stdio::inherit()),
+        Output::File(path) => open(path, false),
+        Output::Append(path) => open(path, true),
+        Output::Capture(_) | Output::Tee(_) => Ok(Stdio::piped()),
+    }
+}
+
+fn collect(
+    pipe: Option<impl io::Read + Send + 'static>,
+    output: &Output,
+    own: impl io::Write + Send + 'static,
+) -> Option<Collector> {
+    match *output {
+        Output::Capture(bytes) => Some(Collector::start(pipe, Keep::Ends(bytes), io::sink())),
+        Output::Tee(bytes) => Some(Collector::start(pipe, Keep::Ends(bytes), own)),
+        _ => None,
+    }
+}
+
+fn about(path: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+}

@@ -1,0 +1,66 @@
+//! Commands that nobody has checked yet.
+
+use std::fmt;
+
+use crate::syntax::{self, Part, Statement};
+use crate::text::redact::{MASK, Secrets};
+
+/// The most text that a draft is read from.
+pub(super) const SIZE_LIMIT: usize = 256 << 10;
+
+/// Proposed commands. Pass it to [`validate`](super::validate).
+#[derive(Clone, Default)]
+pub struct Draft {
+    pub(crate) statements: Vec<Statement>,
+    /// The user's own words. Only variables that they name are expanded.
+    pub(crate) typed: String,
+    pub(crate) unused: Vec<String>,
+    pub(crate) secrets: Secrets,
+    pub(super) is_fallback: bool,
+    pub(super) is_oversized: bool,
+}
+
+impl Draft {
+    /// Reads command lines that the user typed.
+    pub fn parse(text: &str) -> Self {
+        Self::proposed([text], text)
+    }
+
+    /// Reads blocks of command lines that somebody else proposed for the user's `request`.
+    pub(crate) fn proposed<'a>(blocks: impl IntoIterator<Item = &'a str>, request: &str) -> Self {
+        let (mut statements, mut size) = (Vec::new(), 0);
+        for block in blocks {
+            size += block.len();
+            if size > SIZE_LIMIT {
+                return Self { is_oversized: true, ..Self::default() };
+            }
+            statements.extend(syntax::parse(block.trim_start_matches('\u{feff}')));
+        }
+        Self::of(statements, request)
+    }
+
+    pub(crate) fn of(mut statements: Vec<Statement>, request: &str) -> Self {
+        let masked = Part::Placeholder(MASK.trim_matches(['<', '>']).to_owned());
+        for command in statements.iter_mut().flat_map(|statement| &mut statement.commands) {
+            command.all_words_mut().for_each(|word| word.replace_text(MASK, &masked));
+        }
+        let mut secrets = Secrets::default();
+        secrets.learn(request);
+        Self { statements, typed: request.to_owned(), secrets, ..Self::default() }
+    }
+
+    /// The lines with their secrets, for the user to edit.
+    #[cfg(feature = "cli")]
+    pub(crate) fn editable(&self) -> String {
+        self.statements.iter().map(|statement| format!("{statement}\n")).collect()
+    }
+}
+
+impl fmt::Debug for Draft {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_list()
+            .entries(self.statements.iter().map(|statement| self.secrets.mask(&statement.source)))
+            .finish()
+    }
+}

@@ -1,0 +1,117 @@
+//! getopt, clap and their relatives, which read words from left to right and let options and positionals mix.
+
+use super::{Fault, Reading, Token};
+use crate::manifest::{Argument, Gap, Grammar};
+
+/// Reads the words from `start` on. Returns the index of the subcommand's word, if there is one.
+pub(super) fn read(reading: &mut Reading<'_>, tokens: &[Token], start: usize, children: &[&str]) -> Option<usize> {
+    let command = reading.command();
+    let before_trailing = command.positionals.iter().position(|positional| positional.trailing);
+    let mut words = Vec::new();
+    let mut at = start;
+    while let Some(word) = tokens.get(at).map(|token| token.text.as_str()) {
+        let is_plain = reading.terminator.is_some() || before_trailing.is_some_and(|count| words.len() > count);
+        if !is_plain && word == "--" {
+            reading.terminator = Some(at);
+        } else if !is_plain && word.starts_with('-') && word != "-" {
+            at = read_option(reading, tokens, at);
+            continue;
+        } else {
+            let needs_subcommand =
+                command.subcommand_required || command.positionals.is_empty() && !reading.has_gap(Gap::Positionals);
+            let may_be_subcommand = !children.is_empty() || reading.has_gap(Gap::Subcommands);
+            if words.is_empty() && !is_plain && (children.contains(&word) || may_be_subcommand && needs_subcommand) {
+                return Some(at);
+            }
+            words.push(at);
+        }
+        at += 1;
+    }
+    for &extra in reading.bind_positionals(&command.positionals, &words, tokens) {
+        reading.extra_word(extra, &tokens[extra].text);
+    }
+    None
+}
+
+/// Reads one option, or a cluster of short ones. Returns the index of the next word.
+fn read_option(reading: &mut Reading<'_>, tokens: &[Token], at: usize) -> usize {
+    let word = tokens[at].text.as_str();
+    let (name, attached) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
+    if let Some(option) = reading.option(name).filter(|_| attached.is_none() || name.len() > 2) {
+        return read_values(reading, tokens, at, option, attached);
+    }
+    if word.starts_with("--") {
+        // Some of these parsers accept an abbreviation and some do not, and their help does not tell.
+        if let ([(spelling, option)], Grammar::Getopt) = (&reading.completions(name)[..], reading.grammar()) {
+            let fault =
+                Fault::new(at, format!("{name} is not an option of {}, only the start of one", reading.title()));
+            reading.unverified.push(fault.hint(format!("did you mean {spelling}?")));
+            return read_values(reading, tokens, at, option, attached);
+        }
+        reading.unknown_option(at, word);
+        return at + 1;
+    }
+    for (offset, letter) in word.char_indices().skip(1) {
+        let rest = &word[offset + letter.len_utf8()..];
+        match reading.option(&format!("-{letter}")) {
+            Some(option) if option.takes_value() => {
+                let rest =
+                    if reading.grammar() == Grammar::Clap { rest.strip_prefix('=').unwrap_or(rest) } else { rest };
+                return read_values(reading, tokens, at, option, Some(rest).filter(|rest| !rest.is_empty()));
+            }
+            Some(option) => reading.bind(option, at, Vec::new()),
+            // `head -5` and `git log -3` work, though help seldom lists them as options.
+            None if letter.is_ascii_digit() && reading.grammar() == Grammar::Getopt => {
+                reading
+                    .unverified
+                    .push(Fault::new(at, format!("the manifest of {} does not list -{letter}{rest}", reading.title())));
+                break;
+            }
+            None => {
+                reading.unknown_option(at, word);
+                // The other letters keep their effects, since the cluster may still run.
+                let others =
+                    rest.chars().filter_map(|letter| reading.option(&format!("-{letter}"))).collect::<Vec<_>>();
+                others.into_iter().for_each(|option| reading.bind(option, at, Vec::new()));
+                break;
+            }
+        }
+    }
+    at + 1
+}
+
+fn read_values<'a>(
+    reading: &mut Reading<'a>,
+    tokens: &[Token],
+    at: usize,
+    option: &'a Argument,
+    attached: Option<&str>,
+) -> usize {
+    let arity = option.arity();
+    let mut values = Vec::from_iter(attached.map(|text| (at, text.to_owned())));
+    if attached.is_some() && arity.max == 0 {
+        let fault = Fault::new(at, format!("{} of {} takes no value", option.name, reading.title()));
+        if reading.has_gap(Gap::Options) { &mut reading.unverified } else { &mut reading.faults }.push(fault);
+    }
+    let mut next = at + 1;
+    if option.trailing {
+        let end = (next..tokens.len())
+            .find(|&at| matches!(tokens[at].text.as_str(), ";" | "+"))
+            .map_or(tokens.len(), |end| end + 1);
+        values.extend((next..end).map(|at| (at, tokens[at].text.clone())));
+        next = end;
+    }
+    while let Some(token) =
+        tokens.get(next).filter(|_| !option.trailing && !option.attached && values.len() < arity.max)
+    {
+        let takes_anything = values.len() < arity.min && reading.grammar() == Grammar::Getopt;
+        let is_satisfied = attached.is_some() && values.len() >= arity.min;
+        if is_satisfied || !takes_anything && token.text.starts_with('-') && token.text != "-" {
+            break;
+        }
+        values.push((next, token.text.clone()));
+        next += 1;
+    }
+    reading.bind_option(option, at, values);
+    next
+}

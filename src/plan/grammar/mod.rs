@@ -1,0 +1,263 @@
+//! Reading an argv as its program would.
+//!
+//! Invariant: reading never fails. It returns what it recognized together with the faults, so that the same pass serves
+//! validation, explanation and completion.
+
+mod argparse;
+mod getopt;
+
+use std::sync::LazyLock;
+
+use crate::manifest::{Argument, Arity, Command, Effect, Gap, Grammar, Manifest};
+use crate::text::{display, terms};
+
+/// Stands in for a group, such as `zyra process`, that has no entry of its own.
+static GROUP: LazyLock<Command> = LazyLock::new(|| {
+    let help = Argument {
+        aliases: vec!["-h".to_owned()],
+        exits: true,
+        help: "Show the help".to_owned(),
+        ..Argument::new("--help", Arity::NONE)
+    };
+    Command { options: vec![help], subcommand_required: true, effects: vec![Effect::Reads], ..Command::default() }
+});
+
+/// A word as its program would get it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Token {
+    pub(crate) text: String,
+    /// Part of it is not known yet, so any check of its value passes.
+    pub(crate) is_open: bool,
+}
+
+/// One use of an argument.
+#[derive(Clone, Debug)]
+pub(crate) struct Binding<'a> {
+    pub(crate) argument: &'a Argument,
+    /// The index in [`Reading::levels`] of the command that declares it.
+    pub(crate) level: usize,
+    /// The index of the option's word, or of the positional's first.
+    pub(crate) at: usize,
+    /// Each value with the index of its word, which is `at` for an attached one.
+    pub(crate) values: Vec<(usize, String)>,
+}
+
+/// A word that is wrong, or that the manifest cannot vouch for.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub(crate) at: Option<usize>,
+    pub(crate) message: String,
+    pub(crate) hint: Option<String>,
+}
+
+/// The program, or one of the subcommands on the way to the command that runs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Level<'a> {
+    pub(crate) command: &'a Command,
+    /// The index of the word that names it.
+    pub(crate) at: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Reading<'a> {
+    pub(crate) manifest: &'a Manifest,
+    /// The command's path as it was typed.
+    pub(crate) path: String,
+    pub(crate) levels: Vec<Level<'a>>,
+    pub(crate) bindings: Vec<Binding<'a>>,
+    pub(crate) faults: Vec<Fault>,
+    pub(crate) unverified: Vec<Fault>,
+    /// The index of the `--` after which no word is an option.
+    pub(crate) terminator: Option<usize>,
+    /// An unknown subcommand was met, so the words after it were not read.
+    pub(crate) is_lost: bool,
+}
+
+/// Reads `tokens`, of which the first is the program.
+pub(crate) fn read<'a>(manifest: &'a Manifest, tokens: &[Token]) -> Reading<'a> {
+    let mut reading = Reading {
+        manifest,
+        path: String::new(),
+        levels: Vec::new(),
+        bindings: Vec::new(),
+        faults: Vec::new(),
+        unverified: Vec::new(),
+        terminator: None,
+        is_lost: false,
+    };
+    let mut at = 0;
+    loop {
+        reading.levels.push(Level { command: manifest.command(&reading.path).unwrap_or(&GROUP), at });
+        let children = manifest.subcommands(&reading.path);
+        let next = match reading.grammar() {
+            Grammar::Argparse => argparse::read(&mut reading, tokens, at + 1, &children),
+            Grammar::Clap | Grammar::Getopt => getopt::read(&mut reading, tokens, at + 1, &children),
+        };
+        let Some(next) = next else { return reading };
+        if !children.contains(&tokens[next].text.as_str()) {
+            reading.unknown_subcommand(next, &tokens[next].text, &children);
+            return reading;
+        }
+        reading.path = format!("{} {}", reading.path, tokens[next].text).trim_start().to_owned();
+        at = next;
+    }
+}
+
+impl Fault {
+    pub(crate) fn new(at: impl Into<Option<usize>>, message: String) -> Self {
+        Self { at: at.into(), message, hint: None }
+    }
+
+    pub(crate) fn hint(self, hint: impl Into<Option<String>>) -> Self {
+        Self { hint: hint.into(), ..self }
+    }
+}
+
+impl<'a> Reading<'a> {
+    /// The command that runs.
+    pub(crate) fn command(&self) -> &'a Command {
+        self.levels.last().map_or(&GROUP, |level| level.command)
+    }
+
+    pub(crate) fn grammar(&self) -> Grammar {
+        self.command().grammar.unwrap_or(self.manifest.grammar)
+    }
+
+    /// The command as typed, in backticks.
+    pub(crate) fn title(&self) -> String {
+        format!("`{}`", self.manifest.title(&self.path))
+    }
+
+    /// The options that are valid here, the command's own first.
+    pub(crate) fn options(&self) -> impl Iterator<Item = &'a Argument> + use<'a, '_> {
+        let inherited =
+            self.levels.iter().rev().skip(1).flat_map(|level| &level.command.options).filter(|option| option.inherited);
+        self.command().options.iter().chain(inherited)
+    }
+
+    /// The uses of the argument with this name.
+    pub(crate) fn uses<'s>(&'s self, name: &'s str) -> impl Iterator<Item = &'s Binding<'a>> {
+        self.bindings.iter().filter(move |binding| binding.argument.answers_to(name))
+    }
+
+    /// Whether an option such as `--help` ends the program before it needs anything.
+    pub(crate) fn exits(&self) -> bool {
+        self.bindings.iter().any(|binding| binding.argument.exits)
+    }
+
+    fn option(&self, spelling: &str) -> Option<&'a Argument> {
+        self.options().find(|option| option.answers_to(spelling))
+    }
+
+    /// The long spellings that start with `prefix`.
+    fn completions(&self, prefix: &str) -> Vec<(&'a str, &'a Argument)> {
+        let spellings = self.options().flat_map(|option| option.spellings().map(move |spelling| (spelling, option)));
+        spellings.filter(|(spelling, _)| spelling.starts_with(prefix)).collect()
+    }
+
+    fn bind(&mut self, argument: &'a Argument, at: usize, values: Vec<(usize, String)>) {
+        let declares = |level: &Level<'_>| level.command.arguments().any(|declared| std::ptr::eq(declared, argument));
+        let level = self.levels.iter().rposition(declares).unwrap_or(0);
+        self.bindings.push(Binding { argument, level, at, values });
+    }
+
+    /// Binds an option to the words in `values`, which must be as many as it needs.
+    fn bind_option(&mut self, option: &'a Argument, at: usize, values: Vec<(usize, String)>) {
+        let needed = option.nargs.map_or(0, |arity| arity.min);
+        if values.len() < needed {
+            let count = if needed == 1 { "a value".to_owned() } else { format!("{needed} values") };
+            let hint = (!option.choices.is_empty()).then(|| format!("choose from {}", option.choices.join(", ")));
+            self.faults.push(Fault::new(at, format!("{} of {} needs {count}", option.name, self.title())).hint(hint));
+        }
+        self.bind(option, at, values);
+    }
+
+    /// Shares `words` out among `positionals`, from the left, leaving enough for those that must have some.
+    /// Returns the words that are left.
+    fn bind_positionals<'w>(
+        &mut self,
+        positionals: &'a [Argument],
+        mut words: &'w [usize],
+        tokens: &[Token],
+    ) -> &'w [usize] {
+        for (index, positional) in positionals.iter().enumerate() {
+            let arity = positional.arity();
+            let reserved: usize = positionals[index + 1..].iter().map(|later| later.arity().min).sum();
+            let count = words.len().saturating_sub(reserved).clamp(arity.min, arity.max).min(words.len());
+            let (taken, rest) = words.split_at(count);
+            if let Some(&first) = taken.first() {
+                self.bind(positional, first, taken.iter().map(|&at| (at, tokens[at].text.clone())).collect());
+            }
+            words = rest;
+        }
+        words
+    }
+
+    fn has_gap(&self, gap: Gap) -> bool {
+        self.command().gaps.contains(&gap)
+    }
+
+    fn unknown_option(&mut self, at: usize, word: &str) {
+        let name = display::shorten(word.split('=').next().unwrap_or(word), 60);
+        let is_short = !word.starts_with("--");
+        let hint = self.likely_option(&name).map(|likely| format!("did you mean {likely}?"));
+        if self.has_gap(Gap::Options) || is_short && self.has_gap(Gap::ShortOptions) {
+            self.unverified
+                .push(Fault::new(at, format!("the manifest of {} does not list {name}", self.title())).hint(hint));
+        } else {
+            self.faults.push(Fault::new(at, format!("{} has no option {name}", self.title())).hint(hint));
+        }
+    }
+
+    /// The option that is known by this word, or else the one that is spelled most like it.
+    fn likely_option(&self, name: &str) -> Option<&'a str> {
+        let phrase = name.trim_start_matches('-').replace(['-', '_'], " ");
+        let visible = || self.options().filter(|option| !option.hidden);
+        let by_cue = visible().find(|option| option.cues.contains(&phrase)).map(|option| option.name.as_str());
+        by_cue.or_else(|| terms::nearest(name, visible().flat_map(Argument::spellings)))
+    }
+
+    fn extra_word(&mut self, at: usize, word: &str) {
+        let word = display::shorten(word, 60);
+        // It may be the value of an option about which the manifest is silent.
+        let may_be_value = !self.unverified.is_empty()
+            || self.bindings.iter().any(|binding| {
+                binding.argument.is_option() && binding.argument.nargs.is_none() && binding.argument.takes_value()
+            });
+        if self.has_gap(Gap::Positionals) || may_be_value {
+            return self
+                .unverified
+                .push(Fault::new(at, format!("the manifest of {} has no place for `{word}`", self.title())));
+        }
+        let hint = match self.option(&format!("--{word}")) {
+            Some(option) => Some(format!("did you mean {}?", option.name)),
+            None => (self.grammar() == Grammar::Argparse && self.command().positionals.len() > 1)
+                .then(|| "keep the positional arguments together, before the options".to_owned()),
+        };
+        self.faults.push(Fault::new(at, format!("{} does not take the argument `{word}`", self.title())).hint(hint));
+    }
+
+    fn unknown_subcommand(&mut self, at: usize, word: &str, children: &[&str]) {
+        self.is_lost = true;
+        let word = display::shorten(word, 60);
+        if self.has_gap(Gap::Subcommands) {
+            return self
+                .unverified
+                .push(Fault::new(at, format!("the manifest of {} does not list the command `{word}`", self.title())));
+        }
+        let shadowed =
+            self.command().positionals.first().and_then(|positional| self.option(&format!("--{}", positional.name)));
+        let hint = match (terms::nearest(&word, children.iter().copied()), shadowed) {
+            (Some(likely), _) => format!("did you mean `{likely}`?"),
+            (None, Some(option)) => format!("give it with {}", option.name),
+            (None, None) => self.command_list(),
+        };
+        self.faults.push(Fault::new(at, format!("{} has no command `{word}`", self.title())).hint(hint));
+    }
+
+    /// The subcommands that are worth suggesting here.
+    pub(crate) fn command_list(&self) -> String {
+        let children = self.manifest.subcommands(&self.path);
+        display::shorten(&format!("its commands are {}", children.join(", ")), 400).into_owned()
+    }
+}

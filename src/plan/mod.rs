@@ -1,0 +1,149 @@
+//! Drafts, and the validation that turns one into a plan.
+//!
+//! Invariants: only [`validate`] makes a [`Plan`] with steps. A draft is judged whole, before anything runs. A step is
+//! an argv; its text is for display.
+
+pub(crate) mod check;
+mod complete;
+mod describe;
+mod diagnostic;
+mod draft;
+mod expand;
+pub(crate) mod explain;
+pub(crate) mod grammar;
+mod step;
+mod validate;
+mod workspace;
+
+pub use diagnostic::{Diagnostic, Invalid};
+pub use draft::Draft;
+use serde::Serialize;
+pub use step::{Missing, Step};
+pub(crate) use validate::manifest_for;
+pub use validate::validate;
+pub use workspace::Workspace;
+
+pub use crate::manifest::Effect;
+use crate::text::redact::Secrets;
+
+/// Steps that their programs' manifests accept.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    steps: Vec<Step>,
+    rejected: Vec<Rejected>,
+    /// What the steps were made from, to be amended and validated again.
+    draft: Draft,
+    folder: std::path::PathBuf,
+}
+
+/// How planning ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The plan can be approved.
+    Ready,
+    /// A value is [missing](Step::missing).
+    NeedsInput,
+    /// There are no steps.
+    NoMatch,
+}
+
+/// A line that was left out of a plan.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Rejected {
+    line: String,
+    reason: String,
+}
+
+impl Plan {
+    /// A plan with no steps.
+    pub(crate) fn no_match() -> Self {
+        Self { steps: Vec::new(), rejected: Vec::new(), draft: Draft::default(), folder: Default::default() }
+    }
+
+    /// Whether the plan is ready, needs input, or has no steps.
+    pub fn status(&self) -> Status {
+        if self.steps.is_empty() {
+            Status::NoMatch
+        } else if self.steps.iter().any(|step| !step.missing().is_empty()) {
+            Status::NeedsInput
+        } else {
+            Status::Ready
+        }
+    }
+
+    /// The steps, in order.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// The lines that were left out.
+    pub fn rejected(&self) -> &[Rejected] {
+        &self.rejected
+    }
+
+    /// The values in the request that the offline planner could not place.
+    pub fn unused(&self) -> &[String] {
+        &self.draft.unused
+    }
+
+    /// Whether the offline planner answered in place of a model that failed.
+    pub fn is_fallback(&self) -> bool {
+        self.draft.is_fallback
+    }
+
+    /// The plan as command lines, with secrets masked. Steps joined by pipes share a line.
+    pub fn lines(&self) -> Vec<String> {
+        self.pipelines().map(Step::pipeline_text).collect()
+    }
+
+    /// The draft in which `missing` has this value. Validate it to get the next plan.
+    pub fn answer(&self, missing: &Missing, value: &str) -> Draft {
+        let mut draft = self.draft.clone();
+        complete::answer(&mut draft, missing, value);
+        draft
+    }
+
+    /// Keeps the first `lines` lines. A pipeline is never cut in two.
+    pub fn truncate(&mut self, lines: usize) {
+        self.steps.truncate(self.pipelines().take(lines).map(<[Step]>::len).sum());
+        self.draft.statements.truncate(lines);
+    }
+
+    /// Each run of steps that pipes join.
+    pub(crate) fn pipelines(&self) -> impl Iterator<Item = &[Step]> {
+        self.steps.split_inclusive(|step| !step.pipe())
+    }
+
+    pub(crate) fn draft(&self) -> &Draft {
+        &self.draft
+    }
+
+    pub(crate) fn folder(&self) -> &std::path::Path {
+        &self.folder
+    }
+
+    pub(crate) fn secrets(&self) -> &Secrets {
+        &self.draft.secrets
+    }
+
+    /// Marks the plan as standing in for a model's, and notes the lines of the reply that were not used.
+    pub(crate) fn into_fallback(mut self, rejected: Vec<Rejected>) -> Self {
+        self.draft.is_fallback = true;
+        self.rejected.extend(rejected);
+        self
+    }
+}
+
+impl Rejected {
+    /// The line, with secrets masked.
+    pub fn line(&self) -> &str {
+        &self.line
+    }
+
+    /// Why it was left out.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+}

@@ -1,0 +1,44 @@
+//! What earlier turns have left behind.
+
+use crate::manifest::Example;
+use crate::plan::Step;
+
+const RECENT: usize = 5;
+
+/// The last file written and the last commands run. Only steps that ran and succeeded belong in it.
+#[derive(Clone, Debug, Default)]
+pub struct Context {
+    last_file: Option<String>,
+    recent: Vec<String>,
+    /// Requests with the commands that the user corrected them to, oldest first.
+    pub(crate) learned: Vec<Example>,
+}
+
+impl Context {
+    /// An empty context.
+    pub const fn new() -> Self {
+        Self { last_file: None, recent: Vec::new(), learned: Vec::new() }
+    }
+
+    /// Notes that these steps, which pipes join, have succeeded.
+    pub fn record(&mut self, steps: &[Step]) {
+        // An output that a variable or a secret names is not shown as it is, and must not be passed on.
+        let shown = Step::pipeline_text(steps);
+        let is_shown = |path: &&String| shown.contains(&crate::syntax::quote(path)) || shown.contains(*path);
+        if let Some(path) = steps.iter().rev().find_map(|step| step.outputs.iter().find(is_shown)) {
+            self.last_file = Some(path.clone());
+        }
+        self.recent.push(shown);
+        self.recent.drain(..self.recent.len().saturating_sub(RECENT));
+    }
+
+    /// The output of the last step that had one.
+    pub fn last_file(&self) -> Option<&str> {
+        self.last_file.as_deref()
+    }
+
+    /// Up to five command lines, oldest first, with secrets masked.
+    pub fn recent(&self) -> &[String] {
+        &self.recent
+    }
+}

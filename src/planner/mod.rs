@@ -1,0 +1,47 @@
+//! From a request in plain language to a validated [`Plan`], with or without a model.
+//!
+//! Invariants: whatever is returned has passed [`validate`](crate::plan::validate). No code here names a command: what
+//! is known about a program is in its manifest, and what is known about English is in data files.
+
+mod assisted;
+mod context;
+mod extract;
+mod ground;
+pub(crate) mod offline;
+
+pub use assisted::Answer;
+pub use context::Context;
+
+use crate::manifest::Catalog;
+use crate::plan::{Plan, Workspace};
+
+/// Plans requests for the programs of a catalog.
+#[derive(Clone, Copy, Debug)]
+pub struct Planner<'a> {
+    catalog: &'a Catalog,
+    workspace: &'a Workspace,
+    context: &'a Context,
+}
+
+impl<'a> Planner<'a> {
+    /// A planner that knows of no earlier turns.
+    pub fn new(catalog: &'a Catalog, workspace: &'a Workspace) -> Self {
+        static NONE: Context = Context::new();
+        Self { catalog, workspace, context: &NONE }
+    }
+
+    /// Lets requests refer to what has run before.
+    pub fn with_context(self, context: &'a Context) -> Self {
+        Self { context, ..self }
+    }
+
+    /// The best plan that can be made with no model. It has no steps if nothing fits.
+    pub fn plan(&self, request: &str) -> Plan {
+        self.readings(request, 1).pop().unwrap_or_else(Plan::no_match)
+    }
+
+    /// Up to `limit` different plans for `request`, best first, made with no model.
+    pub fn readings(&self, request: &str, limit: usize) -> Vec<Plan> {
+        offline::plans(self, request, limit)
+    }
+}

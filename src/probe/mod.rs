@@ -1,0 +1,3 @@
+//! Asking installed programs about themselves.
+
+pub(crate) mod argparse;

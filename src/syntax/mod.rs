@@ -1,0 +1,68 @@
+//! The small part of shell syntax that we accept: words, quotes, `|`, `<`, `>`, `>>`, `&&`, `;` and comments.
+//!
+//! Invariants: parsing never fails, and whatever else it meets is recorded on the statement that holds it. A word that
+//! is written out reads back as the same word.
+
+mod parse;
+mod word;
+
+use std::fmt;
+
+pub(crate) use parse::parse;
+pub(crate) use word::{Part, Word, placeholder_name, quote};
+
+/// Commands joined by pipes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Statement {
+    pub(crate) commands: Vec<Simple>,
+    /// As it was written.
+    pub(crate) source: String,
+    /// The comments above and beside it.
+    pub(crate) comment: String,
+    /// The first thing in it that we do not accept.
+    pub(crate) unsupported: Option<&'static str>,
+}
+
+/// One program with its words and redirections.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Simple {
+    pub(crate) words: Vec<Word>,
+    pub(crate) stdin: Option<Word>,
+    pub(crate) stdout: Option<Word>,
+    /// Whether `stdout` was given with `>>`.
+    pub(crate) append: bool,
+}
+
+impl Statement {
+    /// A statement of one command.
+    pub(crate) fn of(words: Vec<Word>) -> Self {
+        let command = Simple { words, ..Simple::default() };
+        Self { source: command.to_string(), commands: vec![command], ..Self::default() }
+    }
+}
+
+impl Simple {
+    /// The words, then the redirections' files.
+    pub(crate) fn all_words_mut(&mut self) -> impl Iterator<Item = &mut Word> {
+        self.words.iter_mut().chain(&mut self.stdin).chain(&mut self.stdout)
+    }
+}
+
+impl fmt::Display for Statement {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.commands.iter().map(Simple::to_string).collect::<Vec<_>>().join(" | "))
+    }
+}
+
+impl fmt::Display for Simple {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.words.iter().map(Word::to_string).collect::<Vec<_>>().join(" "))?;
+        if let Some(file) = &self.stdin {
+            write!(formatter, " < {file}")?;
+        }
+        match &self.stdout {
+            Some(file) => write!(formatter, " {} {file}", if self.append { ">>" } else { ">" }),
+            None => Ok(()),
+        }
+    }
+}
