@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use super::commands::trust;
+use super::commands::{doctor, generate_manifest, trust, wizard};
 
 /// Turn a request in plain language into commands that are checked before they run
 #[derive(Debug, Parser)]
@@ -20,7 +20,10 @@ pub(super) struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
+    Wizard(wizard::Args),
+    GenerateManifest(generate_manifest::Args),
     Trust(trust::Args),
+    Doctor(doctor::Args),
 }
 
 const AFTER_HELP: &str = "\

@@ -8,6 +8,7 @@ use super::config::Config;
 use super::env::Env;
 use super::project::Project;
 use super::{Error, Result, Ui};
+use crate::plan::Workspace;
 
 pub(super) struct Context {
     pub(super) ui: Ui,
@@ -50,6 +51,10 @@ impl Context {
 
     pub(super) fn project(&self) -> Project {
         Project::find(&self.cwd, &self.home, &self.state)
+    }
+
+    pub(super) fn workspace(&self) -> Workspace {
+        Workspace::new(&self.cwd).with_home(&self.home).with_variables(self.env().variables())
     }
 
     /// The flag that Ctrl-C sets. From the first call on, Ctrl-C no longer ends the program: the caller must watch

@@ -61,6 +61,13 @@ impl Env {
         self.setting(name).map(|setting| setting.value)
     }
 
+    /// Every variable that a command line may name. An untrusted `.env` adds none.
+    pub(super) fn variables(&self) -> impl Iterator<Item = (String, String)> {
+        let real =
+            std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+        self.dotenv.clone().into_iter().filter(|_| self.trusted).chain(real)
+    }
+
     /// Like [`get`](Self::get), with the origin.
     pub(super) fn setting(&self, name: &str) -> Option<Setting> {
         if let Some(value) = std::env::var(name).ok().filter(|value| !value.is_empty()) {

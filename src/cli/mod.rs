@@ -4,12 +4,15 @@
 //! an error into an exit code.
 
 mod args;
+mod catalog;
 mod commands;
 mod config;
 mod context;
 mod env;
 mod error;
 mod project;
+mod provider;
+mod shipped;
 mod toolkit;
 mod ui;
 

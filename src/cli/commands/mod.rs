@@ -1,12 +1,18 @@
 //! One module a command. Each has its clap `Args` and a `run`.
 
+pub(super) mod doctor;
+pub(super) mod generate_manifest;
 pub(super) mod trust;
+pub(super) mod wizard;
 
 use super::args::Command;
 use super::{Context, Result};
 
 pub(super) fn run(command: Command, context: &Context) -> Result {
     match command {
+        Command::Wizard(args) => wizard::run(args, context),
+        Command::GenerateManifest(args) => generate_manifest::run(args, context),
         Command::Trust(args) => trust::run(args, context),
+        Command::Doctor(args) => doctor::run(args, context),
     }
 }

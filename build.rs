@@ -1,0 +1,22 @@
+//! Embeds the overlays in `manifests/` as JSON, so that no YAML is parsed at start-up.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=manifests");
+    let mut paths =
+        fs::read_dir("manifests")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, std::io::Error>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "yaml"));
+    paths.sort();
+    let mut table = Vec::new();
+    for path in paths {
+        // Bare `y`, `no` and `on` are words in a list of cues.
+        let options = serde_saphyr::options! { strict_booleans: true };
+        let overlay: serde_json::Value = serde_saphyr::from_str_with_options(&fs::read_to_string(&path)?, options)
+            .map_err(|error| format!("{}: {error}", path.display()))?;
+        table.push((path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), overlay.to_string()));
+    }
+    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("overlays.rs"), format!("{table:?}"))?)
+}

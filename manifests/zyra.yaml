@@ -1,0 +1,1 @@
+commands: {"swarm, plan, search": {unlisted: true}}

@@ -1,0 +1,124 @@
+//! Which manifests a command works with, and the overlays on them.
+
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+
+use super::args::Cli;
+use super::{Context, Error, Result};
+use crate::manifest::{Catalog, Manifest, Overlay};
+
+/// The name of the toolkit's program, which is also ours.
+pub(super) const ZYRA: &str = "zyra";
+
+/// The programs that the user chose to plan for. With none chosen, the config decides, and then it is zyra.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub(crate) struct Selection {
+    /// Plan for this installed program instead of zyra; repeat it for several
+    #[arg(long = "tool", value_name = "NAME")]
+    pub(super) tools: Vec<String>,
+    /// Plan for the program in this manifest file or folder; repeat it for several
+    #[arg(long = "manifest", value_name = "PATH")]
+    pub(super) manifests: Vec<PathBuf>,
+}
+
+pub(super) fn load(selection: &Selection, context: &Context) -> Result<Catalog> {
+    let mut manifests = Vec::new();
+    for path in &selection.manifests {
+        let mut manifest = Manifest::load(path)?;
+        if manifest.program() == ZYRA {
+            // Our own commands keep their guards here too, but the user asked to plan with this manifest alone.
+            add_own_commands(&mut manifest, true)?;
+        }
+        manifests.push(with_overlays(manifest, context)?);
+    }
+    let is_chosen = !selection.tools.is_empty() || !manifests.is_empty();
+    let tools = if is_chosen { &selection.tools } else { &context.config()?.tools };
+    for name in tools {
+        manifests.push(tool(name, context)?);
+    }
+    if manifests.is_empty() {
+        manifests.push(tool(ZYRA, context)?);
+    }
+    Ok(Catalog::new(manifests))
+}
+
+/// The manifest of one program, with its overlays.
+pub(super) fn tool(name: &str, context: &Context) -> Result<Manifest> {
+    if name != ZYRA {
+        return Err(Error::usage(format_args!("there is no manifest for {name}")).hint("pass one with --manifest"));
+    }
+    whole_zyra(toolkit(context)?, context)
+}
+
+/// The toolkit's commands and ours, with their overlays.
+pub(super) fn whole_zyra(mut toolkit: Manifest, context: &Context) -> Result<Manifest> {
+    add_own_commands(&mut toolkit, false)?;
+    with_overlays(toolkit, context)
+}
+
+/// The facts about the toolkit: from `ZYRA_CAPABILITIES_PATH`, the user's regenerated copy, or the bundled one.
+pub(super) fn toolkit(context: &Context) -> Result<Manifest> {
+    let copy = Some(users_copy(context)).filter(|path| path.exists());
+    match context.env().get("ZYRA_CAPABILITIES_PATH").map(PathBuf::from).or(copy) {
+        Some(path) => Ok(Manifest::load(path)?),
+        None => Ok(Manifest::from_json(include_str!("../../manifests/zyra.json"))?),
+    }
+}
+
+pub(super) fn users_copy(context: &Context) -> PathBuf {
+    context.state.join("manifests/zyra.json")
+}
+
+/// The overlay that ships for `program`, if one does.
+pub(super) fn shipped_overlay(program: &str) -> Result<Option<Overlay>> {
+    Ok(super::shipped::overlay(program).transpose()?)
+}
+
+/// Applies the shipped overlay, then the user's, then a trusted project's.
+pub(super) fn with_overlays(mut manifest: Manifest, context: &Context) -> Result<Manifest> {
+    let program = manifest.program().to_owned();
+    if program == ZYRA || context.env().get("ZYRA_SHIPPED_OVERLAYS").is_none_or(|value| value != "0") {
+        shipped_overlay(&program)?.iter().for_each(|overlay| manifest.apply(overlay));
+    }
+    let project = context.project();
+    for name in ["yaml", "yml"].map(|extension| format!("overlays/{program}.{extension}")) {
+        let users = context.state.join(&name);
+        if users.exists() {
+            apply_users(&mut manifest, &Overlay::load(&users)?, &users, context);
+        }
+        match project.setting(&name).map(|path| project.read(&path)).transpose()?.flatten() {
+            Some(file) if file.trusted => {
+                let overlay = Overlay::from_yaml(&file.text).map_err(|error| Error::settings(&file.path, error))?;
+                apply_users(&mut manifest, &overlay, &file.path, context);
+            }
+            Some(file) => context
+                .ui
+                .warn(format_args!("{} is ignored until you review it and run `zyra trust`", file.path.display())),
+            None => {}
+        }
+    }
+    Ok(manifest)
+}
+
+/// A slip in a name would otherwise drop an effect or a secret in silence.
+pub(super) fn apply_users(manifest: &mut Manifest, overlay: &Overlay, path: &Path, context: &Context) {
+    for stray in overlay.strays(manifest) {
+        context.ui.warn(format_args!("{}: {} has no `{stray}`", path.display(), manifest.program()));
+    }
+    manifest.apply(overlay);
+}
+
+/// Whether `path` is a command that this program answers itself.
+pub(super) fn is_own(path: &str) -> bool {
+    path.split(' ').next().is_some_and(<super::args::Command as clap::Subcommand>::has_subcommand)
+}
+
+fn add_own_commands(manifest: &mut Manifest, hidden: bool) -> Result {
+    let mut own = Manifest::from_clap(Cli::command());
+    own.apply(&super::shipped::own_overlay()?);
+    own.commands.iter_mut().for_each(|command| command.hidden |= hidden);
+    manifest.commands.retain(|command| !command.path.is_empty() && !is_own(&command.path));
+    manifest.adopt(own);
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! Running an approved plan in the user's terminal, and recording it.
+
+use super::session::Session;
+use crate::cli::catalog::{self, ZYRA};
+use crate::cli::ui::{Line, SavedModes, Tone};
+use crate::cli::{Error, Kind, Result, toolkit};
+use crate::pipeline::events::Event;
+use crate::pipeline::{self, Approved, HostRunner, Outcome, Progress};
+use crate::plan::{Plan, Step};
+
+impl Session<'_> {
+    pub(super) fn execute(&mut self, approved: &Approved<Plan>) -> Result {
+        let (context, plan) = (self.context, approved.action());
+        let ui = &context.ui;
+        // Found out now, rather than after the first steps have run.
+        if plan.steps().iter().any(needs_toolkit) {
+            toolkit::find(context)?;
+        }
+        // Our own program answers its own commands and forwards the toolkit's.
+        let mut runner = HostRunner::default().with_program(ZYRA, context.own_program()?);
+        let mut modes = None;
+        let outcome = pipeline::run_with(approved, &mut runner, context.interrupt(), &mut |progress| match progress {
+            Progress::Starting(steps) => {
+                // A reader that has gone is no reason to leave an approved plan half done.
+                let _ = ui.show(&Line::styled(Tone::Dim, "$ ").add(Tone::Strong, Step::pipeline_text(steps)));
+                modes = Some(SavedModes::now());
+            }
+            Progress::Finished(steps, exit) => {
+                drop(modes.take());
+                let (line, ok) = (Step::pipeline_text(steps), exit.code() == 0);
+                self.recorder.log(&Event::Exec { cmd: &line, returncode: exit.code(), ok });
+                if ok {
+                    self.recorder.remember(&line, &self.catalog);
+                    self.conversation.record(steps);
+                }
+            }
+        });
+        let result = match outcome {
+            Ok(Outcome::Done) => Ok(()),
+            Ok(Outcome::Interrupted) => Err(Error::silent(Kind::Interrupted)),
+            Ok(Outcome::Failed(exit)) => {
+                let _ =
+                    ui.show(&Line::styled(Tone::Danger, format_args!("Command failed with exit code {}", exit.code())));
+                Err(Error::silent(Kind::Step(exit.code())))
+            }
+            Err(error) => Err(Error::failed(format_args!(
+                "cannot start the command: {}",
+                plan.secrets().mask(&error.to_string())
+            ))),
+        };
+        let returncode = result.as_ref().map_or_else(|error| error.kind.exit_code().into(), |()| 0);
+        self.recorder.log(&Event::Result { returncode, ok: result.is_ok(), commands: &plan.lines() });
+        result
+    }
+}
+
+fn needs_toolkit(step: &Step) -> bool {
+    let first = step.argv().iter().skip(1).find(|word| !word.starts_with('-'));
+    step.argv().first().is_some_and(|program| program == ZYRA) && first.is_some_and(|word| !catalog::is_own(word))
+}

@@ -1,0 +1,79 @@
+//! `zyra wizard`.
+
+mod editor;
+mod execute;
+mod gate;
+mod preview;
+mod record;
+mod report;
+mod session;
+
+use std::num::NonZeroUsize;
+
+use self::session::Session;
+use crate::cli::{Context, Error, Result, catalog, provider};
+
+/// Plan commands from a request in plain language, check them, and run them once you agree
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  zyra wizard --prompt \"convert hrrr.grib2 to NetCDF\" --dry-run
+  zwiz wizard -y --prompt \"plot temp against day from station.csv to temp.png\"
+  zyra wizard")]
+pub(crate) struct Args {
+    /// The request; without one, the wizard starts an interactive session
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    prompt: Option<String>,
+    #[command(flatten)]
+    model: provider::Flags,
+    #[command(flatten)]
+    selection: catalog::Selection,
+    /// Show the commands and run nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Print the plan as one JSON object; implies --dry-run
+    #[arg(long)]
+    json: bool,
+    /// Run without asking, unless the plan is doubtful or destructive
+    #[arg(short, long)]
+    yes: bool,
+    /// Let -y also run steps that are destructive, unverified or start other programs
+    #[arg(long)]
+    allow_destructive: bool,
+    /// Keep only the first N commands
+    #[arg(long, value_name = "N")]
+    max_commands: Option<NonZeroUsize>,
+    /// Always edit the commands before they run, even with -y
+    #[arg(long, conflicts_with = "no_edit")]
+    edit: bool,
+    /// Offer only to run or cancel
+    #[arg(long)]
+    no_edit: bool,
+    /// Ask for missing values, even with -y or --dry-run
+    #[arg(long)]
+    interactive: bool,
+    /// Show each command with its comment
+    #[arg(long)]
+    explain: bool,
+    /// Print the model's reply before it is read
+    #[arg(long)]
+    show_raw: bool,
+    /// Log requests and runs to ~/.zyra/wizard_logs/
+    #[arg(long)]
+    log: bool,
+    /// Log the model's replies too; implies --log
+    #[arg(long)]
+    log_raw_llm: bool,
+}
+
+pub(super) fn run(args: Args, context: &Context) -> Result {
+    let request = args.prompt.as_deref().map(str::trim).filter(|request| !request.is_empty());
+    let outcome = Session::new(&args, context).and_then(|mut session| match request {
+        Some(request) => session.turn(request),
+        None => Err(Error::usage("there is no request").hint("give one with --prompt")),
+    });
+    // A script gets its one object even when planning never started.
+    match outcome {
+        Err(error) if args.json && !error.message.is_empty() => report::failure(&error, &args, context).and(Err(error)),
+        other => other,
+    }
+}
