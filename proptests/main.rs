@@ -1,1 +1,3 @@
 //! Seeded property tests.
+
+mod graph;

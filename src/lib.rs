@@ -20,6 +20,8 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod graph;
 pub mod manifest;
 pub mod model;
 pub mod pipeline;

@@ -2,6 +2,7 @@
 
 pub(super) mod doctor;
 pub(super) mod generate_manifest;
+pub(super) mod graph;
 pub(super) mod trust;
 pub(super) mod wizard;
 
@@ -12,6 +13,7 @@ pub(super) fn run(command: Command, context: &Context) -> Result {
     match command {
         Command::Wizard(args) => wizard::run(args, context),
         Command::GenerateManifest(args) => generate_manifest::run(args, context),
+        Command::Graph(args) => graph::run(args, context),
         Command::Trust(args) => trust::run(args, context),
         Command::Doctor(args) => doctor::run(args, context),
     }

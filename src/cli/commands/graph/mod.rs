@@ -1,0 +1,179 @@
+//! `zyra graph`.
+
+mod args;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use serde_json::json;
+
+pub(crate) use self::args::Args;
+use self::args::Command;
+use crate::cli::ui::{Line, Tone};
+use crate::cli::{Context, Error, Result, Ui};
+use crate::graph::{self, Answer, Format, Graph, Reach, Report};
+use crate::sys::files::{self, Access};
+use crate::sys::process::{self, Ending, Limits};
+use crate::text::display::count;
+
+const MAX_TEXT_BYTES: usize = 8 << 20;
+const MAX_NOTICES: usize = 10;
+const GIT_LIMITS: Limits = Limits { time: Duration::from_secs(60), bytes: 64 << 20 };
+
+impl From<graph::Error> for Error {
+    fn from(error: graph::Error) -> Self {
+        Self { hint: error.hint(), ..Self::failed(error) }
+    }
+}
+
+pub(super) fn run(args: Args, context: &Context) -> Result {
+    let out = Output { ui: &context.ui, json: args.json };
+    let open = || Graph::find(&context.cwd);
+    let reach = |depth: u8, limit, no_guesses: bool| Reach { depth: depth.into(), limit, guesses: !no_guesses };
+    match args.command {
+        Command::Learn { dir, full } => learn(dir, full, context, &out),
+        Command::Search { query, kind, limit } => out.show(open()?.search(&query.join(" "), kind, limit)),
+        Command::Explain { symbol, limit } => out.show(open()?.explain(&symbol, limit)),
+        Command::Refs { symbol, limit, no_guesses } => out.show(open()?.refs(&symbol, limit, !no_guesses)),
+        Command::Trace { symbol, depth, limit, external, no_guesses } => {
+            out.show(open()?.trace(&symbol, reach(depth, limit, no_guesses), external))
+        }
+        Command::Impact { symbol, base, depth, limit, no_guesses, diff: _ } => {
+            let (graph, reach) = (open()?, reach(depth, limit, no_guesses));
+            out.show(match symbol {
+                Some(symbol) => graph.impact(&symbol, reach),
+                None => graph.impact_of_diff(&git_diff(graph.root(), base.as_deref().unwrap_or("HEAD"))?, reach),
+            })
+        }
+        Command::Map { max_files } => out.show(open()?.map(max_files)),
+        Command::Stats => out.show(open()?.stats()),
+        Command::Knowledge { topic: Some(topic) } => {
+            out.answer(open()?.page(&topic), |page| out.ui.print(page.result.markdown.trim_end()))
+        }
+        Command::Knowledge { topic: None } => out.answer(open()?.write_pages(), |Answer { result, .. }| {
+            let folder = result.folder.strip_prefix(&context.cwd).unwrap_or(&result.folder).display();
+            out.ui.print(format_args!(
+                "Wrote {} to {folder}. Start with INDEX.md or architecture.md.",
+                count(result.pages, "page")
+            ))
+        }),
+        Command::Export { format, around, output } => {
+            let format = format.or_else(|| format_of(output.as_deref()?)).unwrap_or(Format::Jsonl);
+            let answer = open()?.export(format, around.as_deref())?;
+            answer.warning().inspect(|warning| out.ui.warn(warning));
+            let Some(path) = output else { return out.ui.write(answer.result) };
+            files::write_atomic(&path, answer.result, Access::Shared)
+                .map_err(|error| Error::file("write", &path, error))?;
+            out.ui.notice(format_args!("Wrote {}.", path.display()));
+            Ok(())
+        }
+    }
+}
+
+fn format_of(output: &Path) -> Option<Format> {
+    match output.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "html" | "htm" => Some(Format::Html),
+        "dot" | "gv" => Some(Format::Dot),
+        "mmd" | "mermaid" => Some(Format::Mermaid),
+        _ => None,
+    }
+}
+
+struct Output<'a> {
+    ui: &'a Ui,
+    json: bool,
+}
+
+impl Output<'_> {
+    fn answer<T: serde::Serialize>(
+        &self,
+        answer: graph::Result<Answer<T>>,
+        print: impl FnOnce(&Answer<T>) -> Result,
+    ) -> Result {
+        match &answer {
+            Err(graph::Error::Ambiguous { candidates, total, .. }) if self.json => {
+                self.ui.json(&json!({ "error": "ambiguous", "total": total, "candidates": candidates }))?;
+            }
+            Err(graph::Error::Unknown { similar, .. }) if self.json => {
+                self.ui.json(&json!({ "error": "unknown", "similar": similar }))?;
+            }
+            _ => {}
+        }
+        let answer = answer?;
+        if self.json { self.ui.json(&answer) } else { print(&answer) }?;
+        answer.warning().inspect(|warning| self.ui.warn(warning));
+        Ok(())
+    }
+
+    fn show<T: Report>(&self, answer: graph::Result<Answer<T>>) -> Result {
+        self.answer(answer, |answer| {
+            if !self.ui.is_terminal() {
+                return self.ui.write(answer.text(MAX_TEXT_BYTES));
+            }
+            answer.rows(true).into_iter().try_for_each(|row| {
+                let tone = if row.branch.is_empty() { Tone::Strong } else { Tone::Plain };
+                let gap = if row.detail.is_empty() { "" } else { "  " };
+                self.ui.show(
+                    &Line::styled(Tone::Dim, row.branch).add(tone, row.label).text(gap).add(Tone::Dim, row.detail),
+                )
+            })
+        })
+    }
+}
+
+fn learn(dir: Option<PathBuf>, full: bool, context: &Context, out: &Output<'_>) -> Result {
+    let root = dir.as_deref().or_else(|| Graph::nearest_root(&context.cwd)).unwrap_or(&context.cwd);
+    let bar = out.ui.progress("Learning", Some(0));
+    let learned = graph::learn(root, full, &|done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    });
+    drop(bar);
+    let learned = learned?;
+    if out.json {
+        return out.ui.json(&learned);
+    }
+    let skipped = learned.skipped.iter().map(|skipped| format!("Skipped {}: {}", skipped.file, skipped.reason));
+    let partial = learned.syntax_errors.iter().map(|file| format!("Read around syntax errors in {file}"));
+    let notices: Vec<_> = learned.problems.iter().cloned().chain(skipped).chain(partial).collect();
+    notices.iter().take(MAX_NOTICES).for_each(|notice| out.ui.notice(notice));
+    if notices.len() > MAX_NOTICES {
+        out.ui.notice(format_args!("… and {} more; --json lists them all", notices.len() - MAX_NOTICES));
+    }
+    if learned.files == 0 {
+        out.ui.warn(format_args!("{} holds no Python, Rust, JavaScript, TypeScript or Go files", root.display()));
+    }
+    let (files, nodes, edges) =
+        (count(learned.files, "file"), count(learned.nodes, "node"), count(learned.edges, "edge"));
+    out.ui.print(format_args!(
+        "Learned {files} ({} parsed, {} removed): {nodes}, {edges}.",
+        learned.parsed, learned.removed
+    ))?;
+    if !learned.frameworks.is_empty() {
+        out.ui.print(format_args!("Frameworks: {}", learned.frameworks.join(", ")))?;
+    }
+    Ok(())
+}
+
+fn git_diff(root: &Path, base: &str) -> Result<String> {
+    let mut git = std::process::Command::new("git");
+    git.current_dir(root).args(["-c", "core.quotePath=false", "-c", "core.fsmonitor=false", "diff", "--unified=0"]);
+    git.args(["--no-prefix", "--no-renames", "--relative", "--no-color", "--no-ext-diff", "--no-textconv"]);
+    git.args(["--inter-hunk-context=0", "--end-of-options", base, "--"]);
+    let failed = |cause: &dyn std::fmt::Display| {
+        Error::failed(format_args!("cannot get the git diff: {cause}")).hint("name a symbol or a file instead")
+    };
+    let captured =
+        process::capture(&mut git, b"", GIT_LIMITS, &AtomicBool::new(false)).map_err(|error| failed(&error))?;
+    match captured.ending {
+        Ending::Exited(0) if captured.stdout.len() < GIT_LIMITS.bytes => {
+            Ok(String::from_utf8_lossy(&captured.stdout).into_owned())
+        }
+        Ending::Exited(0) => Err(failed(&"it is larger than 64 MiB")),
+        Ending::Exited(_) => {
+            Err(failed(&String::from_utf8_lossy(&captured.stderr).lines().next().unwrap_or("git failed")))
+        }
+        Ending::TimedOut | Ending::Cancelled => Err(failed(&"git did not finish within a minute")),
+    }
+}

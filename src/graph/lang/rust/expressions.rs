@@ -1,0 +1,256 @@
+//! Rust's expressions and patterns.
+
+use super::{items, path, typed};
+use crate::graph::EdgeKind;
+use crate::graph::facts::{Expr, ExprId, OPAQUE, ScopeKind, UNKNOWN};
+use crate::graph::lang::builder::{Builder, Position};
+use crate::graph::lang::routes;
+use crate::graph::lang::syntax::Node;
+
+pub(super) fn value(b: &mut Builder, node: Node<'_>) -> ExprId {
+    let expr = reach(b, node);
+    match node.kind() {
+        "identifier" | "scoped_identifier" => b.refer(EdgeKind::Uses, expr, node.line()),
+        _ => expr,
+    }
+}
+
+fn values(b: &mut Builder, node: Node<'_>) -> Vec<ExprId> {
+    node.children().map(|child| value(b, child)).collect()
+}
+
+fn field(b: &mut Builder, node: Node<'_>, role: &str) -> ExprId {
+    node.field(role).map_or(UNKNOWN, |child| value(b, child))
+}
+
+fn field_of(b: &mut Builder, of: ExprId, name: &str) -> ExprId {
+    let (index, name) = (name.parse(), b.intern(name));
+    let field = b.wrap(|of| Expr::Field(of, name), of);
+    let part = index.map_or(UNKNOWN, |index| b.wrap(|of| Expr::Part(of, index), of));
+    b.either(vec![field, part])
+}
+
+fn reach(b: &mut Builder, node: Node<'_>) -> ExprId {
+    match node.kind() {
+        "identifier" if node.text() == "Self" => b.at.class,
+        "identifier" | "self" => b.name(node.text(), node.start()),
+        "scoped_identifier" => {
+            let whole = path(b, node, None);
+            if let Expr::Member(head, _) = *b.facts.expr(whole)
+                && !node.text().starts_with("Self::")
+            {
+                b.refer(EdgeKind::Uses, head, node.line());
+            }
+            whole
+        }
+        "field_expression" => {
+            let of = field(b, node, "value");
+            node.field("field").map_or(UNKNOWN, |name| field_of(b, of, name.text()))
+        }
+        "call_expression" => call(b, node),
+        "struct_expression" => {
+            let class = node.field("name").map_or(UNKNOWN, |name| path(b, name, None));
+            field(b, node, "body");
+            b.refer(EdgeKind::Calls, class, node.line());
+            b.wrap(Expr::Call, class)
+        }
+        "macro_invocation" => {
+            node.child("token_tree").inspect(|&tree| tokens(b, tree));
+            if node.text().starts_with("format!") { OPAQUE } else { UNKNOWN }
+        }
+        "let_declaration" | "let_condition" => {
+            let assigned = field(b, node, "value");
+            let declared = typed(b, node.field("type"), EdgeKind::Uses);
+            field(b, node, "alternative");
+            let bound = if declared == UNKNOWN { assigned } else { declared };
+            node.fields("pattern").for_each(|names| pattern(b, names, bound, node.end()));
+            UNKNOWN
+        }
+        "block" => b.scoped(ScopeKind::Block, |b| items(b, node, "", "")),
+        "if_expression" | "while_expression" => {
+            let taken = b.scoped(ScopeKind::Block, |b| {
+                field(b, node, "condition");
+                node.field("consequence").or(node.field("body")).map_or(UNKNOWN, |body| value(b, body))
+            });
+            let otherwise = field(b, node, "alternative");
+            b.either(vec![taken, otherwise])
+        }
+        "for_expression" => b.scoped(ScopeKind::Block, |b| {
+            let source = field(b, node, "value");
+            let element = b.wrap(Expr::Element, source);
+            if let Some((names, body)) = node.field("pattern").zip(node.field("body")) {
+                pattern(b, names, element, body.start());
+                value(b, body);
+            }
+            UNKNOWN
+        }),
+        "match_expression" => {
+            let subject = field(b, node, "value");
+            let arms = node.inside("body").map(|arm| {
+                b.scoped(ScopeKind::Block, |b| {
+                    for part in arm.inside("pattern") {
+                        if part.role() == "condition" {
+                            _ = value(b, part)
+                        } else {
+                            pattern(b, part, subject, part.end())
+                        }
+                    }
+                    field(b, arm, "value")
+                })
+            });
+            let arms = arms.collect();
+            b.either(arms)
+        }
+        "closure_expression" => closure(b, node, UNKNOWN),
+        "try_expression" | "index_expression" => {
+            let wrapped = values(b, node).first().copied().unwrap_or(UNKNOWN);
+            let is_slice = node.child("range_expression").is_some();
+            if is_slice { wrapped } else { b.wrap(Expr::Index, wrapped) }
+        }
+        "reference_expression"
+        | "unary_expression"
+        | "parenthesized_expression"
+        | "await_expression"
+        | "else_clause"
+        | "unsafe_block"
+        | "expression_statement" => values(b, node).pop().unwrap_or(UNKNOWN),
+        "tuple_expression" => {
+            let parts = values(b, node);
+            b.add(Expr::Tuple(parts))
+        }
+        "array_expression" => {
+            let element = values(b, node).first().copied().unwrap_or(UNKNOWN);
+            b.add(Expr::Sequence(element))
+        }
+        "string_literal" | "integer_literal" | "raw_string_literal" => OPAQUE,
+        "type_identifier" | "scoped_type_identifier" | "generic_type" => typed(b, Some(node), EdgeKind::Uses),
+        "ERROR" => items(b, node, "", ""),
+        _ => {
+            values(b, node);
+            UNKNOWN
+        }
+    }
+}
+
+fn closure(b: &mut Builder, node: Node<'_>, argument: ExprId) -> ExprId {
+    b.scoped(ScopeKind::Block, |b| {
+        for parameter in node.inside("parameters") {
+            let (names, bound) = match parameter.field("pattern").filter(|_| parameter.kind() == "parameter") {
+                Some(names) => (names, typed(b, parameter.field("type"), EdgeKind::Uses)),
+                None => (parameter, argument),
+            };
+            pattern(b, names, bound, parameter.end());
+        }
+        let returned = field(b, node, "body");
+        b.add(Expr::Returning(returned))
+    })
+}
+
+fn call(b: &mut Builder, node: Node<'_>) -> ExprId {
+    let Some(mut function) = node.field("function") else { return UNKNOWN };
+    if function.kind() == "generic_function" {
+        field(b, function, "type_arguments");
+        function = function.first().unwrap_or(function);
+    }
+    let name = function.field("field").or(function.field("name")).unwrap_or(function);
+    let callee = if function.kind() == "field_expression" {
+        let receiver = field(b, function, "value");
+        b.member(receiver, name.text())
+    } else {
+        reach(b, function)
+    };
+    let routes = if name.text() == "route" { routes::axum(b, node) } else { Vec::new() };
+    for &(owner, handler) in &routes {
+        b.within(Position { owner, ..b.at }, |b| value(b, handler));
+    }
+    let mut arguments = Vec::new();
+    for argument in node.inside("arguments").filter(|_| routes.is_empty()) {
+        arguments.push(if argument.kind() == "closure_expression" {
+            let handed = b.callback_argument(callee);
+            closure(b, argument, handed)
+        } else {
+            value(b, argument)
+        });
+    }
+    let result = b.call(callee, name.line(), arguments.first().copied());
+    match (function.text(), &arguments[..]) {
+        ("Some" | "Ok" | "Mutex::new" | "RwLock::new", &[inner]) => b.add(Expr::Sequence(inner)),
+        ("Box::new" | "Arc::new" | "Rc::new" | "Arc::clone" | "Rc::clone", &[inner]) => inner,
+        (_, &[callback]) if name.text() == "map" => {
+            let mapped = b.wrap(Expr::Call, callback);
+            let mapped = b.wrap(Expr::Sequence, mapped);
+            b.either(vec![result, mapped])
+        }
+        _ => result,
+    }
+}
+
+pub(super) fn pattern(b: &mut Builder, node: Node<'_>, matched: ExprId, from: u32) {
+    let head = node.field("type");
+    let parts = (0..).zip(node.children().filter(|child| child.role() != "type"));
+    match node.kind() {
+        "identifier" if node.text().starts_with(char::is_uppercase) => {}
+        "identifier" => b.bind(node.text(), matched, from),
+        "scoped_identifier" => drop(value(b, node)),
+        "tuple_pattern" => parts.for_each(|(index, inner)| {
+            let part = b.wrap(|whole| Expr::Part(whole, index), matched);
+            pattern(b, inner, part, from);
+        }),
+        "tuple_struct_pattern" | "struct_pattern" | "slice_pattern" => {
+            let is_wrapper = head.is_none_or(|head| ["Some", "Ok"].contains(&head.text()));
+            let (class, prefix) = match head.map(|head| (head, head.field("path").zip(head.field("name")))) {
+                Some((_, Some((class, variant)))) => (path(b, class, None), format!("{}.", variant.text())),
+                Some((head, None)) => (path(b, head, None), String::new()),
+                None => (UNKNOWN, String::new()),
+            };
+            b.refer(EdgeKind::Uses, class, node.line());
+            let instance = b.wrap(Expr::Instance, class);
+            for (index, inner) in parts {
+                let name = inner.field("name").filter(|_| inner.kind() == "field_pattern");
+                let key = name.map_or_else(|| format!("{prefix}{index}"), |name| format!("{prefix}{}", name.text()));
+                let part = if is_wrapper { b.wrap(Expr::Index, matched) } else { field_of(b, instance, &key) };
+                match (name, inner.field("pattern")) {
+                    (Some(_), Some(renamed)) => pattern(b, renamed, part, from),
+                    (Some(name), None) => b.bind(name.text(), part, from),
+                    (None, _) => pattern(b, inner, part, from),
+                }
+            }
+        }
+        _ => node.children().for_each(|inner| pattern(b, inner, matched, from)),
+    }
+}
+
+/// Finds the paths and calls in a macro's arguments, which the parser leaves as tokens.
+fn tokens(b: &mut Builder, tree: Node<'_>) {
+    let (mut chain, mut previous_end) = (UNKNOWN, tree.start());
+    let mut rest = tree.children().peekable();
+    while let Some(token) = rest.next() {
+        let gap = tree.source(previous_end, token.start()).trim();
+        previous_end = token.end();
+        if token.kind() == "token_tree" {
+            tokens(b, token);
+            chain = if gap.is_empty() && token.text().starts_with('(') { chain } else { UNKNOWN };
+            continue;
+        }
+        if !["identifier", "self", "super", "crate"].contains(&token.kind()) {
+            chain = UNKNOWN;
+            continue;
+        }
+        let after = tree.source(token.end(), tree.end());
+        let is_called = after.starts_with('(') && rest.peek().is_some();
+        if gap == "?." {
+            chain = b.wrap(Expr::Index, chain);
+        }
+        chain = match gap {
+            "." | "?." if !is_called => field_of(b, chain, token.text()),
+            "." | "?." | "::" => b.member(chain, token.text()),
+            _ if gap.ends_with(['.', '$']) || gap.ends_with("::") || gap.ends_with("fn") || after.starts_with('!') => {
+                UNKNOWN
+            }
+            _ if after.starts_with("::") => path(b, token, None),
+            _ => b.name(token.text(), token.start()),
+        };
+        chain =
+            if is_called { b.call(chain, token.line(), None) } else { b.refer(EdgeKind::Uses, chain, token.line()) };
+    }
+}

@@ -1,0 +1,279 @@
+//! Decides which edges one file's mentions make, and which of them are guesses.
+
+use rustc_hash::FxHashSet;
+
+use super::index::Index;
+use super::infer::Resolver;
+use super::modules::FileId;
+use super::value::{Place, Symbol, Value};
+use super::{Edge, Linked, Target};
+use crate::graph::facts::{Expr, ExprId, FILE, Ref, TOP};
+use crate::graph::{EdgeKind, Language, NodeKind, words};
+
+/// A name that more methods than this share is no evidence.
+const MAX_GUESSES: usize = 3;
+const MAX_REEXPORTS: usize = 64;
+
+/// What a mention names, once imports are followed.
+#[derive(Default)]
+struct Named<'a> {
+    direct: Vec<Value<'a>>,
+    variables: Vec<Place<'a>>,
+}
+
+pub(super) struct Linker<'i, 'a> {
+    index: &'i Index<'a>,
+    resolver: Resolver<'i, 'a>,
+    file: FileId,
+    edges: Vec<Edge>,
+}
+
+impl<'i, 'a> Linker<'i, 'a> {
+    pub fn new(index: &'i Index<'a>, file: FileId) -> Self {
+        Self { index, resolver: Resolver::new(index), file, edges: Vec::new() }
+    }
+
+    pub fn run(mut self) -> Linked {
+        let (file, facts) = (self.file, self.index.facts(self.file));
+        let defs = (0..facts.defs.len() as u32).map(|def| self.definition(Symbol { file, def })).collect();
+        for mention in &facts.refs {
+            match mention.kind {
+                EdgeKind::Imports => self.import(mention),
+                EdgeKind::ReadsDb | EdgeKind::WritesDb => self.database(mention),
+                _ => self.mention(mention),
+            }
+        }
+        for &(scope, line) in &facts.implementations {
+            if let Some((&class, (_, interface))) =
+                self.index.extended.get(&(file, scope)).zip(facts.scope(scope).extends)
+            {
+                for target in self.resolver.infer(file, interface) {
+                    let to = self.target(&target);
+                    self.edges.extend(to.map(|to| Edge {
+                        from: class,
+                        line,
+                        kind: EdgeKind::Implements,
+                        to,
+                        guess: false,
+                    }));
+                }
+            }
+        }
+        self.dependencies();
+        self.edges.sort_unstable();
+        self.edges.dedup_by(|next, kept| {
+            (next.from, next.line, next.kind, &next.to) == (kept.from, kept.line, kept.kind, &kept.to)
+        });
+        Linked { defs, edges: self.edges }
+    }
+
+    fn add(&mut self, mention: &Ref, to: Target, guess: bool) {
+        let from = Symbol { file: self.file, def: mention.from };
+        self.edges.push(Edge { from, line: mention.line, kind: mention.kind, to, guess });
+    }
+
+    fn target(&self, value: &Value<'a>) -> Option<Target> {
+        match value {
+            Value::Def(symbol) => Some(Target::Own(*symbol)),
+            Value::External(path) if !path.contains("()") => {
+                Some(Target::External(match self.index.language(self.file) {
+                    Language::Rust => path.replace('.', "::"),
+                    _ => path.to_string(),
+                }))
+            }
+            _ => None,
+        }
+    }
+
+    fn named(&mut self, expr: ExprId) -> Named<'a> {
+        let mut named = Named::default();
+        let mut pending = self.resolver.places(self.file, expr);
+        for _ in 0..MAX_REEXPORTS {
+            let value = match pending.pop() {
+                None => break,
+                Some(Place::Value(value)) => value,
+                Some(Place::Bound(file, expr)) => match *self.index.facts(file).expr(expr) {
+                    Expr::Def(def) => Value::Def(Symbol { file, def }),
+                    Expr::Alias(inner) => {
+                        pending.extend(self.resolver.places(file, inner));
+                        continue;
+                    }
+                    _ => {
+                        named.variables.push(Place::Bound(file, expr));
+                        continue;
+                    }
+                },
+            };
+            if matches!(value, Value::Namespace(file, TOP) if self.index.language(file) == Language::JavaScript) {
+                pending.extend(self.resolver.member(&value, "default", false));
+            }
+            if !named.direct.contains(&value) {
+                named.direct.push(value);
+            }
+        }
+        named
+    }
+
+    fn mention(&mut self, mention: &Ref) {
+        let Named { direct, variables } = self.named(mention.to);
+        let is_use = matches!(mention.kind, EdgeKind::Uses | EdgeKind::Returns);
+        if direct.is_empty() && variables.is_empty() {
+            return if mention.kind == EdgeKind::Calls {
+                self.guess_by_name(mention)
+            } else {
+            };
+        }
+        let wanted = |value: &&Value<'a>| !is_use || value.definition().is_some();
+        let targets: Vec<_> = direct.iter().filter(wanted).filter_map(|value| self.target(value)).collect();
+        // Python alone lets a variable replace a definition of the same name.
+        let is_python = self.index.language(self.file) == Language::Python;
+        let may_be_subclass = self.index.facts(self.file).last_name(mention.to) == Some("__class__");
+        let guess = targets.len() > 1 || (is_python && (may_be_subclass || !variables.is_empty()));
+        targets.into_iter().for_each(|to| self.add(mention, to, guess));
+        if !is_use {
+            // A variable may hold something else by the time it is called.
+            for held in self.resolver.read(variables).iter().filter_map(Value::definition) {
+                self.add(mention, Target::Own(held), mention.kind == EdgeKind::Calls);
+            }
+        }
+    }
+
+    fn guess_by_name(&mut self, mention: &Ref) {
+        let facts = self.index.facts(self.file);
+        let Expr::Member(_, name) = *facts.expr(mention.to) else { return };
+        let name = facts.name(name);
+        let Some(methods) = self.index.methods.get(&(self.index.language(self.file), name)) else { return };
+        if methods.len() <= MAX_GUESSES && !words::is("common", name) && !name.starts_with("__") {
+            let is_test = facts.def(mention.from).is_test;
+            let index = self.index;
+            for &method in methods.iter().filter(|&&method| is_test || !index.def(method).is_test) {
+                self.add(mention, Target::Own(method), true);
+            }
+        }
+    }
+
+    fn import(&mut self, mention: &Ref) {
+        let mut values = self.named(mention.to).direct;
+        // The module that the import spells counts too, also when it only passes the name on.
+        if let Expr::Member(module, _) = *self.index.facts(self.file).expr(mention.to)
+            && !values.iter().any(|value| matches!(value, Value::Namespace(..) | Value::External(_)))
+        {
+            let kind = if values.iter().any(|value| value.definition().is_some()) {
+                EdgeKind::DependsOn
+            } else {
+                mention.kind
+            };
+            for module in self.resolver.infer(self.file, module) {
+                if let Value::Namespace(file, _) = module
+                    && file != self.file
+                {
+                    let from = if kind == EdgeKind::DependsOn { FILE } else { mention.from };
+                    self.add(&Ref { kind, from, ..*mention }, Target::Own(Symbol { file, def: FILE }), false);
+                }
+            }
+        }
+        for value in values.drain(..) {
+            match value {
+                Value::Namespace(file, _) if file != self.file => {
+                    self.add(mention, Target::Own(Symbol { file, def: FILE }), false);
+                }
+                _ => self.target(&value).into_iter().for_each(|to| self.add(mention, to, false)),
+            }
+        }
+    }
+
+    fn database(&mut self, mention: &Ref) {
+        let mut subject = mention.to;
+        // `session.query(User).filter(…).delete()` is about its first link's argument, which has its own mention.
+        if let Expr::Member(of, _) = *self.index.facts(self.file).expr(subject)
+            && self.resolver.infer(self.file, of).iter().any(|of| of.definition().is_some())
+        {
+            subject = if self.resolver.infer(self.file, subject).iter().any(|v| v.definition().is_some()) {
+                subject
+            } else {
+                of
+            };
+        }
+        for value in self.resolver.infer(self.file, subject) {
+            if let Value::Def(class) | Value::Instance(class) | Value::Query(class) = value
+                && self.resolver.is_model(class)
+            {
+                self.add(mention, Target::Own(class), false);
+            }
+        }
+    }
+
+    /// Settles a definition's kind and owner, and adds what it overrides or satisfies.
+    fn definition(&mut self, symbol: Symbol) -> (NodeKind, Symbol) {
+        let (def, owner) = (self.index.def(symbol), self.index.owner(symbol));
+        let implements = Ref { kind: EdgeKind::Implements, from: symbol.def, to: 0, line: def.line };
+        if def.kind == NodeKind::Method && self.index.def(owner).kind.is_class() && !words::is("constructor", &def.name)
+        {
+            let overridden = self.resolver.member(&Value::Super(owner), &def.name, false);
+            for place in overridden {
+                if let Place::Bound(file, expr) = place
+                    && let Expr::Def(def) = *self.index.facts(file).expr(expr)
+                {
+                    self.add(&implements, Target::Own(Symbol { file, def }), false);
+                }
+            }
+        }
+        if def.is_interface && self.index.language(self.file) == Language::Go {
+            self.go_implementers(symbol);
+        }
+        (if self.resolver.is_model(symbol) { NodeKind::Model } else { def.kind }, owner)
+    }
+
+    /// A Go type implements an interface by having its methods. Only their names are compared, so these are guesses.
+    fn go_implementers(&mut self, interface: Symbol) {
+        let index = self.index;
+        let following = (interface.def + 1..).zip(&index.facts(self.file).defs[interface.def as usize + 1..]);
+        let required: Vec<_> = following.take_while(|(_, method)| method.parent == interface.def).collect();
+        let candidates = required.iter().filter_map(|(_, method)| index.methods.get(&(Language::Go, &method.name)));
+        for &candidate in candidates.min_by_key(|methods| methods.len()).into_iter().flatten().take(1_000) {
+            let class = index.owner(candidate);
+            let pairs = required.iter().map(|&(def, method)| {
+                let places = self.resolver.member(&Value::Instance(class), &method.name, false);
+                Some((self.resolver.read(places).first()?.definition()?, Symbol { def, ..interface }))
+            });
+            if let Some(pairs) = pairs.collect::<Option<Vec<_>>>().filter(|_| !index.def(class).is_interface) {
+                for (from, to) in pairs.into_iter().chain([(class, interface)]).filter(|(from, to)| from != to) {
+                    let (line, kind) = (index.def(from).line, EdgeKind::Implements);
+                    self.edges.push(Edge { from, line, kind, to: Target::Own(to), guess: true });
+                }
+            }
+        }
+    }
+
+    /// One `depends on` edge to each file and outside package that this file certainly refers to.
+    fn dependencies(&mut self) {
+        let (from, language) = (Symbol { file: self.file, def: FILE }, self.index.language(self.file));
+        self.edges.sort_unstable_by_key(|edge| edge.line);
+        let (mut files, mut packages) = (FxHashSet::from_iter([self.file]), FxHashSet::default());
+        let mut dependencies = Vec::new();
+        for edge in self.edges.iter().filter(|edge| !edge.guess) {
+            let to = match &edge.to {
+                Target::Own(symbol) if files.insert(symbol.file) => Target::Own(Symbol { def: FILE, ..*symbol }),
+                Target::External(path) if packages.insert(package(path, language)) => {
+                    Target::External(package(path, language).to_owned())
+                }
+                _ => continue,
+            };
+            dependencies.push(Edge { from, line: edge.line, kind: EdgeKind::DependsOn, to, guess: false });
+        }
+        self.edges.retain(|edge| edge.kind != EdgeKind::DependsOn);
+        self.edges.extend(dependencies);
+    }
+}
+
+/// The package that an outside path belongs to.
+fn package(path: &str, language: Language) -> &str {
+    let name_starts = match language {
+        Language::Go => path.rfind('/').unwrap_or(0),
+        Language::JavaScript if path.starts_with('@') => path.find('/').map_or(0, |slash| slash + 1),
+        Language::Rust => return path.split("::").next().unwrap_or(path),
+        _ => 0,
+    };
+    let ends: &[char] = if language == Language::Go { &['.'] } else { &['.', '/'] };
+    &path[..path[name_starts..].find(ends).map_or(path.len(), |end| name_starts + end)]
+}

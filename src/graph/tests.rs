@@ -1,0 +1,190 @@
+//! Name resolution, as small projects and the edges that they must have.
+
+use super::{Format, Graph, learn};
+
+/// `project` is files, each under a line `--- path`. `expected` is every edge of `kinds` to the project's own code, as
+/// `source > target`, with `?` for a guess.
+#[track_caller]
+fn check(project: &str, kinds: &[&str], expected: &[&str]) {
+    let root = tempfile::tempdir().unwrap();
+    for (path, text) in project.split("--- ").filter_map(|file| file.split_once('\n')).filter(|file| !file.0.is_empty())
+    {
+        let path = root.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    learn(root.path(), false, &|_, _| {}).unwrap();
+    let rows = Graph::find(root.path()).unwrap().export(Format::Jsonl, None).unwrap().result;
+    let rows = rows.lines().map(|row| serde_json::from_str::<serde_json::Value>(row).unwrap());
+    let rows = rows.filter(|row| kinds.iter().any(|kind| row["kind"] == *kind) && !row["target_file"].is_null());
+    let show = |row: serde_json::Value| {
+        format!("{} > {}{}", row["source"], row["target"], if row["guess"] == true { "?" } else { "" }).replace('"', "")
+    };
+    let (mut found, mut expected) = (rows.map(show).collect::<Vec<_>>(), expected.to_vec());
+    found.sort();
+    expected.sort_unstable();
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn builtins_and_variables_hide_definitions() {
+    let project = "--- a.py
+class Door:
+    def open(self): return open('f')
+def run(): pass
+def shadowed(run): run()
+def comprehension(jobs): return [run() for run in jobs]
+def plain(): run()
+";
+    check(project, &["calls"], &["plain > run"]);
+}
+
+#[test]
+fn aliases_relative_imports_and_reexports_are_followed() {
+    let project = "--- src/pkg/__init__.py
+from .core import work as job
+from .more import *
+from . import core
+--- src/pkg/core.py
+def work(): pass
+--- src/pkg/more.py
+def extra(): pass
+--- main.py
+import pkg.core as c, pkg
+from pkg import job, extra
+def a(): c.work()
+def b(): job()
+def d(): extra()
+def e(): pkg.core.work()
+";
+    check(project, &["calls"], &["a > work", "b > work", "d > extra", "e > work"]);
+}
+
+#[test]
+fn receivers_are_typed_and_a_bare_name_is_a_guess() {
+    let project = "--- a.py
+class Base:
+    def ping(self): pass
+class Left(Base): pass
+class Right(Base):
+    def ping(self): super().ping()
+class Both(Left, Right):
+    def __init__(self, peers: 'list[Base]'): self.peers = peers
+    def own(self): self.ping()
+    def each(self):
+        for peer in self.peers: peer.ping()
+def make() -> Right | None: pass
+def returned(): make().ping()
+def unknown(thing): thing.each()
+";
+    let expected = [
+        "Right.ping > Base.ping",
+        "Both.own > Right.ping",
+        "Both.each > Base.ping",
+        "returned > make",
+        "returned > Right.ping",
+        "unknown > Both.each?",
+    ];
+    check(project, &["calls"], &expected);
+}
+
+#[test]
+fn cycles_and_syntax_errors_lose_nothing_else() {
+    let project = "--- a.py
+from b import loop, B
+class A(B): pass
+def good(): A().missing(); loop()
+def broken(:
+--- b.py
+from a import loop, A
+class B(A): pass
+";
+    check(project, &["calls"], &["good > A"]);
+}
+
+#[test]
+fn python_routes_and_models_are_found() {
+    let project = "--- models.py
+from django.db import models
+from sqlalchemy.orm import declarative_base
+Base = declarative_base()
+class User(models.Model): pass
+class Order(Base): pass
+--- api.py
+from models import User, Order
+router = APIRouter(prefix='/v1')
+@router.get('/users')
+def users(): return User.objects.filter(active=True)
+@app.route('/orders', methods=['POST'])
+def order(session): session.add(Order())
+urlpatterns = [path('all/', users)]
+";
+    check(project, &["reads_db"], &["users > User"]);
+    check(project, &["writes_db"], &["order > Order"]);
+    let routes = ["GET /v1/users > users", "POST /orders > order", "ANY /all/ > users"];
+    check(project, &["uses"], &[&routes[..], &["api.py > users", "users > User"]].concat());
+}
+
+#[test]
+fn rust_modules_traits_and_macros_resolve() {
+    let project = r#"--- src/lib.rs
+mod store;
+use store::{Store as Db, Load};
+fn list() { let db = Db::open().unwrap(); db.load(); assert!(db.size() > 0); }
+fn app() { Router::new().route("/items", get(list)); }
+--- src/store/mod.rs
+pub trait Load { fn load(&self) { crate::app() } }
+pub struct Store { size: usize }
+impl Store {
+    pub fn open() -> Option<Self> { None }
+    pub fn size(&self) -> usize { self.size }
+}
+impl Load for Store {}
+"#;
+    check(project, &["calls"], &["list > Store.open", "list > Load.load", "list > Store.size", "Load.load > app"]);
+    check(project, &["implements"], &["Store > Load"]);
+    check(project, &["uses"], &["GET /items > list", "list > Store"]);
+}
+
+#[test]
+fn scripts_resolve_through_both_module_systems() {
+    let project = r#"--- tsconfig.json
+{"compilerOptions": {"paths": {"@/*": ["lib/*"],}} /* aliases */}
+--- lib/index.ts
+export * from "./store.js";
+--- lib/store.ts
+export class Store { load(): void {} }
+--- view.ts
+import { Store } from "@/index";
+class View { constructor(private store: Store) {} show() { this.store.load(); } }
+--- util.js
+function tidy() {}
+module.exports = { tidy };
+--- server.js
+const { tidy } = require("./util");
+app.get("/tidy", (request, response) => tidy());
+"#;
+    check(project, &["calls"], &["View.show > Store.load", "GET /tidy > tidy"]);
+}
+
+#[test]
+fn go_packages_embedding_and_interfaces_resolve() {
+    let project = r#"--- go.mod
+module example.com/shop
+--- store/a.go
+package store
+type Loader interface { Load() }
+type base struct{}
+type Store struct { *base }
+func Open() (*Store, error) { return nil, nil }
+--- store/b.go
+package store
+func (b *base) Load() {}
+--- main.go
+package main
+import db "example.com/shop/store"
+func main() { s, _ := db.Open(); s.Load() }
+"#;
+    check(project, &["calls"], &["main > Open", "main > base.Load"]);
+    check(project, &["implements"], &["base > Loader?", "base.Load > Loader.Load?"]);
+}

@@ -1,0 +1,120 @@
+use crate::support::World;
+
+const DB: &str = "def logged(f): return f\n\nclass User:\n    def save(self): pass\n\ndef save(): pass\n";
+const APP: &str =
+    "from db import User, logged\n\n@logged\ndef create():\n    User().save()\n\ndef main():\n    create()\n";
+
+fn learned() -> World {
+    let world = World::new();
+    world.write("db.py", DB);
+    world.write("app.py", APP);
+    world.write("tests/test_app.py", "from app import create\n\ndef test_create():\n    create()\n");
+    world.zyra(&["graph", "learn"]).success();
+    world
+}
+
+fn export(world: &World) -> String {
+    world.zyra(&["graph", "export", "--format", "jsonl"]).success().stdout
+}
+
+#[test]
+fn every_query_answers_in_text_and_json() {
+    let world = learned();
+    for (query, expected) in [
+        (&["search", "creat"][..], "create  function  app.py:4"),
+        (&["explain", "User"], "Called by  1"),
+        (&["refs", "User.save"], "5: create  calls"),
+        (&["refs", "db.py::save"], "0 references"),
+        (&["trace", "app.main"], "    User.save  method  db.py:4"),
+        (&["impact-change", "db.py"], "test_create  calls create"),
+        (&["map", "--max-files", "1"], "db.py  used by 1 file"),
+        (&["stats"], "Files  3"),
+        (&["knowledge", "db"], "## Used by\n\n- [`app.py`](app.py.md)"),
+        (&["knowledge"], "Wrote 5 pages"),
+    ] {
+        let text = world.zyra(&[&["graph"], query].concat()).success();
+        assert!(text.stdout.contains(expected), "{query:?}: {text}");
+        assert_eq!(world.zyra(&[&["graph"], query, &["--json"]].concat()).json()["changed_files"]["total"], 0);
+    }
+}
+
+#[test]
+fn unknown_and_ambiguous_names_fail_with_a_way_out() {
+    let world = learned();
+    for (name, hint) in [("save", "db.py::User.save"), ("craete", "did you mean create?")] {
+        let run = world.zyra(&["graph", "impact", name]);
+        assert!(run.code == 1 && run.stderr.contains(hint), "{run}");
+    }
+}
+
+#[test]
+fn a_decorators_uses_count_as_its_impact() {
+    let impact = learned().zyra(&["graph", "impact", "logged", "--json"]).json();
+    assert_eq!(impact["dependents"]["items"][0]["symbol"]["name"], "create");
+    assert_eq!(impact["tests"]["items"][0]["symbol"]["name"], "test_create");
+}
+
+#[test]
+fn a_diff_is_placed_rightly_before_and_after_learning_it() {
+    let world = learned();
+    for args in ["init -q", "add .", "-c user.name=t -c user.email=t@example.com commit -qm start"] {
+        assert!(world.command("git").args(args.split(' ')).status().unwrap().success());
+    }
+    world.write("db.py", DB.replace("(self): pass", "(self):\n        one = 1\n        two = 2"));
+    for stale in [1, 0] {
+        let run = world.zyra(&["graph", "impact", "--diff", "--json"]).success();
+        assert_eq!(run.json()["changed"]["total"], 1, "{run}");
+        assert_eq!(run.json()["changed"]["items"][0]["name"], "User.save");
+        assert_eq!(run.stderr.matches("1 file changed").count(), stale);
+        assert_eq!(world.zyra(&["graph", "learn", "--json"]).json()["parsed"], stale);
+    }
+}
+
+#[test]
+fn unfit_and_ignored_files_are_left_out() {
+    let world = learned();
+    let before = export(&world);
+    world.write("huge.py", "x = 1\n".repeat(400_000));
+    world.write("binary.py", b"\0\x01");
+    world.write("bundle.js", "f();".repeat(1_000));
+    world.write("deep.py", format!("{}{}", "[".repeat(3_000), "]".repeat(3_000)));
+    world.write("ignored.py", DB);
+    world.write(".gitignore", "ignored.py\n");
+    let run = world.zyra(&["graph", "learn"]).success();
+    for notice in ["huge.py: larger", "binary.py: binary", "bundle.js: minified", "deep.py: nested"] {
+        assert!(run.stderr.contains(notice), "{run}");
+    }
+    assert_eq!(export(&world), before);
+}
+
+#[test]
+fn line_ends_and_a_byte_order_mark_change_nothing() {
+    let world = learned();
+    let before = export(&world);
+    world.write("app.py", format!("\u{feff}{}", APP.replace('\n', "\r\n")));
+    world.zyra(&["graph", "learn"]).success();
+    assert_eq!(export(&world), before);
+}
+
+#[test]
+fn a_half_written_or_damaged_graph_is_recovered_from() {
+    let world = learned();
+    let before = export(&world);
+    world.write(".zyra/graph/graph.db.new", "what a killed run leaves");
+    assert_eq!(export(&world), before);
+    world.write(".zyra/graph/graph.db", "damaged".repeat(100));
+    assert_eq!(world.zyra(&["graph", "stats"]).code, 1);
+    world.zyra(&["graph", "learn"]).success();
+    assert_eq!(export(&world), before);
+}
+
+#[test]
+fn text_from_the_code_stays_text_in_exports() {
+    let world = learned();
+    world.write("odd.py", "@app.get('/</script>\"x')\ndef odd(): pass\n");
+    world.zyra(&["graph", "learn"]).success();
+    for (format, expected) in [("html", "/\\u003c/script>"), ("dot", "</script>\\\"x"), ("mermaid", "#62;#34;x")] {
+        let run = world.zyra(&["graph", "export", "--format", format, "--around", "odd.py"]).success();
+        assert!(run.stdout.contains(expected), "{run}");
+    }
+}
