@@ -78,7 +78,7 @@ impl<'i, 'a> Resolver<'i, 'a> {
             }
             Expr::Namespace(scope) => vec![Value::Namespace(file, scope)],
             Expr::Alias(inner) => self.infer(file, inner),
-            Expr::Call(callee) => self.each(lazy(callee), |this, callee| this.call(file, callee)),
+            Expr::Call(callee) => self.each(lazy(callee), Self::call),
             Expr::Instance(class) => self.each(lazy(class), |this, class| match class {
                 Value::Def(class) => vec![Value::Instance(class)],
                 Value::Returning(instance) => this.force(instance),
@@ -99,6 +99,7 @@ impl<'i, 'a> Resolver<'i, 'a> {
                 Value::Tuple(file, parts) => {
                     parts.get(position as usize).map_or(Vec::new(), |&part| this.infer(file, part))
                 }
+                Value::External(_) => vec![Value::Opaque],
                 Value::Entry(key, value) => this.force(if position == 0 { key } else { value }),
                 _ => this.indexed(whole),
             }),
@@ -156,7 +157,7 @@ impl<'i, 'a> Resolver<'i, 'a> {
         returns.flat_map(|&returned| self.infer(function.file, returned)).collect()
     }
 
-    fn call(&mut self, file: FileId, callee: Value<'a>) -> Values<'a> {
+    fn call(&mut self, callee: Value<'a>) -> Values<'a> {
         match callee {
             Value::Def(class) if self.index.def(class).kind.is_class() => vec![Value::Instance(class)],
             Value::Def(function) => self.result(function),
@@ -164,7 +165,7 @@ impl<'i, 'a> Resolver<'i, 'a> {
             Value::Returning(result) => self.force(result),
             Value::Namespace(..) => {
                 let functions = self.through_default(callee, |function| function.definition().map(Value::Def));
-                functions.into_iter().flat_map(|function| self.call(file, function)).collect()
+                functions.into_iter().flat_map(|function| self.call(function)).collect()
             }
             Value::Builtin(receiver, method) => self.call_builtin(Rc::unwrap_or_clone(receiver), method),
             // The path stays, so that a base class made by `declarative_base()` is still known as an ORM's.

@@ -25,7 +25,7 @@ pub(super) enum Command {
     /// Scan and index the source code in a folder to build or update its code graph
     #[command(after_help = "Examples:\n  zyra graph learn\n  zyra graph learn ../server --full")]
     Learn {
-        /// The project's folder [default: the nearest one with a graph, else this one]
+        /// The project's folder [default: the working folder]
         #[arg(value_name = "DIR")]
         dir: Option<PathBuf>,
         /// Rebuild from scratch, parsing unchanged files too

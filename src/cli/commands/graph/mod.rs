@@ -123,7 +123,13 @@ impl Output<'_> {
 }
 
 fn learn(dir: Option<PathBuf>, full: bool, context: &Context, out: &Output<'_>) -> Result {
-    let root = dir.as_deref().or_else(|| Graph::nearest_root(&context.cwd)).unwrap_or(&context.cwd);
+    let root = dir.as_deref().unwrap_or(&context.cwd);
+    if let Some(outer) = Graph::nearest_root(&context.cwd).filter(|outer| dir.is_none() && *outer != root) {
+        out.ui.notice(format_args!(
+            "This folder gets a graph of its own; the one in {} stays as it is.",
+            outer.display()
+        ));
+    }
     let bar = out.ui.progress("Learning", Some(0));
     let learned = graph::learn(root, full, &|done, total| {
         bar.set_length(total as u64);

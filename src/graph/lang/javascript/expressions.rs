@@ -196,6 +196,10 @@ fn call(b: &mut Builder, node: Node<'_>) -> ExprId {
         node.inside("arguments").map(read).collect()
     });
     let result = b.call(callee, name.line(), arguments.first().copied());
+    if function.text() == "Object.create" {
+        let members = b.new_scope(ScopeKind::Members);
+        return b.add(Expr::Namespace(members));
+    }
     if node.kind() == "new_expression" { b.wrap(Expr::Instance, callee) } else { result }
 }
 

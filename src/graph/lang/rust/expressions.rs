@@ -176,6 +176,12 @@ fn call(b: &mut Builder, node: Node<'_>) -> ExprId {
     match (function.text(), &arguments[..]) {
         ("Some" | "Ok" | "Mutex::new" | "RwLock::new", &[inner]) => b.add(Expr::Sequence(inner)),
         ("Box::new" | "Arc::new" | "Rc::new" | "Arc::clone" | "Rc::clone", &[inner]) => inner,
+        (_, &[other]) if name.text() == "zip" => {
+            let own = if let Expr::Member(own, _) = *b.facts.expr(callee) { own } else { UNKNOWN };
+            let parts = [own, other].map(|source| b.wrap(Expr::Element, source));
+            let pair = b.add(Expr::Tuple(parts.into()));
+            b.add(Expr::Sequence(pair))
+        }
         (_, &[callback]) if name.text() == "map" => {
             let mapped = b.wrap(Expr::Call, callback);
             let mapped = b.wrap(Expr::Sequence, mapped);
