@@ -118,10 +118,10 @@ impl<'i, 'a> Linker<'i, 'a> {
         let Named { direct, variables } = self.named(mention.to);
         let is_use = matches!(mention.kind, EdgeKind::Uses | EdgeKind::Returns);
         if direct.is_empty() && variables.is_empty() {
-            return if mention.kind == EdgeKind::Calls {
-                self.guess_by_name(mention)
-            } else {
-            };
+            if mention.kind == EdgeKind::Calls {
+                self.guess_by_name(mention);
+            }
+            return;
         }
         let wanted = |value: &&Value<'a>| !is_use || value.definition().is_some();
         let targets: Vec<_> = direct.iter().filter(wanted).filter_map(|value| self.target(value)).collect();
@@ -184,7 +184,7 @@ impl<'i, 'a> Linker<'i, 'a> {
 
     fn database(&mut self, mention: &Ref) {
         let mut subject = mention.to;
-        // `session.query(User).filter(…).delete()` is about its first link's argument, which has its own mention.
+        // A column or a custom manager, as in `select(User.name)`, stands for its model.
         if let Expr::Member(of, _) = *self.index.facts(self.file).expr(subject)
             && self.resolver.infer(self.file, of).iter().any(|of| of.definition().is_some())
         {

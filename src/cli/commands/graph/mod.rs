@@ -168,7 +168,8 @@ fn git_diff(root: &Path, base: &str) -> Result<String> {
     git.args(["--no-prefix", "--no-renames", "--relative", "--no-color", "--no-ext-diff", "--no-textconv"]);
     git.args(["--inter-hunk-context=0", "--end-of-options", base, "--"]);
     let failed = |cause: &dyn std::fmt::Display| {
-        Error::failed(format_args!("cannot get the git diff: {cause}")).hint("name a symbol or a file instead")
+        Error::failed(format_args!("cannot get the git diff: {cause}"))
+            .hint("a diff needs a git repository with a commit; otherwise name a symbol or a file")
     };
     let captured =
         process::capture(&mut git, b"", GIT_LIMITS, &AtomicBool::new(false)).map_err(|error| failed(&error))?;
