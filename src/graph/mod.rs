@@ -4,8 +4,8 @@
 //! scan ─► lang (a file's facts) ─► link (edges) ─► store ─► query ─► outline, knowledge, export
 //! ```
 //!
-//! [`learn`] builds it and [`Graph`] answers questions. Each [`Answer`] is bounded in size, serializes, and renders as
-//! plain text. Nothing here touches the terminal or the environment.
+//! [`learn()`] builds it and [`Graph`] answers questions. Each [`Answer`] is bounded in size, serializes, and renders
+//! as plain text. Nothing here touches the terminal or the environment.
 
 mod error;
 mod export;
