@@ -30,5 +30,7 @@ pub mod planner;
 #[cfg(feature = "cli")]
 mod probe;
 mod syntax;
+#[cfg(feature = "providers")]
+pub mod providers;
 mod sys;
 mod text;
