@@ -26,3 +26,21 @@ commands:
   doctor:
     effects: [reads]
     phrases: [check my installation, is everything set up, diagnose my setup, which provider is in use]
+  key, key *:
+    effects: [writes]
+    human_only: true
+  key add:
+    phrases: [store an API key, save my key for a provider]
+  key ls:
+    effects: [reads]
+    phrases: [list my API keys]
+    arguments:
+      --check: { effects: [network] }
+  key show, key env:
+    effects: [reads]
+  key check:
+    effects: [network]
+    phrases: [does my API key work]
+  key rm:
+    effects: [destructive]
+    phrases: [delete an API key]

@@ -1,3 +1,4 @@
 //! Seeded property tests.
 
 mod graph;
+mod streams;

@@ -29,8 +29,8 @@ pub mod plan;
 pub mod planner;
 #[cfg(feature = "cli")]
 mod probe;
-mod syntax;
 #[cfg(feature = "providers")]
 pub mod providers;
+mod syntax;
 mod sys;
 mod text;

@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use super::commands::{doctor, generate_manifest, graph, trust, wizard};
+use super::commands::{doctor, generate_manifest, graph, key, trust, wizard};
 
 /// Turn a request in plain language into commands that are checked before they run
 #[derive(Debug, Parser)]
@@ -23,6 +23,7 @@ pub(super) enum Command {
     Wizard(wizard::Args),
     GenerateManifest(generate_manifest::Args),
     Graph(graph::Args),
+    Key(key::Args),
     Trust(trust::Args),
     Doctor(doctor::Args),
 }

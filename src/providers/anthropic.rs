@@ -16,8 +16,7 @@ pub(super) fn encode(request: &Request, settings: &Settings) -> Value {
     let mut body = json!({"messages": encode_turns(request.messages())});
     body[&settings.preset.token_limit] = request.max_tokens().unwrap_or(DEFAULT_MAX_TOKENS).into();
     set(&mut body, "system", Some(request.system()).filter(|system| !system.is_empty()));
-    let tool =
-        |tool: &Tool| json!({"name": tool.name(), "description": tool.description(), "input_schema": tool.parameters()});
+    let tool = |tool: &Tool| json!({"name": tool.name(), "description": tool.description(), "input_schema": tool.parameters()});
     set(&mut body, "tools", Some(request.tools().iter().map(tool).collect::<Value>()));
     set(&mut body, "temperature", request.temperature().or(settings.temperature));
     let mut output = json!({});
@@ -42,7 +41,9 @@ fn encode_turns(messages: &[Message]) -> Vec<Value> {
 fn encode_blocks(message: &Message) -> Vec<Value> {
     if message.role() == Role::Tool {
         let (id, is_error) = (message.tool_call_id(), message.is_error());
-        return vec![json!({"type": "tool_result", "tool_use_id": id, "content": message.text(), "is_error": is_error})];
+        return vec![
+            json!({"type": "tool_result", "tool_use_id": id, "content": message.text(), "is_error": is_error}),
+        ];
     }
     let mut blocks = message.vendor_data(THINKING).map_or(&[][..], items).to_vec();
     if !message.text().trim().is_empty() {

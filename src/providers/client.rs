@@ -194,13 +194,16 @@ impl Provider for Client {
 
     fn embed(&self, texts: &[String], cancel: &AtomicBool) -> Result<Vec<Vec<f32>>, Error> {
         let model = self.settings().embedding_model.as_ref().filter(|_| self.wire() != Wire::Anthropic);
-        let model = model.ok_or_else(|| Error::new(ErrorKind::Unsupported, format!("{} has no embeddings", self.name())))?;
+        let model =
+            model.ok_or_else(|| Error::new(ErrorKind::Unsupported, format!("{} has no embeddings", self.name())))?;
         let path = if self.wire() == Wire::Ollama { "/api/embed" } else { "/embeddings" };
         let mut vectors = Vec::with_capacity(texts.len());
         for batch in texts.chunks(EMBEDDING_BATCH) {
             let answer = self.fetch(path, Some(&json!({"model": model, "input": batch})), cancel)?;
             let found = read_vectors(&answer).filter(|found| found.len() == batch.len());
-            vectors.extend(found.ok_or_else(|| Error::new(ErrorKind::Protocol, "the answer lacks a vector for each text"))?);
+            vectors.extend(
+                found.ok_or_else(|| Error::new(ErrorKind::Protocol, "the answer lacks a vector for each text"))?,
+            );
         }
         Ok(vectors)
     }
@@ -210,7 +213,9 @@ fn read_vectors(answer: &Value) -> Option<Vec<Vec<f32>>> {
     let mut rows: Vec<_> = items(&answer["data"]).iter().collect();
     rows.sort_by_key(|row| row["index"].as_u64());
     let vectors = items(&answer["embeddings"]).iter().chain(rows.into_iter().map(|row| &row["embedding"]));
-    vectors.map(|vector| serde::Deserialize::deserialize(vector).ok().filter(|found: &Vec<f32>| !found.is_empty())).collect()
+    vectors
+        .map(|vector| serde::Deserialize::deserialize(vector).ok().filter(|found: &Vec<f32>| !found.is_empty()))
+        .collect()
 }
 
 impl fmt::Debug for Client {

@@ -63,7 +63,13 @@ pub(super) fn in_stream(value: &Value) -> Option<Error> {
     Some(Error::new(kind, format!("the server reported an error: {}", message(value).unwrap_or(&words))))
 }
 
-pub(super) fn of_status(status: StatusCode, headers: &HeaderMap, body: &str, model: &str, settings: &Settings) -> Failure {
+pub(super) fn of_status(
+    status: StatusCode,
+    headers: &HeaderMap,
+    body: &str,
+    model: &str,
+    settings: &Settings,
+) -> Failure {
     let value: Value = serde_json::from_str(body).unwrap_or_default();
     let plain = Some(body.trim()).filter(|body| !body.is_empty() && !body.starts_with('<'));
     let said = message(&value).or(plain).or(status.canonical_reason()).unwrap_or("no reason given");
@@ -127,7 +133,9 @@ fn envelope(value: &Value) -> &Value {
 
 fn message(value: &Value) -> Option<&str> {
     let value = envelope(value);
-    [&value["error"]["message"], &value["error"], &value["message"], &value["detail"]].into_iter().find_map(Value::as_str)
+    [&value["error"]["message"], &value["error"], &value["message"], &value["detail"]]
+        .into_iter()
+        .find_map(Value::as_str)
 }
 
 fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {

@@ -36,8 +36,7 @@ fn encode_message(message: &Message) -> Value {
         Role::Assistant => "assistant",
         Role::Tool => "tool",
     };
-    let call =
-        |call: &ToolCall| json!({"id": call.id(), "function": {"name": call.name(), "arguments": wire::arguments(call)}});
+    let call = |call: &ToolCall| json!({"id": call.id(), "function": {"name": call.name(), "arguments": wire::arguments(call)}});
     let mut turn = json!({"role": role, "content": message.text()});
     set(&mut turn, "tool_calls", Some(message.tool_calls().iter().map(call).collect::<Value>()));
     set(&mut turn, "tool_name", message.tool_name());

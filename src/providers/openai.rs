@@ -96,9 +96,8 @@ fn decode_call(piece: &Value, calls: &mut Vec<PartialCall>) {
 fn decode_reasoning(piece: &Value, reply: &mut PartialReply) {
     let Some(fields) = piece.as_object() else { return };
     let count = reply.reasoning.len() as u64;
-    let continues = |last: &&mut Value| {
-        last["type"] == piece["type"] && last["index"] == piece["index"] && piece["data"].is_null()
-    };
+    let continues =
+        |last: &&mut Value| last["type"] == piece["type"] && last["index"] == piece["index"] && piece["data"].is_null();
     let Some(last) = reply.reasoning.values_mut().next_back().filter(continues) else {
         reply.reasoning.insert(count, piece.clone());
         return;

@@ -32,6 +32,7 @@ pub(super) struct Transport {
 impl Transport {
     pub(super) fn new(settings: Settings, endpoint: Endpoint) -> Result<Self, Error> {
         // It fails only where the application has chosen a provider already.
+        #[allow(deprecated, reason = "the post-quantum provider, aws-lc, adds minutes of C to every build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let mut http = reqwest::Client::builder()
             .user_agent(concat!("zyra-wizard/", env!("CARGO_PKG_VERSION")))
@@ -44,17 +45,20 @@ impl Transport {
             .no_proxy();
         match settings.proxy.as_ref().filter(|_| !endpoint.is_loopback()) {
             Some((url, bypass)) => {
-                let proxy = Proxy::all(url).map_err(|_| Error::new(ErrorKind::Settings, "the proxy's URL is invalid"))?;
+                let proxy =
+                    Proxy::all(url).map_err(|_| Error::new(ErrorKind::Settings, "the proxy's URL is invalid"))?;
                 http = http.proxy(proxy.no_proxy(NoProxy::from_string(bypass)));
             }
             // Reading the system's certificates takes longer than a local model's first token.
             None if !endpoint.is_encrypted() => http = http.tls_certs_only([]),
             None => {}
         }
-        let broken =
-            |error: &dyn std::error::Error| Error::new(ErrorKind::Settings, format!("cannot set up HTTP: {}", root(error)));
+        let broken = |error: &dyn std::error::Error| {
+            Error::new(ErrorKind::Settings, format!("cannot set up HTTP: {}", root(error)))
+        };
         let http = http.build().map_err(|error| broken(&error))?;
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| broken(&error))?;
+        let runtime =
+            tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| broken(&error))?;
         Ok(Self { runtime: Some(runtime), http, endpoint, settings })
     }
 
@@ -106,7 +110,13 @@ impl Transport {
             bytes.extend(chunk);
         }
         let model = body.and_then(|body| body["model"].as_str()).unwrap_or_default();
-        Err(failure::of_status(response.status(), response.headers(), &String::from_utf8_lossy(&bytes), model, &self.settings))
+        Err(failure::of_status(
+            response.status(),
+            response.headers(),
+            &String::from_utf8_lossy(&bytes),
+            model,
+            &self.settings,
+        ))
     }
 
     fn explain(&self, error: reqwest::Error) -> Failure {
@@ -122,7 +132,8 @@ impl Transport {
             Error::new(ErrorKind::Timeout, format!("{endpoint} timed out"))
                 .with_hint(format!("the limit on silence is {:?}; ZYRA_LLM_TIMEOUT sets it", self.settings.timeout))
         } else {
-            return Error::new(ErrorKind::Connection, format!("the connection to {endpoint} broke: {}", root(&error))).into();
+            return Error::new(ErrorKind::Connection, format!("the connection to {endpoint} broke: {}", root(&error)))
+                .into();
         };
         // Whoever waits at a prompt is better served by the offline planner than by more waiting.
         Failure { error, retry: Retry::Never }

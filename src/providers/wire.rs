@@ -127,7 +127,8 @@ impl PartialReply {
     }
 
     pub(super) fn think(&mut self, piece: &Value) {
-        self.events.extend(piece.as_str().filter(|piece| !piece.is_empty()).map(|piece| Event::Reasoning(piece.into())));
+        self.events
+            .extend(piece.as_str().filter(|piece| !piece.is_empty()).map(|piece| Event::Reasoning(piece.into())));
     }
 
     pub(super) fn finish(self, wire: Wire) -> Result<Reply, Error> {

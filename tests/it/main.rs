@@ -1,6 +1,10 @@
 //! Tests of the programs and the public library. Those under `live` need real components and are ignored by default.
 
+mod server;
 mod support;
 
 mod graph;
+mod key;
+mod live;
+mod providers;
 mod trust;

@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use zyra_wizard::model::{Effort, Error, ErrorKind, Event, Message, Provider, Reply, Request, Stop, Tool, ToolCall, Usage};
+use zyra_wizard::model::{
+    Effort, Error, ErrorKind, Event, Message, Provider, Reply, Request, Stop, Tool, ToolCall, Usage,
+};
 use zyra_wizard::providers::Settings;
 
 use crate::server::{Answer, Server};
@@ -53,8 +55,12 @@ fn with_tools() -> Request {
 #[test]
 fn openai_gets_its_own_shapes() {
     let request = sent("openai", &with_tools().with_schema(json!({"type": "object"})));
-    assert_eq!((&*request.target, &request.headers["authorization"]), ("/v1/chat/completions", &format!("Bearer {KEY}")));
-    let call = |id, arguments| json!({"id": id, "type": "function", "function": {"name": "ls", "arguments": arguments}});
+    assert_eq!(
+        (&*request.target, &request.headers["authorization"]),
+        ("/v1/chat/completions", &format!("Bearer {KEY}"))
+    );
+    let call =
+        |id, arguments| json!({"id": id, "type": "function", "function": {"name": "ls", "arguments": arguments}});
     let expected = json!({
         "model": "m", "stream": true, "stream_options": {"include_usage": true},
         "max_completion_tokens": 9, "reasoning_effort": "low",
@@ -125,7 +131,10 @@ fn tool_calls_are_assembled_by_index_or_without_one() {
     ];
     for events in [&indexed[..], &unindexed] {
         let reply = decode("gemini", Answer::events(events)).unwrap();
-        assert_eq!(reply.tool_calls(), [ToolCall::new("a", "ls", json!({"p": 1})), ToolCall::new("b", "pwd", json!({}))]);
+        assert_eq!(
+            reply.tool_calls(),
+            [ToolCall::new("a", "ls", json!({"p": 1})), ToolCall::new("b", "pwd", json!({}))]
+        );
         assert_eq!(reply.stop(), Stop::ToolCalls);
     }
 }

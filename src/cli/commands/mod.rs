@@ -3,6 +3,7 @@
 pub(super) mod doctor;
 pub(super) mod generate_manifest;
 pub(super) mod graph;
+pub(super) mod key;
 pub(super) mod trust;
 pub(super) mod wizard;
 
@@ -14,6 +15,7 @@ pub(super) fn run(command: Command, context: &Context) -> Result {
         Command::Wizard(args) => wizard::run(args, context),
         Command::GenerateManifest(args) => generate_manifest::run(args, context),
         Command::Graph(args) => graph::run(args, context),
+        Command::Key(args) => key::run(args, context),
         Command::Trust(args) => trust::run(args, context),
         Command::Doctor(args) => doctor::run(args, context),
     }

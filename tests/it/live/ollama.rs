@@ -46,7 +46,10 @@ impl Ollama {
 impl Drop for Ollama {
     fn drop(&mut self) {
         // Asked politely, it ends its model runners too.
-        let _ = rustix::process::kill_process(rustix::process::Pid::from_child(&self.process), rustix::process::Signal::TERM);
+        let _ = rustix::process::kill_process(
+            rustix::process::Pid::from_child(&self.process),
+            rustix::process::Signal::TERM,
+        );
         let _ = self.process.wait();
     }
 }
@@ -71,10 +74,17 @@ fn text_streams_with_usage_and_limits() {
         let mut pieces = Vec::new();
         let mut keep = |event| pieces.extend(if let Event::Text(piece) = event { Some(piece) } else { None });
         let reply = client.complete(&question().with_max_tokens(200), &AtomicBool::new(false), &mut keep).unwrap();
-        assert!(reply.text().contains("Paris") && pieces.len() > 1 && pieces.concat() == reply.text(), "{wire}: {reply:?}");
+        assert!(
+            reply.text().contains("Paris") && pieces.len() > 1 && pieces.concat() == reply.text(),
+            "{wire}: {reply:?}"
+        );
         assert!(reply.usage().input_tokens() > 10 && reply.usage().output_tokens() > 1, "{wire}: {reply:?}");
         assert_eq!(ask(&client, &question().with_max_tokens(1)).unwrap_err().kind(), ErrorKind::Truncated, "{wire}");
-        assert_eq!(ask(&server.client(wire, "absent"), &question()).unwrap_err().kind(), ErrorKind::UnknownModel, "{wire}");
+        assert_eq!(
+            ask(&server.client(wire, "absent"), &question()).unwrap_err().kind(),
+            ErrorKind::UnknownModel,
+            "{wire}"
+        );
     }
 }
 
@@ -82,7 +92,8 @@ fn text_streams_with_usage_and_limits() {
 #[ignore = "needs Ollama"]
 fn tool_calls_go_both_ways() {
     let schema = json!({"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]});
-    let mut request = Request::default().with_tools(vec![Tool::new("weather", "The weather", schema)]).with_max_tokens(80);
+    let mut request =
+        Request::default().with_tools(vec![Tool::new("weather", "The weather", schema)]).with_max_tokens(80);
     // So small a model calls a tool only after it has seen itself do so.
     for city in ["Oslo", "Lima", "Cairo"] {
         let call = ToolCall::new(format!("call_{city}"), "weather", json!({"city": city}));

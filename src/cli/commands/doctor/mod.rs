@@ -1,5 +1,6 @@
 //! `zyra doctor`.
 
+mod provider;
 mod setup;
 
 use serde::Serialize;
@@ -13,7 +14,7 @@ type Examination = (&'static str, fn(&Context) -> Result<Vec<Finding>>);
 const EXAMINATIONS: &[Examination] = &[
     ("state", setup::state),
     ("config", setup::config),
-    ("provider", setup::provider),
+    ("provider", provider::examine),
     ("toolkit", setup::toolkit),
     ("manifest", setup::manifest),
     ("trust", setup::trust),

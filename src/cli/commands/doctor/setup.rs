@@ -5,7 +5,6 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::Finding;
-use crate::cli::provider::{Choice, Flags};
 use crate::cli::{Context, Error, Kind, Result, catalog};
 use crate::sys::process::{self, Ending, Limits};
 use crate::text::display;
@@ -23,12 +22,6 @@ pub(super) fn config(context: &Context) -> Result<Vec<Finding>> {
     context.config()?;
     let path = context.config_path();
     Ok(vec![Finding::ok("config", format_args!("{}{}", path.display(), if path.exists() { "" } else { " (absent)" }))])
-}
-
-pub(super) fn provider(context: &Context) -> Result<Vec<Finding>> {
-    let choice = Choice::resolve(&Flags::default(), context)?;
-    choice.connect(context)?;
-    Ok(vec![Finding::ok("provider", format_args!("{}, from {}", choice.provider.value, choice.provider.source))])
 }
 
 pub(super) fn toolkit(context: &Context) -> Result<Vec<Finding>> {

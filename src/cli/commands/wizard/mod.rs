@@ -63,9 +63,20 @@ pub(crate) struct Args {
     /// Log the model's replies too; implies --log
     #[arg(long)]
     log_raw_llm: bool,
+    /// Check that the provider answers, and exit
+    #[arg(long, conflicts_with = "init")]
+    test_llm: bool,
+    /// Choose a provider, a model and a key, try them, and save them
+    #[arg(long, conflicts_with_all = ["prompt", "json", "dry_run"])]
+    init: bool,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result {
+    if args.init {
+        return provider::init::run(&args.model, context);
+    } else if args.test_llm {
+        return provider::check::run(&provider::Choice::resolve(&args.model, context)?, args.json, context);
+    }
     let request = args.prompt.as_deref().map(str::trim).filter(|request| !request.is_empty());
     let outcome = Session::new(&args, context).and_then(|mut session| match request {
         Some(request) => session.turn(request),
