@@ -46,7 +46,7 @@ pub(super) fn load(selection: &Selection, context: &Context) -> Result<Catalog> 
 /// The manifest of one program, with its overlays.
 pub(super) fn tool(name: &str, context: &Context) -> Result<Manifest> {
     if name != ZYRA {
-        return Err(Error::usage(format_args!("there is no manifest for {name}")).hint("pass one with --manifest"));
+        return with_overlays(super::installed::manifest(name, context)?, context);
     }
     whole_zyra(toolkit(context)?, context)
 }

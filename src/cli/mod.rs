@@ -10,6 +10,7 @@ mod config;
 mod context;
 mod env;
 mod error;
+mod installed;
 mod project;
 mod provider;
 mod shipped;

@@ -30,6 +30,7 @@ const DISPENSABLE: &[(&str, &str, &str)] = &[
     ("effort", "", "reasoning_effort"),
     ("effort", "/output_config", "effort"),
     ("think", "", "think"),
+    ("think", "", "reasoning_effort"),
     ("max_completion_tokens", "", "max_completion_tokens"),
     ("max_tokens", "", "max_tokens"),
 ];

@@ -6,5 +6,6 @@ mod support;
 mod graph;
 mod key;
 mod live;
+mod probe;
 mod providers;
 mod trust;

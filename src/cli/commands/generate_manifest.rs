@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use serde_json::json;
 
 use crate::cli::catalog::{self, ZYRA};
-use crate::cli::{Context, Error, Kind, Result, toolkit};
+use crate::cli::{Context, Error, Kind, Result, installed, toolkit};
 use crate::manifest::{Manifest, Overlay};
 use crate::probe;
 use crate::sys::files::{self, Access};
@@ -80,7 +80,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
     for (path, text) in stale.iter().filter(|_| !args.check) {
         files::write_atomic(path, text, access).map_err(|error| Error::file("write", path, error))?;
     }
-    let place = args.output.as_ref().unwrap_or(&files[0].0).display();
+    let cache = installed::folder(context);
+    let place = args.output.as_ref().or(files.first().map(|file| &file.0)).unwrap_or(&cache).display();
     if args.json {
         let files =
             files.iter().map(|file| json!({ "path": file.0.to_string_lossy(), "stale": stale.contains(&file) }));
@@ -103,7 +104,7 @@ fn generate(args: &Args, context: &Context) -> Result<Manifest> {
         let name = script.file_name().unwrap_or_default().to_string_lossy();
         return ask_parser(script, &name, context);
     } else if let Some(name) = args.tool.as_deref().filter(|&name| name != ZYRA) {
-        return catalog::tool(name, context);
+        return installed::fresh_manifest(name, context);
     }
     let program = match toolkit::find(context) {
         Ok(program) => program,
@@ -135,7 +136,9 @@ fn lay_out(args: &Args, manifest: &Manifest, context: &Context) -> Vec<(PathBuf,
     let is_file =
         |path: &Path| path == "-" || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     let (mut files, legacy) = match &args.output {
-        None => (vec![(catalog::users_copy(context), manifest.to_json())], None),
+        None if manifest.program() == ZYRA => (vec![(catalog::users_copy(context), manifest.to_json())], None),
+        // The wizard reads another program's manifest from the cache, which learning it has just renewed.
+        None => (Vec::new(), None),
         Some(path) if is_file(path) => (vec![(path.clone(), single())], None),
         Some(folder) => {
             let parts = manifest.to_folder().into_iter().map(|(name, text)| (folder.join(name), text));

@@ -79,6 +79,8 @@ fn text_streams_with_usage_and_limits() {
             "{wire}: {reply:?}"
         );
         assert!(reply.usage().input_tokens() > 10 && reply.usage().output_tokens() > 1, "{wire}: {reply:?}");
+        // Ollama reads only the older name of OpenAI's limit, which this preset sends.
+        let client = server.client(if wire == "openai" { "openrouter" } else { wire }, "smol");
         assert_eq!(ask(&client, &question().with_max_tokens(1)).unwrap_err().kind(), ErrorKind::Truncated, "{wire}");
         assert_eq!(
             ask(&server.client(wire, "absent"), &question()).unwrap_err().kind(),

@@ -1,0 +1,305 @@
+//! Makes manifest entries from a command's help and its man page.
+//!
+//! Invariant: the help decides what the installed version takes, and the man page adds to it. Whatever neither can
+//! vouch for is recorded as a gap.
+
+use indexmap::IndexMap;
+
+use super::page::{Listed, Page, Style, USAGE_LIMIT};
+use super::usage::{self, Form, Node};
+use super::{infer, option, words};
+use crate::manifest::{Argument, Arity, Command, Gap, Grammar, Need};
+
+const SUMMARY_LIMIT: usize = 160;
+const DOC_LIMIT: usize = 700;
+const HELP_LIMIT: usize = 260;
+const EXAMPLE_LIMIT: usize = 40;
+
+/// Everything that was found out about one command.
+#[derive(Debug, Default)]
+pub(crate) struct Sources {
+    pub(crate) path: String,
+    /// Its row in its parent's list.
+    pub(crate) listed: Listed,
+    pub(crate) help: Option<Page>,
+    pub(crate) manual: Option<Page>,
+    /// The man page belongs to another installation, and so perhaps to another version.
+    pub(crate) is_manual_foreign: bool,
+    /// Its parent's help is its help too, so the parent's options are its own.
+    pub(crate) shares_help: bool,
+}
+
+/// The command's entry, followed by those of the subcommands that only its usage lines show.
+pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Command> {
+    let Sources { path, listed, help, manual, is_manual_foreign, shares_help } = sources;
+    let (has_manual, manual) = (manual.is_some(), manual.unwrap_or_default());
+    let mut page = help.unwrap_or_default();
+    let (in_help, had_usage) = (page.options.len(), !page.usages.is_empty());
+    let is_generated = matches!(page.style, Style::Argparse | Style::Clap);
+    let unlisted = manual
+        .options
+        .iter()
+        .filter(|theirs| !theirs.help.is_empty() && theirs.spellings().all(|name| page.option(name).is_none()));
+    let is_excerpt = !is_generated && (in_help == 0 || unlisted.count() > 5 + in_help / 2);
+    merge_options(&mut page, &manual, !is_manual_foreign || is_excerpt);
+    let is_complete =
+        shares_help || is_generated || !is_excerpt && !page.is_partial && (has_manual || style != Style::Git);
+
+    let own_row = format!("{program} {path} {}", listed.usage);
+    let row = (!listed.usage.is_empty() && !had_usage).then_some(&own_row);
+    let from_manual = manual.usages.iter().filter(|_| !had_usage || !is_generated);
+    let lines: Vec<_> = page.usages.iter().chain(row).chain(from_manual).take(USAGE_LIMIT).collect();
+    let forms: Vec<_> = lines.iter().filter_map(|line| usage::parse(line, program, &path)).collect();
+    let marks_values = lines.iter().any(|line| line.contains('<'));
+    let (own, branches) = split(forms, page.commands.is_empty() && !is_generated, marks_values);
+
+    let mut command = Command::new(&path);
+    let parent = path.rsplit_once(' ').map_or(String::new(), |(parent, _)| format!("{parent} "));
+    command.aliases = listed.aliases.iter().map(|alias| format!("{parent}{alias}")).collect();
+    let summary = [&manual.summary, &listed.summary, &page.summary].into_iter().find(|text| !text.is_empty());
+    command.description = words::opening(summary.map_or("", |text| text), SUMMARY_LIMIT);
+    let texts = [&listed.summary, &page.summary, &page.doc, &manual.doc].into_iter();
+    let doc =
+        texts.filter(|text| **text != command.description).fold(String::new(), |doc, text| words::combine(&doc, text));
+    command.doc = words::opening(&doc, DOC_LIMIT);
+    command.runs_program = listed.is_indirect;
+    command.gaps.extend((!is_complete).then_some(Gap::Options));
+    page.terms.extend(manual.terms.iter().cloned());
+    let has_children = !page.commands.is_empty() || !branches.is_empty();
+    apply_forms(&mut command, &own, &mut page, has_children);
+    command.subcommand_required |= own.is_empty() && !branches.is_empty();
+
+    let mut entries = Vec::new();
+    for (name, forms) in branches {
+        entries.push(branch(&command, &name, &forms, &page, &manual));
+    }
+    command.options = page.options;
+    for option in &mut command.options {
+        option.inherited |= !entries.is_empty();
+        // clap's help does not show which options may be repeated.
+        option.repeatable |= style == Style::Clap && option.takes_value();
+    }
+    entries.insert(0, command);
+    for example in page.examples.into_iter().chain(manual.examples) {
+        let line = format!("{} ", example.command);
+        let is_about =
+            |entry: &&mut Command| line.starts_with(&format!("{} ", format!("{program} {}", entry.path).trim_end()));
+        if let Some(entry) =
+            entries.iter_mut().rev().find(is_about).filter(|entry| entry.examples.len() < EXAMPLE_LIMIT)
+        {
+            entry.examples.push(example);
+        }
+    }
+    for entry in &mut entries {
+        infer::annotate(entry, program);
+        entry
+            .options
+            .iter_mut()
+            .chain(&mut entry.positionals)
+            .for_each(|one| one.help = words::opening(&one.help, HELP_LIMIT));
+    }
+    entries
+}
+
+pub(crate) fn grammar(style: Style) -> Grammar {
+    match style {
+        Style::Argparse => Grammar::Argparse,
+        Style::Clap => Grammar::Clap,
+        Style::Getopt | Style::Git => Grammar::Getopt,
+    }
+}
+
+/// Adds the man page's text, and with `adds` its options.
+fn merge_options(page: &mut Page, manual: &Page, adds: bool) {
+    let in_help = page.options.len();
+    let mut documented = vec![false; in_help];
+    for theirs in &manual.options {
+        let by_name = page.options[..in_help].iter().position(|ours| ours.answers_to(&theirs.name));
+        let by_alias =
+            || page.options[..in_help].iter().position(|ours| theirs.spellings().any(|name| ours.answers_to(name)));
+        let Some(at) = by_name.or_else(by_alias) else {
+            if adds {
+                page.add_option(theirs.clone());
+            }
+            continue;
+        };
+        let new: Vec<_> =
+            theirs.spellings().filter(|name| adds && page.option(name).is_none()).map(str::to_owned).collect();
+        let ours = &mut page.options[at];
+        ours.aliases.extend(new);
+        // A bare name in the help says nothing about a value.
+        if ours.help.is_empty() && !ours.takes_value() && ours.name == theirs.name {
+            *ours = Argument { aliases: std::mem::take(&mut ours.aliases), ..theirs.clone() };
+        }
+        if !std::mem::replace(&mut documented[at], true) {
+            ours.help = words::combine(&ours.help, &theirs.help);
+        }
+        if adds && theirs.attached && !ours.takes_value() {
+            option::make_value_optional(ours, theirs.value_name.clone());
+        }
+    }
+    // Nearly every option has a negation; only those that the manual thinks worth a word are worth proposing.
+    for (option, is_documented) in page.options.iter_mut().zip(documented) {
+        option.hidden =
+            option.help.is_empty() && option.name.starts_with("--no-") && !is_documented && !manual.options.is_empty();
+    }
+}
+
+type Forms = Vec<Vec<Node>>;
+
+/// The command's own forms, and those of each subcommand that they show.
+fn split(forms: Forms, may_branch: bool, marks_values: bool) -> (Forms, IndexMap<String, Forms>) {
+    let (mut own, mut named) = (Vec::new(), IndexMap::<_, Forms>::new());
+    for (name, nodes) in forms.iter().filter(|_| may_branch).flat_map(|form| usage::branches(form, marks_values)) {
+        name.map_or(&mut own, |name| named.entry(name).or_default()).push(nodes);
+    }
+    // Where values are not marked, one bare word is more likely a value's name.
+    if named.len() > 1 || named.len() == 1 && marks_values && own.is_empty() {
+        (own, named)
+    } else {
+        (forms, IndexMap::new())
+    }
+}
+
+/// The entry of a subcommand that has no help of its own.
+fn branch(parent: &Command, name: &str, forms: &Forms, page: &Page, manual: &Page) -> Command {
+    let mut command = Command::new(format!("{} {name}", parent.path).trim_start());
+    let row = manual.commands.iter().find(|row| row.name == name).map(|row| &row.summary);
+    let term = page.terms.iter().find(|(term, _)| term == name).map(|(_, text)| text);
+    let mention = || {
+        words::sentences(&manual.doc)
+            .find(|sentence| sentence.contains(&command.path) && sentence.len() < DOC_LIMIT / 2)
+    };
+    let text = row.or(term).map(String::as_str).or_else(mention).unwrap_or_default();
+    command.description = words::opening(words::sentences(text).next().unwrap_or_default(), SUMMARY_LIMIT);
+    command.doc = words::opening(text.strip_prefix(&command.description).unwrap_or(text), DOC_LIMIT);
+    if command.description.is_empty() {
+        command.description = words::combine(name, &parent.description);
+    }
+    // Usage lines are a summary, and seldom show every option.
+    command.gaps.push(Gap::Options);
+    let mut own = Page { style: page.style, terms: page.terms.clone(), ..Page::default() };
+    for form in forms.iter().map(|nodes| Form::read(nodes, page)) {
+        for shown in form.options {
+            let mut option = page.option(&shown.name).cloned().unwrap_or(shown);
+            let explains = |sentence: &&str| sentence.split([' ', ',']).any(|word| option.answers_to(word));
+            if let Some(sentence) = words::sentences(text).find(explains).filter(|_| option.help.is_empty()) {
+                option.help = sentence.to_owned();
+            }
+            if own.option(&option.name).is_none() {
+                own.add_option(option);
+            }
+        }
+    }
+    apply_forms(&mut command, forms, &mut own, false);
+    command.options = own.options;
+    command
+}
+
+/// Sets the positionals so that every form fits, and adds the options that only the forms show to `page`.
+fn apply_forms(command: &mut Command, forms: &Forms, page: &mut Page, has_children: bool) {
+    let mut forms: Vec<_> = forms.iter().map(|nodes| Form::read(nodes, page)).collect();
+    for option in forms.iter_mut().flat_map(|form| std::mem::take(&mut form.options)) {
+        if page.option(&option.name).is_none() {
+            page.add_option(option);
+        }
+    }
+    if forms.iter().any(|form| form.borrows_options) && !command.gaps.contains(&Gap::Options) {
+        command.gaps.push(Gap::Options);
+    }
+    if page.style == Style::Argparse || page.style == Style::Clap && forms.len() == 1 {
+        let is_alone = |name: &String| {
+            !page.usages.iter().any(|line| line.contains(&format!("({name}")) || line.contains(&format!("| {name}")))
+        };
+        let required: Vec<_> = forms.iter().flat_map(|form| &form.selectors).filter(|name| is_alone(name)).collect();
+        page.options
+            .iter_mut()
+            .for_each(|option| option.required |= required.iter().any(|name| option.answers_to(name)));
+    }
+    if has_children {
+        let is_slot = |one: &Argument| {
+            one.name.split(['-', '_']).any(|word| words::is("subcommand", word))
+                || page.commands.iter().any(|row| one.choices.contains(&row.name) || one.name == row.name)
+                || one.name == "choice"
+        };
+        let needs_child = |form: &Form| form.positionals.iter().any(|one| is_slot(one) && one.arity().min > 0);
+        command.subcommand_required = !forms.is_empty() && forms.iter().all(needs_child);
+        for form in &mut forms {
+            form.positionals.truncate(form.positionals.iter().position(is_slot).unwrap_or(usize::MAX));
+        }
+        // A word that is no subcommand should be reported as that.
+        if !page.commands.is_empty() {
+            forms.retain(|form| form.selectors.is_empty() || form.positionals.is_empty());
+        }
+    }
+    if forms.is_empty() {
+        return command.gaps.extend((!has_children).then_some(Gap::Positionals));
+    }
+    command.positionals = widest(&forms);
+    for at in 0..command.positionals.len() {
+        if command.positionals[..at].iter().any(|other| other.name == command.positionals[at].name) {
+            command.positionals[at].name += &(at + 1).to_string();
+        }
+    }
+    let is_sketch = !matches!(page.style, Style::Argparse | Style::Clap) && !has_children;
+    relax(command, &forms, page, is_sketch);
+    for positional in &mut command.positionals {
+        let text = page.terms.iter().find(|(term, _)| term.eq_ignore_ascii_case(&positional.name));
+        positional.help = text.map(|(_, text)| text.clone()).unwrap_or_default();
+        option::describe_value(positional);
+
+        positional.required = positional.arity().min > 0;
+    }
+}
+
+/// The positionals of the plainest form, with room for the most words that any form takes.
+fn widest(forms: &[Form]) -> Vec<Argument> {
+    let with_some = || forms.iter().filter(|form| !form.positionals.is_empty());
+    let Some(main) = with_some().find(|form| form.selectors.is_empty()).or(with_some().next()) else {
+        return Vec::new();
+    };
+    let mut positionals = main.positionals.clone();
+    for other in forms.iter().map(|form| &form.positionals) {
+        let (room, wanted) = (usage::count(&positionals).max, usage::count(other).max);
+        let repeated = other.iter().position(|one| one.arity().max == usize::MAX);
+        match repeated.and_then(|at| positionals.get_mut(at)) {
+            _ if wanted <= room => {}
+            Some(positional) => usage::repeat(positional),
+            None => {
+                let more = other.iter().skip(positionals.len());
+                positionals
+                    .extend(more.map(|one| Argument { nargs: Some(Arity { min: 0, ..one.arity() }), ..one.clone() }));
+            }
+        }
+    }
+    positionals
+}
+
+/// Lets the positionals go that some form does without, either always or when its option is given.
+///
+/// A usage line that was written by hand is a sketch: it proves that a word is needed, but not that one is too many.
+fn relax(command: &mut Command, forms: &[Form], page: &Page, is_sketch: bool) {
+    let least = |form: &Form| usage::count(&form.positionals).min;
+    let plain = forms.iter().filter(|form| form.selectors.is_empty()).map(least).min().unwrap_or(usize::MAX);
+    let mut has_gap = is_sketch && usage::count(&command.positionals).max != usize::MAX;
+    let mut needs = Vec::new();
+    for (before, positional) in command.positionals.iter_mut().filter(|one| one.arity().min > 0).enumerate() {
+        if before >= plain {
+            positional.nargs = Some(Arity { min: 0, ..positional.arity() });
+            continue;
+        }
+        let selectors = forms.iter().filter(|form| least(form) <= before).flat_map(|form| &form.selectors);
+        // `-b <branch>` stands in for `<branch>`.
+        let supplies =
+            |option: &&Argument| page.style == Style::Git && option.value_name.as_ref() == Some(&positional.name);
+        let unless: Vec<_> =
+            selectors.chain(page.options.iter().filter(supplies).map(|option| &option.name)).cloned().collect();
+        has_gap |= !unless.is_empty();
+        needs.push(Need { any: vec![positional.name.clone()], unless, ..Need::default() });
+    }
+    // Under a gap, only a need makes a positional required.
+    if has_gap {
+        command.gaps.push(Gap::Positionals);
+        command.needs = needs;
+    }
+}

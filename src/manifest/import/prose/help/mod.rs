@@ -1,0 +1,142 @@
+//! Reads what a program prints for `--help`: GNU getopt, argparse, optparse, click, clap, cobra, git and their kin.
+//!
+//! The text is cut into headings, prose and table rows by its layout, which is much the same in all of them.
+
+mod layout;
+mod pointers;
+mod rows;
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use self::layout::Part;
+use super::page::{Page, Style, USAGE_LIMIT};
+use super::{option, words};
+use crate::manifest::Example;
+
+const PROSE_LIMIT: usize = 2000;
+
+/// Reads the help of `program`'s command at `path`. With `lists_commands`, the text is known to be such a list.
+pub(crate) fn parse(text: &str, program: &str, path: &str, lists_commands: bool) -> Page {
+    let text = plain(text);
+    let mut page = Page { style: style(&text), is_partial: words::occurs("partial_help", &text), ..Page::default() };
+    let (mut heading, mut prose, mut in_commands) = (String::new(), String::new(), lists_commands);
+    let mut expects_commands = lists_commands;
+    let mut comment = String::new();
+    for part in layout::parts(&text, program) {
+        match part {
+            Part::Usage(usage) => page.usages.extend((page.usages.len() < USAGE_LIMIT).then_some(usage)),
+            Part::Prose { text, is_heading } => {
+                let lower = text.to_lowercase();
+                // "These are the commands:" may be followed by headings that only name a theme.
+                let announces = is_heading && lower.split([' ', ':']).any(|word| word.ends_with("commands"));
+                expects_commands |= announces;
+                if is_heading {
+                    let title = lower.split('(').next().unwrap_or_default();
+                    let is_other = title
+                        .split([' ', ':', ','])
+                        .any(|word| words::is("not_command_headings", word.trim_end_matches('s')));
+                    let names_them = announces || title.trim_end_matches([':', ' ']).ends_with("command");
+                    in_commands =
+                        if names_them { !is_other || lower.len() > 40 } else { expects_commands && !is_other };
+                    heading = lower;
+                } else if page.options.is_empty()
+                    && page.commands.is_empty()
+                    && prose.len() < PROSE_LIMIT
+                    && !is_banner(&text, program)
+                {
+                    prose = if prose.is_empty() { text } else { words::combine(&prose, &text) };
+                }
+            }
+            Part::Option { head, description } if !heading.starts_with("example") => {
+                for mut option in option::entries(&head, &description, false) {
+                    option.inherited = heading.contains("global") && page.style != Style::Getopt;
+                    page.add_option(option);
+                }
+            }
+            Part::Option { .. } => {}
+            Part::Row(row) if heading.starts_with("example") => {
+                row.lines.iter().for_each(|line| page.examples.extend(example(line, program, &mut comment)));
+            }
+            Part::Row(row)
+                if heading.starts_with("description") || heading.is_empty() && row.description.is_empty() =>
+            {
+                rows::bullet(&row, &mut page);
+                if page.options.is_empty() && prose.len() < PROSE_LIMIT {
+                    prose.extend([" ", &row.lines.join(" ")]);
+                }
+            }
+            Part::Row(row) => rows::read(&row, &heading, in_commands, &mut page),
+        }
+    }
+    rows::finish(&mut page);
+    let prose = words::squeeze(&prose);
+    page.summary = words::sentences(&prose).next().unwrap_or_default().to_owned();
+    page.doc = prose[page.summary.len()..].trim().to_owned();
+    page.pointers = pointers::find(&text, program, path, &page);
+    page
+}
+
+/// `text` without colours, overstrikes and tabs.
+fn plain(text: &str) -> String {
+    static MARKUP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*[A-Za-z]|[^\n]\x08|[\r\u{feff}]").expect("a valid pattern"));
+    let mut plain = String::with_capacity(text.len());
+    let mut column = 0;
+    for c in MARKUP.replace_all(text, "").chars() {
+        // A tab always counts as a gap between columns.
+        let width = if c == '\t' { (8 - column % 8).max(2) } else { 1 };
+        column = if c == '\n' { 0 } else { column + width };
+        // Some libraries draw a box around each table.
+        let is_space = c != '\n' && (c.is_whitespace() || ('\u{2500}'..='\u{257f}').contains(&c));
+        plain.extend(std::iter::repeat_n(if is_space { ' ' } else { c }, width));
+    }
+    plain
+}
+
+fn style(text: &str) -> Style {
+    let has = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
+    if text.trim_start().starts_with("usage: ") && has(&["show this help message and exit", "\npositional arguments:"])
+    {
+        Style::Argparse
+    } else if has(&["Usage: "])
+        && has(&["Print help\n", "Print help (see", "Print help information"])
+        && has(&["-h, --help"])
+    {
+        Style::Clap
+    } else if text.starts_with("usage: ") && has(&["\n   or: ", "--[no-]", " <command> [<args>]"]) {
+        Style::Git
+    } else {
+        Style::Getopt
+    }
+}
+
+/// A line such as "tool 1.2.3", a copyright, or a complaint about the help flag.
+fn is_banner(text: &str, program: &str) -> bool {
+    let lower = text.to_lowercase();
+    let has_version = version(text).is_some() && lower.contains(&program.to_lowercase()) && text.len() < 80;
+    has_version || lower.starts_with("copyright") || lower.starts_with("mandatory arguments") || lower.contains("-help")
+}
+
+/// The first word that looks like a version number.
+pub(crate) fn version(text: &str) -> Option<&str> {
+    let words =
+        text.lines().take(3).flat_map(str::split_whitespace).map(|word| word.trim_matches(['v', ',', '(', ')']));
+    words
+        .filter(|word| word.len() < 40 && word.chars().all(|c| c.is_ascii_graphic()))
+        .find(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.'))
+}
+
+/// An example's words stand before it, or after it on its line.
+fn example(line: &str, program: &str, comment: &mut String) -> Option<Example> {
+    let line = line.trim().trim_start_matches("$ ");
+    if line.split(' ').next() != Some(program) {
+        *comment = line.trim_start_matches(['#', ' ']).to_owned();
+        return None;
+    }
+    let (command, beside) = line.split_once(" # ").or(line.split_once("  ")).unwrap_or((line, ""));
+    let request = if beside.is_empty() { std::mem::take(comment) } else { beside.to_owned() };
+    let request = words::opening(request.trim_matches(['#', ' ', ':']), 200);
+    (!request.is_empty() && !command.ends_with('\\')).then(|| Example { request, command: words::squeeze(command) })
+}

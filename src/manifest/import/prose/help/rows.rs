@@ -1,0 +1,97 @@
+//! Table rows that are no options: subcommands, and the explanations of positionals.
+
+use super::layout::Row;
+use crate::manifest::import::prose::page::{Listed, OPTION_LIMIT, Page, Style};
+use crate::manifest::import::prose::{option, words};
+
+pub(super) fn read(row: &Row, heading: &str, in_commands: bool, page: &mut Page) {
+    let description = words::squeeze(row.description.trim_start_matches(['-', ' ']));
+    if page.style == Style::Argparse && is_subparser(row, page) {
+        return listed(row, description, heading).into_iter().for_each(|listed| page.add_command(listed));
+    }
+    if bullet(row, page) {
+        return;
+    }
+    let names: Vec<_> = row.term.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
+    if in_commands && description.is_empty() && names.len() > 2 && names.iter().all(|name| words::is_command_name(name))
+    {
+        names.into_iter().for_each(|name| page.add_command(Listed { name: name.to_owned(), ..Listed::default() }));
+    } else if let Some(listed) =
+        listed(row, description.clone(), heading).filter(|_| in_commands && page.style != Style::Argparse)
+    {
+        page.add_command(listed);
+    } else if page.terms.len() < OPTION_LIMIT {
+        page.terms.push((option::value_name(&row.term), description));
+    }
+}
+
+/// Reads `- name: what it does`.
+pub(super) fn bullet(row: &Row, page: &mut Page) -> bool {
+    let found =
+        row.term.strip_prefix("- ").and_then(|text| text.split_once(": ")).filter(|_| page.terms.len() < OPTION_LIMIT);
+    page.terms
+        .extend(found.map(|(name, text)| (name.to_owned(), words::squeeze(&format!("{text} {}", row.description)))));
+    found.is_some()
+}
+
+/// argparse ends the usage of a parser that has subparsers with their name and ` ...`, and lists them after it.
+fn is_subparser(row: &Row, page: &mut Page) -> bool {
+    let usage = page.usages.first().map(|usage| words::squeeze(usage)).unwrap_or_default();
+    let Some(group) = usage.strip_suffix(" ...").and_then(|start| start.rsplit(' ').next()) else { return false };
+    let names = group.strip_prefix('{').map(|names| names.trim_end_matches('}').split(','));
+    let first = row.term.split(' ').next().unwrap_or_default();
+    if row.term == group {
+        // Those without a help text get no row.
+        page.terms.push((group.to_owned(), String::new()));
+        return false;
+    }
+    match names {
+        Some(mut names) => names.any(|name| name == first),
+        None => page.terms.iter().any(|(term, _)| term == group),
+    }
+}
+
+fn listed(row: &Row, summary: String, heading: &str) -> Option<Listed> {
+    let term = row.term.trim_end_matches([':', '*']);
+    let end = term
+        .find(['<', '[', '{'])
+        .into_iter()
+        .chain(term.find(|c: char| c.is_uppercase()).filter(|&at| term[..at].ends_with(' ')))
+        .min();
+    let (names, usage) = term.split_at(end.unwrap_or(term.len()));
+    let mut names = names.split([',', '|', '(', ')']).map(str::trim).filter(|name| !name.is_empty());
+    let name = names.next().filter(|name| words::is_command_name(name))?.to_owned();
+    // A capital that starts a sentence, after a name too long for its column.
+    let (usage, summary) =
+        if usage.starts_with(char::is_uppercase) && usage.chars().nth(1).is_some_and(char::is_lowercase) {
+            ("", words::squeeze(&format!("{usage} {summary}")))
+        } else {
+            (usage, summary)
+        };
+    let stated = ["[aliases: ", "[alias: ", "(aliases: ", "(alias: "].iter().find_map(|mark| summary.split_once(mark));
+    let stated_names =
+        stated.into_iter().flat_map(|(_, list)| list.split([']', ')']).next().unwrap_or_default().split(", "));
+    let aliases = names.chain(stated_names).filter(|alias| words::is_command_name(alias)).map(str::to_owned).collect();
+    let is_indirect = words::occurs("indirect_headings", heading) || summary.starts_with("alias");
+    let summary = stated.map_or(summary.as_str(), |(before, _)| before.trim()).to_owned();
+    Some(Listed { name, aliases, summary, usage: usage.to_owned(), is_indirect })
+}
+
+/// Adds the subcommands that only argparse's usage names, and marks those that a described list leaves undescribed.
+pub(super) fn finish(page: &mut Page) {
+    let described = page.commands.iter().filter(|row| !row.summary.is_empty()).count();
+    if page.style != Style::Argparse {
+        let mostly_described = described * 2 > page.commands.len();
+        page.commands
+            .iter_mut()
+            .for_each(|row| row.is_indirect |= mostly_described && row.summary.is_empty() && page.style != Style::Clap);
+        return;
+    }
+    let usage = page.usages.first().map(|usage| words::squeeze(usage)).unwrap_or_default();
+    let names = usage.strip_suffix("} ...").and_then(|start| start.rsplit_once('{')).map_or("", |(_, names)| names);
+    for name in names.split(',').filter(|name| words::is_command_name(name)) {
+        if !page.commands.iter().any(|row| row.aliases.iter().any(|alias| alias == name)) {
+            page.add_command(Listed { name: name.to_owned(), ..Listed::default() });
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! The head of an option's entry, such as `-o, --output=FILE`, and the facts in its description.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::words;
+use crate::manifest::{Argument, Arity, ValueType};
+
+const SPELLING_LIMIT: usize = 16;
+
+/// One spelling, with its value as written.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Spelling {
+    pub(super) name: String,
+    /// Written `--[no-]name`.
+    negatable: bool,
+    values: Vec<String>,
+    /// No space stands before the value.
+    attached: bool,
+    repeats: bool,
+    /// Only a space stands before this spelling, so it may be another option.
+    is_loose: bool,
+}
+
+/// Reads the spellings at the start of `line`. Returns them and the description, or `None` if it is no entry.
+pub(super) fn head(line: &str) -> Option<(Vec<Spelling>, &str)> {
+    let (mut spellings, mut rest, mut is_loose) = (Vec::new(), line.trim(), false);
+    while let Some((mut spelling, after)) = spelling(rest).filter(|_| spellings.len() < SPELLING_LIMIT) {
+        spelling.is_loose = is_loose;
+        rest = read_values(&mut spelling, after, spellings.last());
+        spellings.push(spelling);
+        let next = rest.trim_start().trim_start_matches([',', '|', '/']).trim_start();
+        let next = next.strip_prefix("or ").unwrap_or(next);
+        let between = &rest[..rest.len() - next.len()];
+        is_loose = between.trim().is_empty();
+        if self::spelling(next).is_none() || is_loose && between.len() > 2 {
+            break;
+        }
+        rest = next;
+    }
+    let rest = rest.trim_start_matches([',', ':']);
+    let is_entry = !spellings.is_empty() && (rest.is_empty() || rest.starts_with(char::is_whitespace));
+    is_entry.then_some((spellings, rest))
+}
+
+fn spelling(text: &str) -> Option<(Spelling, &str)> {
+    let dashes = if text.starts_with("--") { "--" } else { text.starts_with('-').then_some("-")? };
+    let text = &text[dashes.len()..];
+    let negated = ["[no-]", "[no]", "(no-)"].iter().find_map(|mark| text.strip_prefix(mark));
+    let text = negated.unwrap_or(text);
+    let mut length = text.find(|c: char| !c.is_ascii_alphanumeric() && !"-_.+".contains(c)).unwrap_or(text.len());
+    length = text[..length].trim_end_matches(['.', '-']).len();
+    if length == 0 && dashes == "-" && text.starts_with(['?', '#', '@', ':']) {
+        length = 1;
+    } else if !text.starts_with(|c: char| c.is_ascii_alphanumeric()) || length > 60 {
+        return None;
+    }
+    let name = format!("{dashes}{}", &text[..length]);
+    Some((Spelling { name, negatable: negated.is_some(), ..Spelling::default() }, &text[length..]))
+}
+
+/// The length of the word at the start of `text`, in which brackets may hold spaces.
+pub(super) fn word_length(text: &str) -> usize {
+    let mut depth = 0_usize;
+    for (at, c) in text.char_indices() {
+        let after = &text[at + c.len_utf8()..];
+        match c {
+            '<' | '[' | '{' | '(' => depth += 1,
+            '>' | ']' | '}' | ')' => depth = depth.saturating_sub(1),
+            ' ' if depth == 0 || after.starts_with(' ') => return at,
+            ',' if depth == 0 && (after.is_empty() || after.starts_with([' ', '-'])) => return at,
+            _ => {}
+        }
+    }
+    text.len()
+}
+
+fn read_values<'a>(spelling: &mut Spelling, mut rest: &'a str, previous: Option<&Spelling>) -> &'a str {
+    if let Some(after) = rest.strip_prefix("...") {
+        (spelling.repeats, rest) = (true, after);
+    }
+    if rest.starts_with(['=', '[', '<', '{']) {
+        let (value, after) = rest.split_at(word_length(rest));
+        (spelling.values, spelling.attached, rest) = (vec![value.to_owned()], true, after);
+    }
+    while let Some(next) = rest.strip_prefix(' ').filter(|_| spelling.values.len() < SPELLING_LIMIT) {
+        let (word, after) = next.split_at(word_length(next));
+        let ends_head =
+            after.is_empty() || after.starts_with("  ") || after.trim_start_matches([',', ' ']).starts_with('-');
+        let is_capitals = word.starts_with(|c: char| c.is_ascii_uppercase()) && !word.contains(char::is_lowercase);
+        let is_value = match word.chars().next() {
+            None | Some('-' | '|' | '/' | ':') => false,
+            _ if word == "or" => false,
+            Some('<' | '{') => true,
+            Some('[') => ends_head || !word.contains(' ') || word.contains("..."),
+            _ if is_capitals => {
+                // Otherwise it is an acronym that starts the description.
+                let is_echo = previous.is_some_and(|previous| previous.values.iter().any(|value| value == word));
+                let before_capital = after.trim_start().starts_with(|c: char| c.is_uppercase() || "[{<.;:".contains(c));
+                ends_head || is_echo || before_capital || super::infer::is_placeholder(word)
+            }
+            // Up to two plain words before the gap between the columns.
+            _ if after
+                .split_once("  ")
+                .is_some_and(|(more, _)| spelling.values.len() + more.matches(' ').count() < 2) =>
+            {
+                true
+            }
+            _ => ends_head && (spelling.values.is_empty() || ["...", ";", "+"].contains(&word)),
+        };
+        if !is_value {
+            break;
+        }
+        spelling.values.push(word.to_owned());
+        rest = after;
+    }
+    rest
+}
+
+/// The options of one entry. A man page puts related options under one head, so there only a short and a long
+/// spelling are taken for one option.
+pub(super) fn entries(spellings: &[Spelling], description: &str, is_manual: bool) -> Vec<Argument> {
+    let is_short = |spelling: &Spelling| spelling.name.len() == 2;
+    let is_list = spellings.iter().filter(|spelling| spelling.is_loose && !is_short(spelling)).count() > 1
+        || spellings.iter().all(|spelling| !is_short(spelling)) && spellings.iter().any(|spelling| spelling.is_loose);
+    let has_long = !spellings.iter().all(is_short);
+    let mut groups: Vec<Vec<&Spelling>> = Vec::new();
+    for (at, spelling) in spellings.iter().enumerate() {
+        let is_negation =
+            |other: &&Spelling| !is_short(other) && other.name.contains("-no-") != spelling.name.contains("-no-");
+        let joins = |group: &&mut Vec<&Spelling>| match () {
+            () if group.iter().any(|other| other.name == spelling.name) => true,
+            () if is_list || !is_short(spelling) && group.iter().any(is_negation) => false,
+            () if !is_manual => true,
+            () if group.iter().all(|other| is_short(other)) => has_long,
+            () => is_short(spelling) && spellings[at..].iter().all(is_short),
+        };
+        match groups.last_mut().filter(joins) {
+            Some(group) => group.push(spelling),
+            None => groups.push(vec![spelling]),
+        }
+    }
+    let description = words::squeeze(description.trim_start().trim_start_matches([':', ' ']));
+    let description = description.strip_prefix("- ").unwrap_or(&description);
+    let mut options = Vec::new();
+    for group in groups {
+        options.push(argument(&group, description));
+        let negations = group.iter().filter(|spelling| spelling.negatable);
+        let opposite = |name: &str| {
+            name.strip_prefix("--").map_or_else(|| format!("-no{}", &name[1..]), |name| format!("--no-{name}"))
+        };
+        options.extend(negations.map(|spelling| Argument::new(opposite(&spelling.name), Arity::NONE)));
+    }
+    options
+}
+
+fn argument(group: &[&Spelling], description: &str) -> Argument {
+    let main = group.iter().find(|spelling| spelling.name.len() > 2).unwrap_or(&group[0]);
+    let valued = std::iter::once(main).chain(group).find(|spelling| !spelling.values.is_empty());
+    let mut option = Argument::new(&main.name, valued.map_or(Arity::NONE, |spelling| arity(&spelling.values)));
+    for other in group {
+        if !option.answers_to(&other.name) {
+            option.aliases.push(other.name.clone());
+        }
+    }
+    option.help = description.to_owned();
+    option.repeatable = group.iter().any(|spelling| spelling.repeats);
+    let Some(valued) = valued else { return option };
+    let first = valued.values[0].as_str();
+    option.attached = valued.attached && option.arity().min == 0;
+    // `-exec COMMAND ;`
+    option.trailing = valued.values.len() > 1 && valued.values.iter().any(|value| matches!(&**value, ";" | "+" | "{}"));
+    if option.trailing {
+        option.nargs = Some(Arity::SOME);
+    }
+    // cobra can show the default where others show a name: `--all=false:`.
+    if let Some(default) = first
+        .strip_prefix('=')
+        .and_then(|value| value.strip_suffix(':'))
+        .or(first.strip_prefix("=").filter(|value| ["true", "false"].contains(value)))
+    {
+        if ["true", "false"].contains(&default) {
+            make_value_optional(&mut option, None);
+        }
+        option.default =
+            Some(default.trim_matches('\'')).filter(|text| !["", "[]", "false"].contains(text)).map(Into::into);
+        return option;
+    }
+    option.choices = listed_choices(first);
+    option.value_name = Some(value_name(first)).filter(|name| !name.is_empty() && option.choices.is_empty());
+    describe_value(&mut option);
+    option
+}
+
+pub(super) fn make_value_optional(option: &mut Argument, value_name: Option<String>) {
+    (option.nargs, option.attached, option.value_type) = (Some(Arity::OPTIONAL), true, ValueType::Str);
+    option.value_name = option.value_name.take().or(value_name);
+}
+
+fn arity(values: &[String]) -> Arity {
+    let is_optional = |value: &&String| {
+        value.starts_with('[') && value.trim_end_matches(['.', ':']).ends_with(']') && !value.contains("]<")
+    };
+    // click writes a choice as `[a|b]`.
+    let is_choice = |value: &String| !value.starts_with("[=") && value.contains('|') && !value.contains(['<', ' ']);
+    let named = || values.iter().filter(|value| *value != "...");
+    let min = named().filter(|value| !is_optional(value) || is_choice(value)).count();
+    // `A[,B...]` and `=...` are still one word.
+    let repeats = values.iter().any(|value| value.contains("...") && !value.contains([',', '=', '|', ':']));
+    Arity { min, max: if repeats { usize::MAX } else { named().count().max(1) } }
+}
+
+/// A placeholder without its brackets.
+pub(super) fn value_name(value: &str) -> String {
+    let name: String = value.chars().filter(|c| !"<>[]{}()".contains(*c)).collect();
+    words::squeeze(name.trim_matches(['=', '.', ' ', '…']))
+}
+
+pub(super) fn listed_choices(value: &str) -> Vec<String> {
+    let inner = value.trim_matches(['=', '[', ']', '{', '}', '(', ')', '<', '>']);
+    let separator = if value.contains('{') && !inner.contains('|') { ',' } else { '|' };
+    let choices: Vec<_> = inner.split(separator).map(|choice| choice.trim().to_owned()).collect();
+    let is_literal = |choice: &String| is_choice(choice) && (separator == ',' || !super::infer::is_placeholder(choice));
+    if choices.len() > 1 && choices.iter().all(is_literal) { choices } else { Vec::new() }
+}
+
+fn is_choice(word: &str) -> bool {
+    word.starts_with(char::is_alphanumeric) && word.chars().all(|c| c.is_alphanumeric() || "-_.+".contains(c))
+}
+
+/// Takes choices and the default from the description.
+pub(super) fn describe_value(argument: &mut Argument) {
+    static CHOICES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u:possible values|choices|one of|valid values|allowed values)(?: are)?:? [\[(]?((?:[^ ,|]+(?:, |\|))+(?:or )?[^ ,|\])]+)").expect("a valid pattern")
+    });
+    static DEFAULT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[\[(][Dd]efault(?::| is|=)? ?([^ \]);]+)[\]);]").expect("a valid pattern"));
+    let unquoted = |word: &str| word.trim_start_matches("or ").trim_matches(['"', '\'', '`', '.', ' ']).to_owned();
+    if let Some(found) = CHOICES.captures(&argument.help).filter(|_| argument.choices.is_empty()) {
+        let choices: Vec<_> = found[1].split([',', '|']).map(unquoted).collect();
+        // A list that goes on in prose is not the whole list.
+        let goes_on = argument.help[found.get_match().end()..].starts_with([' ', ',']) && !found[1].ends_with('.');
+        if !goes_on && choices.iter().all(|choice| is_choice(choice)) {
+            argument.choices = choices;
+        }
+    }
+    if let Some(found) = DEFAULT.captures(&argument.help) {
+        argument.default = Some(unquoted(&found[1])).filter(|text| !text.is_empty() && text != "None").map(Into::into);
+    }
+    argument.required |= argument.is_option() && argument.help.ends_with("[required]");
+}

@@ -1,0 +1,118 @@
+//! What one help text or one man page says about one command.
+
+use crate::manifest::{Argument, Example};
+
+/// No real command comes near this many options, and merging them takes the square of their number.
+pub(super) const OPTION_LIMIT: usize = 3000;
+pub(super) const USAGE_LIMIT: usize = 100;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Page {
+    pub(crate) style: Style,
+    pub(crate) summary: String,
+    pub(crate) doc: String,
+    /// Each form of the command line, from the program's name on.
+    pub(crate) usages: Vec<String>,
+    pub(crate) options: Vec<Argument>,
+    /// The names of positionals, or of anything else that is explained in a table, with their text.
+    pub(crate) terms: Vec<(String, String)>,
+    pub(crate) commands: Vec<Listed>,
+    pub(crate) examples: Vec<Example>,
+    /// The arguments with which, the text says, the program prints more help.
+    pub(crate) pointers: Vec<Vec<String>>,
+    /// The text admits that it leaves options out.
+    pub(crate) is_partial: bool,
+}
+
+/// The library that wrote a help text, where that tells how words are read or how much is left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Style {
+    #[default]
+    Getopt,
+    Argparse,
+    Clap,
+    /// Its help shows only the options that the command does not share with others.
+    Git,
+}
+
+/// A row in a list of subcommands.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Listed {
+    pub(crate) name: String,
+    pub(crate) aliases: Vec<String>,
+    pub(crate) summary: String,
+    /// What follows the name in the row, such as `UNIT...`.
+    pub(crate) usage: String,
+    /// An alias or a plug-in of the user's, which may do anything when it is given a help flag.
+    pub(crate) is_indirect: bool,
+}
+
+impl Page {
+    /// Whether the text was help at all, rather than an error.
+    pub(crate) fn is_help(&self) -> bool {
+        !self.usages.is_empty() || self.options.len() > 1 || self.commands.len() > 1
+    }
+
+    /// Whether the text names `flag`, in its table or its usage.
+    pub(crate) fn offers(&self, flag: &str) -> bool {
+        let in_usage = |usage: &String| usage.split([' ', '[', ']', '|']).any(|word| word == flag);
+        self.option(flag).is_some() || self.usages.iter().any(in_usage)
+    }
+
+    /// Whether `-h` is known to ask for help. Elsewhere it may mean a host, or halt the machine.
+    pub(crate) fn has_short_help(&self) -> bool {
+        match self.option("-h") {
+            Some(option) => option.answers_to("--help") || option.help.to_lowercase().contains("help"),
+            None => self.usages.iter().any(|usage| usage.contains("-h | --help") || usage.contains("-h|--help")),
+        }
+    }
+
+    pub(super) fn option(&self, spelling: &str) -> Option<&Argument> {
+        self.options.iter().find(|option| option.answers_to(spelling))
+    }
+
+    /// Adds an option without the spellings that are taken. Of two entries for one option, the first counts.
+    pub(super) fn add_option(&mut self, mut option: Argument) {
+        if self.options.len() >= OPTION_LIMIT {
+            self.is_partial = true;
+            return;
+        }
+        let mut free: Vec<_> =
+            option.spellings().filter(|name| self.option(name).is_none()).map(str::to_owned).collect();
+        if free.is_empty() {
+            let has_value = option.takes_value();
+            let earlier = self.options.iter_mut().find(|earlier| earlier.answers_to(&option.name));
+            // `--color` and `--color=WHEN` in two rows.
+            if let Some(earlier) = earlier.filter(|earlier| earlier.takes_value() != has_value) {
+                super::option::make_value_optional(earlier, option.value_name);
+            }
+            return;
+        }
+        if free[0] != option.name && option.name.starts_with("--") && free.iter().all(|name| name.len() == 2) {
+            // `-p, --style=slash` is a switch that stands for one value of another option.
+            option = Argument { help: option.help, ..Argument::new("", crate::manifest::Arity::NONE) };
+        }
+        option.name = free.remove(0);
+        option.aliases = free;
+        self.options.push(option);
+    }
+
+    pub(super) fn add_command(&mut self, listed: Listed) {
+        if self.commands.len() < OPTION_LIMIT && !self.commands.iter().any(|earlier| earlier.name == listed.name) {
+            self.commands.push(listed);
+        }
+    }
+
+    /// Adds what the text that a pointer led to says.
+    pub(crate) fn extend(&mut self, more: Self) {
+        if more.options.len() > self.options.len() {
+            self.is_partial = more.is_partial;
+        }
+        more.options.into_iter().for_each(|option| self.add_option(option));
+        more.commands.into_iter().for_each(|listed| self.add_command(listed));
+        self.examples.extend(more.examples);
+        if self.doc.is_empty() {
+            self.doc = more.doc;
+        }
+    }
+}

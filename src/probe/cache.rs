@@ -1,0 +1,77 @@
+//! Manifests that have been learned, each with the marks of the files that it was learned from.
+//!
+//! A file is one line of [`Stamp`] and then the manifest. One that cannot be used is simply made again.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::manuals::Manuals;
+use super::{Program, learn};
+use crate::manifest::Manifest;
+use crate::sys::files::{self, Access};
+
+/// Raise it when the importers read a text differently.
+const FORMAT_VERSION: u32 = 1;
+const SIZE_LIMIT: u64 = 128 << 20;
+/// A launcher stays the same when the program behind it is upgraded, so the version is asked again this often.
+const RECHECK_AFTER: Duration = Duration::from_secs(3600);
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    format_version: u32,
+    written_by: String,
+    files: Vec<String>,
+}
+
+impl Stamp {
+    /// Take it before learning, so that a change in between is noticed the next time.
+    pub(crate) fn of(program: &Program) -> Self {
+        let manuals = Manuals::find(&program.name, &program.file, &program.man_path, &program.other_manuals);
+        let manual = manuals.and_then(|manuals| manuals.file(&program.name));
+        let files = std::iter::once(&program.file).chain(&manual).map(|path| mark(path)).collect();
+        Self { format_version: FORMAT_VERSION, written_by: env!("CARGO_PKG_VERSION").to_owned(), files }
+    }
+}
+
+fn mark(path: &Path) -> String {
+    let Ok(metadata) = path.metadata() else { return String::new() };
+    // Installers set a file's time of modification as they like, but not its time of change.
+    #[cfg(unix)]
+    let changed = {
+        use std::os::unix::fs::MetadataExt;
+        (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+    };
+    #[cfg(not(unix))]
+    let changed = metadata.modified().ok();
+    format!("{} {} {changed:?}", path.display(), metadata.len())
+}
+
+/// Two installations of one program each keep their own.
+fn path(folder: &Path, program: &Program) -> PathBuf {
+    let place = files::digest(program.file.as_os_str().as_encoded_bytes());
+    folder.join(format!("{}-{}.jsonl", program.name, &place[..12]))
+}
+
+/// The stored manifest, unless the program has changed since.
+pub(crate) fn load(folder: &Path, program: &Program, stamp: &Stamp) -> Option<Manifest> {
+    let path = path(folder, program);
+    let text = files::read_text(&path, SIZE_LIMIT).ok()?;
+    let (stored, json) = text.split_once('\n')?;
+    serde_json::from_str::<Stamp>(stored).ok().filter(|stored| stored == stamp)?;
+    let manifest = Manifest::from_json(json).ok()?;
+    let age = path.metadata().and_then(|metadata| metadata.modified()).ok()?.elapsed().unwrap_or(Duration::MAX);
+    if age > RECHECK_AFTER && manifest.version.is_some() {
+        learn::version(program, &AtomicBool::new(false)).ok().filter(|version| *version == manifest.version)?;
+        // If this fails, the version is only asked again sooner.
+        let _ = std::fs::File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
+    }
+    Some(manifest)
+}
+
+pub(crate) fn store(folder: &Path, program: &Program, stamp: &Stamp, manifest: &Manifest) -> std::io::Result<()> {
+    let text = format!("{}\n{}\n", serde_json::to_string(stamp)?, serde_json::to_string(&manifest.entries())?);
+    files::write_atomic(&path(folder, program), text, Access::Private)
+}

@@ -1,0 +1,266 @@
+//! Walks a program's tree of subcommands, level by level.
+//!
+//! Invariant: the program is run only with a way of asking for help or its version, after subcommands that its own
+//! help lists. `-h` is used only where the program says that it means help.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::manuals::Manuals;
+use super::{Error, Program};
+use crate::manifest::import::prose::{self, Listed, Page, Sources, Style, help, man, words};
+use crate::manifest::{Command, Gap, Manifest};
+use crate::sys::process::Ending;
+
+const DEPTH_LIMIT: usize = 4;
+const COMMAND_LIMIT: usize = 2000;
+const CALL_TIME: Duration = Duration::from_secs(15);
+/// A subcommand gets this many times as long as the program's own help took, and at least `LEAST_TIME`.
+const PATIENCE: u32 = 20;
+const LEAST_TIME: Duration = Duration::from_secs(1);
+/// What has not been asked by then keeps only its row in the list.
+const TOTAL_TIME: Duration = Duration::from_secs(120);
+
+/// Told how many commands are done, and how many are known so far.
+pub(crate) type OnProgress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+struct Walk<'a> {
+    program: &'a Program,
+    manuals: Option<Manuals>,
+    cancel: &'a AtomicBool,
+    started: Instant,
+    call_time: Duration,
+    has_short_help: bool,
+    style: Style,
+}
+
+/// A command that is still to be asked.
+struct Job {
+    path: String,
+    listed: Listed,
+    parent_text: std::sync::Arc<str>,
+}
+
+#[derive(Default)]
+struct Found {
+    entries: Vec<Command>,
+    children: Vec<Job>,
+    shares_help: bool,
+}
+
+pub(crate) fn learn(program: &Program, cancel: &AtomicBool, on_progress: OnProgress<'_>) -> Result<Manifest, Error> {
+    let manuals = Manuals::find(&program.name, &program.file, &program.man_path, &program.other_manuals);
+    let mut walk = Walk {
+        program,
+        manuals,
+        cancel,
+        started: Instant::now(),
+        call_time: CALL_TIME,
+        has_short_help: false,
+        style: Style::Getopt,
+    };
+    let (root, version) = walk.root()?;
+    // Most of the time goes in waiting for children to start.
+    let threads = std::thread::available_parallelism().map_or(4, |cores| (cores.get() * 2).clamp(4, 16));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool =
+        pool.map_err(|error| Error::Run { program: program.name.clone(), source: std::io::Error::other(error) })?;
+    let (mut commands, mut jobs) = (root.entries, root.children);
+    let (done, mut known) = (AtomicUsize::new(0), 0);
+    // A program that answers its first subcommand with its general help has nothing more to say.
+    let mut asks = true;
+    if let Some(first) = jobs.iter().find(|job| !job.listed.is_indirect && job.path != "help") {
+        asks = !walk.visit(first, true)?.shares_help;
+    }
+    for depth in 1.. {
+        if jobs.is_empty() {
+            break;
+        }
+        known += jobs.len();
+        let may_ask = asks && depth <= DEPTH_LIMIT && known <= COMMAND_LIMIT;
+        let visit = |job: &Job| {
+            let found = if asks { walk.visit(job, may_ask) } else { Ok(walk.sharing(job)) };
+            on_progress(done.fetch_add(1, Ordering::Relaxed) + 1, known);
+            found
+        };
+        let found: Vec<_> = pool.install(|| jobs.par_iter().with_max_len(1).map(visit).collect::<Result<_, _>>())?;
+        jobs = Vec::new();
+        for found in found {
+            let parent =
+                found.entries.first().map(|entry| entry.path.rsplit_once(' ').map_or("", |(parent, _)| parent));
+            if let Some(parent) =
+                commands.iter_mut().find(|command| found.shares_help && Some(command.path.as_str()) == parent)
+            {
+                parent.options.iter_mut().for_each(|option| option.inherited = true);
+            }
+            commands.extend(found.entries);
+            jobs.extend(found.children);
+        }
+    }
+    spread_aliases(&mut commands);
+    commands.sort_by(|a, b| a.path.cmp(&b.path));
+    commands.dedup_by(|a, b| a.path == b.path);
+    Ok(Manifest { program: program.name.clone(), version, grammar: prose::grammar(walk.style), commands })
+}
+
+/// What the program says its version is, if its help offers that.
+pub(super) fn version(program: &Program, cancel: &AtomicBool) -> Result<Option<String>, Error> {
+    let said = program.ask(&["--version"], CALL_TIME, cancel)?;
+    Ok(help::version(&said.text).filter(|_| said.ending == Ending::Exited(0)).map(str::to_owned))
+}
+
+impl Walk<'_> {
+    fn root(&mut self) -> Result<(Found, Option<String>), Error> {
+        let name = &self.program.name;
+        let manual = self.manual("");
+        let said = self.program.ask(&["--help"], CALL_TIME, self.cancel)?;
+        let time = self.started.elapsed();
+        let mut text = said.text;
+        let mut page = help::parse(&text, name, "", false);
+        self.has_short_help =
+            page.has_short_help() || !page.is_help() && manual.as_ref().is_some_and(Page::has_short_help);
+        if !page.is_help() && (self.has_short_help || words::occurs("short_help_advice", &text)) {
+            text = self.program.ask(&["-h"], CALL_TIME, self.cancel)?.text;
+            page = help::parse(&text, name, "", false);
+        }
+        if !page.is_help() && manual.is_none() {
+            let first_line = text.lines().find(|line| !line.trim().is_empty()).unwrap_or("nothing");
+            let answer = if said.ending == Ending::TimedOut { "nothing in time" } else { first_line };
+            return Err(Error::NoHelp {
+                program: name.clone(),
+                answer: crate::text::display::shorten(answer.trim(), 160).into_owned(),
+            });
+        }
+        self.style = page.style;
+        self.follow_pointers(&mut page, "")?;
+        self.call_time = (time * PATIENCE).clamp(LEAST_TIME, CALL_TIME);
+        let version = if page.offers("--version") { version(self.program, self.cancel)? } else { None };
+        let sources = Sources { help: Some(page).filter(Page::is_help), manual, ..Sources::default() };
+        Ok((self.finish(sources, &text), version))
+    }
+
+    fn visit(&self, job: &Job, may_ask: bool) -> Result<Found, Error> {
+        let manual = self.manual(&job.path);
+        let mut sources = Sources { path: job.path.clone(), listed: job.listed.clone(), manual, ..Sources::default() };
+        if !may_ask || job.listed.is_indirect || self.started.elapsed() > TOTAL_TIME {
+            return Ok(self.finish(sources, ""));
+        }
+        // Where there is a man page, `--help` often just formats it, which is slow.
+        let flags: &[&str] = match (self.has_short_help, &sources.manual) {
+            (false, _) => &["--help"],
+            (true, Some(_)) => &["-h"],
+            (true, None) if self.style == Style::Git => &["-h", "--help"],
+            (true, None) => &["--help", "-h"],
+        };
+        // With a man page to fall back on, a slow subcommand is not worth the wait.
+        let time = if sources.manual.is_some() { self.call_time } else { (self.call_time * 3).min(CALL_TIME) };
+        for flag in flags {
+            let said = self.program.ask(&job.path.split(' ').chain([*flag]).collect::<Vec<_>>(), time, self.cancel)?;
+            if said.text == *job.parent_text {
+                return Ok(self.sharing(job));
+            }
+            let mut page = help::parse(&said.text, &self.program.name, &job.path, false);
+            let first_line = said.text.lines().find(|line| !line.is_empty()).unwrap_or_default();
+            if said.ending != Ending::Exited(0)
+                && sources.manual.is_none()
+                && words::occurs("unknown_command", first_line)
+                && first_line.contains(&job.listed.name)
+            {
+                // The row was a help topic, or no command at all.
+                return Ok(Found::default());
+            } else if page.is_help() {
+                self.follow_pointers(&mut page, &job.path)?;
+                // `help` lists the others, and so does a command that repeats its parent's list.
+                if job.listed.name == "help" || page.commands.iter().any(|row| row.name == job.listed.name) {
+                    page.commands.clear();
+                }
+                sources.help = Some(page);
+                return Ok(self.finish(sources, &said.text));
+            } else if said.ending != Ending::Exited(0) && said.ending != Ending::TimedOut {
+                continue;
+            }
+            break;
+        }
+        Ok(self.finish(sources, ""))
+    }
+
+    /// A subcommand that its parent's help describes.
+    fn sharing(&self, job: &Job) -> Found {
+        let manual = self.manual(&job.path);
+        let sources = Sources {
+            path: job.path.clone(),
+            listed: job.listed.clone(),
+            manual,
+            shares_help: true,
+            ..Sources::default()
+        };
+        Found { shares_help: true, ..self.finish(sources, "") }
+    }
+
+    fn follow_pointers(&self, page: &mut Page, path: &str) -> Result<(), Error> {
+        for pointer in std::mem::take(&mut page.pointers) {
+            let words: Vec<_> = pointer.iter().map(String::as_str).collect();
+            let said = self.program.ask(&words, self.call_time, self.cancel)?;
+            let lists_commands = path.is_empty() && !page.commands.is_empty();
+            let more = help::parse(&said.text, &self.program.name, path, lists_commands);
+            page.is_partial |= !more.is_help();
+            page.extend(more);
+        }
+        Ok(())
+    }
+
+    fn manual(&self, path: &str) -> Option<Page> {
+        let page = format!("{} {path}", self.program.name).trim_end().replace(' ', "-");
+        Some(man::parse(&self.manuals.as_ref()?.read(&page)?, &self.program.name))
+    }
+
+    fn finish(&self, mut sources: Sources, text: &str) -> Found {
+        sources.is_manual_foreign = self.manuals.as_ref().is_some_and(|manuals| manuals.is_foreign);
+        let parent_text: std::sync::Arc<str> = text.into();
+        let mut rows = sources.help.as_ref().map(|page| page.commands.clone()).unwrap_or_default();
+        fold_aliases(&mut rows);
+        let is_partial = sources.help.as_ref().is_some_and(|page| page.is_partial) && !rows.is_empty();
+        let job = |listed: Listed| Job {
+            path: format!("{} {}", sources.path, listed.name).trim_start().to_owned(),
+            listed,
+            parent_text: parent_text.clone(),
+        };
+        let children = rows.into_iter().map(job).collect();
+        let own_grammar = sources.help.as_ref().map(|page| prose::grammar(page.style));
+        let mut entries = prose::assemble(&self.program.name, sources, self.style);
+        entries[0].gaps.extend(is_partial.then_some(Gap::Subcommands));
+        // A plug-in need not be written with its host's library.
+        let is_plain = own_grammar.is_none_or(|grammar| grammar == prose::grammar(Style::Getopt));
+        if is_plain && prose::grammar(self.style) != prose::grammar(Style::Getopt) {
+            entries.iter_mut().for_each(|entry| entry.grammar = Some(prose::grammar(Style::Getopt)));
+        }
+        Found { entries, children, shares_help: false }
+    }
+}
+
+/// Turns a row such as `b  alias: build` into an alias of that command.
+fn fold_aliases(rows: &mut Vec<Listed>) {
+    for row in rows.extract_if(.., |row| row.is_indirect).collect::<Vec<_>>() {
+        let target = ["alias: ", "alias for ", "alias of "].iter().find_map(|mark| row.summary.strip_prefix(mark));
+        match rows.iter_mut().find(|other| Some(other.name.as_str()) == target) {
+            Some(other) if other.aliases.contains(&row.name) => {}
+            Some(other) => other.aliases.push(row.name),
+            None => rows.push(row),
+        }
+    }
+}
+
+/// Gives each command the paths that lead to it through its parent's aliases. Parents come before their children.
+fn spread_aliases(commands: &mut [Command]) {
+    for at in 0..commands.len() {
+        let (earlier, [command, ..]) = commands.split_at_mut(at) else { continue };
+        let Some((parent, _)) = command.path.rsplit_once(' ') else { continue };
+        let Some(parent) = earlier.iter().find(|other| other.path == parent) else { continue };
+        let names: Vec<_> = command.paths().filter_map(|path| path.rsplit(' ').next()).map(str::to_owned).collect();
+        command.aliases.extend(
+            parent.aliases.iter().flat_map(|alias| names.iter().map(move |name| format!("{alias} {name}"))).take(64),
+        );
+    }
+}

@@ -1,0 +1,56 @@
+//! Finds and reads the man pages of a program.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::manifest::import::prose::man;
+
+const SECTIONS: [&str; 3] = ["1", "8", "6"];
+const SIZE_LIMIT: u64 = 4 << 20;
+
+/// The folder that holds a program's pages.
+#[derive(Debug)]
+pub(super) struct Manuals {
+    root: PathBuf,
+    /// The pages were not installed with this copy of the program.
+    pub(super) is_foreign: bool,
+}
+
+impl Manuals {
+    /// Looks beside the program's own folder, then in `chosen`, then in `others`.
+    pub(super) fn find(name: &str, program: &Path, chosen: &[PathBuf], others: &[PathBuf]) -> Option<Self> {
+        let files = [Some(program.to_owned()), program.canonicalize().ok()];
+        let prefixes = files.iter().flatten().filter_map(|file| file.parent()?.parent());
+        let beside = prefixes.flat_map(|prefix| ["share/man", "man"].map(|folder| prefix.join(folder)));
+        let own = beside.chain(chosen.iter().cloned()).map(|root| Self { root, is_foreign: false });
+        let foreign = others.iter().map(|root| Self { root: root.clone(), is_foreign: true });
+        own.chain(foreign).find(|manuals| manuals.file(name).is_some())
+    }
+
+    /// The file of a page, such as `git-remote`.
+    pub(super) fn file(&self, page: &str) -> Option<PathBuf> {
+        let names = SECTIONS
+            .iter()
+            .flat_map(|section| ["", ".gz"].map(|suffix| format!("man{section}/{page}.{section}{suffix}")));
+        names.map(|name| self.root.join(name)).find(|path| path.is_file())
+    }
+
+    /// The page's source. One that cannot be read counts as absent, since the help will do.
+    pub(super) fn read(&self, page: &str) -> Option<String> {
+        let source = read(&self.file(page)?)?;
+        match man::redirection(&source) {
+            Some(target) => read(&self.file(Path::new(target).file_stem()?.to_str()?)?),
+            None => Some(source),
+        }
+    }
+}
+
+fn read(path: &Path) -> Option<String> {
+    let file = File::open(path).ok()?;
+    let is_packed = path.extension().is_some_and(|extension| extension == "gz");
+    let reader: Box<dyn Read> = if is_packed { Box::new(flate2::read::GzDecoder::new(file)) } else { Box::new(file) };
+    let mut bytes = Vec::new();
+    reader.take(SIZE_LIMIT).read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}

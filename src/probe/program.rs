@@ -1,0 +1,61 @@
+//! Running a program so that it can only talk about itself.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::Error;
+use crate::sys::process::{self, Ending, Limits};
+
+const OUTPUT_LIMIT: usize = 1 << 20;
+const ENVIRONMENT: [(&str, &str); 10] = [
+    ("LC_ALL", "C"),
+    ("LANGUAGE", "C"),
+    ("TERM", "dumb"),
+    ("NO_COLOR", "1"),
+    ("COLUMNS", "200"),
+    ("PAGER", "cat"),
+    ("MANPAGER", "cat"),
+    ("BROWSER", "true"),
+    ("EDITOR", "true"),
+    ("VISUAL", "true"),
+];
+/// Without these, nothing can open a window.
+const DISPLAYS: [&str; 2] = ["DISPLAY", "WAYLAND_DISPLAY"];
+
+/// An installed program.
+#[derive(Debug)]
+pub(crate) struct Program {
+    pub(crate) name: String,
+    /// Absolute, and with its links intact: many programs act on the name that they are called by.
+    pub(crate) file: PathBuf,
+    /// The folders of man pages that the user has chosen.
+    pub(crate) man_path: Vec<PathBuf>,
+    /// Folders whose pages may describe another version.
+    pub(crate) other_manuals: Vec<PathBuf>,
+}
+
+pub(super) struct Said {
+    pub(super) text: String,
+    pub(super) ending: Ending,
+}
+
+impl Program {
+    /// Runs it in an empty folder of its own, with no input.
+    pub(super) fn ask(&self, words: &[&str], time: Duration, cancel: &AtomicBool) -> Result<Said, Error> {
+        let failed = |source| Error::Run { program: self.name.clone(), source };
+        let folder = tempfile::tempdir().map_err(failed)?;
+        let mut command = Command::new(&self.file);
+        command.args(words).current_dir(folder.path()).env("PWD", folder.path()).envs(ENVIRONMENT);
+        DISPLAYS.iter().fold(&mut command, Command::env_remove);
+        let done = process::capture(&mut command, &[], Limits { time, bytes: OUTPUT_LIMIT }, cancel).map_err(failed)?;
+        if done.ending == Ending::Cancelled {
+            return Err(Error::Cancelled);
+        }
+        // Help goes to either stream, and a warning to the other.
+        let bytes =
+            if done.stdout.len() >= done.stderr.len() || done.stdout.len() > 400 { done.stdout } else { done.stderr };
+        Ok(Said { text: String::from_utf8_lossy(&bytes).into_owned(), ending: done.ending })
+    }
+}

@@ -1,0 +1,82 @@
+//! Learning a program from its help: what is run, and what is kept.
+
+use serde_json::{Value, json};
+
+use crate::support::World;
+
+/// Logs each call with what it can see, and has three subcommands of its own.
+const KILN: &str = r#"echo "$* [$(ls -A)$(cat)] $LC_ALL $PAGER" >> "$HOME/calls"
+case "$*" in
+--help) printf 'Usage: kiln <command>\n\nCommands:\n  fire, f  Start a firing\n  stall    Never answers\n  cones    A topic\n\nAlias commands:\n  boom     Melts it all\n\nOptions:\n  -h <host>  Which kiln\n';;
+"fire --help") printf 'Usage: kiln fire [options] <command>\n\nCommands:\n  slow  Take all day\n';;
+"fire slow --help") printf 'Usage: kiln fire slow [options] <pot>\n\n  --soak <minutes>  Hold the heat\n';;
+stall*) exec sleep 600;;
+*) echo "unknown command: $1" >&2; exit 1;;
+esac"#;
+
+fn generate(world: &World, tool: &str) -> Value {
+    world.zyra_with_input(&["generate-manifest", "--tool", tool, "-o", "-"], "typed").success().json()
+}
+
+/// What the wizard makes of a model's `line`.
+pub fn verdict(world: &mut World, tool: &str, line: &str) -> Value {
+    let script = world.write(world.home.join("script"), json!({"text": format!("```\n{line}\n```")}).to_string());
+    world.set("ZYRA_MOCK_SCRIPT", script);
+    world.zyra(&["wizard", "--tool", tool, "--provider", "mock", "--json", "--prompt", "zzz"]).json()
+}
+
+#[test]
+fn only_listed_subcommands_are_run_and_only_for_help() {
+    let world = World::new();
+    world.program("kiln", KILN);
+    world.write("precious", "");
+    let manifest = generate(&world, "kiln");
+    let mut calls: Vec<_> = world.read(world.home.join("calls")).lines().map(str::to_owned).collect();
+    calls.sort();
+    calls.dedup();
+    assert_eq!(calls, ["", "cones ", "fire ", "fire slow ", "stall "].map(|words| format!("{words}--help [] C cat")));
+    assert_eq!(manifest["f slow"]["options"]["--soak"]["help"], "Hold the heat");
+    assert_eq!((&manifest["stall"]["gaps"], &manifest["cones"]), (&json!(["options", "positionals"]), &Value::Null));
+    assert_eq!(manifest["boom"]["runs_program"], true);
+}
+
+#[test]
+fn the_cache_is_used_until_the_program_changes() {
+    let mut world = World::new();
+    let program =
+        |option: &str| format!("echo x >> \"$HOME/calls\"; printf 'Usage: kiln [options]\\n\\n  {option}  Do it\\n'");
+    world.program("kiln", &program("--old"));
+    for _ in 0..2 {
+        assert_eq!(verdict(&mut world, "kiln", "kiln --old")["provider"], "mock");
+    }
+    assert_eq!(world.read(world.home.join("calls")), "x\n");
+    world.program("kiln", &program("--new"));
+    assert_eq!(verdict(&mut world, "kiln", "kiln --old")["rejected"][0]["reason"], "`kiln` has no option --old");
+    for file in world.home.join(".zyra/cache/manifests").read_dir().unwrap() {
+        std::fs::write(file.unwrap().path(), "damaged\n{").unwrap();
+    }
+    assert_eq!(verdict(&mut world, "kiln", "kiln --new")["provider"], "mock");
+}
+
+#[test]
+fn a_man_page_beside_the_program_is_read() {
+    let world = World::new();
+    world.program("kiln", "exit 1");
+    world.write(world.root.join("share/man/man1/kiln.1"), ".so man1/oven.1\n");
+    world.write(
+        world.root.join("share/man/man1/oven.1"),
+        ".SH NAME\nkiln \\- fire pots\n.SH OPTIONS\n.TP\n\\-q\nHush.\n",
+    );
+    let root = &generate(&world, "kiln")[""];
+    assert_eq!((&root["description"], &root["options"]["-q"]["help"]), (&json!("fire pots"), &json!("Hush.")));
+}
+
+#[test]
+fn a_program_that_is_absent_or_mute_is_a_clear_error() {
+    let world = World::new();
+    world.program("mute", "echo 'no such file: --help'");
+    let absent = world.zyra(&["generate-manifest", "--tool", "no-such-kiln"]);
+    assert!(absent.code == 2 && absent.stderr.contains("no program `no-such-kiln` on PATH"), "{absent}");
+    let mute = world.zyra(&["generate-manifest", "--tool", "mute"]);
+    assert!(mute.code == 1 && mute.stderr.contains("it said: no such file: --help"), "{mute}");
+}
