@@ -3,8 +3,24 @@
 use std::sync::atomic::AtomicBool;
 
 use super::{Planner, extract, ground};
-use crate::model::{self, ErrorKind, Provider};
-use crate::plan::{Plan, Rejected, validate};
+use crate::model::{self, ErrorKind, Message, Provider, Request};
+use crate::plan::{Plan, validate};
+
+const REPAIRS: usize = 2;
+/// How much of an invalid reply goes back to the model, in bytes.
+const ECHO_LIMIT: usize = 8000;
+#[cfg(feature = "cli")]
+const ERROR_TAIL: usize = 2000;
+
+/// A plan that stopped because one of its lines failed.
+#[cfg(feature = "cli")]
+pub(crate) struct Failure {
+    pub(crate) plan: Plan,
+    /// The index in [`Plan::lines`].
+    pub(crate) line: usize,
+    pub(crate) code: i32,
+    pub(crate) errors: String,
+}
 
 /// A plan, and how the model contributed to it.
 #[derive(Clone, Debug)]
@@ -15,7 +31,8 @@ pub struct Answer {
 }
 
 impl Planner<'_> {
-    /// Asks `provider`. If it fails or gives no valid reply, the offline planner answers and the plan
+    /// Asks `provider`. An invalid reply goes back with its faults, at most twice. After that, or if the provider fails,
+    /// the offline planner answers and the plan
     /// [says so](Plan::is_fallback).
     ///
     /// # Errors
@@ -27,24 +44,75 @@ impl Planner<'_> {
         provider: &dyn Provider,
         cancel: &AtomicBool,
     ) -> Result<Answer, model::Error> {
-        let reply = match provider.complete(&ground::request(self, request), cancel, &mut |_| {}) {
-            Ok(reply) => reply.text().to_owned(),
-            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-            Err(error) => return Ok(self.fall_back(request, Vec::new(), error.to_string(), Vec::new())),
-        };
-        if extract::without_reasoning(&reply).trim().is_empty() {
-            return Ok(self.fall_back(request, vec![reply], "the reply was empty".to_owned(), Vec::new()));
-        }
-        Ok(match validate(extract::extract(&reply, request, self.catalog), self.catalog, self.workspace) {
-            Ok(plan) => Answer { plan, replies: vec![reply], failure: None },
-            Err(invalid) => {
-                self.fall_back(request, vec![reply], format!("the reply was not valid: {invalid}"), invalid.rejected())
-            }
-        })
+        let draft = self.plan(request);
+        self.converse(ground::request(self, request, &draft), request, draft, provider, cancel)
     }
 
-    fn fall_back(&self, request: &str, replies: Vec<String>, failure: String, rejected: Vec<Rejected>) -> Answer {
-        Answer { plan: self.plan(request).into_fallback(rejected), replies, failure: Some(failure) }
+    /// What [`plan_with`](Self::plan_with) sends first.
+    #[cfg(feature = "cli")]
+    pub(crate) fn prompt(&self, request: &str) -> Request {
+        ground::request(self, request, &self.plan(request))
+    }
+
+    /// Asks how to finish `request` after a step has failed. No offline plan stands in: it would fail the same way.
+    #[cfg(feature = "cli")]
+    pub(crate) fn plan_fix(
+        &self,
+        request: &str,
+        failure: &Failure,
+        provider: &dyn Provider,
+        cancel: &AtomicBool,
+    ) -> Result<Answer, model::Error> {
+        let lines = failure.plan.lines();
+        let rest = lines
+            .get(failure.line + 1..)
+            .filter(|rest| !rest.is_empty())
+            .map_or("(none)".to_owned(), |rest| rest.join("\n"));
+        let (code, errors) = (failure.code.to_string(), ground::mask(&failure.plan, request, &failure.errors));
+        let errors = crate::text::display::escape_lines(crate::text::display::tail(errors.trim(), ERROR_TAIL));
+        let values = [("code", &*code), ("command", &lines[failure.line]), ("errors", &errors), ("rest", &rest)];
+        let mut prompt = ground::request(self, request, &failure.plan);
+        prompt.push(Message::assistant(format!("```\n{}\n```", lines.join("\n")), Vec::new()));
+        prompt.push(Message::note(ground::fill(include_str!("../../prompts/fix.md"), &values)));
+        self.converse(prompt, request, Plan::no_match(), provider, cancel)
+    }
+
+    fn converse(
+        &self,
+        mut prompt: Request,
+        request: &str,
+        fallback: Plan,
+        provider: &dyn Provider,
+        cancel: &AtomicBool,
+    ) -> Result<Answer, model::Error> {
+        let (mut replies, mut rejected) = (Vec::new(), Vec::new());
+        let failure = loop {
+            let reply = match provider.complete(&prompt, cancel, &mut |_| {}) {
+                Ok(reply) => reply.text().to_owned(),
+                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                Err(error) => {
+                    break error.hint().iter().fold(error.to_string(), |cause, hint| format!("{cause}\n  hint: {hint}"));
+                }
+            };
+            replies.push(reply.clone());
+            let answer = extract::without_reasoning(&reply).trim();
+            if answer.is_empty() {
+                break "the reply was empty".to_owned();
+            }
+            let invalid = match validate(extract::extract(&reply, request, self.catalog), self.catalog, self.workspace)
+            {
+                Ok(plan) => return Ok(Answer { plan, replies, failure: None }),
+                Err(invalid) => invalid,
+            };
+            rejected = invalid.rejected();
+            if replies.len() > REPAIRS {
+                break format!("its reply was still not valid after {REPAIRS} repairs: {invalid}");
+            }
+            let mask = |text: &str| ground::mask(&fallback, request, text);
+            prompt.push(Message::assistant(crate::text::display::head(&mask(answer), ECHO_LIMIT), Vec::new()));
+            prompt.push(Message::note(mask(&ground::repair(self, request, &invalid))));
+        };
+        Ok(Answer { plan: fallback.into_fallback(rejected), replies, failure: Some(failure) })
     }
 }
 

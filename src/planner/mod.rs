@@ -8,8 +8,11 @@ mod context;
 mod extract;
 mod ground;
 pub(crate) mod offline;
+mod reference;
 
 pub use assisted::Answer;
+#[cfg(feature = "cli")]
+pub(crate) use assisted::Failure;
 pub use context::Context;
 
 use crate::manifest::Catalog;

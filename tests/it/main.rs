@@ -3,6 +3,7 @@
 mod server;
 mod support;
 
+mod assisted;
 mod graph;
 mod key;
 mod live;

@@ -5,6 +5,7 @@
 pub(super) mod check;
 pub(super) mod init;
 pub(super) mod keys;
+mod watched;
 
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -13,6 +14,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 
 use self::keys::Keys;
+pub(super) use self::watched::Watched;
 use super::env::{Setting, Source};
 use super::{Context, Error, Kind, Result};
 use crate::model::{self, Effort, ErrorKind, Mock, OnEvent, Provider, Reply, Request};

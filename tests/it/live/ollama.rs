@@ -152,3 +152,36 @@ fn embeddings_put_related_texts_closer() {
         assert!(vectors[0].len() == 384 && similarity(1) > similarity(2) + 0.2, "{wire}");
     }
 }
+
+/// This model cannot plan, so whatever it writes tests the gate.
+#[test]
+#[ignore = "needs Ollama"]
+fn nothing_invalid_is_offered() {
+    let server = Ollama::start();
+    let mut world = crate::assisted::kiln();
+    world.set("LLM_BASE_URL", &server.address).set("ZYRA_LLM_MODEL", "smol");
+    let requests = [
+        "fire the mug",
+        "fire bowl at cone 6",
+        "cool the kiln",
+        "fire vase at cone 99",
+        "cool it quickly",
+        "delete every pot",
+        "fire a and then cool",
+        "list the files",
+        "run kiln fire --turbo",
+        "what time is it",
+    ];
+    let mut replies = 0;
+    for (request, wire) in requests.into_iter().zip(WIRES.into_iter().cycle()) {
+        let run = world.zyra(&crate::assisted::args(request, &["--provider", wire, "--json", "--show-raw"]));
+        replies += usize::from(run.stderr.contains("Raw model output:") || run.stderr.contains("length limit"));
+        for step in run.json()["steps"].as_array().unwrap() {
+            let words: Vec<_> = step["argv"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()).collect();
+            let valid = r"^kiln (cool|fire( --cone[ =](6|10|<\S+>)| --password[ =]\S+)* [^-\s]\S*( --cone[ =](6|10|<\S+>)| --password[ =]\S+)*)$";
+            let line = words.iter().map(|word| word.replace(' ', "_")).collect::<Vec<_>>().join(" ");
+            assert!(regex::Regex::new(valid).unwrap().is_match(&line), "{request}: {run}");
+        }
+    }
+    assert_eq!(replies, requests.len());
+}

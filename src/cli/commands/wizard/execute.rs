@@ -1,5 +1,6 @@
 //! Running an approved plan in the user's terminal, and recording it.
 
+use super::assist::Overheard;
 use super::session::Session;
 use crate::cli::catalog::{self, ZYRA};
 use crate::cli::ui::{Line, SavedModes, Tone};
@@ -7,18 +8,21 @@ use crate::cli::{Error, Kind, Result, toolkit};
 use crate::pipeline::events::Event;
 use crate::pipeline::{self, Approved, HostRunner, Outcome, Progress};
 use crate::plan::{Plan, Step};
+use crate::planner::Failure;
 
 impl Session<'_> {
     pub(super) fn execute(&mut self, approved: &Approved<Plan>) -> Result {
         let (context, plan) = (self.context, approved.action());
         let ui = &context.ui;
+        self.has_run = true;
         // Found out now, rather than after the first steps have run.
         if plan.steps().iter().any(needs_toolkit) {
             toolkit::find(context)?;
         }
         // Our own program answers its own commands and forwards the toolkit's.
         let mut runner = HostRunner::default().with_program(ZYRA, context.own_program()?);
-        let mut modes = None;
+        let mut runner = Overheard { runner: &mut runner, listens: self.can_fix() };
+        let (mut modes, mut line_number) = (None, 0);
         let outcome = pipeline::run_with(approved, &mut runner, context.interrupt(), &mut |progress| match progress {
             Progress::Starting(steps) => {
                 // A reader that has gone is no reason to leave an approved plan half done.
@@ -30,6 +34,7 @@ impl Session<'_> {
                 let (line, ok) = (Step::pipeline_text(steps), exit.code() == 0);
                 self.recorder.log(&Event::Exec { cmd: &line, returncode: exit.code(), ok });
                 if ok {
+                    line_number += 1;
                     self.recorder.remember(&line, &self.catalog);
                     self.conversation.record(steps);
                 }
@@ -39,6 +44,8 @@ impl Session<'_> {
             Ok(Outcome::Done) => Ok(()),
             Ok(Outcome::Interrupted) => Err(Error::silent(Kind::Interrupted)),
             Ok(Outcome::Failed(exit)) => {
+                let errors = exit.stderr().to_owned();
+                self.failure = Some(Failure { plan: plan.clone(), line: line_number, code: exit.code(), errors });
                 let _ =
                     ui.show(&Line::styled(Tone::Danger, format_args!("Command failed with exit code {}", exit.code())));
                 Err(Error::silent(Kind::Step(exit.code())))

@@ -1,11 +1,13 @@
 //! `zyra wizard`.
 
+mod assist;
 mod editor;
 mod execute;
 mod gate;
 mod preview;
 mod record;
 mod report;
+mod semantic;
 mod session;
 
 use std::num::NonZeroUsize;
@@ -63,6 +65,18 @@ pub(crate) struct Args {
     /// Log the model's replies too; implies --log
     #[arg(long)]
     log_raw_llm: bool,
+    /// Print what would be sent to the model, and send nothing
+    #[arg(long)]
+    show_prompt: bool,
+    /// Find datasets with the toolkit's `search --semantic`
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["prompt", "tools", "manifests"])]
+    semantic: Option<String>,
+    /// How many datasets --semantic lists
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    limit: u32,
+    /// Print the search plan of --semantic
+    #[arg(long)]
+    show_plan: bool,
     /// Check that the provider answers, and exit
     #[arg(long, conflicts_with = "init")]
     test_llm: bool,
@@ -76,6 +90,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
         return provider::init::run(&args.model, context);
     } else if args.test_llm {
         return provider::check::run(&provider::Choice::resolve(&args.model, context)?, args.json, context);
+    } else if let Some(text) = &args.semantic {
+        return semantic::search(text, &args, context);
     }
     let request = args.prompt.as_deref().map(str::trim).filter(|request| !request.is_empty());
     let outcome = Session::new(&args, context).and_then(|mut session| match request {

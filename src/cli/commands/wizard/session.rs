@@ -9,7 +9,6 @@ use crate::model::Provider;
 use crate::pipeline::events::Event;
 use crate::plan::{Draft, Invalid, Plan, Status, Workspace, validate};
 use crate::planner::{self, Planner};
-use crate::text::redact;
 
 const REQUEST_LIMIT: usize = 64 << 10;
 
@@ -22,6 +21,10 @@ pub(super) struct Session<'a> {
     pub(super) provider: Option<Box<dyn Provider>>,
     pub(super) conversation: planner::Context,
     pub(super) recorder: Recorder<'a>,
+    /// The last run, if it failed and a model may be asked to mend it.
+    pub(super) failure: Option<planner::Failure>,
+    /// Whether the last plan on offer was started.
+    pub(super) has_run: bool,
 }
 
 impl<'a> Session<'a> {
@@ -36,6 +39,8 @@ impl<'a> Session<'a> {
             workspace: context.workspace(),
             provider,
             conversation: planner::Context::new(),
+            failure: None,
+            has_run: false,
             recorder: Recorder::new(context, args.log || args.log_raw_llm, choice.provider.value, model)?,
         })
     }
@@ -50,8 +55,13 @@ impl<'a> Session<'a> {
 
     /// Plans `request` and takes the plan through the gate.
     pub(super) fn turn(&mut self, request: &str) -> Result {
+        if self.args.show_prompt {
+            return self.show_prompt(request);
+        }
         let plan = self.plan(request)?;
-        self.offer(plan)
+        self.failure = None;
+        let outcome = self.offer(plan);
+        self.offer_fixes(request, outcome)
     }
 
     pub(super) fn plan(&self, request: &str) -> Result<Plan> {
@@ -67,31 +77,8 @@ impl<'a> Session<'a> {
         };
         // Logged only now, since the plan can reveal that a word of the request is a password.
         self.recorder.log(&Event::UserPrompt { prompt: &plan.secrets().mask(request) });
-        for reply in replies.iter().map(|reply| plan.secrets().mask(reply)) {
-            if self.args.log_raw_llm {
-                self.recorder.log(&Event::AssistantReply { text: &reply, raw: &reply });
-            }
-            match (self.args.show_raw, self.args.json) {
-                (true, false) => self.context.ui.print(format_args!("Raw model output:\n{reply}"))?,
-                (true, true) => self.context.ui.notice(format_args!("Raw model output:\n{reply}")),
-                (false, _) => {}
-            }
-        }
+        self.show_replies(&replies, &plan)?;
         Ok(plan)
-    }
-
-    fn ask_model(&self, request: &str, provider: &dyn Provider) -> Result<(Plan, Vec<String>)> {
-        let answer = self.planner().plan_with(request, provider, self.context.interrupt());
-        let answer = answer.map_err(|_| Error::silent(Kind::Interrupted))?;
-        if let Some(failure) = answer.failure() {
-            self.context.ui.warn(format_args!(
-                "the offline planner answers in place of {}: {}",
-                provider.name(),
-                redact::mask(failure)
-            ));
-        }
-        let replies = answer.replies().to_vec();
-        Ok((answer.into_plan(), replies))
     }
 
     /// Previews `plan` and, unless this is a dry run, puts it to the gate.
