@@ -91,7 +91,10 @@ impl Planner<'_> {
                 Ok(reply) => reply.text().to_owned(),
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
                 Err(error) => {
-                    break error.hint().iter().fold(error.to_string(), |cause, hint| format!("{cause}\n  hint: {hint}"));
+                    break error
+                        .hint()
+                        .iter()
+                        .fold(error.to_string(), |cause, hint| format!("{cause}\n  hint: {hint}"));
                 }
             };
             replies.push(reply.clone());

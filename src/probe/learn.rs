@@ -87,13 +87,15 @@ pub(crate) fn learn(program: &Program, cancel: &AtomicBool, on_progress: OnProgr
         };
         let found: Vec<_> = pool.install(|| jobs.par_iter().with_max_len(1).map(visit).collect::<Result<_, _>>())?;
         jobs = Vec::new();
-        for found in found {
+        for mut found in found {
             let parent =
                 found.entries.first().map(|entry| entry.path.rsplit_once(' ').map_or("", |(parent, _)| parent));
             if let Some(parent) =
                 commands.iter_mut().find(|command| found.shares_help && Some(command.path.as_str()) == parent)
             {
                 parent.options.iter_mut().for_each(|option| option.inherited = true);
+                let gap = parent.gaps.iter().find(|gap| **gap == Gap::Options);
+                found.entries[0].gaps.splice(0..0, gap.copied());
             }
             commands.extend(found.entries);
             jobs.extend(found.children);
@@ -108,7 +110,7 @@ pub(crate) fn learn(program: &Program, cancel: &AtomicBool, on_progress: OnProgr
 /// What the program says its version is, if its help offers that.
 pub(super) fn version(program: &Program, cancel: &AtomicBool) -> Result<Option<String>, Error> {
     let said = program.ask(&["--version"], CALL_TIME, cancel)?;
-    Ok(help::version(&said.text).filter(|_| said.ending == Ending::Exited(0)).map(str::to_owned))
+    Ok(help::version(&said.text, &program.name).filter(|_| said.ending == Ending::Exited(0)).map(str::to_owned))
 }
 
 impl Walk<'_> {

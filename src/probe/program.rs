@@ -54,8 +54,9 @@ impl Program {
             return Err(Error::Cancelled);
         }
         // Help goes to either stream, and a warning to the other.
+        let is_answer = done.ending == Ending::Exited(0) && done.stdout.len() > 10;
         let bytes =
-            if done.stdout.len() >= done.stderr.len() || done.stdout.len() > 400 { done.stdout } else { done.stderr };
+            if is_answer || done.stdout.len() >= done.stderr.len().min(400) { done.stdout } else { done.stderr };
         Ok(Said { text: String::from_utf8_lossy(&bytes).into_owned(), ending: done.ending })
     }
 }

@@ -1,2 +1,3 @@
+mod keyring;
 mod ollama;
 mod tools;

@@ -38,7 +38,7 @@ impl Ollama {
     }
 
     fn client(&self, wire: &str, model: &str) -> Client {
-        let settings = Settings::new(wire).unwrap().with_base_url(&self.address).with_model(model);
+        let settings = Settings::new(wire).unwrap().with_base_url(format!("{}/v1", self.address)).with_model(model);
         settings.with_embedding_model("minilm").with_temperature(0.0).build().unwrap()
     }
 }

@@ -45,8 +45,9 @@ pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Com
     let is_complete =
         shares_help || is_generated || !is_excerpt && !page.is_partial && (has_manual || style != Style::Git);
 
-    let own_row = format!("{program} {path} {}", listed.usage);
-    let row = (!listed.usage.is_empty() && !had_usage).then_some(&own_row);
+    let row_usage = if shares_help && listed.usage.is_empty() { "[ARGUMENT...]" } else { &listed.usage };
+    let own_row = format!("{program} {path} {row_usage}");
+    let row = (!row_usage.is_empty() && !had_usage).then_some(&own_row);
     let from_manual = manual.usages.iter().filter(|_| !had_usage || !is_generated);
     let lines: Vec<_> = page.usages.iter().chain(row).chain(from_manual).take(USAGE_LIMIT).collect();
     let forms: Vec<_> = lines.iter().filter_map(|line| usage::parse(line, program, &path)).collect();

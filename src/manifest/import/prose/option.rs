@@ -21,14 +21,20 @@ pub(super) struct Spelling {
     repeats: bool,
     /// Only a space stands before this spelling, so it may be another option.
     is_loose: bool,
+    /// It is another option: the opposite after a slash, or the end of a range such as `-0 ... -9`.
+    is_apart: bool,
 }
 
 /// Reads the spellings at the start of `line`. Returns them and the description, or `None` if it is no entry.
 pub(super) fn head(line: &str) -> Option<(Vec<Spelling>, &str)> {
-    let (mut spellings, mut rest, mut is_loose) = (Vec::new(), line.trim(), false);
+    let (mut spellings, mut rest, mut is_loose, mut is_apart) = (Vec::new(), line.trim(), false, false);
     while let Some((mut spelling, after)) = spelling(rest).filter(|_| spellings.len() < SPELLING_LIMIT) {
-        spelling.is_loose = is_loose;
+        (spelling.is_loose, spelling.is_apart) = (is_loose, is_apart);
         rest = read_values(&mut spelling, after, spellings.last());
+        is_apart = spelling.values == ["..."] || rest.starts_with(" / ") && spelling.name.len() > 2;
+        // click writes the type `INTEGER RANGE`.
+        let count = spelling.values.len();
+        spelling.values.retain(|value| count == 1 && value != "..." || count > 1 && value != "RANGE");
         spellings.push(spelling);
         let next = rest.trim_start().trim_start_matches([',', '|', '/']).trim_start();
         let next = next.strip_prefix("or ").unwrap_or(next);
@@ -131,7 +137,7 @@ pub(super) fn entries(spellings: &[Spelling], description: &str, is_manual: bool
             |other: &&Spelling| !is_short(other) && other.name.contains("-no-") != spelling.name.contains("-no-");
         let joins = |group: &&mut Vec<&Spelling>| match () {
             () if group.iter().any(|other| other.name == spelling.name) => true,
-            () if is_list || !is_short(spelling) && group.iter().any(is_negation) => false,
+            () if is_list || spelling.is_apart || !is_short(spelling) && group.iter().any(is_negation) => false,
             () if !is_manual => true,
             () if group.iter().all(|other| is_short(other)) => has_long,
             () => is_short(spelling) && spellings[at..].iter().all(is_short),
@@ -144,7 +150,15 @@ pub(super) fn entries(spellings: &[Spelling], description: &str, is_manual: bool
     let description = words::squeeze(description.trim_start().trim_start_matches([':', ' ']));
     let description = description.strip_prefix("- ").unwrap_or(&description);
     let mut options = Vec::new();
-    for group in groups {
+    for mut group in groups {
+        // In `-U NUM, --unified[=NUM]` the two spellings take their value differently.
+        let least =
+            |spelling: &Spelling| if spelling.values.is_empty() { None } else { Some(arity(&spelling.values).min) };
+        if group.iter().any(|spelling| !is_short(spelling) && spelling.attached && least(spelling) == Some(0)) {
+            let strict =
+                group.extract_if(.., |spelling| is_short(spelling) && !spelling.attached && least(spelling) == Some(1));
+            options.extend(strict.map(|spelling| argument(&[spelling], description)));
+        }
         options.push(argument(&group, description));
         let negations = group.iter().filter(|spelling| spelling.negatable);
         let opposite = |name: &str| {

@@ -119,6 +119,22 @@ fn effects_are_guessed_only_upward() {
     assert_eq!(effects("Find and delete cracked pots"), [Effect::Unknown, Effect::Destructive]);
 }
 
+#[test]
+fn heads_that_hold_several_options_are_taken_apart() {
+    let text = "Usage: kiln MODE[,MODE]... [+FORMAT]\n\n  -0 ... -9   heat\n  --wet / --dry  clay\n  -u, -U N, --up[=N]  raise\n  \
+                --len INTEGER RANGE  size\n  -a   air    -b   bake\n  --set key value  store\n";
+    let entry = entries("", Some(text), None).remove(0);
+    let shapes: Vec<_> =
+        entry.arguments().map(|one| format!("{} {}", one.spellings().collect::<String>(), one.arity().max)).collect();
+    assert_eq!(
+        shapes,
+        [
+            "mode 1", "format 1", "-0 0", "-9 0", "--wet 0", "--dry 0", "-U 1", "--up-u 1", "--len 1", "-a 0", "-b 0",
+            "--set 2"
+        ]
+    );
+}
+
 const SCRAPS: [&str; 32] = [
     "\n",
     "\n\n",

@@ -107,7 +107,9 @@ impl Node {
     /// Whether it holds nothing but options, or stands for them.
     fn is_options(&self) -> bool {
         match &self.shape {
-            Shape::Word(word) => word.starts_with(['-', '+']) && word != "-" || stands_for_options(word),
+            Shape::Word(word) => {
+                word.starts_with('-') && word != "-" || is_plus_option(word) || stands_for_options(word)
+            }
             Shape::Group { alternatives, .. } => alternatives.iter().all(|nodes| {
                 let is_phrase = nodes.len() == 2 && nodes[1].word().is_some_and(|word| words::is("options", word));
                 is_phrase || nodes.first().is_none_or(|first| first.is_options() && !first.is_terminator())
@@ -135,6 +137,11 @@ impl Node {
         };
         self.word().filter(|word| !self.repeats && word.len() > 1 && words::is_command_name(word) && !is_value(word))
     }
+}
+
+/// `+toolchain`, unlike the value `+FORMAT`.
+fn is_plus_option(word: &str) -> bool {
+    word.starts_with('+') && !word.contains(char::is_uppercase)
 }
 
 fn stands_for_options(word: &str) -> bool {
@@ -185,7 +192,7 @@ impl Form {
             }
             let (options_before, positionals_before) = (self.options.len(), positionals.len());
             match &node.shape {
-                Shape::Word(word) if word == "--" || word == "-" || word.starts_with('+') => {}
+                Shape::Word(word) if word == "--" || word == "-" || is_plus_option(word) => {}
                 Shape::Word(word) if word.starts_with('-') => {
                     let value =
                         nodes.get(at + 1).and_then(Node::word).filter(|_| is_optional && !nodes[at + 1].is_options());
@@ -253,7 +260,11 @@ impl Form {
                 long.aliases.push(std::mem::take(&mut short.name));
                 self.options.remove(options_before);
             }
-            if node.repeats && positionals.len() > positionals_before {
+            // `MODE[,MODE]...` repeats inside one word.
+            if node.repeats
+                && positionals.len() > positionals_before
+                && !node.word().is_some_and(|word| word.contains("[,"))
+            {
                 positionals.last_mut().into_iter().for_each(repeat);
             }
             // `FILE [FILE ...]`
@@ -299,7 +310,7 @@ impl Form {
 fn positional(word: &str, is_optional: bool) -> Option<Argument> {
     let choices = if word.starts_with('{') { option::listed_choices(word) } else { Vec::new() };
     let main = if !choices.is_empty() { "choice" } else { word.split('[').next().unwrap_or(word) };
-    let name = value_name(main).to_lowercase().replace(' ', "-");
+    let name = value_name(main).trim_start_matches('+').to_lowercase().replace(' ', "-");
     let mut argument =
         Argument { choices, ..Argument::new(name, if is_optional { Arity::OPTIONAL } else { Arity::ONE }) };
     if word.contains("...>") {

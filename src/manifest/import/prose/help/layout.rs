@@ -54,7 +54,13 @@ pub(super) fn parts(text: &str, program: &str) -> Vec<Part> {
             };
             let length = continuation(rest, |next| next.indent > line.indent && !is_next(next));
             let description = std::iter::once(beside).chain(rest[1..length].iter().map(|line| line.text));
-            parts.push(Part::Option { head, description: unwrap(description) });
+            match second_column(beside).filter(|_| length == 1) {
+                Some((first, second, beside)) => parts.extend(
+                    [(head, first), (second, beside)]
+                        .map(|(head, text)| Part::Option { head, description: text.to_owned() }),
+                ),
+                None => parts.push(Part::Option { head, description: unwrap(description) }),
+            }
             length
         } else if line.indent == 0 || is_title(line.text) {
             prose(rest, &mut parts)
@@ -71,6 +77,12 @@ fn entry<'a>(line: &Line<'a>) -> Option<(Vec<Spelling>, &'a str)> {
     option::head(line.text).filter(|(_, beside)| {
         line.indent > 0 || beside.is_empty() || beside.starts_with("  ") || beside.starts_with(" :")
     })
+}
+
+/// Some tables have two options on a line. Returns the first one's text, and the second one.
+fn second_column(beside: &str) -> Option<(&str, Vec<Spelling>, &str)> {
+    let (first, second) = beside.trim_start().split_at(beside.trim_start().find("  -")?);
+    option::head(second).filter(|(_, text)| text.starts_with("  ")).map(|(head, text)| (first, head, text))
 }
 
 fn is_title(text: &str) -> bool {

@@ -20,7 +20,7 @@ const PROSE_LIMIT: usize = 2000;
 /// Reads the help of `program`'s command at `path`. With `lists_commands`, the text is known to be such a list.
 pub(crate) fn parse(text: &str, program: &str, path: &str, lists_commands: bool) -> Page {
     let text = plain(text);
-    let mut page = Page { style: style(&text), is_partial: words::occurs("partial_help", &text), ..Page::default() };
+    let mut page = Page { style: style(&text), is_partial: is_partial(&text), ..Page::default() };
     let (mut heading, mut prose, mut in_commands) = (String::new(), String::new(), lists_commands);
     let mut expects_commands = lists_commands;
     let mut comment = String::new();
@@ -112,20 +112,28 @@ fn style(text: &str) -> Style {
     }
 }
 
+/// Whether the text admits to leaving options out, or sends the reader elsewhere for the global ones.
+fn is_partial(text: &str) -> bool {
+    let refers =
+        |line: &str| ["Use ", "Run ", "See "].iter().any(|verb| line.starts_with(verb)) && line.contains(" global ");
+    words::occurs("partial_help", text) || text.lines().any(refers)
+}
+
 /// A line such as "tool 1.2.3", a copyright, or a complaint about the help flag.
 fn is_banner(text: &str, program: &str) -> bool {
     let lower = text.to_lowercase();
-    let has_version = version(text).is_some() && lower.contains(&program.to_lowercase()) && text.len() < 80;
+    let has_version = version(text, program).is_some() && lower.contains(&program.to_lowercase()) && text.len() < 80;
     has_version || lower.starts_with("copyright") || lower.starts_with("mandatory arguments") || lower.contains("-help")
 }
 
-/// The first word that looks like a version number.
-pub(crate) fn version(text: &str) -> Option<&str> {
-    let words =
-        text.lines().take(3).flat_map(str::split_whitespace).map(|word| word.trim_matches(['v', ',', '(', ')']));
-    words
-        .filter(|word| word.len() < 40 && word.chars().all(|c| c.is_ascii_graphic()))
-        .find(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.'))
+/// The first word that looks like a version number, on a line that names `program` if there is one.
+pub(crate) fn version<'a>(text: &'a str, program: &str) -> Option<&'a str> {
+    let mut lines: Vec<_> = text.lines().take(3).collect();
+    lines.sort_by_key(|line| !line.to_lowercase().contains(&program.to_lowercase()));
+    let mut words =
+        lines.into_iter().flat_map(str::split_whitespace).map(|word| word.trim_matches(['v', ',', '(', ')']));
+    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.');
+    words.find(|word| word.len() < 40 && word.chars().all(|c| c.is_ascii_graphic()) && is_number(word))
 }
 
 /// An example's words stand before it, or after it on its line.

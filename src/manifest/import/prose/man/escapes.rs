@@ -85,7 +85,9 @@ pub(super) fn marked(text: &str, program: &str) -> String {
         let is_name = name.starts_with(char::is_alphabetic)
             && name.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c))
             && name.split(' ').next() != Some(program);
-        marked += &if is_name { italic.replacen(name, &format!("<{name}>"), 1) } else { italic.to_owned() };
+        // Names in capitals are one word each.
+        let names = if name.contains(char::is_lowercase) { name.to_owned() } else { name.replace(' ', "> <") };
+        marked += &if is_name { italic.replacen(name, &format!("<{names}>"), 1) } else { italic.to_owned() };
         marked += after;
     }
     plain(&marked)
