@@ -5,6 +5,8 @@ commands:
       # Whatever skips a question or loosens a rule.
       --yes, --allow-destructive: { human_only: true, hidden: true }
       --help: { hidden: true }
+      --json: { cues: [json] }
+      --limit: { cues: [top, limit, first, at most, up to, _ results, _ matches] }
   "":
     effects: [reads]
   wizard:
@@ -13,7 +15,7 @@ commands:
     runs_program: true
   generate-manifest:
     effects: [writes]
-    phrases: [regenerate the manifest, update the manifest for the installed toolkit, learn a program's commands]
+    phrases: [regenerate manifest, generate manifest, update manifest, capabilities manifest, manifest stale]
     arguments:
       --output: { kind: path, role: output, formats: [json] }
       --legacy-output: { kind: file, role: output, formats: [json] }
@@ -22,25 +24,93 @@ commands:
   trust:
     effects: [writes]
     human_only: true
-    phrases: [trust this folder, trust the project's settings]
+    phrases: [trust folder, trust project, trust settings]
   doctor:
     effects: [reads]
-    phrases: [check my installation, is everything set up, diagnose my setup, which provider is in use]
+    phrases: [check installation, everything set up, diagnose, check setup, which provider, health check]
+  graph *:
+    effects: [reads]
+    arguments:
+      --depth: { cues: [depth, levels, deep, hops] }
+      --no-guesses: { cues: [no guesses, certain, no guessing] }
+  graph explain, graph refs, graph trace, graph impact:
+    arguments:
+      symbol:
+        kind: name
+        shapes: ["*.py", "*.rs", "*.js", "*.ts", "*.go", "*::*", "*[a-zA-Z].[a-z]*[!0-9]"]
+        cues: [of _, to _, from _, function _, _ function, class _, _ class, method _, _ method, on _]
+  graph learn:
+    effects: [writes]
+    phrases: [learn, index code, index repository, index repo, index project, build graph, rebuild graph, update graph, refresh graph, scan codebase, code graph]
+    arguments:
+      dir: { kind: folder, role: input }
+      --full: { cues: [from scratch, full, fully, completely] }
+  graph search:
+    phrases: [where defined, definition, find function, find class, find symbol, find method, search code, search graph, search symbols, locate, functions named, classes named]
+    needs:
+      - { any: [query], advice: ask }
+    arguments:
+      query: { kind: name, cues: [where is _, _ defined, of _, for _, named _, called _, matching _, function _, class _, locate _, _ function, _ class] }
+      --kind: { values: { class: [only classes, classes named, classes matching], function: [only functions, functions named, functions matching], route: [routes], model: [orm models, database models] } }
+  graph explain:
+    phrases: [explain function, explain class, explain method, explain module, what does do, describe function, describe class, tell about class, tell about function]
+    arguments:
+      symbol: { cues: [explain _, does _, _ do, describe _, about _] }
+  graph refs:
+    phrases: [who calls, what calls, callers, references, who uses, what uses, usages, where used, where called, who imports, call sites, which functions call]
+    arguments:
+      symbol: { cues: [calls _, uses _, imports _, _ used, _ called] }
+  graph trace:
+    phrases: [trace, call tree, call chain, call graph, what does call, execution flow, follow calls, callees]
+    arguments:
+      symbol: { cues: [trace _, does _, _ call] }
+      --external: { cues: [external, libraries, third party] }
+  graph impact:
+    phrases: [impact, what breaks, would break, will break, blast radius, affected, affects, depends on, dependents, how risky, risk of changing, safe to change]
+    arguments:
+      symbol: { cues: [change _, modify _, edit _, touch _, rename _, remove _, delete _, refactor _, _ changes] }
+      --diff: { cues: [uncommitted, current diff, my diff, my changes, current changes, working tree] }
+      --base: { kind: name, cues: [since _, against _, compared to _] }
+    exclusive:
+      - { arguments: [symbol, --diff, --base], advised: true }
+  graph map:
+    phrases: [overview codebase, overview code, overview repo, codebase map, map codebase, map repo, code map, architecture, important files]
+    arguments:
+      --max-files: { cues: [top, _ files, _ most important] }
+  graph stats:
+    phrases: [graph stats, graph statistics, how big graph, how many nodes, how many edges, which frameworks, which languages, code statistics]
+  graph knowledge:
+    effects: [writes]
+    phrases: [knowledge, knowledge base, document modules, module documentation, markdown documentation, docs for every module]
+    arguments:
+      topic: { kind: name, cues: [page for _, _ page] }
+  graph export:
+    phrases: [export graph, export code graph, mermaid, graphviz, dot file, graph as html, graph diagram, dump graph]
+    arguments:
+      --output: { kind: file, role: output, formats: [jsonl, html, dot, mmd, md], cues: [to _, into _, as _] }
+      --format: { values: { dot: [dot, graphviz], mermaid: [], html: [], jsonl: [] } }
+      --around: { kind: name, cues: [around _, near _] }
   key, key *:
     effects: [writes]
     human_only: true
   key add:
-    phrases: [store an API key, save my key for a provider]
+    phrases: [store api key, save api key, add api key, add key for]
   key ls:
     effects: [reads]
-    phrases: [list my API keys]
+    phrases: [list api keys, which api keys, list my keys, stored keys]
     arguments:
       --check: { effects: [network] }
   key show, key env:
     effects: [reads]
   key check:
     effects: [network]
-    phrases: [does my API key work]
+    phrases: [api key work, check api key, test api key, api key valid]
   key rm:
     effects: [destructive]
-    phrases: [delete an API key]
+    phrases: [delete api key, remove api key, forget api key]
+  key show:
+    phrases: [show api key, reveal api key]
+  key env:
+    phrases: [export api keys, api keys environment]
+  key use:
+    phrases: [switch api key, use api key, active key]

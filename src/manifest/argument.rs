@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::Effect;
 use super::json::{is_default, null_as_default, scalars_as_text};
+use super::{Effect, Kind};
 use crate::text::redact;
 
 /// An option or a positional.
@@ -67,7 +67,7 @@ pub(crate) struct Argument {
     /// What the value means; see [`Argument::kind`].
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) kind: Option<Kind>,
-    /// The file extensions and URL schemes that fit. The first extension is the one for new files.
+    /// The file extensions and URL schemes (`s3:`) that fit. The first extension is the one for new files.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) formats: Vec<String>,
     /// Extensions that are known to fail, with `url` and `stdin` for those sources.
@@ -76,6 +76,18 @@ pub(crate) struct Argument {
     /// Words and phrases by which a request names this argument.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) cues: Vec<String>,
+    /// The names that a list can hold.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) members: Vec<String>,
+    /// Glob patterns that the value usually matches, such as `EPSG:*`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) shapes: Vec<String>,
+    /// What goes around a value from a request, which stands for the `{}`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) template: Option<String>,
+    /// The pieces of a size, a range or a box that the argument takes, in its order.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) parts: Vec<String>,
     /// Known values, each with the phrases that ask for it.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) values: IndexMap<String, Vec<String>>,
@@ -109,23 +121,6 @@ pub(crate) enum ValueType {
 pub(crate) enum Role {
     Input,
     Output,
-}
-
-/// What a value means, which decides the parts of a request that can fill it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Kind {
-    /// One word that names something.
-    Name,
-    /// Free text.
-    Text,
-    File,
-    Folder,
-    /// A file or a folder.
-    Path,
-    Url,
-    Int,
-    Float,
 }
 
 impl Arity {

@@ -66,6 +66,9 @@ pub(crate) struct Command {
     /// It runs a program that its arguments name.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) runs_program: bool,
+    /// The planner may add it unasked, to fetch, convert or deliver a file for another step.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) bridge: bool,
     /// Valid, but never proposed.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) hidden: bool,
@@ -87,6 +90,9 @@ pub(crate) struct Exclusive {
     pub(crate) arguments: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) required: bool,
+    /// The program accepts them together, but only one has an effect: only the offline planner keeps them apart.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) advised: bool,
 }
 
 /// Something that a command needs at run time although its parser does not ask for it.
@@ -104,9 +110,26 @@ pub(crate) struct Need {
     /// Does not apply when one of these arguments is given.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) unless: Vec<String>,
-    /// The command works without it, but seldom as wanted: only the offline planner adds it.
+    /// Makes it advice to the offline planner: the command is valid without it.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(crate) advised: bool,
+    pub(crate) advice: Option<Advice>,
+    /// The value with which an advised argument is added.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) value: Option<String>,
+}
+
+/// What the offline planner does about an advised argument that the request does not give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Advice {
+    /// Adds it if that takes no value from the user: a switch, an output, or the need's own value.
+    Add,
+    /// Asks for it.
+    Ask,
+    /// Gives it the first value of the `when` argument.
+    Repeat,
+    /// Expects it in requests, and adds it only as an output that a later step reads.
+    Allow,
 }
 
 /// A request, and the command line that answers it.
@@ -142,6 +165,13 @@ impl Command {
     /// The positionals, then the options.
     pub(crate) fn arguments(&self) -> impl Iterator<Item = &Argument> {
         self.positionals.iter().chain(&self.options)
+    }
+
+    /// Whether `argument` belongs to the command's everyday use: a positional, or one that something requires.
+    pub(crate) fn is_usual(&self, argument: &Argument) -> bool {
+        let required = self.exclusive.iter().filter(|group| group.required).map(|group| &group.arguments);
+        let mut needed = required.chain(self.needs.iter().filter(|need| need.value.is_none()).map(|need| &need.any));
+        argument.required || !argument.is_option() || needed.any(|names| names.contains(&argument.name))
     }
 
     /// The option with this spelling, or the positional with this name.

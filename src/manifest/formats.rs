@@ -41,11 +41,12 @@ pub(crate) fn extension(value: &str) -> Option<&str> {
     (!stem.is_empty() && is_plausible && extension.contains(|c: char| c.is_ascii_alphabetic())).then_some(extension)
 }
 
-/// Whether `value` is `what`, or a file in that format. `url` and `stdin` name those sources.
+/// Whether `value` is `what`, or a file in that format. `url`, `stdin` and `folder` go by the value's form.
 pub(crate) fn is(value: &str, what: &str) -> bool {
     match what {
         "url" => scheme(value).is_some(),
         "stdin" => value == "-",
+        "folder" => value.ends_with('/'),
         _ => value == what || extension(value).is_some_and(|extension| are_same(extension, what)),
     }
 }

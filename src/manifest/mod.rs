@@ -13,13 +13,15 @@ mod error;
 pub(crate) mod formats;
 pub(crate) mod import;
 mod json;
+mod kind;
 mod overlay;
 
-pub(crate) use argument::{Argument, Arity, Kind, Role, ValueType};
+pub(crate) use argument::{Argument, Arity, Role, ValueType};
 pub use catalog::Catalog;
-pub(crate) use command::{Command, Example, Exclusive, Gap, Need};
+pub(crate) use command::{Advice, Command, Example, Exclusive, Gap, Need};
 pub use effect::Effect;
 pub use error::Error;
+pub(crate) use kind::Kind;
 pub use overlay::Overlay;
 use serde::{Deserialize, Serialize};
 

@@ -30,6 +30,7 @@ struct CommandPatch {
     effects: Option<Vec<Effect>>,
     hidden: Option<bool>,
     runs_program: Option<bool>,
+    bridge: Option<bool>,
     human_only: bool,
     /// The program's help leaves the command out, so a manifest may lack it.
     unlisted: bool,
@@ -50,6 +51,11 @@ struct ArgumentPatch {
     role: Option<Role>,
     formats: Option<Vec<String>>,
     refuses: Option<Vec<String>>,
+    path_arg: Option<bool>,
+    members: Option<Vec<String>>,
+    shapes: Option<Vec<String>>,
+    template: Option<String>,
+    parts: Option<Vec<String>>,
     effects: Option<Vec<Effect>>,
     hidden: Option<bool>,
     runs_program: Option<bool>,
@@ -153,6 +159,7 @@ impl CommandPatch {
         replace(&mut command.description, &self.description);
         replace(&mut command.effects, &self.effects);
         replace(&mut command.hidden, &self.hidden);
+        replace(&mut command.bridge, &self.bridge);
         replace(&mut command.runs_program, &self.runs_program);
         command.human_only |= self.human_only;
         add(&mut command.phrases, &self.phrases);
@@ -178,6 +185,9 @@ impl ArgumentPatch {
         replace(&mut argument.help, &self.help);
         replace(&mut argument.formats, &self.formats);
         replace(&mut argument.refuses, &self.refuses);
+        replace(&mut argument.shapes, &self.shapes);
+        replace(&mut argument.parts, &self.parts);
+        argument.template = self.template.clone().or(argument.template.take());
         replace(&mut argument.effects, &self.effects);
         replace(&mut argument.hidden, &self.hidden);
         replace(&mut argument.runs_program, &self.runs_program);
@@ -185,7 +195,9 @@ impl ArgumentPatch {
         argument.nargs = self.nargs.or(argument.nargs);
         argument.kind = self.kind.or(argument.kind);
         argument.role = self.role.or(argument.role);
-        argument.path_arg |= matches!(self.kind, Some(Kind::File | Kind::Folder | Kind::Path));
+        let is_path = self.kind.map(|kind| matches!(kind, Kind::File | Kind::Folder | Kind::Path));
+        replace(&mut argument.path_arg, &self.path_arg.or(is_path));
+        replace(&mut argument.members, &self.members);
         argument.secret |= self.secret;
         argument.human_only |= self.human_only;
         add(&mut argument.cues, &self.cues);

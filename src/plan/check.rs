@@ -44,7 +44,8 @@ pub(crate) fn lacking<'a>(reading: &Reading<'a>) -> Vec<&'a Argument> {
     };
     let mut lacking: Vec<_> = command.arguments().filter(is_required).filter(|argument| !is_bound(argument)).collect();
     let groups = command.exclusive.iter().filter(|group| group.required).map(|group| &group.arguments);
-    let needs = command.needs.iter().filter(|need| !need.advised && applies(need, reading)).map(|need| &need.any);
+    let needs =
+        command.needs.iter().filter(|need| need.advice.is_none() && applies(need, reading)).map(|need| &need.any);
     for names in groups.chain(needs).filter(|names| !names.iter().any(is_given)) {
         let is_asked = names.iter().any(|name| lacking.iter().any(|argument| argument.answers_to(name)));
         lacking.extend(names.first().filter(|_| !is_asked).and_then(|name| command.argument(name)));
@@ -122,11 +123,9 @@ fn repeats(reading: &Reading<'_>) -> Option<Fault> {
 }
 
 fn conflicts<'r>(reading: &'r Reading<'_>) -> impl Iterator<Item = Fault> + 'r {
-    let groups = reading
-        .levels
-        .iter()
-        .enumerate()
-        .flat_map(|(level, at)| at.command.exclusive.iter().map(move |group| (level, group)));
+    let groups = reading.levels.iter().enumerate().flat_map(|(level, at)| {
+        at.command.exclusive.iter().filter(|group| !group.advised).map(move |group| (level, group))
+    });
     groups.filter_map(|(level, group)| {
         let is_member = |binding: &&Binding<'_>| {
             binding.level == level && group.arguments.iter().any(|name| binding.argument.answers_to(name))

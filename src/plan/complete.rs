@@ -26,12 +26,12 @@ pub(super) fn add_placeholder(words: &mut Vec<Word>, reading: &Reading<'_>, argu
 }
 
 /// Whether a placeholder for `argument` gets a name instead of a question.
-pub(super) fn is_nameable(argument: &Argument) -> bool {
+pub(crate) fn is_nameable(argument: &Argument) -> bool {
     argument.role == Some(Role::Output) && argument.path_arg && argument.arity().max == 1
 }
 
 /// A name for an output that overwrites nothing, after the step's first input or else after the command.
-pub(super) fn output_name(
+pub(crate) fn output_name(
     reading: &Reading<'_>,
     output: &Argument,
     workspace: &Workspace,

@@ -4,7 +4,7 @@
 //! an argv; its text is for display.
 
 pub(crate) mod check;
-mod complete;
+pub(crate) mod complete;
 mod describe;
 mod diagnostic;
 mod draft;

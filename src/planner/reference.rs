@@ -132,7 +132,7 @@ fn need(need: &Need) -> String {
     let unless = (!need.unless.is_empty()).then(|| format!(", except with {}", need.unless.join(" or ")));
     format!(
         "  {} {}{when}{}.",
-        if need.advised { "Usually wants" } else { "Needs" },
+        if need.advice.is_some() { "Usually wants" } else { "Needs" },
         need.any.join(" or "),
         unless.unwrap_or_default()
     )

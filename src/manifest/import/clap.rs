@@ -138,10 +138,14 @@ fn members(source: &clap::Command, group: &clap::ArgGroup) -> Vec<String> {
 
 fn exclusive(source: &clap::Command) -> Vec<Exclusive> {
     let single = source.get_groups().filter(|&group| !group.clone().is_multiple());
-    let groups = single.map(|group| Exclusive { arguments: members(source, group), required: group.is_required_set() });
+    let groups = single.map(|group| Exclusive {
+        arguments: members(source, group),
+        required: group.is_required_set(),
+        advised: false,
+    });
     let conflicts = source.get_arguments().flat_map(|arg| {
         let others = source.get_arg_conflicts_with(arg).into_iter();
-        others.map(|other| Exclusive { arguments: vec![name(arg), name(other)], required: false })
+        others.map(|other| Exclusive { arguments: vec![name(arg), name(other)], ..Exclusive::default() })
     });
     groups.chain(conflicts).collect()
 }

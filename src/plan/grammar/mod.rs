@@ -75,16 +75,7 @@ pub(crate) struct Reading<'a> {
 
 /// Reads `tokens`, of which the first is the program.
 pub(crate) fn read<'a>(manifest: &'a Manifest, tokens: &[Token]) -> Reading<'a> {
-    let mut reading = Reading {
-        manifest,
-        path: String::new(),
-        levels: Vec::new(),
-        bindings: Vec::new(),
-        faults: Vec::new(),
-        unverified: Vec::new(),
-        terminator: None,
-        is_lost: false,
-    };
+    let mut reading = Reading::new(manifest);
     let mut at = 0;
     loop {
         reading.levels.push(Level { command: manifest.command(&reading.path).unwrap_or(&GROUP), at });
@@ -114,6 +105,31 @@ impl Fault {
 }
 
 impl<'a> Reading<'a> {
+    fn new(manifest: &'a Manifest) -> Self {
+        let (path, levels, bindings, faults, unverified) = Default::default();
+        Self { manifest, path, levels, bindings, faults, unverified, terminator: None, is_lost: false }
+    }
+
+    /// The reading of a command that is known by its arguments and has no words yet.
+    pub(crate) fn of<'v>(
+        manifest: &'a Manifest,
+        command: &'a Command,
+        uses: impl Iterator<Item = (&'a Argument, &'v [String])>,
+    ) -> Self {
+        let binding = |(argument, values): (_, &[String])| Binding {
+            argument,
+            level: 0,
+            at: 0,
+            values: values.iter().map(|value| (0, value.clone())).collect(),
+        };
+        Self {
+            path: command.path.clone(),
+            levels: vec![Level { command, at: 0 }],
+            bindings: uses.map(binding).collect(),
+            ..Self::new(manifest)
+        }
+    }
+
     /// The command that runs.
     pub(crate) fn command(&self) -> &'a Command {
         self.levels.last().map_or(&GROUP, |level| level.command)

@@ -1,0 +1,223 @@
+//! Matching a manifest's text against the words of one request.
+//!
+//! There is no index to build or store. The request's few terms are the table, and the manifest's text is scanned past
+//! it once: nearly every word is dismissed by its first letters, and only the rest is stemmed.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use super::english::{self, Class};
+use super::request::{Pause, Request};
+use super::weights::{SYNONYM, TYPO};
+use crate::manifest::{Catalog, Command};
+use crate::text::terms;
+
+/// The most words, other than stop words, that may interrupt a phrase.
+const PHRASE_GAP: usize = 2;
+
+pub(super) struct Lexicon<'a> {
+    request: &'a Request<'a>,
+    /// The token of each of the request's words; a hyphenated token has several.
+    tokens: Vec<usize>,
+    terms: Vec<Term>,
+    /// The terms by their first two bytes.
+    by_start: Vec<Vec<usize>>,
+    stems: RefCell<HashMap<Box<str>, String>>,
+}
+
+struct Term {
+    stem: String,
+    is_stop: bool,
+    /// The words of the request that it matches, in order, and how surely.
+    words: Vec<(usize, f32)>,
+}
+
+/// Where a phrase stands in the request.
+#[derive(Clone, Debug)]
+pub(super) struct Match {
+    /// In order, with the term that each matched.
+    pub(super) tokens: Vec<(usize, usize)>,
+    pub(super) strength: f32,
+}
+
+impl Match {
+    pub(super) fn first(&self) -> usize {
+        self.tokens[0].0
+    }
+
+    pub(super) fn last(&self) -> usize {
+        self.tokens[self.tokens.len() - 1].0
+    }
+}
+
+fn start_of(word: &str) -> usize {
+    let byte = |at: usize| word.as_bytes().get(at).map_or(0, |byte| usize::from(byte & 31));
+    byte(0) << 5 | byte(1)
+}
+
+impl<'a> Lexicon<'a> {
+    pub(super) fn new(request: &'a Request<'a>, catalog: &Catalog) -> Self {
+        let mut lexicon = Self {
+            request,
+            tokens: Vec::new(),
+            terms: Vec::new(),
+            by_start: vec![Vec::new(); 1 << 10],
+            stems: RefCell::default(),
+        };
+        let mut spellings = Vec::new();
+        for (at, token) in request.tokens.iter().enumerate() {
+            let is_prose = token.quote.is_none_or(|quote| quote == '`')
+                && !(request.is_value[at] && token.text.contains(['/', '.', '_']));
+            for word in terms::words(&token.lower).filter(|_| is_prose) {
+                lexicon.add(word, lexicon.tokens.len(), 1.0);
+                lexicon.tokens.push(at);
+                spellings.push(word);
+            }
+        }
+        for (word, correction) in lexicon.corrections(&spellings, catalog) {
+            lexicon.add(correction, word, TYPO);
+        }
+        let mut alternatives = Vec::new();
+        for group in english::synonym_groups() {
+            let known = group.split(' ').filter_map(|word| lexicon.term(word));
+            let words = known.flat_map(|term| lexicon.terms[term].words.iter().copied());
+            alternatives.extend(words.map(|(word, strength)| (group, word, strength)));
+        }
+        for (group, word, strength) in alternatives {
+            group.split(' ').for_each(|synonym| lexicon.add(synonym, word, strength * SYNONYM));
+        }
+        lexicon.terms.iter_mut().for_each(|term| term.words.sort_by_key(|word| word.0));
+        lexicon
+    }
+
+    fn add(&mut self, spelling: &str, word: usize, strength: f32) {
+        let term = self.term(spelling).unwrap_or_else(|| {
+            let stem = terms::stem(spelling);
+            self.by_start[start_of(spelling)].push(self.terms.len());
+            self.terms.push(Term { stem, is_stop: terms::is_stop_word(spelling), words: Vec::new() });
+            self.terms.len() - 1
+        });
+        if !self.terms[term].words.iter().any(|known| known.0 == word) {
+            self.terms[term].words.push((word, strength));
+        }
+    }
+
+    /// For each word that names nothing in the catalog, a name that it is one slip away from.
+    fn corrections<'c>(&self, spellings: &[&str], catalog: &'c Catalog) -> Vec<(usize, &'c str)> {
+        let is_suspect = |&(word, spelling): &(usize, &&str)| {
+            let token = &self.request.tokens[self.tokens[word]];
+            spelling.len() >= 4
+                && spelling.bytes().all(|byte| byte.is_ascii_lowercase())
+                && !token.is_stop
+                && !token.is(Class::Generic)
+                && !token.is(Class::Action)
+        };
+        let mut suspects: Vec<_> =
+            spellings.iter().enumerate().filter(is_suspect).map(|(word, &spelling)| (word, spelling, None)).collect();
+        for name in catalog.plannable().flat_map(|(_, command)| names(command)).flat_map(terms::words) {
+            suspects.retain_mut(|(_, spelling, correction)| {
+                if name.as_bytes()[0] != spelling.as_bytes()[0] || name.len().abs_diff(spelling.len()) > 3 {
+                    return true;
+                }
+                if correction.is_none() && is_slip(spelling, name) {
+                    *correction = Some(name);
+                }
+                self.term(name).is_none_or(|term| Some(term) != self.term(spelling))
+            });
+        }
+        suspects.into_iter().filter_map(|(word, _, correction)| Some((word, correction?))).collect()
+    }
+
+    /// The term that a word of a manifest matches.
+    fn term(&self, word: &str) -> Option<usize> {
+        // Stemming changes at most the last two letters of what it keeps.
+        let may_match = |term: &&usize| {
+            let stem = self.terms[**term].stem.as_bytes();
+            let kept = &stem[..stem.len().saturating_sub(2).max(stem.len().min(2))];
+            word.len() + 1 >= stem.len()
+                && word.as_bytes().get(..kept.len()).is_some_and(|start| start.eq_ignore_ascii_case(kept))
+        };
+        let mut close = self.by_start[start_of(word)].iter().filter(may_match).peekable();
+        close.peek()?;
+        let mut stems = self.stems.borrow_mut();
+        if !stems.contains_key(word) {
+            stems.insert(word.into(), terms::stem(word));
+        }
+        let stem = &stems[word];
+        close.copied().find(|&term| self.terms[term].stem == *stem)
+    }
+
+    pub(super) fn term_count(&self) -> usize {
+        self.terms.len()
+    }
+
+    /// The terms in `text` that say something, each as often as it stands there.
+    pub(super) fn terms_in(&self, text: &str) -> impl Iterator<Item = usize> {
+        terms::words(text).filter_map(|word| self.term(word)).filter(|&term| !self.terms[term].is_stop)
+    }
+
+    /// The tokens that match a term, and how surely.
+    pub(super) fn tokens_of(&self, term: usize) -> impl Iterator<Item = (usize, f32)> {
+        self.terms[term].words.iter().map(|&(word, strength)| (self.tokens[word], strength))
+    }
+
+    /// Every place where the words of `phrase` stand in order and close together. `_` is passed over. A phrase that
+    /// starts with "no" matches only what is negated, and any other only what is not.
+    pub(super) fn find(&self, phrase: &str) -> Vec<Match> {
+        let (is_denial, phrase) = phrase
+            .strip_prefix("no ")
+            .or_else(|| phrase.strip_prefix("no-"))
+            .map_or((false, phrase), |rest| (true, rest));
+        let Some(wanted) = terms::words(phrase).map(|word| self.term(word)).collect::<Option<Vec<_>>>() else {
+            return Vec::new();
+        };
+        let Some((&first, rest)) = wanted.split_first() else { return Vec::new() };
+        // Whoever writes a phrase lists its synonyms, and knows better which ones hold for this command.
+        let is_literal = |word: &&(usize, f32)| word.1 >= TYPO;
+        let follow = |&(mut word, mut strength): &(usize, f32)| {
+            let mut tokens = vec![(self.tokens[word], first)];
+            for &term in rest {
+                let words = &self.terms[term].words;
+                let &(next, next_strength) =
+                    words[words.partition_point(|later| later.0 <= word)..].iter().find(is_literal)?;
+                let (from, to) = (self.tokens[word], self.tokens[next]);
+                let is_near = to - from <= 2 * PHRASE_GAP + 2 && self.request.pause_between(from, to) < Pause::Sentence;
+                let gap = is_near
+                    .then(|| self.request.tokens[from..to].iter().skip(1).filter(|token| !token.is_stop).count())?;
+                // Little words mean something only right beside the others.
+                if gap
+                    > if self.terms[term].is_stop || self.terms[first].is_stop && tokens.len() == 1 {
+                        1
+                    } else {
+                        PHRASE_GAP
+                    }
+                {
+                    return None;
+                }
+                (word, strength) = (next, strength.min(next_strength));
+                tokens.push((to, term));
+            }
+            (self.request.tokens[tokens[0].0].is_negated == is_denial).then_some(Match { tokens, strength })
+        };
+        self.terms[first].words.iter().filter(is_literal).filter_map(follow).collect()
+    }
+}
+
+/// The texts by which a command and its arguments are asked for.
+fn names(command: &Command) -> impl Iterator<Item = &str> {
+    let of_arguments = command
+        .arguments()
+        .flat_map(|argument| std::iter::once(&argument.name).chain(&argument.choices).chain(argument.values.keys()));
+    [&command.path, &command.description].into_iter().chain(&command.phrases).chain(of_arguments).map(String::as_str)
+}
+
+/// One letter dropped, doubled or swapped; in a long word also one mistaken. Short words have too many neighbours.
+fn is_slip(typed: &str, name: &str) -> bool {
+    let is_anagram = || typed.bytes().map(u32::from).sum::<u32>() == name.bytes().map(u32::from).sum::<u32>();
+    let is_possible = match typed.len().abs_diff(name.len()) {
+        0 => typed.len() >= 7 || is_anagram(),
+        1 => name.len() >= 5 && typed.len() >= 5,
+        _ => false,
+    };
+    is_possible && strsim::osa_distance(typed, name) == 1
+}

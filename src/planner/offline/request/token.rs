@@ -1,0 +1,265 @@
+//! A request cut into tokens, with the punctuation between them kept as pauses.
+
+use crate::planner::offline::english::{self, Class, Classes};
+use crate::text::terms;
+
+const QUOTES: [(char, char); 6] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’'), ('«', '»')];
+const ARROWS: &[&str] = &["->", "=>", "-->", "→", ">"];
+/// How many tokens a negation reaches.
+const NEGATION_REACH: usize = 4;
+
+/// The punctuation after a token.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Pause {
+    #[default]
+    None,
+    /// `=` or `:`, which tie a label to its value.
+    Label,
+    Comma,
+    Sentence,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Token {
+    pub(crate) text: String,
+    pub(crate) lower: String,
+    /// Where it stands in the request, quotes included.
+    pub(crate) bytes: std::ops::Range<usize>,
+    pub(crate) quote: Option<char>,
+    pub(crate) pause: Pause,
+    /// No space parts it from the next token.
+    pub(crate) is_glued: bool,
+    pub(crate) is_negated: bool,
+    pub(crate) is_stop: bool,
+    classes: Classes,
+}
+
+impl Token {
+    fn new(text: &str, bytes: std::ops::Range<usize>, quote: Option<char>) -> Self {
+        let lower = match text.to_lowercase() {
+            _ if quote.is_none() && ARROWS.contains(&text) => "to".to_owned(),
+            lower => lower.trim_end_matches("'s").trim_end_matches("’s").replace(['\'', '’'], ""),
+        };
+        let (classes, is_stop) =
+            if quote.is_none() { (Classes::of(&lower), terms::is_stop_word(&lower)) } else { Default::default() };
+        Self { text: text.to_owned(), lower, bytes, quote, classes, is_stop, ..Self::default() }
+    }
+
+    pub(crate) fn is(&self, class: Class) -> bool {
+        self.classes.has(class)
+    }
+
+    pub(crate) fn is_arrow(&self) -> bool {
+        self.quote.is_none() && ARROWS.contains(&self.text.as_str())
+    }
+
+    /// Whether it is this unquoted word.
+    pub(crate) fn says(&self, words: &[&str]) -> bool {
+        self.quote.is_none() && words.contains(&self.lower.as_str())
+    }
+}
+
+pub(super) fn tokenize(request: &str) -> Vec<Token> {
+    let mut cutter = Cutter { request, tokens: Vec::new() };
+    let mut rest = request.trim_start();
+    while !rest.is_empty() {
+        let after = cutter.quoted(rest).unwrap_or_else(|| cutter.bare(rest));
+        rest = after.trim_start();
+        if after[..after.len() - rest.len()].contains('\n') {
+            cutter.pause(Pause::Sentence);
+        }
+    }
+    join_idioms(&mut cutter.tokens);
+    mark_negations(&mut cutter.tokens);
+    cutter.tokens
+}
+
+struct Cutter<'a> {
+    request: &'a str,
+    tokens: Vec<Token>,
+}
+
+impl<'a> Cutter<'a> {
+    fn offset(&self, part: &str) -> usize {
+        part.as_ptr().addr() - self.request.as_ptr().addr()
+    }
+
+    fn push(&mut self, part: &str) {
+        let start = self.offset(part);
+        self.tokens.push(Token::new(part, start..start + part.len(), None));
+    }
+
+    fn pause(&mut self, pause: Pause) {
+        if let Some(last) = self.tokens.last_mut() {
+            last.pause = last.pause.max(pause);
+        }
+    }
+
+    fn glue(&mut self, pause: Pause) {
+        self.pause(pause);
+        self.tokens.last_mut().into_iter().for_each(|last| last.is_glued = true);
+    }
+
+    fn punctuation(&mut self, marks: &str) {
+        for mark in marks.chars() {
+            self.pause(match mark {
+                ':' | '=' => Pause::Label,
+                '.' | ';' | '!' | '?' => Pause::Sentence,
+                _ => Pause::Comma,
+            });
+        }
+    }
+
+    /// Takes the quotation that `text` starts with. An apostrophe inside a word closes none.
+    fn quoted(&mut self, text: &'a str) -> Option<&'a str> {
+        let opened = text.trim_start_matches(['(', '[']);
+        let (open, close) = QUOTES.into_iter().find(|quotes| opened.starts_with(quotes.0))?;
+        let inside = &opened[open.len_utf8()..];
+        let closes = |(at, _): &(usize, &str)| {
+            open == '`' || !inside[at + close.len_utf8()..].starts_with(char::is_alphanumeric)
+        };
+        let (end, _) = inside.match_indices(close).find(closes)?;
+        let after = &inside[end + close.len_utf8()..];
+        self.punctuation(&text[..text.len() - opened.len()]);
+        self.tokens.push(Token::new(&inside[..end], self.offset(opened)..self.offset(after), Some(open)));
+        let rest = after.trim_start_matches([',', '.', ';', ':', '!', '?', ')', ']']);
+        self.punctuation(&after[..after.len() - rest.len()]);
+        Some(rest)
+    }
+
+    fn bare(&mut self, text: &'a str) -> &'a str {
+        let mut end = text.find(char::is_whitespace).unwrap_or(text.len());
+        // `title="A b"` is a label and a quotation.
+        if let Some(label) = text[..end].find("=\"").or_else(|| text[..end].find("='")) {
+            end = label + 1;
+        }
+        let (chunk, rest) = text.split_at(end);
+        let word = without_punctuation(chunk);
+        let start = self.offset(word) - self.offset(chunk);
+        self.punctuation(&chunk[..start]);
+        match word {
+            "" => {}
+            "-" | "--" | "–" | "—" | "|" => self.pause(Pause::Comma),
+            _ => self.split(word),
+        }
+        self.punctuation(&chunk[start + word.len()..]);
+        rest
+    }
+
+    /// Parts `a,b`, `a->b`, `u10/v10`, `key=value` and `24fps`.
+    fn split(&mut self, mut word: &'a str) {
+        let is_pattern = word.contains("://") || word.contains(['{', '\\', '[', '^', '%', '&']);
+        while let Some((first, rest)) = word.split_once(',').filter(|_| !is_pattern && !has_thousands(word)) {
+            self.push(first);
+            self.glue(Pause::Comma);
+            word = rest;
+        }
+        let digits = word.trim_end_matches(char::is_alphabetic);
+        if let Some(at) = word.find("->").filter(|&at| at > 1 && at + 2 < word.len() && !is_pattern) {
+            [&word[..at], &word[at..at + 2], &word[at + 2..]].into_iter().for_each(|part| self.push(part));
+        } else if let Some((key, value)) =
+            word.split_once('=').filter(|(key, value)| !is_pattern && !key.is_empty() && !value.is_empty())
+        {
+            self.push(key);
+            self.glue(Pause::Label);
+            self.push(value);
+        } else if let Some((first, second)) = word
+            .split_once('/')
+            .filter(|(first, second)| first.len() < 8 && first != second && first.get(1..) == second.get(1..))
+        {
+            self.push(first);
+            self.glue(Pause::Comma);
+            self.push(second);
+        } else if digits.trim_end_matches('-').parse::<f64>().is_ok()
+            && is_unit(&word[digits.len()..], digits.ends_with('-'))
+        {
+            self.push(digits.trim_end_matches('-'));
+            self.glue(Pause::None);
+            self.push(&word[digits.len()..]);
+        } else if !word.is_empty() {
+            self.push(word);
+        }
+    }
+}
+
+fn is_unit(suffix: &str, follows_hyphen: bool) -> bool {
+    !suffix.is_empty() && (follows_hyphen || Classes::of(&suffix.to_lowercase()).has(Class::Suffix))
+}
+
+fn has_thousands(word: &str) -> bool {
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let mut groups = word.split(',');
+    let first = groups.next().unwrap_or("");
+    let is_round = word.matches(',').count() == 1 || word.ends_with(",000");
+    is_round
+        && (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && is_digits(first)
+        && groups.all(|group| group.len() == 3 && is_digits(group))
+}
+
+/// `chunk` without the marks that belong to the sentence rather than to the word.
+fn without_punctuation(chunk: &str) -> &str {
+    let is_pattern = chunk.contains(['|', '\\'])
+        || chunk.starts_with('[') && chunk.contains(']') && !chunk.trim_end_matches([',', '.']).ends_with(']');
+    let mut word = if is_pattern { chunk } else { chunk.trim_start_matches(['(', '[']) };
+    loop {
+        let is_open = |open: char, close: char| word.matches(close).count() > word.matches(open).count();
+        let is_mark = match word.chars().next_back() {
+            Some('.') => !matches!(word, "." | "..") && !word.ends_with("/.") && !word.ends_with("/.."),
+            Some(':') => !word.starts_with(':') || word.len() == 1,
+            Some(',' | ';' | '!' | '?' | '=') => true,
+            Some(')') => is_open('(', ')'),
+            Some(']') => is_open('[', ']'),
+            _ => false,
+        };
+        // A long run of marks is cut in one go, so that it costs no more than its length.
+        match (is_mark, word.len() > 200) {
+            (false, _) => return word.strip_suffix("'s").filter(|name| name.contains(['.', '_'])).unwrap_or(word),
+            (true, true) => return word.trim_end_matches([',', ';', '!', '?', '=', '.', ':', ')', ']']),
+            (true, false) => word = &word[..word.len() - 1],
+        }
+    }
+}
+
+/// Makes one token of "minus 20", and of each pair of words in `idioms.txt`.
+fn join_idioms(tokens: &mut Vec<Token>) {
+    tokens.dedup_by(|second, first| {
+        let is_negative = first.says(&["minus", "negative"]) && second.text.parse::<f64>().is_ok_and(f64::is_finite);
+        let meaning = if is_negative {
+            Some(format!("-{}", second.text))
+        } else {
+            english::idiom(&first.lower, &second.lower).map(str::to_owned)
+        };
+        let Some(meaning) =
+            meaning.filter(|_| first.pause == Pause::None && first.quote.is_none() && second.quote.is_none())
+        else {
+            return false;
+        };
+        *first = Token { pause: second.pause, ..Token::new(&meaning, first.bytes.start..second.bytes.end, None) };
+        true
+    });
+}
+
+fn mark_negations(tokens: &mut [Token]) {
+    let mut reach = 0;
+    for at in 0..tokens.len() {
+        // "no coastlines and borders" denies both; "no coastlines and save it" does not.
+        let continues_list = tokens[at].is(Class::Joiner)
+            && tokens
+                .get(at + 1)
+                .is_some_and(|next| !next.is_stop && !next.is(Class::Generic) && !next.is(Class::Action));
+        let is_comparison = tokens.get(at + 2).is_some_and(|token| token.says(&["than"]));
+        let token = &mut tokens[at];
+        if token.is(Class::Contrast) && !continues_list {
+            reach = 0;
+        }
+        token.is_negated = reach > 0;
+        reach = match () {
+            () if token.pause >= Pause::Comma => 0,
+            () if token.is(Class::Negation) && !is_comparison => NEGATION_REACH,
+            () if token.says(&["or"]) || token.is_stop => reach,
+            () => reach.saturating_sub(1),
+        };
+    }
+}
