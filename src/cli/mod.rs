@@ -13,6 +13,8 @@ mod error;
 mod installed;
 mod project;
 mod provider;
+#[allow(dead_code)]
+mod repl;
 mod shipped;
 mod toolkit;
 mod ui;

@@ -48,6 +48,11 @@ impl Ui {
         io::stdout().is_terminal()
     }
 
+    /// Whether the terminal understands no control sequences.
+    pub(super) fn is_dumb(&self) -> bool {
+        self.is_dumb
+    }
+
     /// Whether stdout gets colour.
     pub(super) fn has_colour(&self) -> bool {
         self.colour_allowed && self.is_terminal()
