@@ -25,6 +25,12 @@ commands:
     effects: [writes]
     human_only: true
     phrases: [trust folder, trust project, trust settings]
+  undo:
+    effects: [destructive]
+    phrases: [undo, undo last run, take back, revert last command, restore overwritten files]
+    arguments:
+      --list: { cues: [list, which runs] }
+      --skip: { hidden: true }
   doctor:
     effects: [reads]
     phrases: [check installation, everything set up, diagnose, check setup, which provider, health check]

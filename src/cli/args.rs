@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use super::commands::{doctor, generate_manifest, graph, key, trust, wizard};
+use super::commands::{doctor, generate_manifest, graph, key, trust, undo, wizard};
 
 /// Turn a request in plain language into commands that are checked before they run
 #[derive(Debug, Parser)]
@@ -25,6 +25,7 @@ pub(super) enum Command {
     Graph(graph::Args),
     Key(key::Args),
     Trust(trust::Args),
+    Undo(undo::Args),
     Doctor(doctor::Args),
 }
 

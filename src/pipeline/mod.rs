@@ -11,6 +11,8 @@ mod execute;
 pub(crate) mod history;
 mod host;
 mod process;
+#[cfg(feature = "cli")]
+pub(crate) mod undo;
 
 pub use approve::{Action, Approved, Approver, Consent, Review, Unattended, approve};
 pub use error::Error;

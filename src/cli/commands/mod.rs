@@ -5,6 +5,7 @@ pub(super) mod generate_manifest;
 pub(super) mod graph;
 pub(super) mod key;
 pub(super) mod trust;
+pub(super) mod undo;
 pub(super) mod wizard;
 
 use super::args::Command;
@@ -17,6 +18,7 @@ pub(super) fn run(command: Command, context: &Context) -> Result {
         Command::Graph(args) => graph::run(args, context),
         Command::Key(args) => key::run(args, context),
         Command::Trust(args) => trust::run(args, context),
+        Command::Undo(args) => undo::run(args, context),
         Command::Doctor(args) => doctor::run(args, context),
     }
 }

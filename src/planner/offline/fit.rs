@@ -206,11 +206,7 @@ fn single(argument: &Argument, mention: &Mention, request: &Request<'_>) -> Opti
         (Value::Number(_), Kind::Name | Kind::Size | Kind::Any) => -0.4,
         (Value::Quoted, Kind::Text | Kind::Keywords | Kind::Sentence) => 0.5,
         (Value::Quoted, Kind::Name | Kind::Regex | Kind::List | Kind::Any) => {
-            if text.contains(' ') && kind != Kind::Any {
-                -0.8
-            } else {
-                0.0
-            }
+            if text.contains(' ') && kind != Kind::Any { -0.8 } else { 0.0 }
         }
         (Value::Identifier, Kind::Name | Kind::Regex | Kind::List | Kind::Text | Kind::Keywords | Kind::Any) => -0.3,
         (Value::Word, Kind::Name | Kind::Regex | Kind::List | Kind::Any) => -0.7,

@@ -3,6 +3,7 @@
 use super::assist::Overheard;
 use super::session::Session;
 use crate::cli::catalog::{self, ZYRA};
+use crate::cli::commands::undo;
 use crate::cli::ui::{Line, SavedModes, Tone};
 use crate::cli::{Error, Kind, Result, toolkit};
 use crate::pipeline::events::Event;
@@ -23,8 +24,15 @@ impl Session<'_> {
         let mut runner = HostRunner::default().with_program(ZYRA, context.own_program()?);
         let mut runner = Overheard { runner: &mut runner, listens: self.can_fix() };
         let (mut modes, mut line_number) = (None, 0);
+        let mut recording = undo::store(context).begin(plan.folder());
         let outcome = pipeline::run_with(approved, &mut runner, context.interrupt(), &mut |progress| match progress {
             Progress::Starting(steps) => {
+                // An undo that recorded itself would stand in the way of the next one.
+                if !steps.iter().any(is_undo) {
+                    let kept = recording.keep_steps(steps);
+                    let warnings = kept.unwrap_or_else(|error| vec![format!("this cannot be undone: {error}")]);
+                    warnings.iter().for_each(|warning| ui.warn(plan.secrets().mask(warning)));
+                }
                 // A reader that has gone is no reason to leave an approved plan half done.
                 let _ = ui.show(&Line::styled(Tone::Dim, "$ ").add(Tone::Strong, Step::pipeline_text(steps)));
                 modes = Some(SavedModes::now());
@@ -40,6 +48,9 @@ impl Session<'_> {
                 }
             }
         });
+        if let Err(error) = recording.finish() {
+            ui.warn(format_args!("this cannot be undone: {error}"));
+        }
         let result = match outcome {
             Ok(Outcome::Done) => Ok(()),
             Ok(Outcome::Interrupted) => Err(Error::silent(Kind::Interrupted)),
@@ -59,6 +70,10 @@ impl Session<'_> {
         self.recorder.log(&Event::Result { returncode, ok: result.is_ok(), commands: &plan.lines() });
         result
     }
+}
+
+fn is_undo(step: &Step) -> bool {
+    step.command == "undo" && step.argv().first().is_some_and(|program| program == ZYRA)
 }
 
 fn needs_toolkit(step: &Step) -> bool {
