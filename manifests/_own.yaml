@@ -120,3 +120,38 @@ commands:
     phrases: [export api keys, api keys environment]
   key use:
     phrases: [switch api key, use api key, active key]
+  memory, memory search, memory context, memory list, memory show, memory review, memory scopes, memory status:
+    effects: [reads]
+  # Each of these approves, undoes an approval, or reveals a token.
+  memory add, memory edit, memory accept, memory reject, memory forget, memory restore, memory promote:
+    effects: [writes]
+    human_only: true
+  memory token:
+    effects: [reads]
+    human_only: true
+  memory serve:
+    effects: [writes, network]
+    human_only: true
+  memory scopes add:
+    effects: [writes]
+  memory import:
+    effects: [writes]
+    arguments:
+      files: { kind: path, role: input, formats: [jsonl, md] }
+      --approve: { human_only: true }
+  memory export:
+    effects: [reads]
+    arguments:
+      --output: { kind: path, role: output, formats: [jsonl], effects: [writes] }
+  memory backup:
+    effects: [writes]
+    arguments:
+      file: { kind: path, role: output, formats: [db] }
+  memory embed:
+    effects: [writes, network]
+  mcp:
+    effects: [reads]
+  mcp serve:
+    effects: [writes]
+    arguments:
+      --tool: { runs_program: true }

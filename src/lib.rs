@@ -23,6 +23,10 @@ pub mod cli;
 #[cfg(feature = "cli")]
 mod graph;
 pub mod manifest;
+#[cfg(feature = "cli")]
+mod mcp;
+#[cfg(feature = "cli")]
+mod memory;
 pub mod model;
 pub mod pipeline;
 pub mod plan;
@@ -34,3 +38,7 @@ pub mod providers;
 mod syntax;
 mod sys;
 mod text;
+#[cfg(feature = "cli")]
+mod tools;
+#[cfg(feature = "cli")]
+mod web;

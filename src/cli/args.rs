@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use super::commands::{doctor, generate_manifest, graph, key, trust, undo, wizard};
+use super::commands::{doctor, generate_manifest, graph, key, mcp, memory, trust, undo, wizard};
 
 /// Turn a request in plain language into commands that are checked before they run
 #[derive(Debug, Parser)]
@@ -23,6 +23,8 @@ pub(super) enum Command {
     Wizard(wizard::Args),
     GenerateManifest(generate_manifest::Args),
     Graph(graph::Args),
+    Memory(memory::Args),
+    Mcp(mcp::Args),
     Key(key::Args),
     Trust(trust::Args),
     Undo(undo::Args),

@@ -19,6 +19,7 @@ pub(super) struct Config {
     llm: Option<Llm>,
     /// The programs to plan for when no `--tool` is given.
     pub(super) tools: Vec<String>,
+    pub(super) memory: super::memory::Config,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -11,6 +11,7 @@ mod context;
 mod env;
 mod error;
 mod installed;
+mod memory;
 mod project;
 mod provider;
 #[allow(dead_code)]

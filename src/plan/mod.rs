@@ -11,6 +11,7 @@ mod draft;
 mod expand;
 pub(crate) mod explain;
 pub(crate) mod grammar;
+pub(crate) mod report;
 mod step;
 mod validate;
 mod workspace;

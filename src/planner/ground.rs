@@ -50,6 +50,7 @@ pub(super) fn request(planner: &Planner<'_>, request: &str, draft: &Plan) -> Req
             "How this user corrected similar requests",
             learned.map(|example| format!("{}  # {}", example.command, example.request)).collect(),
         ),
+        ("Approved notes, to follow where they apply", planner.memories.lines().map(str::to_owned).collect()),
         ("A draft, which may be wrong", draft.lines()),
     ];
     let mut system = format!("{}\n# Reference\n\n{entries}", include_str!("../../prompts/wizard.md"));

@@ -24,18 +24,24 @@ pub struct Planner<'a> {
     catalog: &'a Catalog,
     workspace: &'a Workspace,
     context: &'a Context,
+    /// Approved records that bear on the request, for a model's prompt.
+    memories: &'a str,
 }
 
 impl<'a> Planner<'a> {
     /// A planner that knows of no earlier turns.
     pub fn new(catalog: &'a Catalog, workspace: &'a Workspace) -> Self {
         static NONE: Context = Context::new();
-        Self { catalog, workspace, context: &NONE }
+        Self { catalog, workspace, context: &NONE, memories: "" }
     }
 
     /// Lets requests refer to what has run before.
     pub fn with_context(self, context: &'a Context) -> Self {
         Self { context, ..self }
+    }
+
+    pub(crate) fn with_memories(self, memories: &'a str) -> Self {
+        Self { memories, ..self }
     }
 
     /// The best plan that can be made with no model. It has no steps if nothing fits.

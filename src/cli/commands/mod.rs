@@ -4,6 +4,8 @@ pub(super) mod doctor;
 pub(super) mod generate_manifest;
 pub(super) mod graph;
 pub(super) mod key;
+pub(super) mod mcp;
+pub(super) mod memory;
 pub(super) mod trust;
 pub(super) mod undo;
 pub(super) mod wizard;
@@ -16,6 +18,8 @@ pub(super) fn run(command: Command, context: &Context) -> Result {
         Command::Wizard(args) => wizard::run(args, context),
         Command::GenerateManifest(args) => generate_manifest::run(args, context),
         Command::Graph(args) => graph::run(args, context),
+        Command::Memory(args) => memory::run(args, context),
+        Command::Mcp(args) => mcp::run(args, context),
         Command::Key(args) => key::run(args, context),
         Command::Trust(args) => trust::run(args, context),
         Command::Undo(args) => undo::run(args, context),

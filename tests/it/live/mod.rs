@@ -1,3 +1,4 @@
 mod keyring;
+mod memory;
 mod ollama;
 mod tools;

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::session::Session;
 use crate::cli::provider::Watched;
-use crate::cli::{Kind, Result};
+use crate::cli::{Kind, Result, memory};
 use crate::model::Provider;
 use crate::pipeline::events::Event;
 use crate::pipeline::{Exit, Output, Process, Runner};
@@ -36,7 +36,8 @@ impl Session<'_> {
     /// The plan, and each reply that led to it.
     pub(super) fn ask_model(&self, request: &str, provider: &dyn Provider) -> Result<(Plan, Vec<String>)> {
         let watched = Watched { provider, ui: &self.context.ui };
-        let answer = self.planner().plan_with(request, &watched, self.context.interrupt())?;
+        let memories = memory::for_prompt(request, self.context);
+        let answer = self.planner().with_memories(&memories).plan_with(request, &watched, self.context.interrupt())?;
         if let Some(failure) = answer.failure().map(redact::mask) {
             self.context
                 .ui
@@ -68,7 +69,7 @@ impl Session<'_> {
     }
 
     pub(super) fn show_prompt(&self, request: &str) -> Result {
-        let prompt = self.planner().prompt(request);
+        let prompt = self.planner().with_memories(&memory::for_prompt(request, self.context)).prompt(request);
         let turns =
             [("system", prompt.system())].into_iter().chain(prompt.messages().iter().map(|turn| ("user", turn.text())));
         if self.args.json {

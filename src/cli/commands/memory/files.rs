@@ -1,0 +1,125 @@
+//! `import`, `export` and `backup`.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::args::Format;
+use super::show::Output;
+use crate::cli::{Error, Result};
+use crate::memory::{Actor, Capture, Effect, Memory, Record, exchange};
+use crate::sys::files::{self, Access};
+use crate::text::display::count;
+
+const SIZE_LIMIT: u64 = 256 << 20;
+/// In a folder of memory files, these list or describe the others.
+const INDEXES: [&str; 2] = ["MEMORY.md", "README.md"];
+
+pub(super) fn read_stdin() -> Result<String> {
+    let mut text = String::new();
+    let read = std::io::stdin().take(SIZE_LIMIT + 1).read_to_string(&mut text);
+    if read.map_err(|error| Error::failed(format_args!("cannot read stdin: {error}")))? as u64 > SIZE_LIMIT {
+        return Err(Error::failed(format_args!("stdin is larger than the limit of {} MiB", SIZE_LIMIT >> 20)));
+    }
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+pub(super) fn import(
+    paths: &[PathBuf],
+    scope: Option<&str>,
+    actor: &Actor,
+    memory: &Memory,
+    out: &Output<'_>,
+) -> Result {
+    let nothing = |error: Error| if error.hint.is_some() { error } else { error.hint("nothing was imported") };
+    let bar = out.ui.progress("Importing", None);
+    let mut rows = Vec::new();
+    for path in paths {
+        rows.extend(read(path).map_err(nothing)?);
+    }
+    for (_, capture) in &mut rows {
+        capture.scope = capture.scope.take().or_else(|| scope.map(str::to_owned));
+    }
+    let counts = memory.import(actor, &rows).map_err(|error| nothing(error.into()))?;
+    drop(bar);
+    let of = |effect| counts.get(&effect).copied().unwrap_or_default();
+    let (approved, proposed) = (of(Effect::Created) + of(Effect::Updated), of(Effect::Proposed));
+    let (known, rejected, archived) = (of(Effect::Unchanged), of(Effect::Rejected), of(Effect::Archived));
+    let parts = [
+        (approved, "approved"),
+        (proposed, "proposed"),
+        (known, "known already"),
+        (rejected, "rejected before"),
+        (archived, "archived before"),
+    ];
+    let parts: String =
+        parts.iter().filter(|part| part.0 > 0).map(|(number, what)| format!(", {number} {what}")).collect();
+    let report = json!({
+        "read": rows.len(), "approved": approved, "proposed": proposed,
+        "unchanged": known, "rejected": rejected, "archived": archived,
+    });
+    out.either(&report, format_args!("Read {}{}.", count(rows.len(), "record"), parts.replacen(',', ":", 1)))?;
+    if proposed > 0 && !out.json {
+        out.ui.notice("See them with `zyra memory review`, or import again with --approve to accept them all.");
+    }
+    Ok(())
+}
+
+fn is_markdown(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| ["md", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+fn read(path: &Path) -> Result<Vec<(String, Capture)>> {
+    let failed = |error| Error::file("read", path, error);
+    if path == Path::new("-") {
+        return Ok(exchange::read_jsonl("stdin", &read_stdin()?)?);
+    } else if path.is_dir() {
+        let entries = path.read_dir().map_err(failed)?.map(|entry| Ok(entry?.path()));
+        let mut inside = entries.collect::<std::io::Result<Vec<_>>>().map_err(failed)?;
+        let is_index =
+            |file: &Path| INDEXES.iter().any(|index| file.file_name().is_some_and(|it| it.eq_ignore_ascii_case(index)));
+        inside.retain(|file| is_markdown(file) && file.is_file() && !is_index(file));
+        inside.sort();
+        return Ok(inside.iter().map(|file| read(file)).collect::<Result<Vec<_>>>()?.concat());
+    }
+    let (name, text) = (path.display().to_string(), files::read_text(path, SIZE_LIMIT).map_err(failed)?);
+    if is_markdown(path) {
+        let capture = exchange::read_markdown(&name, &text)?;
+        return Ok(vec![(name, capture)]);
+    }
+    Ok(exchange::read_jsonl(&name, &text)?)
+}
+
+pub(super) fn export(records: &[Record], format: Format, output: Option<&Path>, out: &Output<'_>) -> Result {
+    let write = |path: &Path, text: String| {
+        files::write_atomic(path, text, Access::Shared).map_err(|error| Error::file("write", path, error))
+    };
+    let jsonl = || -> Result<String> {
+        records.iter().map(|record| Ok(serde_json::to_string(record).map_err(Error::failed)? + "\n")).collect()
+    };
+    let Some(path) = output else { return out.ui.write(jsonl()?) };
+    match format {
+        Format::Jsonl => write(path, jsonl()?)?,
+        Format::Markdown => {
+            files::create_folder(path, Access::Shared).map_err(|error| Error::file("create", path, error))?;
+            for record in records {
+                let (name, text) = exchange::write_markdown(record)?;
+                write(&path.join(name), text)?;
+            }
+        }
+    }
+    let report = json!({"exported": records.len(), "path": path.to_string_lossy()});
+    out.either(&report, format_args!("Wrote {} to {}.", count(records.len(), "record"), path.display()))
+}
+
+pub(super) fn backup(path: Option<PathBuf>, memory: &Memory, out: &Output<'_>) -> Result {
+    let name = chrono::Local::now().format("memory-%Y%m%d-%H%M%S.db").to_string();
+    let path = match path {
+        Some(folder) if folder.is_dir() => folder.join(name),
+        other => other.unwrap_or_else(|| name.into()),
+    };
+    memory.backup(&path)?;
+    out.either(&json!({"path": path.to_string_lossy()}), format_args!("Wrote {}.", path.display()))
+}

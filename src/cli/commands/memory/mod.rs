@@ -1,0 +1,158 @@
+//! `zyra memory`.
+
+mod args;
+mod files;
+mod serve;
+mod show;
+
+use serde_json::json;
+
+pub(crate) use self::args::Args;
+use self::args::{Add, Command, Edit, Scopes};
+use self::show::Output;
+use crate::cli::{self, Context, Error, Kind, Result};
+use crate::memory::{self, Actor, Capture, Change, Item, Listing, Memory, Outcome, Promotion, Query, Recall, Role};
+use crate::text::display::count;
+
+pub(super) fn run(args: Args, context: &Context) -> Result {
+    let out = Output { ui: &context.ui, json: args.json };
+    let open = || cli::memory::open(context);
+    let admin = person(context, true)?;
+    match args.command {
+        Command::Add(add) => out.outcome(&self::add(add, &open()?, context)?),
+        Command::Edit(edit) => out.outcome(&self::edit(edit, &open()?, context)?),
+        Command::Search { query, only, limit } => {
+            let query = Query { query: query.join(" "), scope: only.scope, kind: only.kind, limit: Some(limit) };
+            out.found(&open()?.search(&query)?)
+        }
+        Command::Context { task, scope, max_tokens, short_term } => out.recalled(&open()?.context(&Recall {
+            query: task.join(" "),
+            scopes: scope,
+            max_tokens: Some(max_tokens),
+            include_short_term: short_term,
+        })?),
+        Command::List { only, status, paging } => {
+            let (offset, limit) = (paging.offset, Some(paging.limit));
+            out.records(&open()?.list(&Listing { status, scope: only.scope, kind: only.kind, offset, limit })?)
+        }
+        Command::Show { id, revision } => out.item(&at_revision(open()?.get(&id, true)?, revision)?),
+        Command::Review { id: Some(id), .. } => out.review(&open()?.review(&id)?),
+        Command::Review { id: None, status, paging } => {
+            out.proposals(&open()?.proposals(status, paging.offset, paging.limit)?, status)
+        }
+        Command::Accept { ids } => each(&ids, &open()?, &out, |memory, id| memory.accept(&admin, id)),
+        Command::Reject { ids, reason } => {
+            each(&ids, &open()?, &out, |memory, id| memory.reject(&admin, id, reason.as_deref()))
+        }
+        Command::Forget { ids } => each(&ids, &open()?, &out, |memory, id| memory.archive(&admin, id, None)),
+        Command::Restore { ids } => each(&ids, &open()?, &out, |memory, id| memory.restore(&admin, id, None)),
+        Command::Promote { ids } => each(&ids, &open()?, &out, |memory, id| {
+            memory.promote(&admin, &Promotion { id: id.to_owned(), ..Promotion::default() })
+        }),
+        Command::Scopes { command: None } => out.scopes(&open()?.scopes()?),
+        Command::Scopes { command: Some(Scopes::Add { scope, label }) } => {
+            let scope = open()?.add_scope(&admin, &scope, label.as_deref())?;
+            out.either(&json!({"scope": scope}), format_args!("Added {scope}."))
+        }
+        Command::Status => out.status(&open()?.status()?),
+        Command::Import { files, approve, scope } => {
+            files::import(&files, scope.as_deref(), &person(context, approve)?, &open()?, &out)
+        }
+        Command::Export { output, format, scope } => {
+            files::export(&open()?.export(scope)?, format, output.as_deref(), &out)
+        }
+        Command::Backup { file, output } => files::backup(file.or(output), &open()?, &out),
+        Command::Embed => embed(&open()?, &out),
+        Command::Serve(serve) => serve::run(serve, context, &out),
+        Command::Token { role } => serve::token(role, context, &out),
+    }
+}
+
+/// Whoever can run this program can open the database, so they are its admin.
+fn person(context: &Context, approves: bool) -> Result<Actor> {
+    let name = context.env().get("USER").or_else(|| context.env().get("USERNAME"));
+    Ok(Actor::new(name.unwrap_or_else(|| "local user".to_owned()), Role::Admin).approving(approves)?)
+}
+
+fn text_or_stdin(text: String) -> Result<String> {
+    if text == "-" { files::read_stdin() } else { Ok(text) }
+}
+
+fn add(add: Add, memory: &Memory, context: &Context) -> Result<Outcome> {
+    let capture = Capture {
+        body: text_or_stdin(add.text.join(" "))?,
+        title: add.fields.title,
+        kind: add.fields.kind,
+        scope: add.fields.scope,
+        tags: add.fields.tags,
+        evidence: add.fields.evidence,
+        lifetime: None,
+        ttl_seconds: add.ttl,
+        idempotency_key: add.idempotency_key,
+    };
+    Ok(memory.capture(&person(context, !add.propose)?, &capture)?)
+}
+
+fn edit(edit: Edit, memory: &Memory, context: &Context) -> Result<Outcome> {
+    let Item::Record { record, .. } = memory.get(&edit.id, false)? else {
+        return Err(Error::failed("a proposal cannot be edited").hint("accept it, then edit its record"));
+    };
+    let given = |list: Vec<String>| Some(list).filter(|list| !list.is_empty());
+    let change = Change {
+        id: record.id,
+        expected_revision: edit.revision.unwrap_or(record.revision),
+        body: edit.body.map(text_or_stdin).transpose()?,
+        title: edit.fields.title,
+        kind: edit.fields.kind,
+        scope: edit.fields.scope,
+        tags: given(edit.fields.tags),
+        evidence: given(edit.fields.evidence),
+        reason: edit.reason,
+        ..Change::default()
+    };
+    Ok(memory.change(&person(context, !edit.propose)?, &change)?)
+}
+
+fn at_revision(item: Item, revision: Option<u32>) -> Result<Item> {
+    let Some(number) = revision else { return Ok(item) };
+    let Item::Record { mut history, .. } = item else { return Err(Error::usage("a proposal has no revisions")) };
+    history.retain(|revision| revision.record.revision <= number);
+    match history.last().filter(|last| last.record.revision == number) {
+        Some(last) => Ok(Item::Record { record: Box::new(last.record.clone()), history }),
+        None => Err(Error::failed(format_args!("the record has no revision {number}"))),
+    }
+}
+
+/// One failure does not keep the other ids from their turn.
+fn each(
+    ids: &[String],
+    memory: &Memory,
+    out: &Output<'_>,
+    act: impl Fn(&Memory, &str) -> memory::Result<Outcome>,
+) -> Result {
+    let mut result = Ok(());
+    for id in ids {
+        match act(memory, id) {
+            Ok(outcome) => out.outcome(&outcome)?,
+            Err(error) => {
+                out.ui.report(&error.into());
+                result = Err(Error::silent(Kind::Failed));
+            }
+        }
+    }
+    result
+}
+
+fn embed(memory: &Memory, out: &Output<'_>) -> Result {
+    if memory.status()?.embedding_model.is_none() {
+        let hint = "choose a provider that has one with `zyra wizard --init`, or set ZYRA_EMBEDDING_MODEL";
+        return Err(Error::usage("no embedding model is set up").hint(hint));
+    }
+    let (bar, mut total) = (out.ui.progress("Embedding", None), 0);
+    while let done @ 1.. = memory.embed()? {
+        total += done;
+        bar.set_message(format!("Embedded {total}"));
+    }
+    drop(bar);
+    out.either(&json!({"embedded": total}), format_args!("Embedded {}.", count(total, "record")))
+}

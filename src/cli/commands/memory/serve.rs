@@ -1,0 +1,55 @@
+//! `serve` and `token`.
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::args::Serve;
+use super::show::Output;
+use crate::cli::{Context, Error, Result, memory};
+use crate::memory::Role;
+use crate::web::{Service, Tokens};
+
+fn tokens_path(context: &Context) -> PathBuf {
+    memory::folder(context).join("tokens.json")
+}
+
+fn tokens(context: &Context) -> Result<Tokens> {
+    let path = tokens_path(context);
+    Tokens::load(&path).map_err(|error| Error::settings(&path, error).hint("delete the file to get new tokens"))
+}
+
+pub(super) fn token(role: Role, context: &Context, out: &Output<'_>) -> Result {
+    let tokens = tokens(context)?;
+    out.either(&json!({"role": role, "token": tokens.of(role)}), tokens.of(role))
+}
+
+pub(super) fn run(args: Serve, context: &Context, out: &Output<'_>) -> Result {
+    let (memory, tokens) = (memory::open_shared(context)?, tokens(context)?);
+    // A store that cannot be used should stop the start, not fail each request.
+    memory.status()?;
+    let wanted = SocketAddr::new(args.host, args.port);
+    let failed = |error| Error::failed(format_args!("cannot serve on {wanted}: {error}"));
+    let listener = TcpListener::bind(wanted).map_err(|error| failed(error).hint("choose another --port or --host"))?;
+    let mut address = listener.local_addr().map_err(failed)?;
+    if !args.host.is_loopback() {
+        out.ui.warn("other machines can connect, and tokens travel unencrypted: put a TLS proxy in front");
+    }
+    if args.host.is_unspecified() {
+        address.set_ip(if args.host.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+    }
+    let stop = context.interrupt();
+    // Without the handler the signal ends the program at once, which loses no acknowledged write either.
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, Arc::clone(stop));
+
+    let url = format!("http://{address}");
+    let sign_in = format!("{url}/#token={}", tokens.session);
+    out.either(
+        &json!({"url": url, "sign_in": sign_in, "tokens": tokens_path(context).to_string_lossy()}),
+        format_args!("Review  {sign_in}\nMCP     {url}/mcp\nAPI     {url}/api"),
+    )?;
+    out.ui.notice("The link signs you in until the server stops. `zyra memory token writer` prints an agent's token.");
+    Service { memory, tokens, hosts: args.allow_host }.run(listener, stop).map_err(failed)
+}

@@ -1,0 +1,185 @@
+//! New facts and checkpoints.
+
+use std::collections::BTreeMap;
+
+use chrono::TimeDelta;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::change::Step;
+use super::content::{self, Content};
+use super::{
+    Action, Actor, Decision, Effect, Error, Kind, Lifetime, Memory, Outcome, Result, Role, State, Time, Writing,
+};
+
+pub(super) const DEFAULT_TTL: u64 = 7 * 86_400;
+const LONGEST_TTL: u64 = 366 * 86_400;
+/// A body of this many words is a fact by itself. A shorter one, such as `8080`, needs its title.
+const SENTENCE: usize = 4;
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Capture {
+    /// One fact or decision, with its reason, clear to someone who lacks this conversation.
+    pub(crate) body: String,
+    /// A few words that name it. Default: the start of the body.
+    pub(crate) title: Option<String>,
+    /// Default: project.
+    pub(crate) kind: Option<Kind>,
+    /// Where it applies, as LEVEL:KEY; memory_scopes lists them. Default: this repository, else user:local.
+    pub(crate) scope: Option<String>,
+    /// Extra words to find it by.
+    #[serde(default)]
+    pub(crate) tags: Vec<String>,
+    /// What it rests on: file paths with lines, URLs, commits or quotations.
+    #[serde(default)]
+    pub(crate) evidence: Vec<String>,
+    /// long_term waits for a person's review; short_term is active at once and expires. Default: long_term.
+    pub(crate) lifetime: Option<Lifetime>,
+    /// How long a short-term record lives. Default: seven days.
+    pub(crate) ttl_seconds: Option<u64>,
+    /// Any text unique to this request. A retry with the same one changes nothing more.
+    pub(crate) idempotency_key: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Checkpoint {
+    /// Names the task. The same session and scope always update the same record.
+    pub(crate) session: String,
+    /// What is done, what comes next, and what is in the way.
+    pub(crate) body: String,
+    /// Default: the session's name.
+    pub(crate) title: Option<String>,
+    /// As LEVEL:KEY. Default: this repository, else user:local.
+    pub(crate) scope: Option<String>,
+    /// File paths, URLs or commits that the work touches.
+    #[serde(default)]
+    pub(crate) evidence: Vec<String>,
+    /// How long it lives from now. Default: seven days.
+    pub(crate) ttl_seconds: Option<u64>,
+    /// Refuses the update unless the checkpoint is at this revision; 0 means that there is none yet.
+    pub(crate) expected_revision: Option<u32>,
+    /// Any text unique to this request. A retry with the same one changes nothing more.
+    pub(crate) idempotency_key: Option<String>,
+}
+
+impl Memory {
+    /// Stores a fact, or proposes it, unless it is known already.
+    pub(crate) fn capture(&self, actor: &Actor, capture: &Capture) -> Result<Outcome> {
+        self.write_once(actor, capture.idempotency_key.as_deref(), capture, |writing| writing.capture(capture))
+    }
+
+    /// Captures every row or none, and counts the outcomes. Each row comes with its place, for errors.
+    pub(crate) fn import(&self, actor: &Actor, rows: &[(String, Capture)]) -> Result<BTreeMap<Effect, usize>> {
+        self.write(actor, Role::Writer, |writing| {
+            let mut counts = BTreeMap::new();
+            for (place, capture) in rows {
+                let outcome = writing.capture(capture).map_err(|error| match error {
+                    Error::Invalid(cause) => Error::invalid(format_args!("{place}: {cause}")),
+                    other => other,
+                })?;
+                *counts.entry(outcome.outcome).or_default() += 1;
+            }
+            Ok(counts)
+        })
+    }
+
+    /// Writes the one short-term record of a scope and session, and renews its life.
+    pub(crate) fn checkpoint(&self, actor: &Actor, checkpoint: &Checkpoint) -> Result<Outcome> {
+        let session = content::note("session", Some(&checkpoint.session))?;
+        let session = session.ok_or_else(|| Error::invalid("the session has no name"))?;
+        let content = self.content(&Capture {
+            title: checkpoint.title.clone().or_else(|| Some(format!("Checkpoint: {session}"))),
+            body: checkpoint.body.clone(),
+            scope: checkpoint.scope.clone(),
+            evidence: checkpoint.evidence.clone(),
+            ..Capture::default()
+        })?;
+        self.write_once(actor, checkpoint.idempotency_key.as_deref(), checkpoint, |writing| {
+            let expires_at = Some(expiry(writing.now, checkpoint.ttl_seconds)?);
+            let Some(mut record) = writing.store.checkpoint(&content.scope, &session)? else {
+                if let Some(expected @ 1..) = checkpoint.expected_revision {
+                    return Err(Error::Stale { id: format!("the checkpoint of {session}"), expected, current: 0 });
+                }
+                let mut record = writing.new_record(content, expires_at);
+                record.session = Some(session);
+                return writing.save(record, Step::new(Action::Create));
+            };
+            record.expect(checkpoint.expected_revision)?;
+            if record.status == State::Archived {
+                return Ok(Outcome::of_record(Effect::Archived, record));
+            }
+            record.expires_at = expires_at;
+            if record.content == content {
+                writing.store.put_record(&record)?;
+                return Ok(Outcome::of_record(Effect::Unchanged, record));
+            }
+            record.content = content;
+            writing.save(record, Step::new(Action::Change))
+        })
+    }
+
+    fn content(&self, capture: &Capture) -> Result<Content> {
+        let kind = capture.kind.unwrap_or_default();
+        let scope = capture.scope.as_deref().map_or_else(|| Ok(self.default_scope(kind)), |text| self.scope(text))?;
+        let (title, body) = (capture.title.clone().unwrap_or_default(), capture.body.clone());
+        Content { title, body, kind, scope, tags: capture.tags.clone(), evidence: capture.evidence.clone() }.checked()
+    }
+}
+
+impl Writing<'_> {
+    fn capture(&mut self, capture: &Capture) -> Result<Outcome> {
+        let content = self.memory.content(capture)?;
+        let expires_at = match (capture.lifetime, capture.ttl_seconds) {
+            (Some(Lifetime::LongTerm), Some(_)) => return Err(Error::invalid("a long-term record has no ttl_seconds")),
+            (Some(Lifetime::LongTerm) | None, None) => None,
+            (_, seconds) => Some(expiry(self.now, seconds)?),
+        };
+        // An agent that repeats what it recalled tends to give it a new title, and to leave out its scope.
+        let is_agent = self.actor.role() < Role::Admin;
+        let is_sentence = content.body.split_whitespace().count() >= SENTENCE;
+        let mark =
+            if !content.has_title() || (is_agent && is_sentence) { content.gist() } else { content.fingerprint() };
+        let mut scopes = vec![content.scope.clone()];
+        if is_agent && capture.scope.is_none() {
+            scopes.extend(self.memory.scopes_that_apply(&mut *self.store)?);
+        }
+
+        let twin = self.store.twin(&mark, &scopes, self.now)?;
+        match twin {
+            Some(record) if record.status == State::Archived => {
+                return Ok(Outcome::of_record(Effect::Archived, record));
+            }
+            Some(mut record) if !record.is_short_term() || expires_at.is_some() => {
+                if record.is_short_term() && expires_at > record.expires_at {
+                    record.expires_at = expires_at;
+                    self.store.put_record(&record)?;
+                }
+                return Ok(Outcome::of_record(Effect::Unchanged, record));
+            }
+            _ => {}
+        }
+        let earlier = self.store.twin_proposal(&mark, &scopes)?;
+        match earlier {
+            Some(proposal) if proposal.status == Decision::Rejected && !self.actor.approves() => {
+                Ok(Outcome::of_proposal(Effect::Rejected, proposal))
+            }
+            _ if expires_at.is_some() => self.save(self.new_record(content, expires_at), Step::new(Action::Create)),
+            Some(proposal) if proposal.status == Decision::Pending && !self.actor.approves() => {
+                Ok(Outcome::of_proposal(Effect::Unchanged, proposal))
+            }
+            _ => {
+                let action = if twin.is_some() { Action::Promote } else { Action::Create };
+                self.submit(action, content, twin, None)
+            }
+        }
+    }
+}
+
+pub(super) fn expiry(now: Time, seconds: Option<u64>) -> Result<Time> {
+    match seconds.unwrap_or(DEFAULT_TTL) {
+        seconds @ 1..=LONGEST_TTL => Ok(now + TimeDelta::seconds(seconds.cast_signed())),
+        _ => Err(Error::invalid("a short-term record lives for between a second and 366 days")),
+    }
+}

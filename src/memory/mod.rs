@@ -1,0 +1,114 @@
+//! Reviewed memory for people and agents.
+//!
+//! Invariants: only an admin's call makes, changes or archives a durable record. Every rule is in [`Memory`] and none
+//! in a store, so all stores behave alike. A call is one transaction. Text is masked before it is stored.
+
+mod actor;
+mod capture;
+mod change;
+#[cfg(test)]
+mod conformance;
+mod content;
+mod error;
+pub(crate) mod exchange;
+mod read;
+mod record;
+mod review;
+mod scope;
+mod search;
+mod store;
+
+use std::sync::Arc;
+
+use chrono::{DateTime, SubsecRound, Utc};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::actor::{Actor, Role};
+pub(crate) use self::capture::Capture;
+pub(crate) use self::change::{Change, Promotion};
+pub(crate) use self::content::Kind;
+pub(crate) use self::error::{Error, Result};
+pub(crate) use self::read::{Item, Listing, Page, Scopes, Status};
+pub(crate) use self::record::{Action, Decision, Effect, Lifetime, Outcome, Proposal, Record, State};
+pub(crate) use self::review::{Review, Side};
+pub(crate) use self::scope::Scope;
+pub(crate) use self::search::{Embedder, Found, Query, Recall, Recalled};
+use self::store::Transaction;
+pub(crate) use self::store::{Sqlite, Store};
+use crate::sys::files;
+
+type Time = DateTime<Utc>;
+
+/// A store, seen from one place.
+#[derive(Clone)]
+pub(crate) struct Memory {
+    store: Arc<dyn Store>,
+    settings: Settings,
+    clock: Arc<dyn Fn() -> Time + Send + Sync>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Settings {
+    /// The repository that the caller works in.
+    pub(crate) repository: Option<Scope>,
+    /// The age at which a record has lost half of what age can take from its score.
+    pub(crate) half_life_days: Option<f64>,
+    pub(crate) embedder: Option<Embedder>,
+}
+
+/// A write in progress. Dropping it undoes it.
+struct Writing<'a> {
+    memory: &'a Memory,
+    store: Box<dyn Transaction + 'a>,
+    actor: &'a Actor,
+    now: Time,
+}
+
+/// What an idempotency key was used for.
+#[derive(Deserialize, Serialize)]
+struct Receipt {
+    request: String,
+    outcome: Outcome,
+}
+
+const RECEIPTS: &str = "receipt";
+
+impl Memory {
+    pub(crate) fn new(store: Arc<dyn Store>, settings: Settings) -> Self {
+        Self { store, settings, clock: Arc::new(Utc::now) }
+    }
+
+    fn now(&self) -> Time {
+        (self.clock)().trunc_subsecs(3)
+    }
+
+    fn write<T>(&self, actor: &Actor, role: Role, work: impl FnOnce(&mut Writing<'_>) -> Result<T>) -> Result<T> {
+        actor.require(role)?;
+        let mut writing = Writing { memory: self, store: self.store.write()?, actor, now: self.now() };
+        let done = work(&mut writing)?;
+        writing.store.commit()?;
+        Ok(done)
+    }
+
+    /// A writer's call. Repeated with the same `key`, it gives the first answer and does nothing.
+    fn write_once(
+        &self,
+        actor: &Actor,
+        key: Option<&str>,
+        request: &impl Serialize,
+        work: impl FnOnce(&mut Writing<'_>) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        self.write(actor, Role::Writer, |writing| {
+            let Some(key) = key.filter(|key| !key.is_empty()) else { return work(writing) };
+            let name = files::digest(serde_json::to_vec(&(actor.name(), key))?);
+            let request = files::digest(serde_json::to_vec(&(request, actor.approves()))?);
+            if let Some(receipt) = writing.store.entry(RECEIPTS, &name)? {
+                let receipt: Receipt = serde_json::from_str(&receipt)?;
+                return if receipt.request == request { Ok(receipt.outcome) } else { Err(Error::KeyReused) };
+            }
+            let receipt = Receipt { request, outcome: work(writing)? };
+            writing.store.put_entry(RECEIPTS, &name, &serde_json::to_string(&receipt)?)?;
+            Ok(receipt.outcome)
+        })
+    }
+}

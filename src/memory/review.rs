@@ -1,0 +1,137 @@
+//! Proposals as a person sees and decides them.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use similar::{ChangeTag, TextDiff};
+
+use super::store::Transaction;
+use super::{
+    Action, Actor, Decision, Effect, Error, Memory, Outcome, Page, Proposal, Record, Result, Role, State, Time,
+    Writing, content, read,
+};
+
+/// After this long the diff is coarser, and still right.
+const DIFF_TIME: Duration = Duration::from_millis(200);
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Review {
+    #[serde(flatten)]
+    pub(crate) proposal: Proposal,
+    /// The record as it is now.
+    pub(crate) current: Option<Record>,
+    /// The record has moved on, so this can only be rejected.
+    pub(crate) stale: bool,
+    pub(crate) diff: Vec<DiffLine>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct DiffLine {
+    pub(crate) side: Side,
+    pub(crate) text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Side {
+    Both,
+    Old,
+    New,
+}
+
+impl Memory {
+    /// Oldest first.
+    pub(crate) fn proposals(&self, status: Decision, offset: usize, limit: usize) -> Result<Page<Review>> {
+        let mut store = self.store.read()?;
+        let proposals = store.proposals(status, offset, read::limit(limit)?)?;
+        let results = proposals.into_iter().map(|proposal| review(&mut *store, proposal, self.now()));
+        Ok(Page { results: results.collect::<Result<_>>()?, total: store.count_proposals(status)?, offset })
+    }
+
+    pub(crate) fn review(&self, id: &str) -> Result<Review> {
+        let mut store = self.store.read()?;
+        let proposal = read::proposal(&mut *store, id)?;
+        review(&mut *store, proposal, self.now())
+    }
+
+    pub(crate) fn accept(&self, actor: &Actor, id: &str) -> Result<Outcome> {
+        self.write(actor, Role::Admin, |writing| {
+            let proposal = read::proposal(&mut *writing.store, id)?;
+            match proposal.status {
+                Decision::Pending => {}
+                Decision::Accepted => return Ok(Outcome::of_proposal(Effect::Unchanged, proposal)),
+                decision @ Decision::Rejected => return Err(Error::Decided { id: proposal.id, decision }),
+            }
+            let record = match &proposal.record_id {
+                Some(id) => Some(writing.open(id, proposal.base_revision)?),
+                // The fact may have come in by another way while this waited.
+                None => {
+                    let scope = std::slice::from_ref(&proposal.content.scope);
+                    let twin = writing.store.twin(&proposal.fingerprint(), scope, writing.now)?;
+                    twin.filter(|twin| twin.status == State::Active)
+                }
+            };
+            let outcome = match record {
+                Some(twin) if proposal.action == Action::Create && !twin.is_short_term() => {
+                    Outcome::of_record(Effect::Unchanged, twin)
+                }
+                record => writing.apply(&proposal, record, Some(proposal.id.clone()))?,
+            };
+            writing.decide(Proposal { record_id: Some(outcome.id.clone()), ..proposal }, Decision::Accepted)?;
+            Ok(outcome)
+        })
+    }
+
+    pub(crate) fn reject(&self, actor: &Actor, id: &str, note: Option<&str>) -> Result<Outcome> {
+        self.write(actor, Role::Admin, |writing| {
+            let proposal = read::proposal(&mut *writing.store, id)?;
+            match proposal.status {
+                Decision::Pending => {
+                    let proposal = Proposal { note: content::note("reason", note)?, ..proposal };
+                    Ok(Outcome::of_proposal(Effect::Rejected, writing.decide(proposal, Decision::Rejected)?))
+                }
+                Decision::Rejected => Ok(Outcome::of_proposal(Effect::Unchanged, proposal)),
+                decision @ Decision::Accepted => Err(Error::Decided { id: proposal.id, decision }),
+            }
+        })
+    }
+}
+
+impl Writing<'_> {
+    pub(super) fn decide(&mut self, proposal: Proposal, status: Decision) -> Result<Proposal> {
+        let decided_by = Some(self.actor.name().to_owned());
+        let proposal = Proposal { status, decided_by, decided_at: Some(self.now), ..proposal };
+        self.store.put_proposal(&proposal)?;
+        Ok(proposal)
+    }
+}
+
+fn review(store: &mut dyn Transaction, proposal: Proposal, now: Time) -> Result<Review> {
+    let current = proposal.record_id.as_deref().map(|id| read::record(store, id)).transpose()?;
+    let has_moved = current.as_ref().is_some_and(|record| record.expect(proposal.base_revision).is_err());
+    // The diff shows what its author meant, so it is against the revision that they saw.
+    let base = match (&current, proposal.base_revision) {
+        (Some(record), Some(base)) if has_moved => {
+            store.revisions(&record.id)?.into_iter().map(|revision| revision.record).find(|old| old.revision == base)
+        }
+        (_, Some(_)) => current.clone(),
+        (_, None) => None,
+    };
+    let old = base.map(|record| record.content.outline()).unwrap_or_default();
+    let new = if proposal.action == Action::Archive { String::new() } else { proposal.content.outline() };
+    let stale = has_moved && proposal.status == Decision::Pending;
+    Ok(Review { proposal, current: current.map(|record| record.at(now)), stale, diff: diff(&old, &new) })
+}
+
+fn diff(old: &str, new: &str) -> Vec<DiffLine> {
+    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(old, new);
+    let lines = diff.iter_all_changes().map(|change| DiffLine {
+        side: match change.tag() {
+            ChangeTag::Equal => Side::Both,
+            ChangeTag::Delete => Side::Old,
+            ChangeTag::Insert => Side::New,
+        },
+        text: change.value().trim_end_matches('\n').to_owned(),
+    });
+    lines.collect()
+}

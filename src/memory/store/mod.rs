@@ -1,0 +1,108 @@
+//! What memory needs of a database. A store keeps and finds; it decides nothing.
+//!
+//! Every store must pass `conformance::suite!`.
+
+mod sqlite;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub(crate) use self::sqlite::Sqlite;
+use super::record::Revision;
+use super::{Decision, Kind, Lifetime, Proposal, Record, Result, Scope, State, Time};
+
+pub(crate) trait Store: Send + Sync {
+    fn name(&self) -> &'static str;
+
+    /// Where it is, without credentials.
+    fn location(&self) -> String;
+
+    /// A snapshot, which waits for no writer.
+    fn read(&self) -> Result<Box<dyn Transaction + '_>>;
+
+    /// Writes behave as if they ran one at a time, across processes too.
+    fn write(&self) -> Result<Box<dyn Transaction + '_>>;
+
+    fn backup(&self, path: &Path) -> Result<()>;
+}
+
+/// Which records are wanted.
+#[derive(Clone, Debug)]
+pub(crate) struct Filter {
+    pub(crate) state: State,
+    /// Empty for all.
+    pub(crate) scopes: Vec<Scope>,
+    pub(crate) kind: Option<Kind>,
+    pub(crate) lifetime: Option<Lifetime>,
+    pub(crate) now: Time,
+}
+
+impl Filter {
+    pub(super) fn active(now: Time) -> Self {
+        Self { state: State::Active, scopes: Vec::new(), kind: None, lifetime: None, now }
+    }
+}
+
+/// A record's place in the order of creation, from 1.
+pub(crate) type Position = i64;
+
+/// The raw material of a ranking.
+#[derive(Debug, Default)]
+pub(crate) struct Matches {
+    /// Roughly the best records, each with its indexed terms.
+    pub(crate) candidates: Vec<(Position, Record, String)>,
+    /// For each term asked for, the indexed records that hold it.
+    pub(crate) frequencies: Vec<usize>,
+    /// The records ever made.
+    pub(crate) total: usize,
+}
+
+/// Dropping one without [`commit`](Self::commit) undoes it.
+pub(crate) trait Transaction {
+    /// Once this returns, the write outlives a crash.
+    fn commit(self: Box<Self>) -> Result<()>;
+
+    /// Inserts or replaces. It adds the scope, indexes the `search::terms::of_content` of a record that is not
+    /// archived, and drops the vector of one whose terms have changed.
+    fn put_record(&mut self, record: &Record) -> Result<()>;
+    /// Up to two whose id starts with `start`.
+    fn records_by_id(&mut self, start: &str) -> Result<Vec<Record>>;
+    fn record_at(&mut self, position: Position) -> Result<Record>;
+    /// The last created first.
+    fn records(&mut self, filter: &Filter, offset: usize, limit: usize) -> Result<Vec<Record>>;
+    fn count_records(&mut self, filter: &Filter) -> Result<usize>;
+    fn checkpoint(&mut self, scope: &Scope, session: &str) -> Result<Option<Record>>;
+    /// A record whose fingerprint starts with `mark`, and that is no checkpoint and not past its expiry. Active ones
+    /// go first, and of those the durable.
+    fn twin(&mut self, mark: &str, scopes: &[Scope], now: Time) -> Result<Option<Record>>;
+
+    fn add_revision(&mut self, revision: &Revision) -> Result<()>;
+    /// Oldest first.
+    fn revisions(&mut self, id: &str) -> Result<Vec<Revision>>;
+
+    fn put_proposal(&mut self, proposal: &Proposal) -> Result<()>;
+    /// Up to two whose id starts with `start`.
+    fn proposals_by_id(&mut self, start: &str) -> Result<Vec<Proposal>>;
+    /// Oldest first.
+    fn proposals(&mut self, status: Decision, offset: usize, limit: usize) -> Result<Vec<Proposal>>;
+    fn count_proposals(&mut self, status: Decision) -> Result<usize>;
+    /// The latest pending or rejected proposal whose fingerprint starts with `mark`.
+    fn twin_proposal(&mut self, mark: &str, scopes: &[Scope]) -> Result<Option<Proposal>>;
+
+    /// Without a label, an existing scope keeps its own.
+    fn put_scope(&mut self, scope: &Scope, label: Option<&str>) -> Result<()>;
+    fn scopes(&mut self) -> Result<BTreeMap<Scope, Option<String>>>;
+
+    /// Small values that need no table of their own.
+    fn entry(&mut self, space: &str, key: &str) -> Result<Option<String>>;
+    fn put_entry(&mut self, space: &str, key: &str, value: &str) -> Result<()>;
+
+    /// Up to `limit` records that hold any of `terms`.
+    fn matches(&mut self, terms: &[String], filter: &Filter, limit: usize) -> Result<Matches>;
+
+    /// Active records that have no vector from `model`, the last created first.
+    fn unembedded(&mut self, model: &str, now: Time, limit: usize) -> Result<Vec<Record>>;
+    /// Does nothing if the record has moved past this revision.
+    fn put_vector(&mut self, record: &Record, model: &str, vector: &[u8]) -> Result<()>;
+    fn visit_vectors(&mut self, model: &str, filter: &Filter, visit: &mut dyn FnMut(Position, &[u8])) -> Result<()>;
+}

@@ -1,0 +1,221 @@
+//! The store for one machine: a SQLite file that any number of processes share.
+
+mod queries;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+
+use super::{Store, Transaction};
+use crate::memory::{Error, Result};
+use crate::sys::files::{self, Access};
+
+/// The format is the number of these that have run. A released one never changes.
+const MIGRATIONS: &[&str] = &[include_str!("1.sql")];
+/// "zyrm".
+const APPLICATION: u32 = 0x7a79_726d;
+/// Long enough to wait out the largest import.
+const PATIENCE: Duration = Duration::from_secs(120);
+const IDLE_CONNECTIONS: usize = 8;
+
+pub(crate) struct Sqlite {
+    path: PathBuf,
+    idle: Mutex<Vec<Connection>>,
+}
+
+/// A connection inside a transaction. It goes back to the pool when dropped.
+struct Lease<'a> {
+    store: &'a Sqlite,
+    connection: Option<Connection>,
+}
+
+impl Sqlite {
+    /// Touches nothing: the file is made, and migrated, at its first use.
+    pub(crate) fn new(path: PathBuf) -> Self {
+        Self { path, idle: Mutex::default() }
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Connection>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn lease(&self) -> Result<Lease<'_>> {
+        let mut idle = self.idle();
+        let connection = idle.pop();
+        if connection.is_none() {
+            // Under the lock, since closing a descriptor of the file would drop another thread's locks on it.
+            self.create().map_err(|cause| self.failure(cause))?;
+        }
+        drop(idle);
+        let connection = connection.map_or_else(|| self.connect(), Ok).map_err(|error| match error {
+            Error::Store(cause) => self.failure(cause),
+            other => other,
+        })?;
+        Ok(Lease { store: self, connection: Some(connection) })
+    }
+
+    fn failure(&self, cause: impl std::fmt::Display) -> Error {
+        Error::Store(format!("{}: {cause}", self.path.display()))
+    }
+
+    /// SQLite would make the file readable by all. Its journals take the mode of the file.
+    fn create(&self) -> io::Result<()> {
+        files::create_folder(files::folder_of(&self.path), Access::Private)?;
+        match files::private_options().write(true).create_new(true).open(&self.path) {
+            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    fn connect(&self) -> Result<Connection> {
+        let mut connection = Connection::open(&self.path)?;
+        connection.busy_timeout(PATIENCE)?;
+        connection.set_prepared_statement_cache_capacity(64);
+        // Until the file is known to be ours, closing must not write to it either.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        let format = self.format(&connection, MIGRATIONS)?;
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+        use_write_ahead_log(&connection)?;
+        connection.execute_batch(
+            "PRAGMA synchronous = FULL; PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 8000000",
+        )?;
+        if format < MIGRATIONS.len() {
+            self.migrate(&mut connection, MIGRATIONS)?;
+        }
+        Ok(connection)
+    }
+
+    fn format(&self, connection: &Connection, migrations: &[&str]) -> Result<usize> {
+        let query = "SELECT application_id, user_version, EXISTS (SELECT 1 FROM sqlite_schema)
+                     FROM pragma_application_id, pragma_user_version";
+        let (application, found, has_tables): (i64, u32, bool) =
+            connection.query_row(query, [], |row| row.try_into())?;
+        let known = migrations.len() as u32;
+        if application != i64::from(APPLICATION) && (has_tables || found > 0) {
+            return Err(Error::Store("it is another program's database".to_owned()));
+        } else if found > known {
+            return Err(Error::Newer { place: self.location(), found, known });
+        }
+        Ok(found as usize)
+    }
+
+    fn migrate(&self, connection: &mut Connection, migrations: &[&str]) -> Result<()> {
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        // Read again, since another process may have been first.
+        for migration in &migrations[self.format(&transaction, migrations)?..] {
+            transaction.execute_batch(migration)?;
+        }
+        transaction.pragma_update(None, "application_id", APPLICATION)?;
+        transaction.pragma_update(None, "user_version", migrations.len() as u32)?;
+        Ok(transaction.commit()?)
+    }
+
+    fn begin(&self, statement: &str) -> Result<Box<dyn Transaction + '_>> {
+        let lease = self.lease()?;
+        lease.execute_batch(statement)?;
+        // A newer version may have migrated the file under a server that is still running.
+        self.format(&lease, MIGRATIONS)?;
+        Ok(Box::new(lease))
+    }
+}
+
+/// SQLite does not wait for a lock while it changes the journal mode.
+fn use_write_ahead_log(connection: &Connection) -> Result<()> {
+    let started = Instant::now();
+    loop {
+        match connection.pragma_update(None, "journal_mode", "WAL") {
+            Err(error)
+                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && started.elapsed() < PATIENCE =>
+            {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            other => return Ok(other?),
+        }
+    }
+}
+
+impl Store for Sqlite {
+    fn name(&self) -> &'static str {
+        "sqlite"
+    }
+
+    fn location(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    fn read(&self) -> Result<Box<dyn Transaction + '_>> {
+        self.begin("BEGIN")
+    }
+
+    fn write(&self) -> Result<Box<dyn Transaction + '_>> {
+        self.begin("BEGIN IMMEDIATE")
+    }
+
+    fn backup(&self, path: &Path) -> Result<()> {
+        let failed =
+            |cause: &dyn std::fmt::Display| Error::invalid(format_args!("cannot write {}: {cause}", path.display()));
+        if path.symlink_metadata().is_ok() {
+            return Err(failed(&"it exists, and a backup overwrites nothing"));
+        }
+        let staged = tempfile::NamedTempFile::new_in(files::folder_of(path)).map_err(|error| failed(&error.kind()))?;
+        let name = staged.path().to_str().ok_or_else(|| failed(&"its folder's name is not UTF-8"))?;
+        self.lease()?.execute("VACUUM INTO ?1", [name])?;
+        staged.as_file().sync_all().map_err(|error| failed(&error))?;
+        staged.persist_noclobber(path).map(drop).map_err(|error| failed(&error.error))
+    }
+}
+
+impl std::ops::Deref for Lease<'_> {
+    type Target = Connection;
+
+    fn deref(&self) -> &Connection {
+        self.connection.as_ref().expect("only `drop` takes the connection")
+    }
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        let is_clean = self.is_autocommit() || self.execute_batch("ROLLBACK").is_ok();
+        let mut idle = self.store.idle();
+        if is_clean && idle.len() < IDLE_CONNECTIONS {
+            idle.extend(self.connection.take());
+        }
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Store(error.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+
+    fn fresh() -> (Arc<dyn Store>, tempfile::TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        (Arc::new(Sqlite::new(folder.path().join("memory.db"))), folder)
+    }
+
+    crate::memory::conformance::suite!(fresh);
+
+    #[test]
+    fn migrations_run_from_where_the_file_stands_and_all_or_none() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Sqlite::new(folder.path().join("memory.db"));
+        let mut connection = store.connect().unwrap();
+        let later = [MIGRATIONS, &["CREATE TABLE later (a)"]].concat();
+        assert!(store.migrate(&mut connection, &[&later[..], &["nonsense"]].concat()).is_err());
+        assert_eq!(store.format(&connection, MIGRATIONS).unwrap(), MIGRATIONS.len());
+        assert!(store.read().is_ok());
+        store.migrate(&mut connection, &later).unwrap();
+        assert!(matches!(store.write().err(), Some(Error::Newer { .. })), "an open connection must notice too");
+    }
+}

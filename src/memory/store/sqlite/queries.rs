@@ -1,0 +1,257 @@
+//! The SQL behind each method of a transaction.
+
+use std::collections::BTreeMap;
+
+use rusqlite::types::Value;
+use rusqlite::{OptionalExtension, Params, params, params_from_iter};
+use serde::de::DeserializeOwned;
+
+use super::Lease;
+use crate::memory::record::Revision;
+use crate::memory::search::terms;
+use crate::memory::store::{Filter, Matches, Position, Transaction};
+use crate::memory::{Decision, Error, Lifetime, Proposal, Record, Result, Scope, State, Time};
+
+/// A [`Filter`], as parameters 1 to 5.
+const FILTER: &str = "status = iif(?1 = 'archived', 'archived', 'active')
+    AND (?1 = 'archived' OR (?1 = 'expired') = coalesce(expires_at <= ?2, false))
+    AND (?3 = '[]' OR scope IN (SELECT value FROM json_each(?3)))
+    AND (?4 IS NULL OR kind = ?4)
+    AND (?5 IS NULL OR ?5 = (expires_at IS NULL))";
+
+/// The parameters of [`FILTER`], then `more`.
+fn filtered<const N: usize>(filter: &Filter, more: [Value; N]) -> Result<impl Params + use<N>> {
+    let own: [Value; 5] = [
+        filter.state.to_string().into(),
+        filter.now.timestamp_millis().into(),
+        serde_json::to_string(&filter.scopes)?.into(),
+        filter.kind.map(|kind| kind.to_string()).into(),
+        filter.lifetime.map(|lifetime| lifetime == Lifetime::LongTerm).into(),
+    ];
+    Ok(params_from_iter(own.into_iter().chain(more)))
+}
+
+fn number(count: usize) -> Value {
+    i64::try_from(count).unwrap_or(i64::MAX).into()
+}
+
+impl Lease<'_> {
+    fn run(&self, sql: &str, parameters: impl Params) -> Result<usize> {
+        Ok(self.prepare_cached(sql)?.execute(parameters)?)
+    }
+
+    /// The JSON in the first column of each row.
+    fn all<T: DeserializeOwned>(&self, sql: &str, parameters: impl Params) -> Result<Vec<T>> {
+        let mut statement = self.prepare_cached(sql)?;
+        let rows = statement.query_map(parameters, |row| row.get::<_, String>(0))?;
+        rows.map(|data| Ok(serde_json::from_str(&data?)?)).collect()
+    }
+
+    fn count(&self, sql: &str, parameters: impl Params) -> Result<usize> {
+        let count: i64 = self.prepare_cached(sql)?.query_row(parameters, |row| row.get(0))?;
+        Ok(usize::try_from(count).unwrap_or_default())
+    }
+
+    fn positions(&self, sql: &str, parameters: impl Params) -> Result<Vec<Position>> {
+        Ok(self.prepare_cached(sql)?.query_map(parameters, |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    fn terms(&self, position: Position) -> Result<Option<String>> {
+        let mut statement = self.prepare_cached("SELECT terms FROM search WHERE rowid = ?1")?;
+        Ok(statement.query_row([position], |row| row.get(0)).optional()?)
+    }
+
+    fn best(&self, expression: &str, filter: &Filter, limit: usize) -> Result<Vec<Position>> {
+        // Looking up every match costs as much as ranking it, so first try filtering only the best.
+        if filter.scopes.is_empty() && filter.kind.is_none() {
+            let sql = "SELECT rowid FROM search WHERE search MATCH ?1 ORDER BY bm25(search), rowid DESC LIMIT ?2";
+            let best = self.positions(sql, params![expression, number(2 * limit)])?;
+            let sql = format!(
+                "SELECT position FROM json_each(?6) AS best CROSS JOIN records ON position = best.value
+                 WHERE {FILTER} ORDER BY best.key LIMIT ?7"
+            );
+            let kept =
+                self.positions(&sql, filtered(filter, [serde_json::to_string(&best)?.into(), number(limit)])?)?;
+            if kept.len() == limit || best.len() < 2 * limit {
+                return Ok(kept);
+            }
+        }
+        let sql = format!(
+            "SELECT position FROM search CROSS JOIN records ON position = search.rowid
+             WHERE search MATCH ?6 AND {FILTER} ORDER BY bm25(search), position DESC LIMIT ?7"
+        );
+        self.positions(&sql, filtered(filter, [expression.to_owned().into(), number(limit)])?)
+    }
+}
+
+impl Transaction for Lease<'_> {
+    fn commit(self: Box<Self>) -> Result<()> {
+        Ok(self.execute_batch("COMMIT")?)
+    }
+
+    fn put_record(&mut self, record: &Record) -> Result<()> {
+        let content = &record.content;
+        let sql = "SELECT position FROM records WHERE id = ?1";
+        let known = self.positions(sql, [&record.id])?.pop();
+        let values = params![
+            record.id,
+            record.revision,
+            record.status.to_string(),
+            content.scope.as_str(),
+            content.kind.to_string(),
+            record.expires_at.map(|end| end.timestamp_millis()),
+            record.session,
+            content.fingerprint(),
+            serde_json::to_string(record)?,
+        ];
+        let sql = match known {
+            None => {
+                "INSERT INTO records (id, revision, status, scope, kind, expires_at, session, fingerprint, data)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)"
+            }
+            Some(_) => {
+                "UPDATE records SET (revision, status, scope, kind, expires_at, session, fingerprint, data)
+                 = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) WHERE id = ?1"
+            }
+        };
+        self.run(sql, values)?;
+        let position = known.unwrap_or_else(|| self.last_insert_rowid());
+        self.run("INSERT OR IGNORE INTO scopes (scope) VALUES (?1)", [content.scope.as_str()])?;
+
+        let terms = (record.status != State::Archived).then(|| terms::of_content(content));
+        if known.is_some() {
+            if self.terms(position)? == terms {
+                return Ok(());
+            }
+            self.run("DELETE FROM search WHERE rowid = ?1", [position])?;
+            self.run("DELETE FROM vectors WHERE position = ?1", [position])?;
+        }
+        if let Some(terms) = terms {
+            self.run("INSERT INTO search (rowid, terms) VALUES (?1, ?2)", params![position, terms])?;
+        }
+        Ok(())
+    }
+
+    fn records_by_id(&mut self, start: &str) -> Result<Vec<Record>> {
+        self.all("SELECT data FROM records WHERE id BETWEEN ?1 AND ?1 || '~' LIMIT 2", [start])
+    }
+
+    fn record_at(&mut self, position: Position) -> Result<Record> {
+        let found = self.all("SELECT data FROM records WHERE position = ?1", [position])?.pop();
+        found.ok_or_else(|| Error::Store(format!("record {position} is indexed and missing")))
+    }
+
+    fn records(&mut self, filter: &Filter, offset: usize, limit: usize) -> Result<Vec<Record>> {
+        let sql = format!("SELECT data FROM records WHERE {FILTER} ORDER BY position DESC LIMIT ?6 OFFSET ?7");
+        self.all(&sql, filtered(filter, [number(limit), number(offset)])?)
+    }
+
+    fn count_records(&mut self, filter: &Filter) -> Result<usize> {
+        // Said a second time in a form that the index can serve.
+        let narrowed = if filter.scopes.is_empty() { "" } else { "AND scope IN (SELECT value FROM json_each(?3))" };
+        self.count(&format!("SELECT count(*) FROM records WHERE {FILTER} {narrowed}"), filtered(filter, [])?)
+    }
+
+    fn checkpoint(&mut self, scope: &Scope, session: &str) -> Result<Option<Record>> {
+        Ok(self.all("SELECT data FROM records WHERE scope = ?1 AND session = ?2", [scope.as_str(), session])?.pop())
+    }
+
+    fn twin(&mut self, mark: &str, scopes: &[Scope], now: Time) -> Result<Option<Record>> {
+        let sql = "SELECT data FROM records INDEXED BY records_by_fingerprint
+                   WHERE fingerprint BETWEEN ?1 AND ?1 || '~' AND scope IN (SELECT value FROM json_each(?2))
+                   AND session IS NULL AND coalesce(expires_at > ?3, true)
+                   ORDER BY status = 'archived', expires_at IS NOT NULL LIMIT 1";
+        Ok(self.all(sql, params![mark, serde_json::to_string(scopes)?, now.timestamp_millis()])?.pop())
+    }
+
+    fn add_revision(&mut self, revision: &Revision) -> Result<()> {
+        let values = params![revision.record.id, revision.record.revision, serde_json::to_string(revision)?];
+        self.run("INSERT INTO revisions (record, revision, data) VALUES (?1, ?2, ?3)", values).map(drop)
+    }
+
+    fn revisions(&mut self, id: &str) -> Result<Vec<Revision>> {
+        self.all("SELECT data FROM revisions WHERE record = ?1 ORDER BY revision", [id])
+    }
+
+    fn put_proposal(&mut self, proposal: &Proposal) -> Result<()> {
+        let sql = "INSERT INTO proposals (id, status, scope, fingerprint, data) VALUES (?1, ?2, ?3, ?4, ?5)
+                   ON CONFLICT (id) DO UPDATE SET status = ?2, data = ?5";
+        let (status, data) = (proposal.status.to_string(), serde_json::to_string(proposal)?);
+        self.run(sql, params![proposal.id, status, proposal.content.scope.as_str(), proposal.fingerprint(), data])
+            .map(drop)
+    }
+
+    fn proposals_by_id(&mut self, start: &str) -> Result<Vec<Proposal>> {
+        self.all("SELECT data FROM proposals WHERE id BETWEEN ?1 AND ?1 || '~' LIMIT 2", [start])
+    }
+
+    fn proposals(&mut self, status: Decision, offset: usize, limit: usize) -> Result<Vec<Proposal>> {
+        let sql = "SELECT data FROM proposals WHERE status = ?1 ORDER BY position LIMIT ?2 OFFSET ?3";
+        self.all(sql, params![status.to_string(), number(limit), number(offset)])
+    }
+
+    fn count_proposals(&mut self, status: Decision) -> Result<usize> {
+        self.count("SELECT count(*) FROM proposals WHERE status = ?1", [status.to_string()])
+    }
+
+    fn twin_proposal(&mut self, mark: &str, scopes: &[Scope]) -> Result<Option<Proposal>> {
+        let sql = "SELECT data FROM proposals INDEXED BY proposals_by_fingerprint
+                   WHERE fingerprint BETWEEN ?1 AND ?1 || '~' AND scope IN (SELECT value FROM json_each(?2))
+                   AND status != 'accepted' ORDER BY position DESC LIMIT 1";
+        Ok(self.all(sql, params![mark, serde_json::to_string(scopes)?])?.pop())
+    }
+
+    fn put_scope(&mut self, scope: &Scope, label: Option<&str>) -> Result<()> {
+        let sql = "INSERT INTO scopes VALUES (?1, ?2) ON CONFLICT DO UPDATE SET label = coalesce(?2, label)";
+        self.run(sql, params![scope.as_str(), label]).map(drop)
+    }
+
+    fn scopes(&mut self) -> Result<BTreeMap<Scope, Option<String>>> {
+        Ok(self.all("SELECT json_array(scope, label) FROM scopes", [])?.into_iter().collect())
+    }
+
+    fn entry(&mut self, space: &str, key: &str) -> Result<Option<String>> {
+        let mut statement = self.prepare_cached("SELECT value FROM entries WHERE space = ?1 AND key = ?2")?;
+        Ok(statement.query_row([space, key], |row| row.get(0)).optional()?)
+    }
+
+    fn put_entry(&mut self, space: &str, key: &str, value: &str) -> Result<()> {
+        self.run("INSERT OR REPLACE INTO entries VALUES (?1, ?2, ?3)", [space, key, value]).map(drop)
+    }
+
+    fn matches(&mut self, terms: &[String], filter: &Filter, limit: usize) -> Result<Matches> {
+        // A term is letters and digits only, so between quotes it is never syntax.
+        let quoted: Vec<_> = terms.iter().map(|term| format!("\"{term}\"")).collect();
+        let frequency = |term| self.count("SELECT count(*) FROM search WHERE search MATCH ?1", [term]);
+        let frequencies = quoted.iter().map(frequency).collect::<Result<_>>()?;
+        let total = self.count("SELECT coalesce(max(position), 0) FROM records", [])?;
+        let best = self.best(&quoted.join(" OR "), filter, limit)?;
+        let candidate = |position| Ok((position, self.record_at(position)?, self.terms(position)?.unwrap_or_default()));
+        Ok(Matches { candidates: best.into_iter().map(candidate).collect::<Result<_>>()?, frequencies, total })
+    }
+
+    fn unembedded(&mut self, model: &str, now: Time, limit: usize) -> Result<Vec<Record>> {
+        let sql = format!(
+            "SELECT data FROM records LEFT JOIN vectors USING (position)
+             WHERE {FILTER} AND model IS NOT ?6 ORDER BY position DESC LIMIT ?7"
+        );
+        self.all(&sql, filtered(&Filter::active(now), [model.to_owned().into(), number(limit)])?)
+    }
+
+    fn put_vector(&mut self, record: &Record, model: &str, vector: &[u8]) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO vectors SELECT position, ?3, ?4 FROM records WHERE id = ?1 AND revision = ?2";
+        self.run(sql, params![record.id, record.revision, model, vector]).map(drop)
+    }
+
+    fn visit_vectors(&mut self, model: &str, filter: &Filter, visit: &mut dyn FnMut(Position, &[u8])) -> Result<()> {
+        let sql = format!(
+            "SELECT position, vector FROM vectors CROSS JOIN records USING (position) WHERE {FILTER} AND model = ?6"
+        );
+        let mut statement = self.prepare_cached(&sql)?;
+        let mut rows = statement.query(filtered(filter, [model.to_owned().into()])?)?;
+        while let Some(row) = rows.next()? {
+            visit(row.get(0)?, row.get_ref(1)?.as_blob().unwrap_or_default());
+        }
+        Ok(())
+    }
+}

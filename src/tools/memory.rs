@@ -1,0 +1,100 @@
+//! The `memory_*` tools.
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{NoArguments, Output, Tool};
+use crate::memory::Role::{Reader, Writer};
+use crate::memory::{Actor, Memory, Result, Role};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Get {
+    /// A record's id (m-…) or a proposal's (p-…).
+    id: String,
+    /// Also return every earlier revision of a record.
+    #[serde(default)]
+    history: bool,
+}
+
+struct Maker<'a>(&'a Memory);
+
+impl Maker<'_> {
+    fn tool<A: DeserializeOwned + JsonSchema + 'static, T: Serialize + 'static>(
+        &self,
+        name: &'static str,
+        role: Role,
+        description: &'static str,
+        run: fn(&Memory, &Actor, A) -> Result<T>,
+    ) -> Tool {
+        let memory = self.0.clone();
+        Tool::new(name, description, role, move |arguments, call| Output::json(&run(&memory, &call.actor, arguments)?))
+    }
+}
+
+pub(crate) fn tools(memory: &Memory) -> Vec<Tool> {
+    let make = Maker(memory);
+    vec![
+        make.tool(
+            "memory_status",
+            Reader,
+            "Count the records and the proposals that wait for review, and name the default scope.",
+            |memory, _, NoArguments {}| memory.status(),
+        ),
+        make.tool(
+            "memory_scopes",
+            Reader,
+            "List the scopes (organization, department, repository, user), and whether each applies here.",
+            |memory, _, NoArguments {}| memory.scopes(),
+        ),
+        make.tool(
+            "memory_search",
+            Reader,
+            "Search memory with a question or keywords. Returns approved records, and short-term ones marked by \
+             `lifetime`, best first. Search before you capture.",
+            |memory, _, query| memory.search(&query),
+        ),
+        make.tool(
+            "memory_get",
+            Reader,
+            "Read one record with its current revision, or see what became of a proposal.",
+            |memory, _, get: Get| memory.get(&get.id, get.history),
+        ),
+        make.tool(
+            "memory_context",
+            Reader,
+            "Get the approved facts, decisions and rules that bear on a task, as text within a token budget. Call it \
+             when you start a task.",
+            |memory, _, recall| memory.context(&recall),
+        ),
+        make.tool(
+            "memory_capture",
+            Writer,
+            "Remember one fact, decision or rule. A long-term one becomes a proposal, which is not found until a \
+             person accepts it. `outcome` is `unchanged` if it is known already, and `rejected` or `archived` if a \
+             person has turned it down: do not try again.",
+            |memory, actor, capture| memory.capture(actor, &capture),
+        ),
+        make.tool(
+            "memory_propose_change",
+            Writer,
+            "Propose a correction to a record, or that it be archived. A person decides; only a correction to a \
+             short-term record applies at once.",
+            |memory, actor, change| memory.change(actor, &change),
+        ),
+        make.tool(
+            "memory_checkpoint",
+            Writer,
+            "Save the state of a task so that a later session can resume it. It replaces that session's last \
+             checkpoint, needs no review, and expires.",
+            |memory, actor, checkpoint| memory.checkpoint(actor, &checkpoint),
+        ),
+        make.tool(
+            "memory_promote",
+            Writer,
+            "Propose that a short-term record or a checkpoint be kept for good. A person decides.",
+            |memory, actor, promotion| memory.promote(actor, &promotion),
+        ),
+    ]
+}

@@ -1,0 +1,93 @@
+//! `plan` and `check_command`.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Call, Failure, Output, Tool};
+use crate::manifest::Catalog;
+use crate::memory::{Memory, Role};
+use crate::model::Provider;
+use crate::plan::report::Report;
+use crate::plan::{Draft, Plan, Workspace, validate};
+use crate::planner::Planner;
+
+const REQUEST_LIMIT: usize = 64 << 10;
+const OFFLINE: &str = "offline";
+
+pub(crate) struct Planning {
+    pub(crate) catalog: Catalog,
+    /// It should hold no variables: the caller could name one and read its value in the answer.
+    pub(crate) workspace: Workspace,
+    /// `None` for the offline planner.
+    pub(crate) provider: Option<Box<dyn Provider>>,
+    pub(crate) memory: Memory,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Request {
+    /// What to do, in plain language, with the names of its files.
+    request: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Check {
+    /// One or more command lines, as typed in a shell.
+    command: String,
+}
+
+pub(crate) fn tools(planning: Planning) -> Vec<Tool> {
+    let planning = Arc::new(planning);
+    let checking = Arc::clone(&planning);
+    vec![
+        Tool::new(
+            "plan",
+            "Turn a request into commands that are valid for the installed program, each with its effect. Runs \
+             nothing. `status` is ready, needs_input (see each step's `missing`) or no_match.",
+            Role::Reader,
+            move |asked: Request, call| planning.plan(&asked.request, call),
+        ),
+        Tool::new(
+            "check_command",
+            "Check command lines against the installed program's real subcommands and options, and get their effects \
+             or the faults with hints. Runs nothing.",
+            Role::Reader,
+            move |asked: Check, _| checking.check(&asked.command),
+        ),
+    ]
+}
+
+impl Planning {
+    fn plan(&self, request: &str, call: &Call<'_>) -> Result<Output, Failure> {
+        if request.len() > REQUEST_LIMIT {
+            return Err(Failure(format!("the request is longer than the limit of {} KiB", REQUEST_LIMIT >> 10)));
+        }
+        let planner = Planner::new(&self.catalog, &self.workspace);
+        let Some(provider) = &self.provider else { return Output::json(&Report::of(&planner.plan(request), OFFLINE)) };
+        // The memory tools report a broken store; a plan can do without it.
+        let memories = self.memory.for_prompt(request).unwrap_or_default();
+        let plan = planner.with_memories(&memories).plan_with(request, provider.as_ref(), call.cancel)?.into_plan();
+        Output::json(&Report::of(&plan, if plan.is_fallback() { OFFLINE } else { provider.name() }))
+    }
+
+    fn check(&self, command: &str) -> Result<Output, Failure> {
+        let (plan, diagnostics) = match validate(Draft::parse(command), &self.catalog, &self.workspace) {
+            Ok(plan) => (plan, Vec::new()),
+            Err(invalid) => (Plan::no_match(), invalid.diagnostics().to_vec()),
+        };
+        let diagnostics =
+            diagnostics.iter().map(|it| json!({"line": it.line(), "message": it.message(), "hint": it.hint()}));
+        let report = serde_json::to_value(Report::of(&plan, OFFLINE))?;
+        Output::json(&json!({
+            "valid": report["status"] == "ready" && plan.rejected().is_empty(),
+            "steps": report["steps"],
+            "rejected": report["rejected"],
+            "diagnostics": diagnostics.collect::<Vec<_>>(),
+            "programs": self.catalog.programs().collect::<Vec<_>>(),
+        }))
+    }
+}

@@ -1,0 +1,45 @@
+"""Calls every memory tool with the official client. Usage: MODE stdio PROGRAM, or MODE URL TOKEN."""
+
+import asyncio
+import os
+import sys
+
+import httpx2
+from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+
+
+async def main(mode, place, detail):
+    if place == "stdio":
+        server = StdioServerParameters(command=detail, args=["mcp", "serve"], env=dict(os.environ))
+    else:
+        http = httpx2.AsyncClient(headers={"Authorization": f"Bearer {detail}"})
+        server = streamable_http_client(f"{place}/mcp", http_client=http)
+    async with Client(server, mode=mode) as client:
+
+        async def call(name, **arguments):
+            result = await client.call_tool(name, arguments)
+            assert not result.is_error, result
+            return result.structured_content
+
+        print(mode, place, client.protocol_version)
+        assert len((await client.list_tools()).tools) == (17 if place == "stdio" else 9)
+        assert (await call("memory_status"))["approved"] == 1
+        assert "user:local" in [entry["scope"] for entry in (await call("memory_scopes"))["scopes"]]
+        [found] = (await call("memory_search", query="How do we publish?"))["results"]
+        assert "PNG" in (await call("memory_context", query="frames"))["text"]
+        assert (await call("memory_get", id=found["id"]))["revision"] == 1
+        checkpoint = await call("memory_checkpoint", session="task", body="Halfway 内")
+        for proposal in [
+            await call("memory_capture", body="Tides are in metres", kind="rule"),
+            await call("memory_propose_change", id=found["id"], expected_revision=1, body="Frames are WebP"),
+            await call("memory_promote", id=checkpoint["id"]),
+        ]:
+            assert proposal["outcome"] == "proposed", proposal
+        assert (await client.call_tool("memory_search", {"limit": "many"})).is_error
+        if place == "stdio":
+            assert (await call("check_command", command="zyra memory status"))["valid"]
+            assert (await call("plan", request="bake a cake"))["status"] == "no_match"
+
+
+asyncio.run(main(*sys.argv[1:]))
