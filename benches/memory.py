@@ -44,7 +44,10 @@ def main() -> None:
         for name, ranks in QUERIES.items():
             words = [WORDS[rank] for rank in ranks]
             sql = f"SELECT title, body FROM f WHERE f MATCH '{' OR '.join(words)}' ORDER BY bm25(f) LIMIT 10"
-            commands = [shlex.join([zyra, "memory", "search", *words, "--json"]), shlex.join(["sqlite3", "bare.db", sql])]
+            commands = [
+                shlex.join([zyra, "memory", "search", *words, "--json"]),
+                shlex.join(["sqlite3", "bare.db", sql]),
+            ]
             hyperfine = ["hyperfine", "-N", "--warmup", "3", "--runs", "30", "--export-json", "times.json"]
             subprocess.run(hyperfine + commands, env=env, check=True, capture_output=True)
             with open("times.json") as file:

@@ -11,14 +11,23 @@ const NAME_WORDS: usize = 8;
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "fields such as title and body")]
 struct Row {
+    #[serde(alias = "Title")]
     title: Option<String>,
+    #[serde(alias = "Name")]
     name: Option<String>,
+    #[serde(alias = "Description")]
     description: Option<String>,
+    #[serde(alias = "Body")]
     body: Option<String>,
+    #[serde(alias = "Kind")]
     kind: Option<String>,
+    #[serde(alias = "Type")]
     r#type: Option<String>,
+    #[serde(alias = "Scope")]
     scope: Option<String>,
+    #[serde(alias = "Tags")]
     tags: Option<List>,
+    #[serde(alias = "Evidence")]
     evidence: Option<List>,
 }
 
@@ -89,6 +98,7 @@ pub(crate) fn read_jsonl(name: &str, text: &str) -> Result<Vec<(String, Capture)
 /// One record. Without front matter, a first heading is the title.
 pub(crate) fn read_markdown(name: &str, text: &str) -> Result<Capture> {
     let failed = |cause: &dyn std::fmt::Display| Error::invalid(format_args!("{name}: {cause}"));
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let mut lines = text.trim_start().lines().peekable();
     let mut row = Row::default();
     let is_fence = |line: &&str| line.trim_end() == "---";

@@ -54,6 +54,16 @@ fn a_correction_is_reviewed_as_a_diff() {
 }
 
 #[test]
+fn a_text_may_start_with_a_dash_and_a_slip_in_an_option_approves_nothing() {
+    let world = World::new();
+    memory(&world, &["add", "--sync-dir deletes files", "--kind", "rule"]);
+    assert_eq!(world.zyra(&["memory", "add", "--propse", "a fact"]).code, 2);
+    for query in [&["--sync-dir"][..], &["- what's \"deleted"], &["which", "files", "--limit", "1"]] {
+        assert_eq!(memory(&world, &[&["search"], query].concat())["results"][0]["kind"], "rule", "{query:?}");
+    }
+}
+
+#[test]
 fn the_repository_scope_comes_from_the_origin() {
     let world = World::new();
     for args in [&["init", "-q"][..], &["remote", "add", "origin", "git@example.org:Ocean/Waves.git"]] {
@@ -74,9 +84,9 @@ fn files_import_as_people_save_them_and_exports_come_back_whole() {
     world.write("notes/MEMORY.md", "- an index");
     world.write(
         "notes/one.MD",
-        "\u{feff}---\r\nname: real-db\r\ndescription: Tests\r\ntype: feedback\r\n---\r\n\r\nNo mocks.\r\n",
+        "\u{feff}---\r\nname: real-db\r\ndescription: Tests\r\nType: feedback\r\n---\r\n\r\nNo mocks.\r\n",
     );
-    world.write("notes/two.md", "# 2024\n\nHigh at noon.\n");
+    world.write("notes/two.md", "# 2024\r\rHigh at noon.\r");
     assert_eq!(memory(&world, &["import", "a.JSONL", "notes"])["proposed"], 3);
     assert!(contents(&world).is_empty());
     assert_eq!(memory(&world, &["import", "a.JSONL", "notes", "--approve"])["approved"], 3);

@@ -5,8 +5,9 @@ import os
 import sys
 
 import httpx2
-from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
+
+from mcp import Client, StdioServerParameters
 
 
 async def main(mode, place, detail):

@@ -34,7 +34,9 @@ with sync_playwright() as playwright:
         body="Temperature maps use the cividis colormap.",
         reason="The style guide now asks for colours that are safe for colour-blind readers.",
     )
-    post(writer, "/records", title="Frame size", body="Frames are 4096 by 2048.", kind="rule", evidence=["render.py:41"])
+    post(
+        writer, "/records", title="Frame size", body="Frames are 4096 by 2048.", kind="rule", evidence=["render.py:41"]
+    )
 
     page.goto(url)
     page.get_by_label("Token").fill(writer)

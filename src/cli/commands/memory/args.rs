@@ -37,8 +37,11 @@ pub(super) enum Command {
     )]
     Search {
         /// The question or topic to look up
-        #[arg(value_name = "QUERY", required = true, allow_negative_numbers = true)]
-        query: Vec<String>,
+        #[arg(value_name = "QUERY", allow_hyphen_values = true)]
+        query: String,
+        /// The rest of a query without quotes
+        #[arg(value_name = "WORD", hide = true, allow_negative_numbers = true)]
+        more: Vec<String>,
         #[command(flatten)]
         only: Only,
         /// Show at most this many results
@@ -207,8 +210,11 @@ pub(super) enum Command {
 #[derive(Debug, clap::Args)]
 pub(super) struct Add {
     /// What to remember, or - to read it from stdin
-    #[arg(value_name = "TEXT", required = true, allow_negative_numbers = true)]
-    pub(super) text: Vec<String>,
+    #[arg(value_name = "TEXT", allow_hyphen_values = true)]
+    pub(super) text: String,
+    /// The rest of a text without quotes
+    #[arg(value_name = "WORD", hide = true, allow_negative_numbers = true)]
+    pub(super) more: Vec<String>,
     #[command(flatten)]
     pub(super) fields: Fields,
     /// Make it short-term, expiring after this long, such as 90m, 12h or 7d

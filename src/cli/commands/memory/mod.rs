@@ -21,8 +21,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
     match args.command {
         Command::Add(add) => out.outcome(&self::add(add, &open()?, context)?),
         Command::Edit(edit) => out.outcome(&self::edit(edit, &open()?, context)?),
-        Command::Search { query, only, limit } => {
-            let query = Query { query: query.join(" "), scope: only.scope, kind: only.kind, limit: Some(limit) };
+        Command::Search { query, more, only, limit } => {
+            let query = Query { query: joined(query, &more)?, scope: only.scope, kind: only.kind, limit: Some(limit) };
             out.found(&open()?.search(&query)?)
         }
         Command::Context { task, scope, max_tokens, short_term } => out.recalled(&open()?.context(&Recall {
@@ -74,13 +74,22 @@ fn person(context: &Context, approves: bool) -> Result<Actor> {
     Ok(Actor::new(name.unwrap_or_else(|| "local user".to_owned()), Role::Admin).approving(approves)?)
 }
 
+/// A text may start with a dash. A word that does, with more words after it, is a slip in an option.
+fn joined(first: String, more: &[String]) -> Result<String> {
+    if first.starts_with('-') && !first.contains(' ') && !more.is_empty() {
+        let hint = "`--help` lists the options; put a text that starts with a dash in quotes";
+        return Err(Error::usage(format_args!("there is no option {first}")).hint(hint));
+    }
+    Ok(more.iter().fold(first, |text, word| text + " " + word))
+}
+
 fn text_or_stdin(text: String) -> Result<String> {
     if text == "-" { files::read_stdin() } else { Ok(text) }
 }
 
 fn add(add: Add, memory: &Memory, context: &Context) -> Result<Outcome> {
     let capture = Capture {
-        body: text_or_stdin(add.text.join(" "))?,
+        body: text_or_stdin(joined(add.text, &add.more)?)?,
         title: add.fields.title,
         kind: add.fields.kind,
         scope: add.fields.scope,

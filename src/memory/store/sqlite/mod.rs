@@ -160,6 +160,8 @@ impl Store for Sqlite {
             |cause: &dyn std::fmt::Display| Error::invalid(format_args!("cannot write {}: {cause}", path.display()));
         if path.symlink_metadata().is_ok() {
             return Err(failed(&"it exists, and a backup overwrites nothing"));
+        } else if !files::folder_of(path).is_dir() {
+            return Err(failed(&"its folder does not exist"));
         }
         let staged = tempfile::NamedTempFile::new_in(files::folder_of(path)).map_err(|error| failed(&error.kind()))?;
         let name = staged.path().to_str().ok_or_else(|| failed(&"its folder's name is not UTF-8"))?;
