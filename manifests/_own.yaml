@@ -127,31 +127,75 @@ commands:
     effects: [writes]
     human_only: true
   memory token:
+    phrases: [memory token, access token memory]
     effects: [reads]
     human_only: true
   memory serve:
+    phrases: [memory server, review app, serve memory]
     effects: [writes, network]
     human_only: true
   memory scopes add:
     effects: [writes]
   memory import:
+    phrases: [import memories, import memory, import records, load into memory]
     effects: [writes]
     arguments:
       files: { kind: path, role: input, formats: [jsonl, md] }
       --approve: { human_only: true }
   memory export:
+    phrases: [export memories, export memory, dump memory]
     effects: [reads]
     arguments:
       --output: { kind: path, role: output, formats: [jsonl], effects: [writes] }
   memory backup:
+    phrases: [backup memory, back up memory, snapshot memory]
     effects: [writes]
     arguments:
       file: { kind: path, role: output, formats: [db] }
   memory embed:
+    phrases: [embeddings, embed memories]
     effects: [writes, network]
-  mcp:
-    effects: [reads]
+  memory *:
+    arguments:
+      --scope: { kind: name, cues: [scope _, _ scope] }
+      --offset: { cues: [skip, offset] }
+  memory add:
+    phrases: [remember that, remember, note that, keep in mind, make a note, memorize, add memory, save to memory]
+    arguments:
+      text: { kind: sentence, cues: [remember that _, remember _, note that _, mind that _, memorize _, memory that _] }
+      --title, --evidence, --idempotency-key, --kind, --tag, --ttl, --scope, --propose, --json: { hidden: true }
+  memory search:
+    phrases: [what know about, know about, recall, search memory, search memories, what remember about, what did decide, memories about, look up memory]
+    arguments:
+      query: { kind: sentence, cues: [about _, recall _, memory for _, memories for _, decide on _] }
+  memory list:
+    phrases: [list memories, list memory, show memories, all memories, memory records, recent memories]
+  memory show:
+    phrases: [show memory record, show record, show proposal, history of record]
+  memory review:
+    phrases: [pending proposals, review proposals, review memory, proposals waiting, list proposals]
+  memory accept:
+    phrases: [accept proposal, approve proposal]
+  memory reject:
+    phrases: [reject proposal, decline proposal]
+  memory forget:
+    phrases: [forget, forget record, archive record, archive memory]
+  memory restore:
+    phrases: [restore record, restore memory, unarchive]
+  memory promote:
+    phrases: [promote, make permanent]
+  memory edit:
+    phrases: [correct memory, edit memory, edit record]
+  memory context:
+    phrases: [memory context, context for task]
+  memory scopes:
+    phrases: [scopes, memory scopes]
+  memory status:
+    phrases: [memory status, how many memories, where memory stored]
   mcp serve:
     effects: [writes]
     arguments:
       --tool: { runs_program: true }
+    phrases: [mcp server, serve mcp]
+  mcp:
+    effects: [reads]

@@ -243,12 +243,12 @@ commands:
       --stdout: { help: Write the data to standard output, cues: [stdout, standard output, pipe] }
   process decode-grib2:
     description: Print what a GRIB2 file holds
-    phrases: [decode, inspect, what inside, what in, contents, grib metadata, metadata, summarize, describe, look inside, peek, examine, which variables, what variables, what fields, info]
+    phrases: [decode, raw bytes, inspect, what inside, what in, contents, grib metadata, metadata, summarize, describe, look inside, peek, examine, which variables, what variables, what fields, info]
     arguments:
       --raw: { help: Write the GRIB2 bytes to standard output, cues: [raw, bytes] }
   process extract-variable:
     description: Pick one variable out of a GRIB2 file; it writes no file
-    phrases: [extract, extract variable, pull out, pick out, isolate, single out, find variable]
+    phrases: [extract, extract variable, stdout, pull out, pick out, isolate, single out, find variable]
     needs:
       - { when: --format, any: [--stdout], advice: add }
     arguments:
@@ -303,16 +303,17 @@ commands:
       - { any: [--input, --inputs] }
       - { when: --input, any: [--output] }
       - { when: --inputs, any: [--output-dir] }
+      - { when: --bounds, any: [--s-srs], advice: ask }
     arguments:
       --input: { help: The raster to warp, kind: file, role: input, formats: [tif, png, jpg] }
       --inputs: { help: Several rasters, kind: file, role: input, formats: [tif, png, jpg] }
       --output: { help: The raster to write, formats: [tif, png, jpg] }
-      --s-srs: { help: The projection that the source is in, kind: name, shapes: ["EPSG:*", "epsg:*", "ESRI:*"], cues: [source, from _, in _, is _, its _, currently, native, really, actually] }
+      --s-srs: { help: The projection that the source is in, kind: name, shapes: ["EPSG:*", "epsg:*", "ESRI:*"], cues: [source, from _, is in _, it in _, is _, its _, currently, native, really, actually] }
       --t-srs:
         help: The projection to warp to
         kind: name
         shapes: ["EPSG:*", "epsg:*", "ESRI:*"]
-        cues: [target, to _, into _, onto _, needs _, wants _]
+        cues: [target, to _, into _, onto _, in _, needs _, wants _]
         values: { "EPSG:3857": [web mercator] }
       --bounds: { help: "The source's edges, as west south east north", kind: bounds, parts: [west, south, east, north], cues: [source bounds, source extent, its bounds, covers, spans, no georeferencing, no geotransform, no georeferenced, corners] }
       --dst-bounds:
@@ -562,7 +563,7 @@ commands:
       --input, --inputs: { formats: [nc] }
   visualize animate:
     description: Draw a frame for each time step of the data
-    phrases: [animate, animation, animated, animate through time, animate over time, each time step, every time step, every timestep, each timestep, per time step, particles, particle animation]
+    phrases: [animate, animation, vector animation, contour animation, heatmap animation, animated, animate through time, animate over time, each time step, every time step, every timestep, each timestep, per time step, particles, particle animation]
     needs:
       - { any: [--input, --inputs, --u] }
       - { any: [--output-dir], unless: [--input, --u] }
@@ -592,7 +593,7 @@ commands:
       --method: { help: How particles are moved }
   visualize compose-video:
     description: Join a folder of pictures into an MP4 video
-    phrases: [video, movie, compose, composed from, stitch, assemble, timelapse, time lapse, join frames, frames into video, encode frames, encode stills, encode images, mp4, loop, clip, film, combine frames, animation from]
+    phrases: [video, movie, pngs, stills, compose, composed from, stitch, assemble, timelapse, time lapse, join frames, frames into video, encode frames, encode stills, encode images, mp4, loop, clip, film, combine frames, animation from]
     arguments:
       --frames: { help: The folder of pictures, kind: folder, role: input, cues: [frames in _, images in _, pictures in _, stills in _, photos in _, pngs in _] }
       --output: { help: The video to write, formats: [mp4] }
@@ -654,7 +655,7 @@ commands:
   disseminate ftp:
     description: Upload a file to an FTP server
     bridge: true
-    phrases: [upload, push, put, send, publish, ship, to ftp, by ftp, deliver, transfer, copy, drop]
+    phrases: [upload, push, put, send, publish, ship, stdin, standard input, to ftp, by ftp, deliver, transfer, copy, drop]
     arguments:
       path: { help: "Where the file goes, as ftp://host/path", kind: url, role: output, formats: ["ftp:"] }
   disseminate post:
@@ -690,7 +691,7 @@ commands:
       --set: { help: "Change one argument, as KEY=VALUE or STAGE.KEY=VALUE", kind: pair, cues: [override, overriding, set, setting, change] }
       --print-argv: { help: Print each stage's command before it runs, cues: [print argv, argv, print each command, echo commands, show each command] }
       --print-argv-format: { help: How those commands are printed, values: { json: [as json, in json, json format], text: [as plain text] } }
-      --dry-run: { help: Print the stages' commands and run nothing, cues: [dry run, dryrun, would, preview, no run, no execute, no actually, rehearse] }
+      --dry-run: { help: Print the stages' commands and run nothing, cues: [dry run, dryrun, would execute, what would, which would, would do, preview, no run, no execute, no actually, rehearse] }
       --continue-on-error: { help: Go on after a stage fails, cues: [continue on error, carry on, keep going, even if, ignore errors, ignore failures, no stop, press on, despite] }
       --start: { help: The number of the first stage to run, parts: [low], cues: [from stage _, start, starting, begin, resume, from step _, onwards, stages] }
       --end: { help: The number of the last stage to run, parts: [high], cues: [stop after, up to stage _, up to step _, through stage _, until, end, stop at, first _] }
@@ -715,19 +716,18 @@ commands:
       --query:
         help: The words to search for
         kind: keywords
-        cues: [for _, about _, search _, look up _, find _, on _, related to _, mention _, matching _, query _, _ datasets, _ data]
+        cues: [for _, about _, datasets _, search _, look up _, find _, on _, related to _, mention _, matching _, query _, _ datasets, _ data]
       --limit: { help: The most results to show, cues: [top, limit, first, up to, at most, max, _ results, _ hits, _ matches, _ datasets] }
       --json: { help: Print JSON, cues: [json] }
   search:
     description: Search the catalog of datasets
     unlisted: true
-    phrases: [search, look up, find datasets, find, catalog, catalogue, datasets about, datasets on, data on, data about, any datasets, look for, discover, sos catalog]
+    phrases: [search, look up, find datasets, find data, catalog, catalogue, datasets about, datasets on, data on, data about, any datasets, look for, discover, sos catalog]
     needs:
       - { any: [--query, --semantic], advice: ask }
     exclusive:
       - { arguments: [--query, --semantic], advised: true }
     arguments:
-      query: { help: The words to search for; the parser accepts only --query, hidden: true }
       --catalog-file: { help: A JSON catalog to search instead of the bundled one, kind: file, role: input, formats: [json], cues: [catalog, catalogue] }
       --include-local: { help: Search the local catalog as well as remote ones, cues: [include local, local too, local as well, plus local, alongside local] }
       --semantic-analyze: { help: Have a language model rank the results, effects: [network], cues: [analyze, analyse, rank, llm] }
@@ -786,7 +786,7 @@ commands:
       --agents: { help: "The agents to run, with commas between", kind: list, cues: [agents, _ narration agents] }
       --audiences: { help: "Who it is for, with commas between", kind: list, cues: [audiences, audience, for _, aimed at _] }
       --style: { help: The style to write in, kind: name, cues: [style _, _ style, _ tone, tone _] }
-      --pack: { help: The YAML or JSON file for the result, kind: file, role: output, formats: [yaml, json], cues: [pack] }
+      --pack: { help: The YAML or JSON file for the result, kind: file, role: output, formats: [yaml, json], cues: [pack], values: { "-": [stdout, standard output] } }
       --rubric: { help: A YAML file of criteria for the critic, kind: file, role: input, formats: [yaml], cues: [rubric] }
       --input: { help: The data to write about, kind: file, role: input, formats: [json, yaml, txt, md, csv] }
       --critic-structured: { help: Make the critic's notes structured, cues: [structured] }

@@ -8,8 +8,9 @@ use clap::Subcommand;
 
 use super::{Context, Error, Kind, Result, args};
 
-/// The copies of this program that a command has passed through, so that it never comes back to one.
-const VISITED: &str = "ZYRA_FORWARDED_BY";
+/// The programs that a command has been handed to, so that it never comes back to one: a copy of ours, or a script
+/// that starts one. The first entry is a digest of the command, since the toolkit may start others of its own.
+const VISITED: &str = "ZYRA_FORWARDED_TO";
 pub(super) const INSTALL: &str = "pip install 'zyra[processing,visualization]' pydantic";
 
 /// Whether these arguments are a command of the toolkit's rather than one of ours.
@@ -38,7 +39,8 @@ pub(super) fn find(context: &Context) -> Result<PathBuf> {
 pub(super) fn forward(context: &Context, words: &[OsString]) -> Result {
     let toolkit = find(context).map_err(|error| explain_absence(error, words))?;
     let mut command = Command::new(&toolkit);
-    command.args(words).env(VISITED, std::env::join_paths(own_copies(context)?).map_err(Error::failed)?);
+    let visited = [command_digest(), real_path(&toolkit)].into_iter().chain(own_copies(context)?);
+    command.args(words).env(VISITED, std::env::join_paths(visited).map_err(Error::failed)?);
     #[cfg(unix)]
     let outcome = Err(std::os::unix::process::CommandExt::exec(&mut command));
     #[cfg(not(unix))]
@@ -63,15 +65,20 @@ fn explain_absence(error: Error, words: &[OsString]) -> Error {
     }
 }
 
-/// This program, its twin of the other name, and the copies that forwarded to it.
+/// This program, its twin of the other name, and the programs that this command has passed through.
 fn own_copies(context: &Context) -> Result<Vec<PathBuf>> {
     let visited = std::env::var_os(VISITED).unwrap_or_default();
-    let mut copies: Vec<_> = std::env::split_paths(&visited).filter(|path| !path.as_os_str().is_empty()).collect();
+    let mut visited = std::env::split_paths(&visited);
+    let mut copies: Vec<_> = if visited.next() == Some(command_digest()) { visited.collect() } else { Vec::new() };
     let own = real_path(&context.own_program()?);
     let twin = own.with_file_name(format!("zyra{}", std::env::consts::EXE_SUFFIX));
     copies.extend(Some(twin).filter(|twin| *twin != own && is_native(twin)));
     copies.push(own);
     Ok(copies)
+}
+
+fn command_digest() -> PathBuf {
+    crate::sys::files::digest(format!("{:?}", std::env::args_os().skip(1).collect::<Vec<_>>())).into()
 }
 
 /// pip installs the toolkit as a script, possibly into the folder that holds `zwiz`.

@@ -56,6 +56,9 @@ pub(crate) struct Argument {
     /// Added to the command's effects when the argument is given.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) effects: Vec<Effect>,
+    /// Glob patterns of the values that make the command destructive.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) destructive_values: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) human_only: bool,
     #[serde(skip_serializing_if = "is_default")]

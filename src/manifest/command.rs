@@ -60,6 +60,9 @@ pub(crate) struct Command {
     /// An argparse parser that takes long options only in full.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) no_abbreviations: bool,
+    /// Its first word may be short options with no dash, as in `tar xf`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) bare_options: bool,
     /// It grants or reveals something, so only a person can approve it.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) human_only: bool,

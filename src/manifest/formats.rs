@@ -41,6 +41,11 @@ pub(crate) fn extension(value: &str) -> Option<&str> {
     (!stem.is_empty() && is_plausible && extension.contains(|c: char| c.is_ascii_alphabetic())).then_some(extension)
 }
 
+/// Whether `value` matches one of these glob patterns.
+pub(crate) fn matches_any(patterns: &[String], value: &str) -> bool {
+    patterns.iter().any(|pattern| glob::Pattern::new(pattern).is_ok_and(|pattern| pattern.matches(value)))
+}
+
 /// Whether `value` is `what`, or a file in that format. `url`, `stdin` and `folder` go by the value's form.
 pub(crate) fn is(value: &str, what: &str) -> bool {
     match what {

@@ -31,6 +31,7 @@ struct CommandPatch {
     hidden: Option<bool>,
     runs_program: Option<bool>,
     bridge: Option<bool>,
+    bare_options: Option<bool>,
     human_only: bool,
     /// The program's help leaves the command out, so a manifest may lack it.
     unlisted: bool,
@@ -62,6 +63,7 @@ struct ArgumentPatch {
     trailing: Option<bool>,
     secret: bool,
     human_only: bool,
+    destructive_values: Vec<String>,
     cues: Vec<String>,
     values: IndexMap<String, Vec<String>>,
 }
@@ -160,6 +162,7 @@ impl CommandPatch {
         replace(&mut command.effects, &self.effects);
         replace(&mut command.hidden, &self.hidden);
         replace(&mut command.bridge, &self.bridge);
+        replace(&mut command.bare_options, &self.bare_options);
         replace(&mut command.runs_program, &self.runs_program);
         command.human_only |= self.human_only;
         add(&mut command.phrases, &self.phrases);
@@ -200,6 +203,7 @@ impl ArgumentPatch {
         replace(&mut argument.members, &self.members);
         argument.secret |= self.secret;
         argument.human_only |= self.human_only;
+        add(&mut argument.destructive_values, &self.destructive_values);
         add(&mut argument.cues, &self.cues);
         for (value, phrases) in &self.values {
             add(argument.values.entry(value.clone()).or_default(), phrases);

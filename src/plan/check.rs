@@ -23,6 +23,13 @@ pub(crate) fn check(reading: &mut Reading<'_>, tokens: &[Token]) {
         faults.push(Fault::new(None, format!("{} needs a command", reading.title())).hint(reading.command_list()));
     }
     reading.faults.extend(faults);
+    // argparse acts on `--help` at once, and never reads the words after it.
+    if let Some(exit) =
+        reading.bindings.iter().find(|binding| binding.argument.exits && reading.grammar() == Grammar::Argparse)
+    {
+        let end = Some(exit.at);
+        reading.unverified.extend(reading.faults.extract_if(.., |fault| fault.at > end));
+    }
 }
 
 /// The arguments that must still be given.

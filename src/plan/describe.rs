@@ -99,6 +99,9 @@ pub(super) fn step(command: &Simple, reading: &Reading<'_>, scene: &Scene<'_>) -
 
     for binding in &reading.bindings {
         for (at, value) in &binding.values {
+            step.effects.extend(
+                formats::matches_any(&binding.argument.destructive_values, value).then_some(Effect::Destructive),
+            );
             let word = &shown.words[*at];
             let name = if *at == binding.at && binding.argument.is_option() { word.text() } else { word.to_string() };
             note_file(&mut step, binding.argument.role, binding.argument.path_arg, (value, &name), scene);

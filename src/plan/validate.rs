@@ -147,7 +147,8 @@ impl<'a> Validator<'a> {
                 break reading;
             }
             match check::lacking(&reading).first() {
-                Some(argument) if asked.insert(&argument.name) => {
+                // A switch has no placeholder, and adding it would be a guess.
+                Some(argument) if argument.takes_value() && asked.insert(&argument.name) => {
                     complete::add_placeholder(&mut command.words, &reading, argument)
                 }
                 Some(argument) => {

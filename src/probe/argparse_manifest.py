@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import importlib.metadata
+import itertools
 import json
 import os
 import pathlib
@@ -116,6 +117,8 @@ def argument(action: argparse.Action) -> Json:
 
 def entry_for(parser: Parser, summary: str) -> Json:
     actions = [action for action in parser._actions if not isinstance(action, argparse._SubParsersAction)]
+    # Subparsers take every word that follows, so a positional after them can never be given.
+    reachable = itertools.takewhile(lambda action: action in actions, parser._actions)
     groups = [
         {"title": text(group.title), "options": [name_of(a) for a in group._group_actions if a.option_strings]}
         for group in parser._action_groups[2:]
@@ -128,7 +131,7 @@ def entry_for(parser: Parser, summary: str) -> Json:
         "description": summary or text(parser.description),
         "doc": text(parser.description) if summary else "",
         "options": {name_of(action): argument(action) for action in actions if action.option_strings},
-        "positionals": [argument(action) for action in actions if not action.option_strings],
+        "positionals": [argument(action) for action in reachable if not action.option_strings],
         "groups": groups,
         "exclusive": exclusive,
         "aliases": [],
@@ -141,7 +144,8 @@ def identity(parser: Parser, word: str, entry: Json) -> object:
     """Equal for two registrations of one command: the same arguments, handed to the same code."""
     handlers = [value for value in parser._defaults.values() if callable(value)]
     if not handlers:
-        return id(parser)
+        # An alias leads to the very same parser, which is named after the command.
+        return parser.prog
     # Closures of one function may differ in what they hold, so they must share their name as well.
     code = tuple((getattr(h, "__code__", h), word if getattr(h, "__closure__", None) else "") for h in handlers)
     constants = sorted((key, repr(value)) for key, value in parser._defaults.items() if not callable(value))
@@ -182,12 +186,9 @@ def main() -> None:
     about = {"format_version": 1, "program": name, "version": version_of(name), "grammar": "argparse"}
     entries: Json = {"": {**entry_for(root, ""), **about}}
     seen: dict[object, Json] = {}
-    # The parsers stay alive, or a later one could get an earlier one's id.
-    roots = []
     for word in dict.fromkeys([*children(root), *unlisted]):
         # Some programs build only the part of their tree that the first word asks for.
-        roots.append(parser_for(script, [word]) or root)
-        found = children(roots[-1]).get(word) or children(root).get(word)
+        found = children(parser_for(script, [word]) or root).get(word) or children(root).get(word)
         if found:
             collect(*found, [word], entries, seen)
     with output:

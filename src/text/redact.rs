@@ -103,7 +103,8 @@ pub(crate) fn find(text: &str) -> Vec<&str> {
         let label = bare.trim_end_matches([':', '=', '"', '\'']);
         let is_scheme =
             SCHEMES.iter().any(|scheme| label.rsplit(':').next().is_some_and(|l| l.eq_ignore_ascii_case(scheme)));
-        if !is_scheme && !(is_secret_name(label) && !label.contains(['/', '=', ':'])) {
+        let is_label = is_scheme || is_secret_name(label) && !label.contains(['/', '=', ':']);
+        if !is_label {
             continue;
         }
         let link = words.clone().next().filter(|(next, _)| matches!(*next, "is" | "=" | ":"));

@@ -54,6 +54,10 @@ pub(super) fn read(reading: &mut Reading<'_>, tokens: &[Token], start: usize, ch
                 let needed =
                     |count: usize| positionals[..count].iter().map(|positional| positional.arity().min).sum::<usize>();
                 if !children.is_empty() && run.len() > needed(positionals.len()) {
+                    // With no positional to take it, a leading `--` is read as the subcommand's name.
+                    if positionals.is_empty() {
+                        return Some(at);
+                    }
                     let left = reading.bind_positionals(positionals, &run[..run.len() - 1], tokens);
                     return left.first().or(run.last()).copied();
                 }

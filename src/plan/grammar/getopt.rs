@@ -9,6 +9,9 @@ pub(super) fn read(reading: &mut Reading<'_>, tokens: &[Token], start: usize, ch
     let before_trailing = command.positionals.iter().position(|positional| positional.trailing);
     let mut words = Vec::new();
     let mut at = start;
+    if command.bare_options && tokens.get(at).is_some_and(|token| !token.text.starts_with('-')) {
+        at = read_bare_options(reading, tokens, at);
+    }
     while let Some(word) = tokens.get(at).map(|token| token.text.as_str()) {
         let is_plain = reading.terminator.is_some() || before_trailing.is_some_and(|count| words.len() > count);
         if !is_plain && word == "--" {
@@ -78,6 +81,22 @@ fn read_option(reading: &mut Reading<'_>, tokens: &[Token], at: usize) -> usize 
         }
     }
     at + 1
+}
+
+/// `xzf FILE`: short options with no dash, whose values follow in their order.
+fn read_bare_options(reading: &mut Reading<'_>, tokens: &[Token], at: usize) -> usize {
+    let mut next = at + 1;
+    for spelling in tokens[at].text.chars().map(|letter| format!("-{letter}")) {
+        let Some(option) = reading.option(&spelling) else {
+            reading.unknown_option(at, &spelling);
+            continue;
+        };
+        let values: Vec<_> =
+            (next..tokens.len()).take(option.arity().min).map(|at| (at, tokens[at].text.clone())).collect();
+        next += values.len();
+        reading.bind_option(option, at, values);
+    }
+    next
 }
 
 fn read_values<'a>(

@@ -90,7 +90,7 @@ pub(crate) fn read<'a>(manifest: &'a Manifest, tokens: &[Token]) -> Reading<'a> 
             return reading;
         }
         reading.path = format!("{} {}", reading.path, tokens[next].text).trim_start().to_owned();
-        at = next;
+        (at, reading.terminator) = (next, None);
     }
 }
 
@@ -198,7 +198,12 @@ impl<'a> Reading<'a> {
     ) -> &'w [usize] {
         for (index, positional) in positionals.iter().enumerate() {
             let arity = positional.arity();
-            let reserved: usize = positionals[index + 1..].iter().map(|later| later.arity().min).sum();
+            // `SOURCE... [DEST]` is how two usage lines merge, and its last word is the destination.
+            let yields = arity.max > 1 && self.grammar() == Grammar::Getopt;
+            let reserved: usize = positionals[index + 1..]
+                .iter()
+                .map(|later| later.arity().min.max(usize::from(yields && later.arity().max == 1)))
+                .sum();
             let count = words.len().saturating_sub(reserved).clamp(arity.min, arity.max).min(words.len());
             let (taken, rest) = words.split_at(count);
             if let Some(&first) = taken.first() {
@@ -261,9 +266,8 @@ impl<'a> Reading<'a> {
                 .unverified
                 .push(Fault::new(at, format!("the manifest of {} does not list the command `{word}`", self.title())));
         }
-        let shadowed =
-            self.command().positionals.first().and_then(|positional| self.option(&format!("--{}", positional.name)));
-        let hint = match (terms::nearest(&word, children.iter().copied()), shadowed) {
+        let wanted = self.command().needs.iter().find_map(|need| self.option(need.any.first()?));
+        let hint = match (terms::nearest(&word, children.iter().copied()), wanted) {
             (Some(likely), _) => format!("did you mean `{likely}`?"),
             (None, Some(option)) => format!("give it with {}", option.name),
             (None, None) => self.command_list(),

@@ -52,11 +52,10 @@ fn conflict(one: &Offer<'_>, other: &Offer<'_>, command: &Command) -> bool {
             .iter()
             .any(|group| [a, b].iter().all(|member| group.arguments.iter().any(|name| member.answers_to(name)))),
     };
-    let is_same_word = !one.value.is_empty()
-        && !other.value.is_empty()
-        && one.uses[0].0.kind() == Kind::Name
-        && other.uses[0].0.kind() == Kind::Name
-        && one.uses[0].1 == other.uses[0].1;
+    let is_same_word = !one.uses[0].1.is_empty()
+        && one.uses[0].1 == other.uses[0].1
+        && one.uses[0].0.role == other.uses[0].0.role
+        && one.uses[0].1.iter().all(|value| value.parse::<f64>().is_err());
     let clashes = || one.uses.iter().any(|(a, _)| other.uses.iter().any(|(b, _)| clash(a, b)));
     shares_value || is_same_word || overlaps(one, other) || overlaps(other, one) || clashes()
 }
@@ -78,7 +77,16 @@ fn gain<'o, 'a: 'o>(
             .map(|claim| claim.1)
             .fold(0.0, f32::max)
     };
-    Some(offer.base + offer.claims.iter().map(|&(token, amount)| (amount - held(token)).max(0.0)).sum::<f32>())
+    // Each further option that rests on help text alone must explain more than the one before.
+    let crowding = if offer.is_guess {
+        weights::CROWDING * chosen.clone().filter(|other| other.is_guess).count() as f32
+    } else {
+        0.0
+    };
+    Some(
+        offer.base - crowding
+            + offer.claims.iter().map(|&(token, amount)| (amount - held(token)).max(0.0)).sum::<f32>(),
+    )
 }
 
 /// The best sets of offers that can stand together, by a beam search.
@@ -142,6 +150,7 @@ fn best_call<'s, 'a>(
     carried: &[Carried],
 ) -> Call<'s, 'a> {
     let finish = |(score, chosen): (f32, Vec<&Offer<'a>>)| {
+        let score = if ranked.is_curated { score } else { score * weights::GUESSED_SHARE };
         let mut call = Call {
             ranked,
             offers: chosen.into_iter().cloned().collect(),
@@ -159,7 +168,9 @@ fn best_call<'s, 'a>(
             let is_kept = call.offers.iter().all(|offer| !offer.value.contains(&credit.token));
             call.direct += if credit.is_direct && is_kept { credit.amount } else { 0.0 };
         }
-        call.score += ranked.prior - if call.changes_format_by_copying() { weights::CHANGED_FORMAT } else { 0.0 };
+        call.score += ranked.prior
+            - weights::DISORDER * call.disorder() as f32
+            - if call.changes_format_by_copying() { weights::CHANGED_FORMAT } else { 0.0 };
         let is_linked = call.paths(Role::Input).any(|(_, path)| carried.iter().any(|carried| carried.path == path));
         // Why else would an earlier step have written it?
         let aside = carried
@@ -225,6 +236,18 @@ impl<'a> Call<'_, 'a> {
             self.ranked.command,
             self.uses().map(|(argument, values)| (*argument, &values[..])),
         )
+    }
+
+    /// How many pairs of positionals the request has the other way round, where no roles tell them apart.
+    fn disorder(&self) -> usize {
+        let start = |positional: &Argument| {
+            self.offers
+                .iter()
+                .find(|offer| std::ptr::eq(offer.uses[0].0, positional) && !offer.value.is_empty())
+                .map(|offer| offer.value.start)
+        };
+        let starts: Vec<_> = self.ranked.command.positionals.iter().filter_map(start).collect();
+        if self.ranked.is_curated { 0 } else { starts.windows(2).filter(|pair| pair[0] > pair[1]).count() }
     }
 
     /// An output that takes any format gets the input's bytes as they are.
@@ -324,7 +347,8 @@ impl<'a> Call<'_, 'a> {
                 self.score += gain.max(-weights::LACKING / 2.0);
                 self.offers.push(offer.clone());
             } else if advice.is_none_or(|need| need.advice == Some(Advice::Ask)) {
-                self.score -= weights::LACKING;
+                // A request that names no value at all lacks them for every command alike.
+                self.score -= if self.ranked.is_curated { weights::LACKING } else { weights::LACKING / 10.0 };
                 self.offers.extend(advice.map(|_| Offer::plain(argument, Vec::new(), 0.0)));
             }
         }

@@ -92,7 +92,7 @@ impl<'s, 'a> Solver<'s, 'a> {
             call.offers.iter().any(|offer| !offer.value.is_empty() && offer.uses[0].0.kind().is_place());
         let is_repeat = before.calls.last().is_some_and(|last| std::ptr::eq(last.ranked, call.ranked));
         // One step of several must be asked for, and a command is not repeated for mere words.
-        if span.len() < length && (call.direct < 1.0 && !has_own_place || is_repeat && !has_own_place) {
+        if span.len() < length && !has_own_place && (call.direct < 1.0 || is_repeat) {
             return None;
         }
         call.name_outputs(span.end < length, &before.outputs(), self.scene);

@@ -59,7 +59,8 @@ fn answer(example: &Example, scene: &Scene<'_>) -> Option<(f32, Vec<Statement>)>
         };
         match rest.iter().position(matches) {
             Some(found) => drop((rest.remove(found), shared += 2)),
-            None if old.is_value[at] => return None,
+            // The first word says what is to be done.
+            None if old.is_value[at] || at == wanted[0] => return None,
             None => {}
         }
     }
@@ -67,7 +68,8 @@ fn answer(example: &Example, scene: &Scene<'_>) -> Option<(f32, Vec<Statement>)>
         let (before, is_plain) = (&old.tokens[at], old.is_value[at]);
         let suits = |token: &usize| {
             is_alike(&before.text, &new.tokens[*token].text)
-                && (!is_plain || new.is_value[*token] || !new.tokens[*token].is(Class::Generic))
+                && (new.is_value[*token]
+                    || *token > 0 && !new.tokens[*token].is(Class::Generic) && !new.tokens[*token].is(Class::Action))
         };
         let found = rest
             .iter()

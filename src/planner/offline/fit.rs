@@ -42,6 +42,10 @@ pub(super) fn fit(argument: &Argument, mention: &Mention, request: &Request<'_>)
         _ if !argument.members.is_empty() => members(argument, mention),
         Value::List(members) => list(argument, members, mention, request),
         Value::Parts(kind, parts) => whole(argument, *kind, parts),
+        // An argument that takes `@file` also takes the content itself.
+        Value::Quoted if argument.template.is_some() && mention.text.starts_with(['{', '[']) => {
+            return Some(Fit::of(EVIDENT, &mention.text));
+        }
         _ if argument.kind().is_place() => place(argument, mention).filter(|_| {
             argument.arity().max == 1
                 || !argument.is_option()
@@ -49,6 +53,13 @@ pub(super) fn fit(argument: &Argument, mention: &Mention, request: &Request<'_>)
                 || mention.text.contains('*')
         }),
         Value::Url if argument.kind() != Kind::Any => None,
+        // A shape that fits any dotted name is not meant for files.
+        Value::Path(_)
+            if known_extension(&mention.text).is_some()
+                && !argument.shapes.iter().any(|shape| shape.starts_with("*.")) =>
+        {
+            single(argument, mention, request)
+        }
         _ if is_shaped => Some(Fit::of(EVIDENT, &mention.text)),
         _ => single(argument, mention, request),
     }?;
@@ -72,7 +83,9 @@ pub(super) fn place(argument: &Argument, mention: &Mention) -> Option<Fit> {
     let extension = known_extension(text);
     let file_formats = || argument.formats.iter().filter(|format| !format.ends_with(':'));
     let format_score = match extension {
-        _ if file_formats().next().is_none() => Some(0.4),
+        _ if file_formats().next().is_none() => {
+            Some(if argument.role == Some(Role::Output) && extension.is_some() { 1.0 } else { 0.4 })
+        }
         Some(extension) => file_formats().any(|format| formats::are_same(format, extension)).then_some(RIGHT_FORMAT),
         None => Some(-0.6),
     };
@@ -93,10 +106,17 @@ pub(super) fn place(argument: &Argument, mention: &Mention) -> Option<Fit> {
             }
         }
         (_, Kind::Url) => return (argument.formats.is_empty() && text.contains('.')).then(|| Fit::of(-0.5, text)),
+        // Help says FILE for anything that has a path.
+        (Value::Path(Presence::Folder), Kind::File)
+            if !argument.is_option() && argument.formats.is_empty() && argument.role != Some(Role::Output) =>
+        {
+            -0.5
+        }
         (Value::Path(Presence::File), Kind::Folder) | (Value::Path(Presence::Folder), Kind::File) => return None,
         (Value::Path(Presence::Folder), Kind::Path) if file_formats().next().is_some() => 0.0,
         (Value::Path(Presence::Folder), _) => RIGHT_FORMAT,
-        (Value::Path(Presence::Nothing), Kind::Folder) if formats::extension(text).is_some() => return None,
+        (Value::Path(Presence::Nothing), Kind::Folder) if extension.is_some() => return None,
+        (Value::Path(Presence::Nothing), Kind::Folder) if formats::extension(text).is_some() => -1.0,
         (Value::Path(_), Kind::Folder) => RIGHT_FORMAT,
         (Value::Path(_), Kind::Path) if extension.is_none() => 0.4,
         (Value::Path(_), _) if is_refused => return bridged(RIGHT_FORMAT),
@@ -123,7 +143,7 @@ pub(super) fn place(argument: &Argument, mention: &Mention) -> Option<Fit> {
 }
 
 fn is_shaped(argument: &Argument, text: &str) -> bool {
-    argument.shapes.iter().any(|shape| glob::Pattern::new(shape).is_ok_and(|shape| shape.matches(text)))
+    formats::matches_any(&argument.shapes, text)
 }
 
 /// A list out of a few known names, each in the singular or the plural.
@@ -203,7 +223,13 @@ fn single(argument: &Argument, mention: &Mention, request: &Request<'_>) -> Opti
         (Value::Formed(Kind::Glob | Kind::Regex | Kind::Variable | Kind::Date | Kind::Pair), Kind::Any) => 0.0,
         (Value::Number(amount), Kind::Int | Kind::Hertz | Kind::Bytes) if amount.fract() == 0.0 => 0.0,
         (Value::Number(_), Kind::Float | Kind::Numbers | Kind::Seconds) => 0.0,
-        (Value::Number(_), Kind::Name | Kind::Size | Kind::Any) => -0.4,
+        (Value::Number(_), Kind::Name | Kind::Size | Kind::Any) => {
+            if argument.is_option() {
+                -0.2
+            } else {
+                -1.9
+            }
+        }
         (Value::Quoted, Kind::Text | Kind::Keywords | Kind::Sentence) => 0.5,
         (Value::Quoted, Kind::Name | Kind::Regex | Kind::List | Kind::Any) => {
             if text.contains(' ') && kind != Kind::Any { -0.8 } else { 0.0 }
@@ -216,10 +242,9 @@ fn single(argument: &Argument, mention: &Mention, request: &Request<'_>) -> Opti
         _ => return None,
     };
     let is_generic = mention.value == Value::Word
-        && request
-            .tokens
-            .get(mention.tokens.start)
-            .is_some_and(|token| token.is(Class::Generic) || token.is(Class::Action));
+        && request.tokens.get(mention.tokens.start).is_some_and(|token| {
+            token.is(Class::Generic) || token.is(Class::Action) || token.is(Class::Extension) || token.is_stop
+        });
     let is_outside_shapes = !argument.shapes.is_empty() && argument.template.is_none() && argument.values.is_empty();
     Some(Fit::of(score - if is_generic { 0.6 } else { 0.0 } - if is_outside_shapes { 1.0 } else { 0.0 }, text))
 }

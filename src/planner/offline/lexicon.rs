@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use super::english::{self, Class};
 use super::request::{Pause, Request};
-use super::weights::{SYNONYM, TYPO};
+use super::weights;
 use crate::manifest::{Catalog, Command};
 use crate::text::terms;
 
@@ -74,17 +74,30 @@ impl<'a> Lexicon<'a> {
                 spellings.push(word);
             }
         }
+        for (word, spelling) in spellings.iter().enumerate().filter(|(_, spelling)| spelling.is_ascii()) {
+            // Names of options and commands run words together, as in `oneline`, and cut them short, as in `rev`.
+            for compound in (2..=3).filter_map(|length| spellings.get(word..word + length)).map(<[_]>::concat) {
+                lexicon.add(&compound, word, weights::TYPO);
+            }
+            for length in [3, 4, 6]
+                .into_iter()
+                .filter(|&length| length + 3 <= spelling.len() && !terms::is_stop_word(&spelling[..length]))
+            {
+                lexicon.add(&spelling[..length], word, weights::ABBREVIATION);
+            }
+        }
         for (word, correction) in lexicon.corrections(&spellings, catalog) {
-            lexicon.add(correction, word, TYPO);
+            lexicon.add(correction, word, weights::TYPO);
         }
         let mut alternatives = Vec::new();
         for group in english::synonym_groups() {
             let known = group.split(' ').filter_map(|word| lexicon.term(word));
-            let words = known.flat_map(|term| lexicon.terms[term].words.iter().copied());
+            let words =
+                known.flat_map(|term| lexicon.terms[term].words.iter().copied()).filter(|word| word.1 >= weights::TYPO);
             alternatives.extend(words.map(|(word, strength)| (group, word, strength)));
         }
         for (group, word, strength) in alternatives {
-            group.split(' ').for_each(|synonym| lexicon.add(synonym, word, strength * SYNONYM));
+            group.split(' ').for_each(|synonym| lexicon.add(synonym, word, strength * weights::SYNONYM));
         }
         lexicon.terms.iter_mut().for_each(|term| term.words.sort_by_key(|word| word.0));
         lexicon
@@ -173,7 +186,7 @@ impl<'a> Lexicon<'a> {
         };
         let Some((&first, rest)) = wanted.split_first() else { return Vec::new() };
         // Whoever writes a phrase lists its synonyms, and knows better which ones hold for this command.
-        let is_literal = |word: &&(usize, f32)| word.1 >= TYPO;
+        let is_literal = |word: &&(usize, f32)| word.1 >= weights::TYPO;
         let follow = |&(mut word, mut strength): &(usize, f32)| {
             let mut tokens = vec![(self.tokens[word], first)];
             for &term in rest {

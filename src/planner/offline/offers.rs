@@ -20,11 +20,20 @@ pub(super) struct Offer<'a> {
     pub(super) claims: Vec<(usize, f32)>,
     pub(super) base: f32,
     pub(super) needs_bridge: bool,
+    /// It rests on help text alone.
+    pub(super) is_guess: bool,
 }
 
 impl<'a> Offer<'a> {
     pub(super) fn plain(argument: &'a Argument, values: Vec<String>, base: f32) -> Self {
-        Self { uses: vec![(argument, values)], value: 0..0, claims: Vec::new(), base, needs_bridge: false }
+        Self {
+            uses: vec![(argument, values)],
+            value: 0..0,
+            claims: Vec::new(),
+            base,
+            needs_bridge: false,
+            is_guess: false,
+        }
     }
 
     /// Its score when nothing competes for its tokens.
@@ -53,11 +62,10 @@ pub(super) fn collect<'a>(ranked: &Ranked<'a>, scene: &Scene<'_>) -> Vec<Offer<'
     let collector = Collector { ranked, scene, cue_tokens };
     let mut offers = Vec::new();
     for (argument, cues) in cued {
-        // With no cues from an overlay, the help text has to say what an option is for.
-        let guessed = (argument.cues.is_empty()
-            && argument.values.is_empty()
-            && argument.is_option()
-            && !(ranked.is_curated && ranked.command.is_usual(argument)))
+        // Unless an overlay covers the whole program, the help text has to say what an option is for.
+        let guessed = (argument.is_option()
+            && (!ranked.is_curated
+                || argument.cues.is_empty() && argument.values.is_empty() && !ranked.command.is_usual(argument)))
         .then(|| guess::offer(argument, ranked, scene))
         .flatten();
         if argument.arity().min == 0 && argument.is_option() {
@@ -71,14 +79,30 @@ pub(super) fn collect<'a>(ranked: &Ranked<'a>, scene: &Scene<'_>) -> Vec<Offer<'
         if argument.takes_value() {
             let start = offers.len();
             collector.known_values(argument, &cues, &mut offers);
-            offers
-                .extend(scene.request.mentions.iter().filter_map(|mention| collector.value(argument, mention, &cues)));
+            // The name of an option with no cues speaks through its guessed offer.
+            let cues: Vec<_> = cues
+                .into_iter()
+                .filter(|cue| {
+                    ranked.is_curated || !argument.cues.is_empty() || cue.found.strength > 1.0 || guessed.is_some()
+                })
+                .collect();
+            let mentions =
+                scene.request.mentions.iter().filter(|mention| {
+                    ranked.is_curated || !argument.cues.is_empty() || guess::is_value(mention, scene)
+                });
+            offers.extend(mentions.filter_map(|mention| collector.value(argument, mention, &cues)));
             offers.extend(collector.free_text(argument, &cues));
             if let Some(guessed) = &guessed {
                 offers[start..].iter_mut().for_each(|offer| guess::strengthen(offer, guessed));
             }
         }
-        offers.extend(guessed.filter(|_| !ranked.is_curated || !argument.takes_value()));
+        let valueless = if argument.arity().min > 0 && scene.is_plain_value.contains(&true) {
+            weights::VALUELESS_COST
+        } else {
+            0.0
+        };
+        let guessed = guessed.filter(|_| !ranked.is_curated || !argument.takes_value());
+        offers.extend(guessed.map(|offer| Offer { base: offer.base - valueless, ..offer }));
     }
     offers.extend(scene.request.mentions.iter().flat_map(|mention| collector.pieces(mention)));
     offers.retain(|offer| offer.score() > weights::LAST_RESORT);
@@ -270,6 +294,7 @@ impl<'a> Collector<'_, 'a> {
                 claims: Vec::new(),
                 base,
                 needs_bridge: false,
+                is_guess: false,
             }
             .supported(support)
         };

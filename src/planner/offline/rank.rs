@@ -78,8 +78,12 @@ pub(super) fn rank<'a>(catalog: &'a Catalog, request: &Request<'_>, lexicon: &Le
         count(&mut in_commands, hits.iter().filter(|hit| hit.is_direct).map(|hit| hit.term).collect());
         let mut of_arguments = Vec::new();
         for argument in command.arguments().filter(|argument| !argument.hidden) {
-            of_arguments
-                .extend(count(&mut in_arguments, texts(argument).flat_map(|text| lexicon.terms_in(text)).collect()));
+            of_arguments.extend(count(
+                &mut in_arguments,
+                texts(argument, curated.contains(&manifest.program()))
+                    .flat_map(|text| lexicon.terms_in(text))
+                    .collect(),
+            ));
             arguments += 1;
         }
         of_arguments.sort_unstable();
@@ -94,7 +98,7 @@ pub(super) fn rank<'a>(catalog: &'a Catalog, request: &Request<'_>, lexicon: &Le
     let ranked =
         |(manifest, command, hits, prior, of_arguments): (&'a Manifest, &'a Command, Vec<Hit>, f32, Vec<usize>)| {
             let words = of_arguments.iter().flat_map(|&term| {
-                let weight = weights::HELP_START / 2.0 * argument_rarity[term];
+                let weight = weights::PROMISE * argument_rarity[term];
                 lexicon.tokens_of(term).map(move |(token, strength)| (token, strength * weight))
             });
             let places = request.mentions.iter().filter(|mention| matches!(mention.value, Value::Path(_) | Value::Url));
@@ -106,7 +110,7 @@ pub(super) fn rank<'a>(catalog: &'a Catalog, request: &Request<'_>, lexicon: &Le
                 manifest,
                 command,
                 is_curated: curated.contains(&manifest.program()),
-                credits: credits(&hits, &command_rarity, request, lexicon),
+                credits: credits(&hits, &command_rarity, curated.contains(&manifest.program()), request, lexicon),
                 prior,
                 promise,
             }
@@ -119,9 +123,9 @@ fn is_curated(manifest: &Manifest) -> bool {
     commands().count() > 1 && 2 * commands().filter(|command| !command.phrases.is_empty()).count() > commands().count()
 }
 
-/// What an argument is asked for by: its cues if it has any, else its help.
-fn texts(argument: &Argument) -> impl Iterator<Item = &str> {
-    let help = Some(&argument.help).filter(|_| argument.cues.is_empty());
+/// What an argument is asked for by. Cues take the place of its help only where an overlay covers the whole program.
+fn texts(argument: &Argument, is_curated: bool) -> impl Iterator<Item = &str> {
+    let help = Some(&argument.help).filter(|_| !is_curated || argument.cues.is_empty());
     let values = argument.values.iter().flat_map(|(value, phrases)| std::iter::once(value).chain(phrases));
     std::iter::once(&argument.name)
         .chain(help)
@@ -131,14 +135,19 @@ fn texts(argument: &Argument) -> impl Iterator<Item = &str> {
         .map(String::as_str)
 }
 
+/// The length normalization of BM25: a long text has any word by chance.
+pub(super) fn brevity(text: &str) -> f32 {
+    1.5 / (1.0 + text.len() as f32 / 400.0).max(1.25)
+}
+
 /// The share of the words of `text` that the request has.
 pub(super) fn coverage(text: &str, lexicon: &Lexicon<'_>) -> f32 {
-    let matched = lexicon.terms_in(text).count();
-    if matched == 0 {
+    let strength = |term| lexicon.tokens_of(term).map(|(_, strength)| strength).fold(0.0, f32::max);
+    let matched: f32 = lexicon.terms_in(text).map(strength).sum();
+    if matched == 0.0 {
         return 0.0;
     }
-    matched as f32
-        / terms::words(text).filter(|word| !terms::is_stop_word(&word.to_lowercase())).count().max(matched) as f32
+    matched / terms::words(text).filter(|word| !terms::is_stop_word(&word.to_lowercase())).count().max(1) as f32
 }
 
 fn hits(
@@ -161,8 +170,8 @@ fn hits(
         let covered = coverage(name, lexicon);
         anywhere(
             name,
-            weights::NAME * covered * covered * if has_phrases { 0.4 } else { 1.0 },
-            covered == 1.0 && !has_phrases,
+            weights::NAME * covered * if has_phrases { 0.4 } else { 1.0 },
+            covered >= weights::TYPO && !has_phrases,
         );
     }
     command.phrases.iter().for_each(|phrase| anywhere(phrase, weights::PART_OF_PHRASE, false));
@@ -173,7 +182,7 @@ fn hits(
         anywhere(&command.description, weights::DESCRIPTION / 2.0, true);
     } else {
         anywhere(&command.description, weights::DESCRIPTION, true);
-        anywhere(&command.doc, weights::DOCUMENT, false);
+        anywhere(&command.doc, weights::DOCUMENT * brevity(&command.doc), false);
         prior = weights::DESCRIPTION_COVERED * coverage(&command.description, lexicon)
             + weights::POPULARITY * (1.0 + command.options.len() as f32).log2();
     }
@@ -193,13 +202,20 @@ fn hits(
     (hits, prior)
 }
 
-fn credits(hits: &[Hit], rarity: &[f32], request: &Request<'_>, lexicon: &Lexicon<'_>) -> Vec<Credit> {
+fn credits(
+    hits: &[Hit],
+    rarity: &[f32],
+    is_curated: bool,
+    request: &Request<'_>,
+    lexicon: &Lexicon<'_>,
+) -> Vec<Credit> {
     let mut credits = Vec::new();
     for hit in hits {
         let everywhere = lexicon.tokens_of(hit.term).filter(|_| hit.token.is_none());
         for (token, strength) in everywhere.chain(hit.token) {
             let denial = if request.tokens[token].is_negated && hit.token.is_none() { 0.5 } else { 1.0 };
-            let amount = hit.weight * strength * denial * rarity[hit.term];
+            let emphasis = if is_curated { 1.0 } else { request.emphasis(token) };
+            let amount = hit.weight * strength * denial * emphasis * rarity[hit.term];
             credits.push(Credit { token, term: hit.term, amount, is_direct: hit.is_direct });
         }
     }
@@ -222,6 +238,14 @@ impl Ranked<'_> {
 
     pub(super) fn credit(&self, token: usize) -> f32 {
         self.credits.iter().find(|credit| credit.token == token).map_or(0.0, |credit| credit.amount)
+    }
+
+    /// The credit for a word of the command's name or description, and half of any other.
+    pub(super) fn direct_credit(&self, token: usize) -> f32 {
+        self.credits
+            .iter()
+            .find(|credit| credit.token == token)
+            .map_or(0.0, |credit| if credit.is_direct { credit.amount } else { credit.amount / 2.0 })
     }
 
     /// What the command loses with the token: nothing, if another token says the same.

@@ -43,11 +43,9 @@ pub(super) fn credible<'s, 'a>(mut chains: Vec<Chain<'s, 'a>>, scene: &Scene<'_>
         };
         let ignored = (0..tokens.len()).filter(|&at| scene.is_plain_value[at] && !uses(chain, at)).count();
         let direct: f32 = chain.calls.iter().map(|call| call.direct).sum();
-        let typed = chain
-            .calls
-            .iter()
-            .flat_map(|call| &call.offers)
-            .filter(|offer| !offer.value.is_empty() && (offer.needs_bridge || !offer.uses[0].0.formats.is_empty()));
+        let typed = chain.calls.iter().flat_map(|call| &call.offers).filter(|offer| {
+            !offer.value.is_empty() && offer.uses[0].0.kind().is_place() && scene.is_plain_value[offer.value.start]
+        });
         let has_evidence = chain.calls.iter().any(|call| !call.offers.is_empty() || !call.ranked.credits.is_empty());
         let has_address =
             typed.clone().any(|offer| offer.uses[0].0.kind() == Kind::Url && offer.uses[0].0.role == Some(Role::Input));
@@ -61,9 +59,9 @@ pub(super) fn credible<'s, 'a>(mut chains: Vec<Chain<'s, 'a>>, scene: &Scene<'_>
         };
         let strangeness =
             if direct < 2.5 { 0.5 * (0..tokens.len()).filter(is_strange).count().min(4) as f32 } else { 0.0 };
-        let is_unexplained_action = foreign > 0.0 && direct < 2.5;
+        let is_unexplained_action = foreign > 0.0 && (direct < 2.5 || tokens[actions[0]].is(Class::Removal));
         let is_asked_for = !is_unexplained_action && (direct >= 1.0 || has_address || typed.count() >= 2)
-            || chain.score > 9.0
+            || chain.score > 9.0 && foreign == 0.0
             || !has_phrases && has_evidence;
         // The user's own file is of a kind that the command cannot read.
         let is_ignored_file = |mention: &Mention| {

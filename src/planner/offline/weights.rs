@@ -2,27 +2,50 @@
 
 // How surely a word matches.
 pub(super) const TYPO: f32 = 0.9;
+pub(super) const ABBREVIATION: f32 = 0.6;
 pub(super) const SYNONYM: f32 = 0.7;
 
+// Where a word stands, for programs with no phrases.
+pub(super) const FIRST_WORD: f32 = 1.4;
+pub(super) const LATE_WORD: f32 = 0.6;
+pub(super) const VAGUE: f32 = 0.5;
+pub(super) const ASIDE: f32 = 0.35;
+
 // A word of the request in a command's text, before its rarity is weighed in.
-pub(super) const NAME: f32 = 3.2;
+pub(super) const NAME: f32 = 4.2;
 pub(super) const WHOLE_PHRASE: f32 = 2.8;
 pub(super) const PART_OF_PHRASE: f32 = 0.5;
 /// Where there are no phrases, the description must do their work.
 pub(super) const DESCRIPTION: f32 = 2.4;
 pub(super) const DESCRIPTION_BESIDE_PHRASES: f32 = 0.7;
-pub(super) const DOCUMENT: f32 = 1.1;
+pub(super) const DOCUMENT: f32 = 0.8;
 /// For a description of which the request has every word.
 pub(super) const DESCRIPTION_COVERED: f32 = 1.5;
 /// For each doubling of a command's options: the commands that people use most have grown the most.
 pub(super) const POPULARITY: f32 = 0.2;
 
 // A word of the request in the text of an argument that has no cues.
-pub(super) const OPTION_NAME: f32 = 3.6;
+pub(super) const OPTION_NAME: f32 = 4.0;
+/// What such a word is expected to bring before the options are looked at one by one.
+pub(super) const PROMISE: f32 = 1.2;
+/// The power to which the rarity of a word in an option's name is raised.
+pub(super) const NAME_RARITY: f32 = 0.5;
 pub(super) const HELP_START: f32 = 2.4;
 pub(super) const HELP_REST: f32 = 1.0;
-pub(super) const HELP_COVERED: f32 = 1.5;
-pub(super) const GUESSED_OPTION_COST: f32 = 1.5;
+pub(super) const HELP_COVERED: f32 = 1.8;
+pub(super) const GUESSED_OPTION_COST: f32 = 2.4;
+/// For going by the help of an option that has cues.
+pub(super) const PASSED_CUES_COST: f32 = 0.4;
+/// For each guessed option that the command has already.
+pub(super) const CROWDING: f32 = 0.5;
+/// For each doubling of a command's options: the more there are, the likelier one matches by chance.
+pub(super) const CHANCE_COST: f32 = 0.05;
+/// For an option whose value is not in a request that does spell out values.
+pub(super) const VALUELESS_COST: f32 = 2.0;
+/// How much of what a word says for the command is held against an option that wants it.
+pub(super) const COMMAND_FIRST: f32 = 1.0;
+/// How much guessed options count when commands are compared.
+pub(super) const GUESSED_SHARE: f32 = 0.9;
 
 // Cues.
 pub(super) const SWITCH_CUE: f32 = 2.2;
@@ -44,6 +67,7 @@ pub(super) const CHANGED_FORMAT: f32 = 2.5;
 /// A reading that is dropped with a better score than this is close enough to be worth a warning.
 pub(super) const NEAR_MISS: f32 = -0.4;
 pub(super) const MISSED_STEP: f32 = 2.5;
+pub(super) const DISORDER: f32 = 0.8;
 pub(super) const LACKING: f32 = 1.0;
 /// The worst reading that still beats asking for a value that is needed.
 pub(super) const LAST_RESORT: f32 = -1.2;

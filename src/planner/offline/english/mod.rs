@@ -25,10 +25,12 @@ pub(super) enum Class {
     FolderNoun,
     FileNoun,
     Slashed,
+    Vague,
+    Removal,
 }
 
 /// In the order of [`Class`].
-const CLASS_NAMES: [&str; 19] = [
+const CLASS_NAMES: [&str; 21] = [
     "filler",
     "negation",
     "contrast",
@@ -48,6 +50,8 @@ const CLASS_NAMES: [&str; 19] = [
     "folder_noun",
     "file_noun",
     "slashed",
+    "vague",
+    "removal",
 ];
 
 /// The classes of one word.

@@ -26,6 +26,12 @@ pub(super) fn find(request: &mut Request<'_>) {
     let mut dates: Vec<Date> = Vec::new();
     for at in 0..request.tokens.len() {
         if let Some(format) = format(request, at) {
+            // A sample name is no file to read or write.
+            request.mentions.retain(|mention| {
+                mention.tokens.start != at
+                    || mention.value != Value::Path(super::Presence::Nothing)
+                    || mention.text.contains('%')
+            });
             request.insist(at..at + 1, format, Value::Formed(Kind::DateFormat));
         } else if !request.is_value[at] && dates.last().is_none_or(|last| last.tokens.end <= at) {
             dates.extend(iso(&request.tokens, at).or_else(|| in_words(&request.tokens, at)));
@@ -119,7 +125,7 @@ fn format(request: &Request<'_>, at: usize) -> Option<String> {
         return Some(token.text.clone());
     }
     let is_sample =
-        request.tokens[at.saturating_sub(2)..at].iter().any(|before| before.is(Class::Sample) || before.lower == "e.g");
+        request.tokens[at.saturating_sub(3)..at].iter().any(|before| before.is(Class::Sample) || before.lower == "e.g");
     from_picture(token).or_else(|| from_sample(&token.text).filter(|_| is_sample))
 }
 

@@ -111,6 +111,6 @@ fn looks_like_path(text: &str) -> bool {
     let is_word_pair = text.split_once('/').is_some_and(|(first, second)| {
         [first, second].iter().all(|word| Classes::of(&word.to_lowercase()).has(Class::Slashed))
     });
-    let is_numeric = text.chars().all(|c| c.is_ascii_digit() || "/-".contains(c)) && text != "/";
+    let is_numeric = text.chars().all(|c| c.is_ascii_digit() || "/-".contains(c)) && !text.starts_with('/');
     text.contains('/') && !is_word_pair && !is_numeric && !text.contains(['%', '{']) && !text.contains(": ")
 }

@@ -14,6 +14,7 @@ use std::ops::Range;
 pub(super) use token::{Pause, Token};
 
 use super::english::{Class, Unit};
+use super::weights;
 use crate::manifest::Kind;
 use crate::plan::Workspace;
 
@@ -95,6 +96,17 @@ impl<'a> Request<'a> {
         }
     }
 
+    /// How much a token says about what is wanted: little if it is vague or in parentheses.
+    pub(super) fn gravity(&self, at: usize) -> f32 {
+        let token = &self.tokens[at];
+        (if token.is_aside { weights::ASIDE } else { 1.0 }) * if token.is(Class::Vague) { weights::VAGUE } else { 1.0 }
+    }
+
+    /// How much a token says about the command: most at the start.
+    pub(super) fn emphasis(&self, at: usize) -> f32 {
+        self.gravity(at) * (weights::LATE_WORD + (weights::FIRST_WORD - weights::LATE_WORD) / (1.0 + at as f32 / 4.0))
+    }
+
     /// The strongest pause between two tokens.
     pub(super) fn pause_between(&self, first: usize, last: usize) -> Pause {
         self.tokens[first..last].iter().map(|token| token.pause).max().unwrap_or_default()
@@ -103,7 +115,11 @@ impl<'a> Request<'a> {
     /// Runs of like values that commas, spaces or "and" separate.
     fn find_lists(&mut self) {
         let family = |mention: &Mention| match mention.value {
-            Value::Path(_) => Some((0, crate::manifest::formats::extension(&mention.text).map(str::to_lowercase))),
+            Value::Path(_)
+                if self.is_value[mention.tokens.start] || mention.value != Value::Path(Presence::Nothing) =>
+            {
+                Some((0, crate::manifest::formats::extension(&mention.text).map(str::to_lowercase)))
+            }
             Value::Url => Some((1, None)),
             Value::Number(_) => Some((2, None)),
             Value::Word

@@ -31,6 +31,8 @@ pub(crate) struct Token {
     pub(crate) is_glued: bool,
     pub(crate) is_negated: bool,
     pub(crate) is_stop: bool,
+    /// It stands in parentheses.
+    pub(crate) is_aside: bool,
     classes: Classes,
 }
 
@@ -69,6 +71,7 @@ pub(super) fn tokenize(request: &str) -> Vec<Token> {
             cutter.pause(Pause::Sentence);
         }
     }
+    mark_asides(request, &mut cutter.tokens);
     join_idioms(&mut cutter.tokens);
     mark_negations(&mut cutter.tokens);
     cutter.tokens
@@ -170,9 +173,7 @@ impl<'a> Cutter<'a> {
             self.push(first);
             self.glue(Pause::Comma);
             self.push(second);
-        } else if digits.trim_end_matches('-').parse::<f64>().is_ok()
-            && is_unit(&word[digits.len()..], digits.ends_with('-'))
-        {
+        } else if is_amount(digits.trim_end_matches('-')) && is_unit(&word[digits.len()..], digits.ends_with('-')) {
             self.push(digits.trim_end_matches('-'));
             self.glue(Pause::None);
             self.push(&word[digits.len()..]);
@@ -180,6 +181,12 @@ impl<'a> Cutter<'a> {
             self.push(word);
         }
     }
+}
+
+fn is_amount(text: &str) -> bool {
+    text.parse::<f64>().is_ok()
+        || text == "half"
+        || english::number(text).is_some_and(|(amount, is_ordinal)| amount > 1 && !is_ordinal)
 }
 
 fn is_unit(suffix: &str, follows_hyphen: bool) -> bool {
@@ -222,6 +229,15 @@ fn without_punctuation(chunk: &str) -> &str {
     }
 }
 
+fn mark_asides(request: &str, tokens: &mut [Token]) {
+    let (mut depth, mut end) = (0, 0);
+    for token in tokens {
+        let between = request.get(end..token.bytes.start).unwrap_or("");
+        depth = (depth + between.matches('(').count()).saturating_sub(between.matches(')').count());
+        (token.is_aside, end) = (depth > 0, token.bytes.end);
+    }
+}
+
 /// Makes one token of "minus 20", and of each pair of words in `idioms.txt`.
 fn join_idioms(tokens: &mut Vec<Token>) {
     tokens.dedup_by(|second, first| {
@@ -256,7 +272,7 @@ fn mark_negations(tokens: &mut [Token]) {
         }
         token.is_negated = reach > 0;
         reach = match () {
-            () if token.pause >= Pause::Comma => 0,
+            () if token.pause >= Pause::Label => 0,
             () if token.is(Class::Negation) && !is_comparison => NEGATION_REACH,
             () if token.says(&["or"]) || token.is_stop => reach,
             () => reach.saturating_sub(1),

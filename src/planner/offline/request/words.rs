@@ -2,7 +2,7 @@
 
 use super::{Pause, Request, Token, Value};
 use crate::manifest::{Kind, formats};
-use crate::planner::offline::english::{Class, Classes};
+use crate::planner::offline::english::Class;
 
 pub(super) fn find(request: &mut Request<'_>) {
     let mentions_environment = request.tokens.iter().any(|token| token.says(&["env", "environment", "envvar"]));
@@ -73,8 +73,9 @@ fn labelled(request: &mut Request<'_>, at: usize) {
 
 fn name(request: &mut Request<'_>, at: usize, token: &Token) {
     let text = token.text.trim_end_matches("'s");
-    let is_format = Classes::of(token.lower.trim_start_matches('.')).has(Class::Extension)
-        || formats::usual_extension(&token.lower) != token.lower;
+    let is_extension = token.is(Class::Extension);
+    let is_format = formats::usual_extension(&token.lower) != token.lower
+        || is_extension && text.contains(|c: char| !c.is_ascii_lowercase());
     let is_coined = text.contains(|c: char| c.is_ascii_digit() || "_.:@~".contains(c))
         && !matches!(token.lower.as_str(), "e.g" | "i.e");
     let starts_sentence = at == 0 || request.tokens[at - 1].pause == Pause::Sentence;
@@ -86,7 +87,11 @@ fn name(request: &mut Request<'_>, at: usize, token: &Token) {
         request.insist(at..at + 1, text, Value::Identifier);
     } else if has_capitals {
         request.suggest(at..at + 1, text, Value::Identifier);
-    } else if !token.is_stop && !token.is(Class::Filler) && !token.is(Class::Negation) && !token.is(Class::Sequence) {
+    } else if (!token.is_stop || text.len() == 1)
+        && !token.is(Class::Filler)
+        && !token.is(Class::Negation)
+        && !token.is(Class::Sequence)
+    {
         request.suggest(at..at + 1, text, Value::Word);
     }
 }

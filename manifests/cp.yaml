@@ -1,0 +1,16 @@
+commands:
+  "":
+    effects: [writes]
+    phrases: [copy, duplicate, back up]
+    arguments:
+      source: { kind: path, role: input }
+      dest: { kind: path, role: output, cues: [to _, into _, as _] }
+      --target-directory: { kind: folder, role: output }
+      --backup: { cues: [keep old version, backup existing] }
+      --recursive: { cues: [recursive, recursively, copy folder, copy directory, whole folder] }
+      --archive: { cues: [archive, preserve everything, exact copy] }
+      -p: { cues: [keep permissions, preserve permissions, keep timestamps, preserve timestamps] }
+      --no-clobber: { cues: [no overwrite, skip existing] }
+      --interactive: { cues: [ask, prompt, confirm] }
+      --update: { cues: [newer, update] }
+      --force, --remove-destination: { effects: [destructive] }

@@ -1,0 +1,12 @@
+commands:
+  "":
+    effects: [reads]
+    phrases: [compare, difference, diff, differ]
+    arguments:
+      files: { kind: path, role: input, nargs: [1, 2] }
+      --unified: { cues: [unified, patch] }
+      --side-by-side: { cues: [side by side, two columns] }
+      --recursive: { cues: [recursive, recursively, folders, directories] }
+      --brief: { cues: [brief, whether differ, which files, only names] }
+      --ignore-all-space: { cues: [ignore whitespace, ignore spaces] }
+      --ignore-case: { cues: [ignore case, case insensitive] }

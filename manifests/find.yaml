@@ -1,0 +1,34 @@
+commands:
+  "":
+    effects: [reads]
+    phrases: [find, find files, search files, locate, look for]
+    arguments:
+      path: { kind: folder, role: input, cues: [in _, under _, below _, inside _] }
+      -name: { kind: glob, cues: [named _, called _, name _, matching _] }
+      -iname: { kind: glob, cues: [ignore case, case insensitive, any case] }
+      -type:
+        nargs: 1
+        cues: [type _]
+        values: { f: [regular files, only files, plain files], d: [directories, folders], l: [symlinks, symbolic links] }
+      -maxdepth: { kind: int, cues: [depth _, _ levels, _ deep] }
+      -mindepth: { kind: int, cues: [minimum depth _, min depth _] }
+      -empty: { cues: [empty] }
+      -user: { kind: name, cues: [owned by _, user _, owner _, belonging to _] }
+      -newer: { kind: path, role: input, cues: [newer than _] }
+      -perm: { cues: [permissions _, mode _] }
+      -not: { nargs: 0 }
+      -delete: { effects: [destructive], cues: [delete, remove, erase] }
+      # It only stops the descent.
+      -prune: { effects: [] }
+      -exec, -execdir, -ok, -okdir: { runs_program: true }
+      -fprint, -fprint0, -fls: { kind: file, role: output, effects: [writes] }
+      -fprintf: { effects: [writes] }
+    examples:
+      - { request: find files changed today, command: find . -type f -daystart -mtime 0 }
+      - { request: find files modified today, command: find . -type f -daystart -mtime 0 }
+      - { request: find files modified in the last day, command: find . -type f -mtime -1 }
+      - { request: find files modified in the last hour, command: find . -type f -mmin -60 }
+      - { request: find files modified in the last week, command: find . -type f -mtime -7 }
+      - { request: find broken symlinks, command: find . -xtype l }
+      - { request: find broken links, command: find . -xtype l }
+      - { request: find empty files, command: find . -type f -empty }

@@ -1,0 +1,10 @@
+commands:
+  "":
+    effects: [destructive]
+    phrases: [delete, remove, erase, get rid]
+    arguments:
+      file: { kind: path, role: input }
+      --recursive: { cues: [recursive, recursively, delete folder, remove folder, delete directory, remove directory] }
+      --force: { cues: [force, forcibly, no asking, no prompt, no confirmation] }
+      -i: { cues: [ask, prompt, confirm] }
+      --no-preserve-root: { hidden: true, human_only: true }

@@ -1,0 +1,43 @@
+commands:
+  "":
+    effects: [reads]
+    bare_options: true
+    phrases: [archive, tarball, pack, unpack, extract, untar, compress, bundle]
+    exclusive:
+      - { arguments: [--create, --extract, --list, --append, --update, --delete, --diff], advised: true }
+      - { arguments: [--gzip, --bzip2, --xz, --zstd], advised: true }
+    needs:
+      - { any: [--file], advice: ask }
+    arguments:
+      file: { kind: path }
+      # No role: the mode decides whether the archive is read or written.
+      --file: { kind: file, formats: [tar, tgz, gz, bz2, tbz2, xz, txz, zst], cues: [archive _, tarball _, called _, named _] }
+      --create: { effects: [writes], cues: [create, make, pack, compress, bundle, back up, backup] }
+      --extract: { effects: [writes], cues: [extract, unpack, untar, decompress, uncompress, unzip] }
+      --list: { cues: [list, contents, inside, what in] }
+      --append: { effects: [writes], cues: [append, add] }
+      --update, --catenate: { effects: [writes] }
+      --delete: { effects: [writes, destructive] }
+      --remove-files: { effects: [destructive], cues: [remove originals, delete originals, remove afterwards, delete afterwards] }
+      --overwrite, --overwrite-dir, --recursive-unlink, --unlink-first, --absolute-names: { effects: [destructive] }
+      --force-local: { effects: [] }
+      --to-command, --use-compress-program, --checkpoint-action, --info-script, --rmt-command, --rsh-command: { runs_program: true }
+      --listed-incremental, --index-file, --volno-file: { kind: file, role: output, effects: [writes] }
+      --files-from, --exclude-from: { kind: file, role: input }
+      --directory: { kind: folder, cues: [into _, to _] }
+      --exclude: { kind: glob, cues: [exclude _, except _, skip _, without _, leave out _] }
+      --exclude-tag, --exclude-tag-all, --exclude-tag-under: { cues: [tag file _] }
+      --exclude-caches, --exclude-caches-all, --exclude-caches-under: { cues: [skip caches, exclude caches] }
+      --strip-components: { kind: int, cues: [strip] }
+      --gzip: { cues: [gzip, gzipped] }
+      --bzip2: { cues: [bzip2, bzip] }
+      --xz: { cues: [xz] }
+      --verbose: { cues: [verbose, verbosely, progress] }
+      --keep-old-files: { cues: [no overwrite, keep existing] }
+    examples:
+      - { request: compress photos into backup.tar.gz, command: tar -czf backup.tar.gz photos }
+      - { request: pack photos into backup.tar.gz, command: tar -czf backup.tar.gz photos }
+      - { request: archive photos as backup.tar.gz, command: tar -czf backup.tar.gz photos }
+      - { request: create backup.tar.gz from photos, command: tar -czf backup.tar.gz photos }
+      - { request: compress photos into backup.tar.xz, command: tar -cJf backup.tar.xz photos }
+      - { request: compress photos into backup.tar.bz2, command: tar -cjf backup.tar.bz2 photos }
