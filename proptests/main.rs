@@ -1,4 +1,5 @@
 //! Seeded property tests.
 
+mod gate;
 mod graph;
 mod streams;

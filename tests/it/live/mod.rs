@@ -1,4 +1,6 @@
+mod differential;
 mod keyring;
 mod memory;
 mod ollama;
+mod toolkit;
 mod tools;

@@ -1,0 +1,161 @@
+//! The offline planner, as sentences and the commands that they mean.
+
+use std::sync::LazyLock;
+
+use zyra_wizard::manifest::{Catalog, Manifest, Overlay};
+use zyra_wizard::plan::{Draft, Workspace, validate};
+use zyra_wizard::planner::{Context, Planner};
+
+use crate::support::World;
+
+pub fn toolkit() -> &'static Catalog {
+    static TOOLKIT: LazyLock<Catalog> = LazyLock::new(|| {
+        let mut manifest = Manifest::from_json(include_str!("../../manifests/zyra.json")).unwrap();
+        manifest.apply(&Overlay::from_yaml(include_str!("../../manifests/zyra.yaml")).unwrap());
+        Catalog::new([manifest])
+    });
+    &TOOLKIT
+}
+
+/// `expected` has the steps without their program, joined by ` ; `.
+#[track_caller]
+fn check_after(last: &str, files: &[&str], request: &str, expected: &str) {
+    let world = World::new();
+    files.iter().for_each(|file| drop(world.write(file, "")));
+    let (workspace, mut context) = (Workspace::new(&world.work), Context::new());
+    if !last.is_empty() {
+        context.record(validate(Draft::parse(last), toolkit(), &workspace).unwrap().steps());
+    }
+    let plan = Planner::new(toolkit(), &workspace).with_context(&context).plan(request);
+    assert_eq!(
+        (plan.lines().join(" ; ").replace("zyra ", "").as_str(), plan.unused()),
+        (expected, &[][..]),
+        "{request}"
+    );
+}
+
+#[track_caller]
+fn check(files: &[&str], request: &str, expected: &str) {
+    check_after("", files, request, expected);
+}
+
+#[test]
+fn values_come_in_any_order_and_in_other_units() {
+    check(
+        &["z.npy"],
+        "into z.png, 800x600, a heatmap of z.npy from -2 to 2",
+        "visualize heatmap --input z.npy --width 800 --height 600 --vmin -2 --vmax 2 --output z.png",
+    );
+    check(
+        &["z.npy"],
+        "contour z.npy for 10W to 5E, 40N to 50N",
+        "visualize contour --input z.npy --extent -10 5 40 50 --output z.png",
+    );
+    check(&["w.yml"], "watch w.yml every half hour", "run w.yml --watch --watch-interval 1800");
+    check(
+        &[],
+        "list ftp://h/d/ between 2 June and 9 July 2023",
+        "acquire ftp ftp://h/d/ --list --since 2023-06-02 --until 2023-07-09",
+    );
+}
+
+#[test]
+fn quotes_spaces_typos_and_negation() {
+    check(
+        &["my run.npy"],
+        "heatmpa of my run.npy without borders or gridlines",
+        "visualize heatmap --input 'my run.npy' --no-borders --no-gridlines --output 'my run.png'",
+    );
+    check(
+        &["a.csv"],
+        "chart rain against day from a.csv titled \"Wet, then dry\"",
+        "visualize timeseries --input a.csv --x day --y rain --title 'Wet, then dry' --output a.png",
+    );
+}
+
+#[test]
+fn steps_are_chained_through_their_files() {
+    check(
+        &["f/1.png"],
+        "make a video from the f folder, then upload it to s3://b/v/",
+        "visualize compose-video --frames f --output f.mp4 ; disseminate s3 --input f.mp4 --url s3://b/v/f.mp4",
+    );
+}
+
+#[test]
+fn a_download_and_a_conversion_come_first_where_a_plot_needs_them() {
+    let steps = "acquire http https://h/m.grib2 --output m.grib2 ; process convert-format m.grib2 netcdf --output m.nc ; visualize heatmap --input m.nc --var t2m --output m.png";
+    check(&[], "heatmap of t2m from https://h/m.grib2", steps);
+}
+
+#[test]
+fn files_in_the_folder_are_found_and_never_overwritten_unasked() {
+    check(
+        &["gfs.grib2", "gfs.nc"],
+        "convert the grib file to netcdf",
+        "process convert-format gfs.grib2 netcdf --output gfs-1.nc",
+    );
+    check(&["Gfs.grib2"], "decode gfs.GRIB2", "process decode-grib2 Gfs.grib2");
+}
+
+#[test]
+fn what_the_tool_cannot_do_is_declined() {
+    for request in ["Subset HRRR to Colorado", "delete s3://b/a.nc", "order a pizza", "", "?!"] {
+        check(&[], request, "");
+    }
+}
+
+#[test]
+fn a_request_can_build_on_the_last_command() {
+    let (convert, plot) = (
+        "zyra process convert-format h.grib2 netcdf -o h.nc",
+        "zyra visualize heatmap --input h.npy --colorbar --output h.png",
+    );
+    check_after(convert, &["h.nc"], "make a heatmap of t2m", "visualize heatmap --input h.nc --var t2m --output h.png");
+    check_after(
+        plot,
+        &["h.npy"],
+        "same but with the viridis colormap",
+        "visualize heatmap --input h.npy --cmap viridis --colorbar --output h.png",
+    );
+    check_after(plot, &["h.npy"], "again without the colorbar", "visualize heatmap --input h.npy --output h.png");
+}
+
+#[test]
+fn an_example_answers_the_same_request_with_other_values() {
+    let mut manifest = Manifest::from_json(include_str!("../../manifests/zyra.json")).unwrap();
+    let overlay = "commands: {run: {examples: [{request: do the nightly for a.yaml, command: zyra run a.yaml --log-file a.log}]}}";
+    manifest.apply(&Overlay::from_yaml(overlay).unwrap());
+    let (catalog, workspace) = (Catalog::new([manifest]), Workspace::new("/nonexistent"));
+    assert_eq!(
+        Planner::new(&catalog, &workspace).plan("do the nightly for sst.yml").lines(),
+        ["zyra run sst.yml --log-file sst.log"]
+    );
+}
+
+#[test]
+fn our_own_commands_are_planned_too() {
+    let world = World::new();
+    for (request, line) in [
+        ("what calls run_agent?", "zyra graph refs run_agent"),
+        ("what breaks if I change User?", "zyra graph impact User"),
+        ("check my installation", "zyra doctor"),
+    ] {
+        assert_eq!(world.zyra(&["wizard", "--json", "--prompt", request]).json()["steps"][0]["line"], line);
+    }
+}
+
+#[test]
+fn a_clap_program_needs_no_overlay() {
+    let resize = clap::Command::new("resize")
+        .about("Shrink a picture")
+        .arg(clap::arg!(<FILE>))
+        .arg(clap::arg!(--width <N> "How wide to make it"));
+    let cli =
+        clap::Command::new("pics").subcommands([resize, clap::Command::new("inspect").about("Show a picture's size")]);
+    let (catalog, workspace) = (Catalog::new([Manifest::from_clap(cli)]), Workspace::new("/nonexistent"));
+    assert_eq!(
+        Planner::new(&catalog, &workspace).plan("shrink cat.png to 200 wide").lines(),
+        ["pics resize cat.png --width 200"]
+    );
+}
