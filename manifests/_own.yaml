@@ -31,6 +31,14 @@ commands:
     arguments:
       --list: { cues: [list, which runs] }
       --skip: { hidden: true }
+  shell-init:
+    effects: [reads]
+    phrases: [shell key, shell integration, key binding, shell widget]
+  completions:
+    effects: [reads]
+    phrases: [shell completions, completion script, tab completion, man page]
+    arguments:
+      --output-dir: { kind: folder, role: output }
   doctor:
     effects: [reads]
     phrases: [check installation, everything set up, diagnose, check setup, which provider, health check]

@@ -2,7 +2,9 @@
 
 use clap::{Parser, Subcommand};
 
-use super::commands::{doctor, generate_manifest, graph, key, mcp, memory, trust, undo, wizard};
+use super::commands::{
+    completions, doctor, generate_manifest, graph, key, mcp, memory, shell_init, trust, undo, wizard,
+};
 
 /// Turn a request in plain language into commands that are checked before they run
 #[derive(Debug, Parser)]
@@ -28,6 +30,8 @@ pub(super) enum Command {
     Key(key::Args),
     Trust(trust::Args),
     Undo(undo::Args),
+    ShellInit(shell_init::Args),
+    Completions(completions::Args),
     Doctor(doctor::Args),
 }
 

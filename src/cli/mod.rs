@@ -14,7 +14,6 @@ mod installed;
 mod memory;
 mod project;
 mod provider;
-#[allow(dead_code)]
 mod repl;
 mod shipped;
 mod toolkit;

@@ -21,6 +21,9 @@ pub(crate) enum Event<'a> {
     Result { returncode: i32, ok: bool, commands: &'a [String] },
     Edit { original: &'a [String], edited: &'a [String] },
     ArgResolve { arg_name: &'a str, user_value: &'a str, validated: bool, masked: bool },
+    HistoryExec { index: usize, cmd: &'a str },
+    HistorySave { path: &'a str, count: usize },
+    HistoryClear,
 }
 
 /// A log file that no other session writes to.

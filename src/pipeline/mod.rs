@@ -6,6 +6,8 @@ mod approve;
 mod error;
 #[cfg(feature = "cli")]
 pub(crate) mod events;
+#[cfg(feature = "cli")]
+pub(crate) mod examples;
 mod execute;
 #[cfg(feature = "cli")]
 pub(crate) mod history;

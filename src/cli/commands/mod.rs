@@ -1,11 +1,13 @@
 //! One module a command. Each has its clap `Args` and a `run`.
 
+pub(super) mod completions;
 pub(super) mod doctor;
 pub(super) mod generate_manifest;
 pub(super) mod graph;
 pub(super) mod key;
 pub(super) mod mcp;
 pub(super) mod memory;
+pub(super) mod shell_init;
 pub(super) mod trust;
 pub(super) mod undo;
 pub(super) mod wizard;
@@ -23,6 +25,8 @@ pub(super) fn run(command: Command, context: &Context) -> Result {
         Command::Key(args) => key::run(args, context),
         Command::Trust(args) => trust::run(args, context),
         Command::Undo(args) => undo::run(args, context),
+        Command::ShellInit(args) => shell_init::run(args, context),
+        Command::Completions(args) => completions::run(args, context),
         Command::Doctor(args) => doctor::run(args, context),
     }
 }

@@ -41,7 +41,7 @@ pub(crate) struct Flags {
     pub(crate) effort: Option<Effort>,
 }
 
-fn names() -> Vec<&'static str> {
+pub(super) fn names() -> Vec<&'static str> {
     [OFFLINE, MOCK].into_iter().chain(Preset::all().iter().map(|preset| preset.name.as_str())).collect()
 }
 

@@ -5,6 +5,8 @@
 //!
 //! Invariant: a line enters the input history only through [`Editor::remember`], which is where it is masked.
 
+pub(super) mod columns;
+pub(super) mod commands;
 mod inputs;
 pub(super) mod paths;
 mod plain;

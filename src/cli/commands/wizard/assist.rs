@@ -9,7 +9,7 @@ use crate::cli::provider::Watched;
 use crate::cli::{Kind, Result, memory};
 use crate::model::Provider;
 use crate::pipeline::events::Event;
-use crate::pipeline::{Exit, Output, Process, Runner};
+use crate::pipeline::{Exit, Input, Output, Process, Runner};
 use crate::plan::{Plan, Status};
 use crate::text::display::shorten;
 use crate::text::redact;
@@ -20,6 +20,8 @@ const ERRORS_KEPT: usize = 16 << 10;
 pub(super) struct Overheard<'a> {
     pub(super) runner: &'a mut dyn Runner,
     pub(super) listens: bool,
+    /// What a step reads in place of our own input.
+    pub(super) input: Option<Input>,
 }
 
 impl Runner for Overheard<'_> {
@@ -27,6 +29,11 @@ impl Runner for Overheard<'_> {
         let mut pipeline = pipeline.to_vec();
         for process in pipeline.iter_mut().filter(|process| self.listens && process.stderr == Output::Inherit) {
             process.stderr = Output::Tee(ERRORS_KEPT);
+        }
+        if let Some((first, input)) =
+            pipeline.first_mut().filter(|first| first.stdin == Input::Inherit).zip(self.input.clone())
+        {
+            first.stdin = input;
         }
         self.runner.run(&pipeline, cancel)
     }

@@ -1,5 +1,7 @@
 //! Running an approved plan in the user's terminal, and recording it.
 
+use std::io::IsTerminal;
+
 use super::assist::Overheard;
 use super::session::Session;
 use crate::cli::catalog::{self, ZYRA};
@@ -7,7 +9,7 @@ use crate::cli::commands::undo;
 use crate::cli::ui::{Line, SavedModes, Tone};
 use crate::cli::{Error, Kind, Result, toolkit};
 use crate::pipeline::events::Event;
-use crate::pipeline::{self, Approved, HostRunner, Outcome, Progress};
+use crate::pipeline::{self, Approved, HostRunner, Input, Outcome, Progress};
 use crate::plan::{Plan, Step};
 use crate::planner::Failure;
 
@@ -22,7 +24,10 @@ impl Session<'_> {
         }
         // Our own program answers its own commands and forwards the toolkit's.
         let mut runner = HostRunner::default().with_program(ZYRA, context.own_program()?);
-        let mut runner = Overheard { runner: &mut runner, listens: self.can_fix() };
+        // A step that reads its input must not swallow the rest of a piped session.
+        let is_piped = self.is_repl && !std::io::stdin().is_terminal();
+        let input = is_piped.then(|| if ui.can_ask() { Input::File("/dev/tty".into()) } else { Input::Null });
+        let mut runner = Overheard { runner: &mut runner, input, listens: self.can_fix() };
         let (mut modes, mut line_number) = (None, 0);
         let mut recording = undo::store(context).begin(plan.folder());
         let outcome = pipeline::run_with(approved, &mut runner, context.interrupt(), &mut |progress| match progress {
@@ -44,7 +49,7 @@ impl Session<'_> {
                 if ok {
                     line_number += 1;
                     self.recorder.remember(&line, &self.catalog);
-                    self.conversation.record(steps);
+                    self.note_success(steps);
                 }
             }
         });

@@ -1,12 +1,15 @@
 //! Between the preview and the run: missing values, editing, and the question.
 
 use super::session::Session;
-use super::{editor, preview};
+use super::{check, preview};
+use crate::cli::ui::{Line, Tone};
 use crate::cli::{Error, Kind, Result, Ui};
 use crate::pipeline::events::Event;
 use crate::pipeline::{self, Approved, Approver, Consent, Review, Unattended};
 use crate::plan::{Draft, Missing, Plan, Status};
 use crate::text::redact::MASK;
+
+const READINGS: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Editing {
@@ -20,6 +23,8 @@ enum Editing {
 enum Reply {
     Run,
     Edit,
+    Explain,
+    OtherReadings,
     Cancel,
 }
 
@@ -27,25 +32,38 @@ enum Reply {
 struct Question<'a> {
     ui: &'a Ui,
     editing: Editing,
+    has_request: bool,
     reply: Result<Reply>,
 }
 
 impl Session<'_> {
     /// Runs a plan that has been previewed, if the user agrees.
     pub(super) fn gate(&mut self, plan: Plan) -> Result {
-        match self.settle(plan)? {
-            Some(approved) => self.execute(&approved),
-            None => self.cancelled(),
-        }
+        let Some((approved, is_corrected)) = self.settle(plan)? else { return self.cancelled() };
+        let lesson = is_corrected.then(|| self.lesson(approved.action())).flatten();
+        self.last_plan = Some(approved.action().clone());
+        self.execute(&approved)?;
+        lesson.iter().for_each(|example| self.learn(example));
+        Ok(())
     }
 
-    fn settle(&self, mut plan: Plan) -> Result<Option<Approved<Plan>>> {
-        let editing = self.editing()?;
-        let mut edits_next = editing == Editing::Always;
+    /// What the user agreed to, and whether they corrected the plan on the way.
+    fn settle(&self, mut plan: Plan) -> Result<Option<(Approved<Plan>, bool)>> {
+        let (ui, editing) = (&self.context.ui, self.editing()?);
+        let (mut reply, mut is_corrected) = ((editing == Editing::Always).then_some(Reply::Edit), false);
         loop {
-            if edits_next {
-                let Some(edited) = self.edit(plan)? else { return Ok(None) };
-                plan = edited;
+            let before = plan.draft().editable();
+            match reply {
+                Some(Reply::Edit) => {
+                    let Some(edited) = self.edit(plan)? else { return Ok(None) };
+                    plan = edited;
+                }
+                Some(Reply::OtherReadings) => plan = self.choose_reading(plan)?,
+                Some(Reply::Explain) => check::show(&plan, &self.catalog, ui)?,
+                _ => {}
+            }
+            is_corrected |= plan.draft().editable() != before;
+            if matches!(reply, Some(Reply::Edit | Reply::OtherReadings)) {
                 preview::show(&plan, self)?;
             }
             if plan.status() == Status::NeedsInput {
@@ -53,17 +71,46 @@ impl Session<'_> {
                 plan = completed;
                 preview::show(&plan, self)?;
             }
-            if self.args.yes {
+            let approved = if self.args.yes {
                 let mut rule = Unattended::default().allow_destructive(self.args.allow_destructive);
-                return pipeline::approve(plan, &mut rule).map_err(refusal);
-            }
-            let mut question = Question { ui: &self.context.ui, editing, reply: Ok(Reply::Cancel) };
-            let approved = pipeline::approve(plan.clone(), &mut question).map_err(refusal)?;
-            edits_next = question.reply? == Reply::Edit;
-            if !edits_next {
-                return Ok(approved);
+                pipeline::approve(plan, &mut rule).map_err(refusal)?
+            } else {
+                let mut question =
+                    Question { ui, editing, has_request: self.request.is_some(), reply: Ok(Reply::Cancel) };
+                let approved = pipeline::approve(plan.clone(), &mut question).map_err(refusal)?;
+                reply = Some(question.reply?);
+                if !matches!(reply, Some(Reply::Run | Reply::Cancel)) {
+                    continue;
+                }
+                approved
+            };
+            return Ok(approved.map(|approved| (approved, is_corrected)));
+        }
+    }
+
+    /// The reading of the request that the user picks, or else `present`.
+    fn choose_reading(&self, present: Plan) -> Result<Plan> {
+        let ui = &self.context.ui;
+        let mut others =
+            self.request.iter().flat_map(|request| self.planner().readings(request, READINGS)).collect::<Vec<_>>();
+        if let Some(limit) = self.args.max_commands {
+            others.iter_mut().for_each(|other| other.truncate(limit.get()));
+        }
+        others.retain(|other| other.lines() != present.lines());
+        if others.is_empty() {
+            ui.aside(&Line::plain("There is no other reading."));
+            return Ok(present);
+        }
+        for (number, other) in (1..).zip(&others) {
+            for (index, line) in other.lines().iter().enumerate() {
+                let label = if index == 0 { format!("  {number}. ") } else { " ".repeat(5) };
+                ui.aside(&Line::styled(Tone::Strong, label).add(Tone::Accent, line));
             }
         }
+        let answer = ui.ask("Which number? (Enter keeps the plan) ")?;
+        let chosen =
+            answer.trim().parse::<usize>().ok().and_then(|number| others.into_iter().nth(number.checked_sub(1)?));
+        Ok(chosen.unwrap_or(present))
     }
 
     fn editing(&self) -> Result<Editing> {
@@ -83,21 +130,28 @@ impl Session<'_> {
 
     /// Lets the user edit until the commands are valid. `None` if they give up or leave nothing.
     pub(super) fn edit(&self, plan: Plan) -> Result<Option<Plan>> {
+        self.edit_text(plan.draft().editable(), Some(plan))
+    }
+
+    /// Like [`edit`](Self::edit), from `text`, which is that of `plan` if there is a valid one.
+    pub(super) fn edit_text(&self, mut text: String, plan: Option<Plan>) -> Result<Option<Plan>> {
         let ui = &self.context.ui;
-        let mut text = plan.draft().editable();
         loop {
-            let Some(edited) = editor::edit(&text, self.context)? else { return Ok(None) };
+            let Some(edited) = self.rewrite(&text)? else { return Ok(None) };
             text = edited;
             let mut draft = Draft::parse(&text);
-            // Unchanged commands are still not the user's own, so what holds them back stays.
-            if draft.editable() == plan.draft().editable() {
-                return Ok(Some(plan));
+            if let Some(original) = &plan {
+                // Unchanged commands are still not the user's own, so what holds them back stays.
+                if draft.editable() == original.draft().editable() {
+                    return Ok(plan);
+                }
+                draft.secrets = original.secrets().clone();
             }
-            draft.secrets = plan.secrets().clone();
             match self.validate(draft) {
                 Ok(edited) if edited.steps().is_empty() => return preview::show(&edited, self).map(|()| None),
                 Ok(edited) => {
-                    self.recorder.log(&Event::Edit { original: &plan.lines(), edited: &edited.lines() });
+                    let original = plan.as_ref().map(Plan::lines).unwrap_or_default();
+                    self.recorder.log(&Event::Edit { original: &original, edited: &edited.lines() });
                     return Ok(Some(edited));
                 }
                 Err(invalid) => preview::show_faults(&invalid, ui),
@@ -171,9 +225,15 @@ impl Question<'_> {
         if self.editing == Editing::Never {
             return Ok(if self.ui.confirm("Execute these commands?")? { Reply::Run } else { Reply::Cancel });
         }
+        if self.ui.is_terminal() {
+            let more = if self.has_request { "x explains, o shows other readings" } else { "x explains" };
+            self.ui.aside(&Line::styled(Tone::Dim, more));
+        }
         Ok(match self.ui.ask("[r]un / [e]dit / [c]ancel? ")?.trim().to_lowercase().as_str() {
             "r" | "run" | "y" | "yes" => Reply::Run,
             "e" | "edit" => Reply::Edit,
+            "x" | "explain" | "?" => Reply::Explain,
+            "o" | "other" => Reply::OtherReadings,
             _ => Reply::Cancel,
         })
     }

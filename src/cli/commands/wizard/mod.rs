@@ -1,18 +1,23 @@
 //! `zyra wizard`.
 
 mod assist;
+mod check;
 mod editor;
 mod execute;
 mod gate;
+mod interactive;
+mod learn;
 mod preview;
 mod record;
 mod report;
 mod semantic;
 mod session;
+mod shell_line;
 
 use std::num::NonZeroUsize;
 
 use self::session::Session;
+use super::shell_init::Shell;
 use crate::cli::{Context, Error, Result, catalog, provider};
 
 /// Plan commands from a request in plain language, check them, and run them once you agree
@@ -20,11 +25,18 @@ use crate::cli::{Context, Error, Result, catalog, provider};
 #[command(after_help = "Examples:
   zyra wizard --prompt \"convert hrrr.grib2 to NetCDF\" --dry-run
   zwiz wizard -y --prompt \"plot temp against day from station.csv to temp.png\"
+  zyra wizard --check \"zyra process decode-grib2 hrrr.grib2\"
   zyra wizard")]
 pub(crate) struct Args {
     /// The request; without one, the wizard starts an interactive session
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     prompt: Option<String>,
+    /// Validate and explain a command without running it; exit 1 if it is invalid
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["prompt", "semantic", "init", "test_llm"])]
+    check: Option<String>,
+    /// Print the plan as one line for this shell, as the key of `shell-init` does
+    #[arg(long, value_name = "SHELL", hide = true, requires = "prompt", conflicts_with = "json")]
+    for_shell: Option<Shell>,
     #[command(flatten)]
     model: provider::Flags,
     #[command(flatten)]
@@ -85,6 +97,17 @@ pub(crate) struct Args {
     init: bool,
 }
 
+impl Args {
+    fn is_dry(&self) -> bool {
+        self.dry_run || self.json
+    }
+}
+
+/// `line` with a leading `zwiz` read as `zyra`, the name that the manifest has.
+fn with_usual_name(line: &str) -> String {
+    line.strip_prefix("zwiz ").map_or_else(|| line.to_owned(), |rest| format!("{} {rest}", catalog::ZYRA))
+}
+
 pub(super) fn run(args: Args, context: &Context) -> Result {
     if args.init {
         return provider::init::run(&args.model, context);
@@ -92,11 +115,15 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
         return provider::check::run(&provider::Choice::resolve(&args.model, context)?, args.json, context);
     } else if let Some(text) = &args.semantic {
         return semantic::search(text, &args, context);
+    } else if let Some(text) = &args.check {
+        return check::run(text, &args, context);
     }
     let request = args.prompt.as_deref().map(str::trim).filter(|request| !request.is_empty());
-    let outcome = Session::new(&args, context).and_then(|mut session| match request {
-        Some(request) => session.turn(request),
-        None => Err(Error::usage("there is no request").hint("give one with --prompt")),
+    let outcome = Session::new(&args, context).and_then(|mut session| match (request, args.for_shell) {
+        (Some(request), None) => session.turn(request),
+        (Some(request), Some(shell)) => session.print_shell_line(request, shell),
+        (None, Some(_)) => Err(Error::usage("there is no request")),
+        (None, None) => interactive::run(session),
     });
     // A script gets its one object even when planning never started.
     match outcome {

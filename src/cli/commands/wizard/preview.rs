@@ -54,7 +54,7 @@ fn comment(steps: &[Step], session: &Session<'_>) -> String {
     written.unwrap_or_else(|| steps.iter().filter_map(described).collect::<Vec<_>>().join("; "))
 }
 
-fn notes(steps: &[Step]) -> Line {
+pub(super) fn notes(steps: &[Step]) -> Line {
     let effect = steps.iter().map(Step::effect).max().unwrap_or(Effect::Unknown);
     let mut line = effect_label(effect);
     let missing: Vec<_> = steps.iter().flat_map(Step::missing).map(Missing::name).collect();

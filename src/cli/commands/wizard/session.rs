@@ -1,21 +1,26 @@
 //! What lasts from one request to the next, and the course of one turn.
 
+use std::sync::Arc;
+
 use super::record::Recorder;
 use super::{Args, preview, report};
-use crate::cli::provider::{Choice, OFFLINE};
+use crate::cli::provider::{Choice, Flags, OFFLINE};
+use crate::cli::repl::commands::Commands;
 use crate::cli::{Context, Error, Kind, Result, catalog};
 use crate::manifest::Catalog;
 use crate::model::Provider;
 use crate::pipeline::events::Event;
-use crate::plan::{Draft, Invalid, Plan, Status, Workspace, validate};
+use crate::plan::{Draft, Invalid, Plan, Status, Step, Workspace, validate};
 use crate::planner::{self, Planner};
+use crate::text::redact::Secrets;
 
 const REQUEST_LIMIT: usize = 64 << 10;
+const LINES_KEPT: usize = 100;
 
 pub(super) struct Session<'a> {
     pub(super) args: &'a Args,
     pub(super) context: &'a Context,
-    pub(super) catalog: Catalog,
+    pub(super) catalog: Arc<Catalog>,
     pub(super) workspace: Workspace,
     /// `None` for the offline planner.
     pub(super) provider: Option<Box<dyn Provider>>,
@@ -25,24 +30,62 @@ pub(super) struct Session<'a> {
     pub(super) failure: Option<planner::Failure>,
     /// Whether the last plan on offer was started.
     pub(super) has_run: bool,
+    pub(super) is_repl: bool,
+    /// The request in plain language that the plan on offer answers, if it came from one.
+    pub(super) request: Option<String>,
+    /// The secrets that planning found in the last request.
+    pub(super) secrets: Secrets,
+    pub(super) last_plan: Option<Plan>,
+    /// The latest lines that succeeded, from which `conversation` can be made again.
+    pub(super) ran: Vec<Vec<Step>>,
 }
 
 impl<'a> Session<'a> {
     pub(super) fn new(args: &'a Args, context: &'a Context) -> Result<Self> {
-        let choice = Choice::resolve(&args.model, context)?;
-        let provider = choice.connect(context)?;
-        let model = provider.as_ref().and_then(|provider| provider.model().or(choice.model.map(|model| model.value)));
-        Ok(Self {
+        let (provider, name, model) = connect(&args.model, context)?;
+        let mut session = Self {
             args,
             context,
-            catalog: catalog::load(&args.selection, context)?,
+            catalog: Arc::new(catalog::load(&args.selection, context)?),
             workspace: context.workspace(),
             provider,
             conversation: planner::Context::new(),
+            recorder: Recorder::new(context, args.log || args.log_raw_llm, name, model)?,
             failure: None,
             has_run: false,
-            recorder: Recorder::new(context, args.log || args.log_raw_llm, choice.provider.value, model)?,
-        })
+            is_repl: false,
+            request: None,
+            secrets: Secrets::default(),
+            last_plan: None,
+            ran: Vec::new(),
+        };
+        session.load_examples();
+        Ok(session)
+    }
+
+    /// Changes the provider for the turns to come.
+    pub(super) fn connect(&mut self, flags: &Flags) -> Result {
+        (self.provider, self.recorder.provider, self.recorder.model) = connect(flags, self.context)?;
+        Ok(())
+    }
+
+    /// What completes and colours lines for the programs in use.
+    pub(super) fn commands(&self) -> Commands {
+        Commands { catalog: Arc::clone(&self.catalog), workspace: self.workspace.clone() }
+    }
+
+    /// Lets later requests refer to these steps, which have succeeded.
+    pub(super) fn note_success(&mut self, steps: &[Step]) {
+        self.conversation.record(steps);
+        self.ran.push(steps.to_vec());
+        self.ran.drain(..self.ran.len().saturating_sub(LINES_KEPT));
+    }
+
+    /// Makes the context agree with `ran` again.
+    pub(super) fn rebuild_context(&mut self) {
+        let earlier = std::mem::take(&mut self.conversation);
+        self.conversation.learned = earlier.learned;
+        self.ran.iter().for_each(|steps| self.conversation.record(steps));
     }
 
     pub(super) fn planner(&self) -> Planner<'_> {
@@ -59,8 +102,16 @@ impl<'a> Session<'a> {
             return self.show_prompt(request);
         }
         let plan = self.plan(request)?;
+        (self.request, self.secrets) = (Some(request.to_owned()), plan.secrets().clone());
+        self.offer_and_mend(request, plan)
+    }
+
+    /// Offers the plan for `request`, and then a fix if it fails.
+    pub(super) fn offer_and_mend(&mut self, request: &str, plan: Plan) -> Result {
         self.failure = None;
         let outcome = self.offer(plan);
+        // A fix is no reading of the request, and teaches nothing about it.
+        self.request = None;
         self.offer_fixes(request, outcome)
     }
 
@@ -86,7 +137,7 @@ impl<'a> Session<'a> {
         if let Some(limit) = self.args.max_commands {
             plan.truncate(limit.get());
         }
-        let is_dry = self.args.dry_run || self.args.json;
+        let is_dry = self.args.is_dry();
         if is_dry && self.args.interactive {
             let Some(completed) = self.complete(plan)? else { return self.cancelled() };
             plan = completed;
@@ -98,13 +149,12 @@ impl<'a> Session<'a> {
         } else {
             preview::show(&plan, self)?;
         }
+        if plan.status() != Status::NoMatch {
+            self.last_plan = Some(plan.clone());
+        }
         match plan.status() {
             Status::NoMatch if self.args.json => Err(Error::silent(Kind::Failed)),
-            Status::NoMatch => {
-                let programs = self.catalog.programs().collect::<Vec<_>>().join(" or ");
-                let error = Error::failed(format_args!("No {programs} commands were suggested."));
-                Err(error.hint("name the action and its files; --tool NAME plans for another program"))
-            }
+            Status::NoMatch => Err(self.no_match()),
             _ if is_dry => {
                 self.recorder.log(&Event::DryRun { commands: &plan.lines() });
                 Ok(())
@@ -113,8 +163,25 @@ impl<'a> Session<'a> {
         }
     }
 
+    pub(super) fn no_match(&self) -> Error {
+        let programs = self.catalog.programs().collect::<Vec<_>>().join(" or ");
+        let way = if self.is_repl { ":tool" } else { "--tool" };
+        Error::failed(format_args!("No {programs} commands were suggested."))
+            .hint(format_args!("name the action and its files; {way} NAME plans for another program"))
+    }
+
     pub(super) fn cancelled(&self) -> Result {
         self.context.ui.notice("Cancelled; nothing was run.");
         Ok(())
     }
+}
+
+/// The provider, its name and its model.
+type Connection = (Option<Box<dyn Provider>>, String, Option<String>);
+
+fn connect(flags: &Flags, context: &Context) -> Result<Connection> {
+    let choice = Choice::resolve(flags, context)?;
+    let provider = choice.connect(context)?;
+    let model = provider.as_ref().and_then(|provider| provider.model().or(choice.model.map(|model| model.value)));
+    Ok((provider, choice.provider.value, model))
 }

@@ -1,0 +1,52 @@
+//! `zyra completions`.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::{CommandFactory, ValueEnum};
+use clap_complete::Shell;
+
+use crate::cli::args::Cli;
+use crate::cli::{Context, Error, Result};
+use crate::sys::files::{self, Access};
+
+const MAN: &str = "man";
+
+/// Print the completion script for a shell, or the man page
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  zyra completions bash > ~/.local/share/bash-completion/completions/zyra
+  zyra completions fish --output-dir ~/.config/fish/completions
+  zyra completions man --output-dir ~/.local/share/man/man1")]
+pub(crate) struct Args {
+    /// The shell, or `man` for the man page
+    #[arg(value_name = "SHELL", ignore_case = true, value_parser = targets())]
+    shell: String,
+    /// Write files into this folder instead; for `man`, a page for every command
+    #[arg(short, long, value_name = "DIR")]
+    output_dir: Option<PathBuf>,
+}
+
+fn targets() -> PossibleValuesParser {
+    PossibleValuesParser::new(
+        Shell::value_variants().iter().filter_map(Shell::to_possible_value).chain([PossibleValue::new(MAN)]),
+    )
+}
+
+pub(super) fn run(args: Args, context: &Context) -> Result {
+    let name = if context.own_program()?.file_stem().is_some_and(|name| name == "zwiz") { "zwiz" } else { "zyra" };
+    let (mut tree, shell) = (Cli::command().name(name), <Shell as ValueEnum>::from_str(&args.shell, true).ok());
+    let Some(folder) = &args.output_dir else {
+        let mut text = Vec::new();
+        match shell {
+            Some(shell) => clap_complete::generate(shell, &mut tree, name, &mut text),
+            None => clap_mangen::Man::new(tree).render(&mut text).map_err(Error::failed)?,
+        }
+        return context.ui.write(text);
+    };
+    let written = files::create_folder(folder, Access::Shared).and_then(|()| match shell {
+        Some(shell) => clap_complete::generate_to(shell, &mut tree, name, folder).map(drop),
+        None => clap_mangen::generate_to(tree, folder),
+    });
+    written.map_err(|error| Error::file("write in", folder, error))
+}

@@ -1,0 +1,82 @@
+//! The plan as one line for the user's own shell, which is what the shell key asks for.
+
+use std::path::Path;
+
+use super::preview;
+use super::session::Session;
+use crate::cli::catalog::ZYRA;
+use crate::cli::commands::shell_init::Shell;
+use crate::cli::{Context, Result};
+use crate::plan::Effect;
+use crate::syntax::{self, Part, Simple, Word, quote};
+use crate::text::display::escape;
+
+impl Session<'_> {
+    /// Prints the line and runs nothing. The user's Enter is the approval, so the warnings of a preview go to stderr.
+    pub(super) fn print_shell_line(&self, request: &str, shell: Shell) -> Result {
+        let (ui, plan) = (&self.context.ui, self.plan(request)?);
+        if plan.steps().is_empty() {
+            return Err(self.no_match());
+        }
+        let own = own_name(self.context)?;
+        let mut lines = Vec::new();
+        for steps in plan.pipelines() {
+            let is_notable = |step: &crate::plan::Step| {
+                step.effect() >= Effect::Unknown || !step.warnings().is_empty() || !step.missing().is_empty()
+            };
+            if steps.iter().any(is_notable) {
+                ui.aside(&preview::notes(steps));
+            }
+        }
+        // Read back from the masked text, since this line ends up in a history.
+        for statement in plan.lines().iter().flat_map(|line| syntax::parse(line)) {
+            lines.push(
+                statement.commands.iter().map(|command| render(command, &own, shell)).collect::<Vec<_>>().join(" | "),
+            );
+        }
+        let line = lines.join(" && ");
+        if line.contains(crate::text::redact::MASK) {
+            ui.warn("the secret is left out, to keep it from your history; put a variable in its place");
+        }
+        if !plan.unused().is_empty() {
+            ui.warn(format_args!("the plan does not use {}", escape(&plan.unused().join(", "))));
+        }
+        ui.write(line + "\n")
+    }
+}
+
+/// The shortest name by which the shell reaches this program, and not the Python toolkit.
+fn own_name(context: &Context) -> Result<String> {
+    let own = context.own_program()?;
+    let is_ours = |name: &&str| {
+        let found = which::which(name).ok().and_then(|path| path.canonicalize().ok());
+        found.is_some_and(|found| found == own || *name != ZYRA && found.parent() == own.parent())
+    };
+    Ok([ZYRA, "zwiz"].into_iter().find(is_ours).map_or_else(|| Path::display(&own).to_string(), str::to_owned))
+}
+
+fn render(command: &Simple, own: &str, shell: Shell) -> String {
+    let mut words: Vec<_> = command.words.iter().map(|each| word(each, shell)).collect();
+    if let Some(program) = words.first_mut().filter(|program| *program == ZYRA) {
+        *program = shell.quote(own);
+    }
+    words.extend(command.stdin.iter().map(|file| format!("< {}", word(file, shell))));
+    words.extend(
+        command.stdout.iter().map(|file| format!("{} {}", if command.append { ">>" } else { ">" }, word(file, shell))),
+    );
+    words.join(" ")
+}
+
+fn word(word: &Word, shell: Shell) -> String {
+    let part = |part: &Part| match part {
+        Part::Text(text) if text.is_empty() && word.0.len() > 1 => String::new(),
+        Part::Text(text) => shell.quote(text),
+        // A pattern that is still here matched nothing, and zsh and fish would refuse it.
+        Part::Wildcard(pattern) => quote(pattern),
+        Part::Home => "\"$HOME\"".to_owned(),
+        Part::Variable(name) => format!("\"${name}\""),
+        // Bare, it would be two redirections.
+        Part::Placeholder(name) => format!("'<{name}>'"),
+    };
+    word.0.iter().map(part).collect()
+}
