@@ -1,5 +1,6 @@
 //! Tests of the programs and the public library. Those under `live` need real components and are ignored by default.
 
+mod screen;
 mod server;
 mod support;
 
@@ -14,6 +15,7 @@ mod memory_server;
 mod offline;
 mod probe;
 mod providers;
+mod repl;
 mod replies;
 mod trust;
 mod wizard;

@@ -102,6 +102,8 @@ fn engine(assistant: Option<Arc<dyn Assistant>>, keys: Keybindings, ui: &Ui) -> 
     let menu = ColumnarMenu::default()
         .with_name(MENU)
         .with_marker("> ")
+        // A menu that outlived its word would take the Enter that is meant for the line.
+        .with_word_chars("_-./~=:+@#,\\\"'")
         .with_text_style(Style::new())
         .with_match_text_style(Style::new().bold())
         .with_selected_text_style(Tone::Accent.style().reverse())

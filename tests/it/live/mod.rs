@@ -2,5 +2,6 @@ mod differential;
 mod keyring;
 mod memory;
 mod ollama;
+mod shells;
 mod toolkit;
 mod tools;
