@@ -7,7 +7,9 @@ function _zyra_plan
         commandline --replace -- "$planned"
     end
     # The repaint moves up by the height of the prompt, which would wipe out the warnings.
-    string repeat --no-newline --count (math (fish_prompt | count) - 1) \n
+    for row in (fish_prompt)[2..]
+        echo
+    end
     commandline --function repaint
 end
 bind \c@KEY@ _zyra_plan
