@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Times each key of a session on a pseudo-terminal, from the key to the end of its repaint.
 
+The processor time of each key is read from Linux's /proc; unlike the delay, it does not grow on a busy machine.
 The manifest is the toolkit's, ten times over under other group names.
 """
 
@@ -33,7 +34,7 @@ def tenfold(manifest: dict[str, dict[str, object]]) -> dict[str, dict[str, objec
         group, space, rest = str(path).partition(" ")
         return f"{group}{copy}{space}{rest}"
 
-    result = {path: entry for path, entry in manifest.items() if not path}
+    result: dict[str, dict[str, object]] = {"": manifest[""]}
     for copy in range(10):
         for path, entry in manifest.items():
             aliases = entry.get("aliases")
@@ -58,6 +59,10 @@ def press(terminal: int, key: str) -> float:
     return (painted - started) * 1000
 
 
+def processor_time(process: int) -> float:
+    return int(Path(f"/proc/{process}/schedstat").read_text().split()[0]) / 1e6
+
+
 def measure(program: Path, folder: Path) -> dict[str, list[float]]:
     child, terminal = pty.fork()
     if child == 0:
@@ -65,13 +70,15 @@ def measure(program: Path, folder: Path) -> dict[str, list[float]]:
         fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("4H", 40, 160, 0, 0))
         arguments = ["zyra", "wizard", "--dry-run", "--manifest", "manifest.json"]
         os.execve(program, arguments, {"HOME": str(folder), "TERM": "xterm"})
-    times: dict[str, list[float]] = {"highlighting": [], "with a menu": []}
+    times: dict[str, list[float]] = {}
     press(terminal, "")
     for _ in range(ROUNDS):
         has_menu = False
         for key in LINE:
             has_menu |= key == "\t"
-            times["with a menu" if has_menu else "highlighting"].append(press(terminal, key))
+            kind, before = "with a menu" if has_menu else "highlighting", processor_time(child)
+            times.setdefault(f"{kind}, delay", []).append(press(terminal, key))
+            times.setdefault(f"{kind}, processor", []).append(processor_time(child) - before)
             if has_menu and key == " ":
                 has_menu = False
                 press(terminal, "\x1b")
@@ -94,7 +101,7 @@ def main() -> None:
         print(f"{len(manifest)} entries, {FILES} files")
         for kind, times in measure(program, folder).items():
             median, high = statistics.median(times), statistics.quantiles(times, n=100)[94]
-            print(f"{kind}: {len(times)} keys, median {median:.2f} ms, 95th percentile {high:.2f} ms")
+            print(f"{kind}: {len(times)} keys, median {median:.2f} ms, 95% {high:.2f} ms, most {max(times):.2f} ms")
 
 
 if __name__ == "__main__":
