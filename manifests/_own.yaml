@@ -143,6 +143,7 @@ commands:
     effects: [writes, network]
     human_only: true
   memory scopes add:
+    phrases: [add scope, new scope]
     effects: [writes]
   memory import:
     phrases: [import memories, import memory, import records, load into memory]

@@ -4,7 +4,7 @@ commands:
     phrases: [copy, duplicate, back up]
     arguments:
       source: { kind: path, role: input }
-      dest: { kind: path, role: output, cues: [to _, into _, as _] }
+      dest: { kind: path, role: output, cues: [to _, into _, as _, over _] }
       --target-directory: { kind: folder, role: output }
       --backup: { cues: [keep old version, backup existing] }
       --recursive: { cues: [recursive, recursively, copy folder, copy directory, whole folder] }

@@ -16,6 +16,8 @@ commands:
       -user: { kind: name, cues: [owned by _, user _, owner _, belonging to _] }
       -newer: { kind: path, role: input, cues: [newer than _] }
       -perm: { cues: [permissions _, mode _] }
+      # Their values have a sign and a unit of their own, which a number from a request lacks.
+      -used, -mtime, -atime, -ctime, -mmin, -amin, -cmin: { hidden: true }
       -not: { nargs: 0 }
       -delete: { effects: [destructive], cues: [delete, remove, erase] }
       # It only stops the descent.

@@ -193,7 +193,7 @@ commands:
     arguments:
       --message: { kind: text, cues: [message, saying _, msg _] }
       --all: { cues: [all, everything] }
-      --amend: { cues: [amend] }
+      --amend: { effects: [destructive], cues: [amend] }
       --signoff: { cues: [sign off, signoff] }
       --allow-empty: { cues: [empty commit] }
       --file: { kind: file, role: input }
@@ -281,6 +281,7 @@ commands:
     phrases: [list branches, show branches, create branch, new branch, delete branch, remove branch, rename branch, current branch]
     arguments:
       branch-name: { kind: name, effects: [writes], cues: [branch _, called _, named _, _ branch] }
+      start-point: { effects: [writes] }
       --set-upstream-to, --unset-upstream, --edit-description, --copy: { effects: [writes] }
       --move: { effects: [writes], cues: [rename] }
       --delete: { effects: [writes, destructive], cues: [delete, remove] }
@@ -366,6 +367,7 @@ commands:
     effects: [writes, network]
     phrases: [fetch, download changes]
     arguments:
+      refspec: { destructive_values: ["+*"] }
       --all: { cues: [all remotes, every remote] }
       --prune: { effects: [destructive], cues: [prune, stale, deleted branches] }
       --tags: { cues: [tags] }

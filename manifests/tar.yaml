@@ -5,13 +5,16 @@ commands:
     phrases: [archive, tarball, pack, unpack, extract, untar, compress, bundle]
     exclusive:
       - { arguments: [--create, --extract, --list, --append, --update, --delete, --diff], advised: true }
+      - { arguments: [--extract, file], advised: true }
       - { arguments: [--gzip, --bzip2, --xz, --zstd], advised: true }
     needs:
       - { any: [--file], advice: ask }
+      - { when: --file, is: [gz, tgz], any: [--gzip], unless: [--extract, --list], advice: add }
+      - { when: --file, is: [bz2], any: [--bzip2], unless: [--extract, --list], advice: add }
+      - { when: --file, is: [xz], any: [--xz], unless: [--extract, --list], advice: add }
     arguments:
       file: { kind: path }
-      # No role: the mode decides whether the archive is read or written.
-      --file: { kind: file, formats: [tar, tgz, gz, bz2, tbz2, xz, txz, zst], cues: [archive _, tarball _, called _, named _] }
+      --file: { kind: file, role: input, output_with: [--create, --append, --update, --catenate, --delete], formats: [tar, tgz, gz, bz2, tbz2, xz, txz, zst], cues: [archive _, tarball _, called _, named _] }
       --create: { effects: [writes], cues: [create, make, pack, compress, bundle, back up, backup] }
       --extract: { effects: [writes], cues: [extract, unpack, untar, decompress, uncompress, unzip] }
       --list: { cues: [list, contents, inside, what in] }

@@ -60,8 +60,8 @@ commands:
       --cache-ttl: { help: Seconds for which findings are cached, kind: seconds, cues: [cache, ttl] }
       --offline: { help: Use no network while enriching, cues: [offline, no network, no internet, no online] }
       --https-only: { help: Probe only over HTTPS, cues: [https only, only https, require https] }
-      --allow-host: { help: A host suffix that may be probed, kind: name, shapes: ["*.*"], cues: [allow, only host, permit, restrict] }
-      --deny-host: { help: A host suffix that must not be probed, kind: name, shapes: ["*.*"], cues: [deny, block, never, skip, avoid, exclude] }
+      --allow-host: { help: A host suffix that may be probed, kind: name, shapes: ["*[a-z].[a-z]*"], cues: [allow, only host, permit, restrict] }
+      --deny-host: { help: A host suffix that must not be probed, kind: name, shapes: ["*[a-z].[a-z]*"], cues: [deny, block, never, skip, avoid, exclude] }
       --max-probe-bytes: { help: Probe nothing larger than this, kind: bytes, cues: [larger than, bigger than, over, bytes] }
       --provider: { help: The language model's vendor, kind: name, cues: [provider], values: { ollama: [], openai: [], gemini: [], vertex: [], mock: [] } }
       --model: { help: The language model, kind: name, cues: [model _, _ model] }
@@ -93,7 +93,7 @@ commands:
         cues: [matching, match, pattern, regex, contain _, containing _, with _, have _, has _, _ in them, _ in the name, _ in their name, _ in the path, _ in the filename, filtered to _, filter on _, _ files, mention _, filter, include _]
       --since: { help: Keep only files dated from this day on, kind: date, parts: [low], cues: [since, from, after, starting, newer than, onwards, onward, later than] }
       --until: { help: Keep only files dated up to this day, kind: date, parts: [high], cues: [until, before, no after, cutoff, up to, through, older than, ending, till] }
-      --since-period: { help: "Keep only files from this last period, such as P7D", kind: duration, cues: [last, past, previous, recent, back] }
+      --since-period: { help: "Keep only files from this last period, such as P7D", kind: duration, cues: [last, past, previous, recent, back, since _, worth] }
       --date-format: { help: "How names carry their date, in strftime form", kind: date_format, cues: [date format, dates] }
       --overwrite-existing: { help: Replace every local file, cues: [overwrite, unconditionally, clobber, replace everything, replace all, force, redownload everything] }
       --recheck-existing: { help: Compare sizes to decide what to download again, cues: [recheck, re-check, compare sizes, compare file sizes, comparing size, check sizes, size differs] }
@@ -206,7 +206,7 @@ commands:
       --page-size: { help: Items on a page, cues: [page size, _ per page, _ items per page, _ records per page, _ a page, pages of _, _ at a time] }
       --empty-json-path: { help: The list that is empty on the last page, kind: name, cues: [_ is empty, _ comes back empty, empty _, until _] }
       --cursor-param: { help: The parameter that holds the cursor, kind: name, cues: [cursor param _, cursor parameter _, _ parameter, _ param, pass back as _] }
-      --next-cursor-json-path: { help: Where an answer holds the next cursor, kind: name, shapes: ["*.*"], cues: [next cursor, cursor at _, cursor in _, cursor under _, next token] }
+      --next-cursor-json-path: { help: Where an answer holds the next cursor, kind: name, shapes: ["*[a-z].[a-z]*"], cues: [next cursor, cursor at _, cursor in _, cursor under _, next token] }
       --link-rel: { help: The Link relation to follow, kind: name, cues: [rel _, relation _] }
       --newline-json: { help: Write each page as one line of JSON, cues: [newline, ndjson, json lines, page per line, one per line, line per page, jsonl] }
       --pretty: { help: Indent the JSON, cues: [pretty, indented] }
@@ -326,7 +326,7 @@ commands:
       --dst-nodata: { help: The value outside the source's footprint, cues: [nodata, no data, outside, fill], values: { nan: [] } }
   process api-json:
     description: Turn JSON records into CSV or JSON Lines
-    phrases: [json to csv, to csv, into csv, a csv, flatten, records, table, tabulate, spreadsheet, explode, json lines, jsonl, rows, columns, convert]
+    phrases: [json to csv, to csv, into csv, a csv, flatten, records, table, tabulate, spreadsheet, explode, json lines, jsonl, rows, columns, convert json]
     needs:
       - { any: [--output], advice: add }
     arguments:
@@ -471,7 +471,7 @@ commands:
       --no-gridlines: { help: Draw no grid lines, cues: [no gridlines, no grid, no graticule, gridlines off] }
       --xarray-engine: { help: The library that reads NetCDF, kind: name, cues: [engine _, _ engine], values: { h5netcdf: [], scipy: [], netcdf4: [netcdf4 engine, engine netcdf4] } }
       --map-type: { help: Whether the background is an image or web tiles, values: { tile: [tile, tiles, tiled], image: [image map type] } }
-      --tile-source: { help: The provider of web tiles, kind: name, effects: [network], shapes: ["*.[A-Z]*"], cues: [tile source, tiles from _, _ tiles, provider] }
+      --tile-source: { help: The provider of web tiles, kind: name, effects: [network], shapes: ["?*.[A-Z]*"], cues: [tile source, tiles from _, _ tiles, provider] }
       --tile-zoom: { help: The zoom level of web tiles, cues: [zoom] }
       --timestamp: { help: A time to print on the picture, kind: any, cues: [timestamp, stamp, stamped, time label] }
       --timestamp-loc:

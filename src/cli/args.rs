@@ -40,5 +40,5 @@ Any other command, such as `zyra process …`, goes to the Python Zyra toolkit.
 
 Examples:
   zyra wizard --prompt \"convert hrrr.grib2 to NetCDF\" --dry-run
-  zyra wizard --tool git --prompt \"show the last three commits\"
+  zyra wizard --tool git --prompt \"undo my last commit but keep the changes\"
   zyra doctor";

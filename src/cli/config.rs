@@ -18,6 +18,7 @@ pub(super) struct Config {
     /// The same three keys, nested as the Python wizard also allows. Loading moves them up.
     llm: Option<Llm>,
     /// The programs to plan for when no `--tool` is given.
+    #[serde(deserialize_with = "empty_as_default")]
     pub(super) tools: Vec<String>,
     pub(super) memory: super::memory::Config,
 }
@@ -28,6 +29,10 @@ struct Llm {
     provider: Option<String>,
     model: Option<String>,
     base_url: Option<String>,
+}
+
+fn empty_as_default<'de, D: serde::Deserializer<'de>>(input: D) -> std::result::Result<Vec<String>, D::Error> {
+    Ok(Option::deserialize(input)?.unwrap_or_default())
 }
 
 impl Config {

@@ -50,6 +50,14 @@ fn run(ui: &Ui) -> Result {
         Err(usage) => {
             // Help that nobody reads to its end is no failure.
             let _ = usage.print();
+            if usage.use_stderr() && ["wizard", "--json"].iter().all(|wanted| words.iter().any(|word| word == wanted)) {
+                let message = usage.to_string();
+                commands::wizard::report::failure(
+                    message.lines().next().unwrap_or("").trim_start_matches("error: "),
+                    None,
+                    ui,
+                )?;
+            }
             return if usage.use_stderr() { Err(Error::silent(Kind::Usage)) } else { Ok(()) };
         }
     };

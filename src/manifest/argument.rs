@@ -51,6 +51,9 @@ pub(crate) struct Argument {
     pub(crate) path_arg: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) role: Option<Role>,
+    /// Options that make the path an output, whatever its role.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) output_with: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) secret: bool,
     /// Added to the command's effects when the argument is given.
@@ -185,7 +188,7 @@ impl Argument {
     }
 
     pub(crate) fn answers_to(&self, name: &str) -> bool {
-        self.spellings().any(|spelling| spelling == name)
+        self.name == name || self.aliases.iter().any(|alias| alias == name)
     }
 
     /// The stated arity, or the usual one for such an argument.

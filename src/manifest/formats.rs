@@ -1,14 +1,21 @@
 //! File formats, by name and by extension.
 
-/// Each line has a format's names, a colon, and its extensions with the usual one first.
-const FORMATS: &str = include_str!("formats.txt");
+use std::sync::LazyLock;
+
+/// Each name and extension, with the usual extension of its format. A line of the file has a format's names, a colon,
+/// and its extensions with the usual one first.
+static FORMATS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+    let lines = include_str!("formats.txt").lines().filter_map(|line| line.split_once(": "));
+    let pairs = |(names, extensions): (&'static str, &'static str)| {
+        let usual = extensions.split(' ').next().unwrap_or(extensions);
+        names.split(' ').chain(extensions.split(' ')).map(move |word| (word, usual))
+    };
+    lines.flat_map(pairs).collect()
+});
 
 /// The usual extension for a format's name or any of its extensions. Unknown ones stand for themselves.
 pub(crate) fn usual_extension(format: &str) -> &str {
-    let line = FORMATS
-        .lines()
-        .find(|line| line.split([' ', ':']).any(|word| !word.is_empty() && word.eq_ignore_ascii_case(format)));
-    line.and_then(|line| line.split_once(": ")?.1.split(' ').next()).unwrap_or(format)
+    FORMATS.iter().find(|(word, _)| word.eq_ignore_ascii_case(format)).map_or(format, |(_, usual)| usual)
 }
 
 pub(crate) fn are_same(one: &str, other: &str) -> bool {

@@ -14,7 +14,7 @@ const FORMAT_VERSION: u32 = 1;
 const SIZE_LIMIT: u64 = 128 << 20;
 /// The Python schema has no place for a program's name, since it describes only this one.
 const DEFAULT_PROGRAM: &str = "zyra";
-const INDEX_FILE: &str = "zyra_capabilities_index.json";
+pub(crate) const INDEX_FILE: &str = "zyra_capabilities_index.json";
 
 type Entries = IndexMap<String, Command>;
 
@@ -232,6 +232,7 @@ pub(super) mod options_by_name {
             while let Some((name, option)) = map.next_entry_seed(std::marker::PhantomData, TextOrObject)? {
                 options.push(Argument { name, ..option });
             }
+            options.shrink_to_fit();
             Ok(options)
         }
     }

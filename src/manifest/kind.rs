@@ -1,11 +1,19 @@
 //! What an argument's value means, where an overlay says so and where only its name does.
 
+use std::sync::LazyLock;
+
+use serde::de::DeserializeOwned;
+use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 
 use super::{Argument, Role, ValueType};
 
-/// Each line has a kind or a role, a colon, and the words by which a value's name gives it away.
-const NAMES: &str = include_str!("value_names.txt");
+/// The words by which a value's name gives away its kind or role. A line of the file has one of those, a colon, and its
+/// words.
+static NAMES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+    let lines = include_str!("value_names.txt").lines().filter_map(|line| line.split_once(": "));
+    lines.flat_map(|(meaning, words)| words.split(' ').map(move |word| (word, meaning))).collect()
+});
 
 /// What a value means, which decides the parts of a request that can fill it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,15 +93,11 @@ impl Argument {
         })
     }
 
-    fn suggested<T: serde::de::DeserializeOwned>(&self) -> Option<T> {
+    fn suggested<T: DeserializeOwned>(&self) -> Option<T> {
         let words =
-            || self.value_name.iter().chain([&self.name]).flat_map(|name| name.rsplit(|c: char| !c.is_alphabetic()));
-        let mut lines = words().flat_map(|word| {
-            NAMES.lines().filter(move |line| line.split(' ').skip(1).any(|known| known.eq_ignore_ascii_case(word)))
-        });
-        lines.find_map(|line| {
-            T::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(line.split(':').next()?))
-                .ok()
-        })
+            self.value_name.iter().chain([&self.name]).flat_map(|name| name.rsplit(|c: char| !c.is_alphabetic()));
+        let mut meanings =
+            words.flat_map(|word| NAMES.iter().filter(move |(known, _)| known.eq_ignore_ascii_case(word)));
+        meanings.find_map(|(_, meaning)| T::deserialize(StrDeserializer::<serde::de::value::Error>::new(meaning)).ok())
     }
 }

@@ -21,6 +21,7 @@ pub use catalog::Catalog;
 pub(crate) use command::{Advice, Command, Example, Exclusive, Gap, Need};
 pub use effect::Effect;
 pub use error::Error;
+pub(crate) use json::INDEX_FILE;
 pub(crate) use kind::Kind;
 pub use overlay::Overlay;
 use serde::{Deserialize, Serialize};

@@ -40,7 +40,7 @@ struct CommandPatch {
     exclusive: Vec<Exclusive>,
     needs: Vec<Need>,
     /// A key is a spelling or a positional's name, or several of them separated by commas.
-    arguments: IndexMap<String, ArgumentPatch>,
+    arguments: IndexMap<String, Box<ArgumentPatch>>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -64,6 +64,7 @@ struct ArgumentPatch {
     secret: bool,
     human_only: bool,
     destructive_values: Vec<String>,
+    output_with: Vec<String>,
     cues: Vec<String>,
     values: IndexMap<String, Vec<String>>,
 }
@@ -98,7 +99,8 @@ impl Overlay {
     pub(crate) fn strays(&self, manifest: &Manifest) -> Vec<String> {
         let mut strays = Vec::new();
         for (key, patch) in &self.commands {
-            let matched: Vec<_> = manifest.commands.iter().filter(|command| selects(key, command)).collect();
+            let matched: Vec<_> =
+                manifest.commands.iter().filter(|command| names(key).any(|name| selects(name, command))).collect();
             strays.extend(
                 names(key).filter(|name| !matched.iter().any(|command| selects(name, command))).map(str::to_owned),
             );
@@ -116,7 +118,12 @@ impl Manifest {
     /// nothing can take back `secret` or `human_only`.
     pub fn apply(&mut self, overlay: &Overlay) {
         for (key, patch) in &overlay.commands {
-            self.commands.iter_mut().filter(|command| selects(key, command)).for_each(|command| patch.apply(command));
+            let paths: Vec<_> = names(key).collect();
+            let arguments: Vec<_> =
+                patch.arguments.iter().flat_map(|(key, patch)| names(key).map(|name| (name, &**patch))).collect();
+            for command in self.commands.iter_mut().filter(|command| paths.iter().any(|path| selects(path, command))) {
+                patch.apply(command, &arguments);
+            }
         }
         let is_incomplete = self.commands.iter().any(|command| !command.gaps.is_empty());
         for path in overlay.unlisted() {
@@ -135,9 +142,8 @@ fn names(key: &str) -> impl Iterator<Item = &str> {
     key.split(',').map(str::trim)
 }
 
-fn selects(key: &str, command: &Command) -> bool {
-    let matches = |name: &str, path: &str| name.strip_suffix('*').map_or(name == path, |start| path.starts_with(start));
-    names(key).any(|name| command.paths().any(|path| matches(name, path)))
+fn selects(name: &str, command: &Command) -> bool {
+    command.paths().any(|path| name.strip_suffix('*').map_or(name == path, |start| path.starts_with(start)))
 }
 
 fn replace<T: Clone>(field: &mut T, patch: &Option<T>) {
@@ -148,7 +154,8 @@ fn replace<T: Clone>(field: &mut T, patch: &Option<T>) {
 
 /// Applying an overlay twice must change nothing the second time.
 fn add<'a, T: Clone + PartialEq + 'a>(list: &mut Vec<T>, items: impl IntoIterator<Item = &'a T>) {
-    let known = list.len();
+    let (known, items) = (list.len(), items.into_iter());
+    list.reserve_exact(items.size_hint().0);
     for item in items {
         if !list[..known].contains(item) {
             list.push(item.clone());
@@ -157,7 +164,8 @@ fn add<'a, T: Clone + PartialEq + 'a>(list: &mut Vec<T>, items: impl IntoIterato
 }
 
 impl CommandPatch {
-    fn apply(&self, command: &mut Command) {
+    /// `arguments` are this patch's own, one for each name.
+    fn apply(&self, command: &mut Command, arguments: &[(&str, &ArgumentPatch)]) {
         replace(&mut command.description, &self.description);
         replace(&mut command.effects, &self.effects);
         replace(&mut command.hidden, &self.hidden);
@@ -171,14 +179,9 @@ impl CommandPatch {
         let can_be_met = |need: &&Need| need.any.first().is_some_and(|name| command.argument(name).is_some());
         let needs: Vec<_> = self.needs.iter().filter(can_be_met).collect();
         add(&mut command.needs, needs);
-        for (key, patch) in &self.arguments {
-            for name in names(key) {
-                let mut arguments = command.positionals.iter_mut().chain(&mut command.options);
-                arguments
-                    .find(|argument| argument.answers_to(name))
-                    .into_iter()
-                    .for_each(|argument| patch.apply(argument));
-            }
+        for (name, patch) in arguments {
+            let mut declared = command.positionals.iter_mut().chain(&mut command.options);
+            declared.find(|argument| argument.answers_to(name)).into_iter().for_each(|argument| patch.apply(argument));
         }
     }
 }
@@ -204,6 +207,7 @@ impl ArgumentPatch {
         argument.secret |= self.secret;
         argument.human_only |= self.human_only;
         add(&mut argument.destructive_values, &self.destructive_values);
+        add(&mut argument.output_with, &self.output_with);
         add(&mut argument.cues, &self.cues);
         for (value, phrases) in &self.values {
             add(argument.values.entry(value.clone()).or_default(), phrases);

@@ -73,7 +73,10 @@ pub(super) fn fill(word: &mut Word, name: &str, value: &Word) {
         Part::Placeholder(found) if found == name => value.0.clone(),
         other => vec![other],
     });
-    word.0 = parts.collect();
+    for part in parts {
+        // Masking works on whole runs of text.
+        if let Part::Text(text) = &part { word.push_text(text) } else { word.0.push(part) }
+    }
 }
 
 /// An answer is one word whatever it holds, unless the argument takes several.
@@ -92,6 +95,13 @@ pub(super) fn answer(draft: &mut Draft, missing: &Missing, value: &str) {
     };
     let holes = command.words[at..].iter().take_while(|word| **word == hole).count();
     if holes == 0 {
+        let is_in_url = missing.is_secret && formats::scheme(&command.words[at].text()).is_some();
+        let encode =
+            |c: char| if is_in_url && "@/:?#%& ".contains(c) { format!("%{:02X}", c as u8) } else { c.to_string() };
+        let value: String = value.chars().map(encode).collect();
+        if missing.is_secret {
+            draft.secrets.add(&value);
+        }
         fill(&mut command.words[at], &missing.placeholder, &Word::literal(value));
     } else if missing.takes_several {
         let typed =

@@ -104,7 +104,9 @@ pub(super) fn step(command: &Simple, reading: &Reading<'_>, scene: &Scene<'_>) -
             );
             let word = &shown.words[*at];
             let name = if *at == binding.at && binding.argument.is_option() { word.text() } else { word.to_string() };
-            note_file(&mut step, binding.argument.role, binding.argument.path_arg, (value, &name), scene);
+            let is_output = binding.argument.output_with.iter().any(|name| reading.uses(name).next().is_some());
+            let role = if is_output { Some(Role::Output) } else { binding.argument.role };
+            note_file(&mut step, role, binding.argument.path_arg, (value, &name), scene);
         }
     }
     if let (Some(path), Some(word)) = (step.stdin.clone(), &shown.stdin) {
@@ -155,7 +157,11 @@ fn missing(command: &Simple, reading: &Reading<'_>, step: usize) -> Vec<Missing>
             let argument = owner.map(|binding| binding.argument);
             let found = Missing {
                 name: argument.map_or(placeholder, |argument| &argument.name).to_owned(),
-                help: argument.map(|argument| argument.help.clone()).unwrap_or_default(),
+                help: match argument {
+                    Some(argument) if word.0.len() == 1 => argument.help.clone(),
+                    _ if word.0.len() > 1 => format!("only the <{placeholder}> part of it"),
+                    _ => String::new(),
+                },
                 choices: argument.map(|argument| argument.choices.clone()).unwrap_or_default(),
                 is_secret: argument.is_some_and(Argument::is_secret) || MASK.trim_matches(['<', '>']) == placeholder,
                 takes_several: argument.is_some_and(|argument| argument.arity().max > 1 && !argument.is_secret()),

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::syntax::{self, Part, Statement};
-use crate::text::redact::{MASK, Secrets};
+use crate::syntax::{self, Part, Simple, Statement, Word};
+use crate::text::redact::{self, MASK, Secrets};
 
 /// The most text that a draft is read from.
 pub(super) const SIZE_LIMIT: usize = 256 << 10;
@@ -41,8 +41,10 @@ impl Draft {
 
     pub(crate) fn of(mut statements: Vec<Statement>, request: &str) -> Self {
         let masked = Part::Placeholder(MASK.trim_matches(['<', '>']).to_owned());
-        for command in statements.iter_mut().flat_map(|statement| &mut statement.commands) {
-            command.all_words_mut().for_each(|word| word.replace_text(MASK, &masked));
+        for word in statements.iter_mut().flat_map(|statement| &mut statement.commands).flat_map(Simple::all_words_mut)
+        {
+            word.replace_text(MASK, &masked);
+            unmask(word, request);
         }
         let mut secrets = Secrets::default();
         secrets.learn(request);
@@ -53,6 +55,19 @@ impl Draft {
     #[cfg(feature = "cli")]
     pub(crate) fn editable(&self) -> String {
         self.statements.iter().map(|statement| format!("{statement}\n")).collect()
+    }
+}
+
+/// A model sees the request masked. A word that it repeats from there gets its secret back, if only one fits.
+fn unmask(word: &mut Word, request: &str) {
+    let Some(name) = word.placeholders().find(|name| MASK.trim_matches(['<', '>']) == *name).map(str::to_owned) else {
+        return;
+    };
+    let mut fitting = redact::find(request);
+    fitting.retain(|secret| request.contains(&word.text().replace(MASK, secret)));
+    fitting.dedup();
+    if let [secret] = fitting[..] {
+        super::complete::fill(word, &name, &Word::literal(secret));
     }
 }
 

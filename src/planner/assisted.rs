@@ -44,14 +44,14 @@ impl Planner<'_> {
         provider: &dyn Provider,
         cancel: &AtomicBool,
     ) -> Result<Answer, model::Error> {
-        let draft = self.plan(request);
-        self.converse(ground::request(self, request, &draft), request, draft, provider, cancel)
+        let (prompt, draft) = ground::request(self, request, None);
+        self.converse(prompt, request, draft, provider, cancel)
     }
 
     /// What [`plan_with`](Self::plan_with) sends first.
     #[cfg(feature = "cli")]
     pub(crate) fn prompt(&self, request: &str) -> Request {
-        ground::request(self, request, &self.plan(request))
+        ground::request(self, request, None).0
     }
 
     /// Asks how to finish `request` after a step has failed. No offline plan stands in: it would fail the same way.
@@ -71,7 +71,7 @@ impl Planner<'_> {
         let (code, errors) = (failure.code.to_string(), ground::mask(&failure.plan, request, &failure.errors));
         let errors = crate::text::display::escape_lines(crate::text::display::tail(errors.trim(), ERROR_TAIL));
         let values = [("code", &*code), ("command", &lines[failure.line]), ("errors", &errors), ("rest", &rest)];
-        let mut prompt = ground::request(self, request, &failure.plan);
+        let (mut prompt, _) = ground::request(self, request, Some(&failure.plan));
         prompt.push(Message::assistant(format!("```\n{}\n```", lines.join("\n")), Vec::new()));
         prompt.push(Message::note(ground::fill(include_str!("../../prompts/fix.md"), &values)));
         self.converse(prompt, request, Plan::no_match(), provider, cancel)

@@ -4,6 +4,7 @@
 
 use super::reference::{self, Detail, Topic};
 use super::{Planner, offline};
+use crate::manifest::{Command, Manifest};
 use crate::model::{Message, Request};
 use crate::plan::{Invalid, Plan, Step, Workspace};
 use crate::text::display::{self, escape};
@@ -24,11 +25,17 @@ const FILES_SHOWN: usize = 20;
 const FILES_READ: usize = 5000;
 const FAULTS_SHOWN: usize = 10;
 
-/// `draft` is the offline planner's answer, which also knows the request's secrets.
-pub(super) fn request(planner: &Planner<'_>, request: &str, draft: &Plan) -> Request {
+/// The prompt, and the offline planner's answer. That is the prompt's draft, unless a plan has been `tried` already.
+pub(super) fn request(planner: &Planner<'_>, request: &str, tried: Option<&Plan>) -> (Request, Plan) {
+    let (draft, ranked) = offline::survey(planner, request, CANDIDATES);
+    (prompt(planner, request, tried.unwrap_or(&draft), ranked), draft)
+}
+
+/// `draft` also knows the request's secrets.
+fn prompt(planner: &Planner<'_>, request: &str, draft: &Plan, ranked: Vec<(&Manifest, &Command)>) -> Request {
     let topic = Topic::new(request, draft.steps().iter().flat_map(Step::argv));
     let (mut entries, mut shown) = (String::new(), Vec::new());
-    for (rank, (manifest, command)) in offline::rank(planner, request, CANDIDATES).into_iter().enumerate() {
+    for (rank, (manifest, command)) in ranked.into_iter().enumerate() {
         // Each step of the draft deserves as much as a second choice.
         let rank = if rank < draft.steps().len() { rank.min(1) } else { rank };
         let entry = reference::entry(manifest, command, &topic, DETAIL[rank.min(DETAIL.len() - 1)]);

@@ -15,6 +15,7 @@ import pathlib
 import runpy
 import sys
 from collections.abc import Iterator
+from math import isfinite
 from typing import Any
 
 Json = dict[str, Any]
@@ -88,7 +89,8 @@ def value_type(action: argparse.Action) -> str:
 
 def argument(action: argparse.Action) -> Json:
     kind = value_type(action)
-    has_default = kind != "bool" and isinstance(action.default, (str, int, float)) and action.default != argparse.SUPPRESS
+    is_plain = isinstance(action.default, (str, int)) or isinstance(action.default, float) and isfinite(action.default)
+    has_default = kind != "bool" and is_plain and action.default != argparse.SUPPRESS
     entry = {
         "name": name_of(action),
         "help": text(action.help).replace("%(default)s", str(action.default)),
@@ -97,7 +99,7 @@ def argument(action: argparse.Action) -> Json:
         "nargs": 1 if action.nargs is None else "+" if action.nargs == argparse.PARSER else action.nargs,
         "type": kind,
         "path_arg": kind == "path",
-        "default": action.default if has_default and action.default == action.default else None,
+        "default": action.default if has_default else None,
         "required": action.required and action.nargs not in ("*", argparse.REMAINDER),
         "repeatable": isinstance(action, REPEATABLE),
         "trailing": action.nargs in (argparse.REMAINDER, argparse.PARSER),
@@ -169,7 +171,7 @@ def collect(parser: Parser, summary: str, path: list[str], entries: Json, seen: 
 def version_of(name: str) -> str | None:
     try:
         return importlib.metadata.version(name)
-    except importlib.metadata.PackageNotFoundError:
+    except (importlib.metadata.PackageNotFoundError, ValueError):
         return None
 
 

@@ -11,6 +11,8 @@ pub(crate) const MASK: &str = "<secret>";
 const DISTINCTIVE: usize = 6;
 const SECRET_NAMES: &[&str] =
     &["password", "passwd", "passphrase", "pwd", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey"];
+/// How many words may stand between a label and the "is" before its secret.
+const LINK_REACH: usize = 6;
 const SCHEMES: &[&str] = &["bearer", "basic"];
 const TOKEN_PREFIXES: &[&str] = &[
     "sk-",
@@ -92,32 +94,62 @@ pub(crate) fn is_secret_name(name: &str) -> bool {
 /// The secrets that `text` gives away by their shape or their label.
 pub(crate) fn find(text: &str) -> Vec<&str> {
     let mut found = private_keys(text);
-    let mut words =
-        text.split_whitespace().map(|word| (word, word.as_ptr().addr() - text.as_ptr().addr() + word.len()));
-    while let Some((word, end)) = words.next() {
+    let words: Vec<_> = text.split_whitespace().collect();
+    let end_of = |word: &str| word.as_ptr().addr() - text.as_ptr().addr() + word.len();
+    for (at, &word) in words.iter().enumerate() {
         let bare = word.trim_matches(|c| "\"'`(),;{}[].".contains(c));
         found.extend(url_password(bare));
-        found.extend(assigned(text, word, end));
+        found.extend(assigned(text, word, end_of(word)));
         found.extend(bare.split(['=', ':', '"', '\'', '&']).filter(|part| has_token_shape(part)));
 
         let label = bare.trim_end_matches([':', '=', '"', '\'']);
-        let is_scheme =
-            SCHEMES.iter().any(|scheme| label.rsplit(':').next().is_some_and(|l| l.eq_ignore_ascii_case(scheme)));
-        let is_label = is_scheme || is_secret_name(label) && !label.contains(['/', '=', ':']);
-        if !is_label {
-            continue;
-        }
-        let link = words.clone().next().filter(|(next, _)| matches!(*next, "is" | "=" | ":"));
-        let rest = text[link.map_or(end, |link| link.1)..].trim_start_matches([' ', '\t']);
-        let value = leading_value(rest);
-        // After a flag anything is the secret; in prose, only what no ordinary word looks like.
-        let labelled = label.starts_with('-') || (label.to_lowercase().starts_with("pass") && label != bare);
-        if !value.starts_with('-') && (labelled || rest.starts_with(['"', '\'']) || looks_made_up(value, label)) {
-            found.push(value);
+        let after = |word: &str| text[end_of(word)..].trim_start_matches([' ', '\t']);
+        if label.starts_with('-') {
+            found.extend(after_flag(label, leading_value(after(word))));
+        } else if is_label(label, words[at.saturating_sub(1)]) {
+            // "the password for the server is …"
+            let link = words[at + 1..].iter().take(LINK_REACH).position(|next| matches!(*next, "is" | "=" | ":"));
+            let is_marked = label != bare && label.to_lowercase().starts_with("pass");
+            for (rest, is_close) in
+                [Some((after(word), true)), link.map(|link| (after(words[at + 1 + link]), link == 0))]
+                    .into_iter()
+                    .flatten()
+            {
+                let is_quoted = rest.starts_with(['"', '\'']);
+                if is_close && (is_marked || is_quoted || is_plain_password(rest, label))
+                    || looks_made_up(leading_value(rest))
+                {
+                    found.push(leading_value(rest));
+                }
+            }
         }
     }
     found.retain(|value| is_literal(value));
     found
+}
+
+/// Whether a word of prose announces a secret. "key" does so only after a word such as "API".
+fn is_label(word: &str, before: &str) -> bool {
+    let last_part = word.rsplit(':').next().unwrap_or(word);
+    let is_scheme = SCHEMES.iter().any(|scheme| last_part.eq_ignore_ascii_case(scheme));
+    let is_key = word.eq_ignore_ascii_case("key") && is_secret_name(&format!("{before}key"));
+    is_scheme || is_key || is_secret_name(word) && !word.contains(['/', '=', ':'])
+}
+
+/// The secret in the value that follows a flag.
+fn after_flag<'a>(flag: &str, value: &'a str) -> Option<&'a str> {
+    let name = flag.trim_start_matches('-');
+    let password =
+        || value.split_once(':').map(|(_, password)| password).filter(|password| !password.starts_with("//"));
+    match name {
+        _ if value.starts_with('-') || flag.contains('=') => None,
+        "u" | "user" if value.starts_with(char::is_alphabetic) => password(),
+        // These take a label and a secret, as in `bearer:…` and `token=…`; some take a URL first.
+        _ if name.ends_with("auth") || name.ends_with("credential") => {
+            value.rsplit(['=', ':']).next().filter(|_| !value.contains("://"))
+        }
+        _ => (is_secret_name(name) || name.len() >= 4 && "password".starts_with(name)).then_some(value),
+    }
 }
 
 /// Whether `value` names a variable, as `$TOKEN` and `@TOKEN` do.
@@ -142,8 +174,12 @@ fn stands_at(text: &str, at: usize, value: &str) -> bool {
 }
 
 fn url_password(word: &str) -> Option<&str> {
-    let authority = word.split_once("://")?.1.split('/').next()?;
-    Some(authority.rsplit_once('@')?.0.split_once(':')?.1)
+    let (user, rest) = word.split_once("://")?.1.split_once(':')?;
+    let before_slash = rest.split('/').next()?;
+    // A password may hold a slash, but what follows a host's colon is a port.
+    let is_port = before_slash.bytes().all(|byte| byte.is_ascii_digit());
+    let password = before_slash.rsplit_once('@').or_else(|| rest.split_once('@').filter(|_| !is_port))?.0;
+    (!user.contains(['/', '['])).then_some(password)
 }
 
 /// The values of `token=…`, `bearer:…` and `basic:user:…` inside the word that ends at `end`.
@@ -182,12 +218,29 @@ fn has_token_shape(word: &str) -> bool {
         && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
-fn looks_made_up(value: &str, label: &str) -> bool {
-    let is_file = value.contains('/') || value.rsplit_once('.').is_some_and(|(_, ending)| ending.len() <= 5);
+fn looks_made_up(value: &str) -> bool {
+    let has_extension = value.rsplit_once('.').is_some_and(|(_, ending)| ending.len() <= 5);
+    let is_file = has_extension || value.contains('/') && (value.len() < 32 || value.starts_with(['/', '~', '.']));
     let is_odd = value.contains(|c: char| c.is_ascii_digit() || "!#%*+=^".contains(c));
-    let follows_password = label.to_lowercase().starts_with("pass")
-        && !include_str!("after_password.txt").split_whitespace().any(|word| word.eq_ignore_ascii_case(value));
-    !is_file && value.len() >= 4 && (is_odd || follows_password && !super::terms::is_stop_word(&value.to_lowercase()))
+    !is_file && is_odd && value.len() >= 4 && !value.starts_with('-')
+}
+
+/// Whether the ordinary word that `rest` starts with is a password, as in "password swordfish", and not the start of a
+/// remark, as in "password is never logged".
+fn is_plain_password(rest: &str, label: &str) -> bool {
+    let value = leading_value(rest);
+    let next = rest[value.len()..].lines().next().and_then(|line| line.strip_prefix(' ')?.split(' ').next());
+    let is_remark = |word: &str| {
+        include_str!("after_password.txt").split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+    };
+    let is_word =
+        value.len() >= 4 && value.chars().all(|c| c.is_alphabetic() || "-_".contains(c)) && !value.starts_with('-');
+    let is_last = next.is_none_or(|next| matches!(next, "and" | "then" | "to" | "on" | "from"));
+    label.to_lowercase().starts_with("pass")
+        && is_word
+        && is_last
+        && !is_remark(value)
+        && !super::terms::is_stop_word(&value.to_lowercase())
 }
 
 fn private_keys(text: &str) -> Vec<&str> {
@@ -211,6 +264,12 @@ mod tests {
             ("the password is hunter2, twice hunter2", "the password is <secret>, twice <secret>"),
             ("log in with password swordfish", "log in with password <secret>"),
             (r#"{"token": "abc"}"#, r#"{"token": "<secret>"}"#),
+            (
+                "ftp://bob:pa/ss1@h/a --auth mytok -u al:pw --passw abc",
+                "ftp://bob:<secret>@h/a --auth <secret> -u al:<secret> --passw <secret>",
+            ),
+            ("the password for the server is Tr0ub4dor", "the password for the server is <secret>"),
+            ("secret access key a1b2/c3d4e5f6g7h8i9/j0k1l2m3n4o5p6q7", "secret access key <secret>"),
             ("use sk-proj-A1b2C3d4E5f6G7h8I9", "use <secret>"),
         ] {
             assert_eq!(mask(text), masked);
@@ -225,6 +284,7 @@ mod tests {
             "the token expires; a password manager helps",
             "read the token from creds.env",
             "--token-file creds --max-tokens 500",
+            "The password is never logged. Password policy: twelve characters",
             "https://host:8080/a@b",
         ] {
             assert_eq!(mask(text), text);

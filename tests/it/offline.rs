@@ -159,3 +159,35 @@ fn a_clap_program_needs_no_overlay() {
         ["pics resize cat.png --width 200"]
     );
 }
+
+#[test]
+fn what_is_ruled_out_is_not_done() {
+    let world = World::new();
+    world.write("a.npy", "");
+    let workspace = Workspace::new(&world.work);
+    for request in [
+        "heatmap of a.npy but don't upload it to s3://b/a.png",
+        "do not upload a.npy to s3://b/a.npy",
+        "download ftp://h/d into frames",
+    ] {
+        let lines = Planner::new(toolkit(), &workspace).plan(request).lines().concat();
+        assert!(!lines.contains("s3:") && !lines.contains("--sync-dir"), "{request}: {lines}");
+    }
+}
+
+#[test]
+fn the_words_decide_what_is_read_and_not_which_file_exists() {
+    check(&["old.csv"], "copy new.csv to old.csv", "disseminate local old.csv --input new.csv");
+}
+
+#[test]
+fn a_stray_number_is_reported_and_names_nothing() {
+    let workspace = Workspace::new("/nonexistent");
+    let plan = Planner::new(toolkit(), &workspace).plan("plot value against time from o.csv for station 42");
+    assert!(plan.lines()[0].contains("--y value") && plan.unused() == ["42"], "{plan:?}");
+}
+
+#[test]
+fn a_missing_choice_is_asked_for() {
+    check(&["a.grib2"], "convert a.grib2", "process convert-format a.grib2 <format> --output a.nc");
+}

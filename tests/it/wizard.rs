@@ -205,7 +205,7 @@ fn sessions_in_the_same_second_get_logs_of_their_own() {
             drop(scope.spawn(|| world.zyra(&["wizard", "--log", "--dry-run", "--prompt", "run a.yaml"]).success()))
         })
     });
-    assert_eq!(logs(&world).iter().map(|log| log.lines().count()).collect::<Vec<_>>(), [2; 4]);
+    assert_eq!(logs(&world).iter().map(|log| log.lines().count()).collect::<Vec<_>>(), [3; 4]);
 }
 
 #[test]
@@ -254,4 +254,15 @@ fn copies_of_this_program_do_not_forward_in_a_circle() {
     world.program("zyra", &format!("exec {} \"$@\"", crate::support::ZYRA));
     let run = world.zyra(&["process"]);
     assert!(run.code == 1 && run.stderr.contains("not installed"), "{run}");
+}
+
+#[test]
+fn a_secret_that_the_model_saw_masked_comes_back_only_where_the_user_had_it() {
+    let mut world = world();
+    let request = ["wizard", "-y", "--prompt", "get ftp://u:pa55word@h/a.nc"];
+    script(&mut world, "zyra acquire ftp ftp://u:<secret>@elsewhere/a.nc -o a.nc");
+    assert_eq!(world.zyra(&request).code, 2);
+    script(&mut world, "zyra acquire ftp ftp://u:<secret>@h/a.nc -o a.nc");
+    assert!(!world.zyra(&request).success().to_string().contains("pa55word"));
+    assert_eq!(world.read("calls"), "[acquire][ftp][ftp://u:pa55word@h/a.nc][-o][a.nc]\n");
 }

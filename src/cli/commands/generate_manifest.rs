@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::cli::catalog::{self, ZYRA};
 use crate::cli::{Context, Error, Kind, Result, installed, toolkit};
-use crate::manifest::{Manifest, Overlay};
+use crate::manifest::{INDEX_FILE, Manifest, Overlay};
 use crate::probe;
 use crate::sys::files::{self, Access};
 
@@ -76,6 +76,15 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
         !files::read_text(path, 2 * text.len() as u64).is_ok_and(|present| present.lines().eq(text.lines()))
     };
     let stale: Vec<_> = files.iter().filter(is_stale).collect();
+    // In a folder with no index, a namesake of one of our files is somebody else's.
+    let is_foreign_folder =
+        args.output.as_ref().is_some_and(|folder| folder.is_dir() && !folder.join(INDEX_FILE).exists());
+    if let Some((path, _)) =
+        stale.iter().find(|(path, _)| is_foreign_folder && !args.check && path.exists() && !path.ends_with(LEGACY_FILE))
+    {
+        return Err(Error::failed(format_args!("{} exists and is no part of a manifest", path.display()))
+            .hint("choose another folder"));
+    }
     let access = if args.output.is_some() { Access::Shared } else { Access::Private };
     for (path, text) in stale.iter().filter(|_| !args.check) {
         files::write_atomic(path, text, access).map_err(|error| Error::file("write", path, error))?;
@@ -102,7 +111,10 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
 fn generate(args: &Args, context: &Context) -> Result<Manifest> {
     if let Some(script) = &args.argparse {
         let name = script.file_name().unwrap_or_default().to_string_lossy();
-        return ask_parser(script, &name, context);
+        // A script that is not on PATH has to be run by its path.
+        let path = if script.components().count() > 1 { script.clone() } else { Path::new(".").join(script) };
+        let program = if which::which(&*name).is_ok() { name } else { path.to_string_lossy() };
+        return ask_parser(script, &program, context);
     } else if let Some(name) = args.tool.as_deref().filter(|&name| name != ZYRA) {
         return installed::fresh_manifest(name, context);
     }

@@ -4,7 +4,7 @@
 //! positionals as fit. An optional positional that gets nothing from one run cannot take a later word.
 
 use super::{Fault, Reading, Token};
-use crate::manifest::Argument;
+use crate::manifest::{Argument, Gap};
 
 enum Class<'a, 't> {
     Value,
@@ -53,7 +53,9 @@ pub(super) fn read(reading: &mut Reading<'_>, tokens: &[Token], start: usize, ch
                 reading.terminator = terminator.first().copied().or(reading.terminator);
                 let needed =
                     |count: usize| positionals[..count].iter().map(|positional| positional.arity().min).sum::<usize>();
-                if !children.is_empty() && run.len() > needed(positionals.len()) {
+                let is_unlisted = reading.has_gap(Gap::Options)
+                    && !run.iter().any(|&at| children.contains(&tokens[at].text.as_str()));
+                if !children.is_empty() && !is_unlisted && run.len() > needed(positionals.len()) {
                     // With no positional to take it, a leading `--` is read as the subcommand's name.
                     if positionals.is_empty() {
                         return Some(at);

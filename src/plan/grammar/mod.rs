@@ -199,7 +199,7 @@ impl<'a> Reading<'a> {
         for (index, positional) in positionals.iter().enumerate() {
             let arity = positional.arity();
             // `SOURCE... [DEST]` is how two usage lines merge, and its last word is the destination.
-            let yields = arity.max > 1 && self.grammar() == Grammar::Getopt;
+            let yields = arity.max > 1 && words.len() > 1 && self.grammar() == Grammar::Getopt;
             let reserved: usize = positionals[index + 1..]
                 .iter()
                 .map(|later| later.arity().min.max(usize::from(yields && later.arity().max == 1)))

@@ -26,6 +26,8 @@ pub(super) struct Call<'s, 'a> {
     pub(super) direct: f32,
     /// It reads something that an earlier step has read or written.
     pub(super) is_linked: bool,
+    /// It reads the output of the step before it.
+    pub(super) is_piped: bool,
 }
 
 /// A path that earlier steps, or an earlier turn, have read or written.
@@ -158,6 +160,7 @@ fn best_call<'s, 'a>(
             score,
             direct: 0.0,
             is_linked: false,
+            is_piped: false,
         };
         call.complete(usable);
         let is_value = |token: usize| {
@@ -340,6 +343,7 @@ impl<'a> Call<'_, 'a> {
             if preset.is_some() || !argument.takes_value() {
                 self.add(Offer::plain(argument, Vec::from_iter(preset), 0.0));
             } else if complete::is_nameable(argument)
+                && (argument.is_option() || self.ranked.is_curated)
                 && !best.is_some_and(|best| best.0 > weights::LAST_RESORT / 2.0 && !best.1.needs_bridge)
             {
                 self.add(Offer::plain(argument, Vec::new(), 0.0));
@@ -348,7 +352,11 @@ impl<'a> Call<'_, 'a> {
                 self.offers.push(offer.clone());
             } else if advice.is_none_or(|need| need.advice == Some(Advice::Ask)) {
                 // A request that names no value at all lacks them for every command alike.
-                self.score -= if self.ranked.is_curated { weights::LACKING } else { weights::LACKING / 10.0 };
+                self.score -= if self.ranked.is_curated || argument.role == Some(Role::Output) {
+                    weights::LACKING
+                } else {
+                    weights::LACKING / 10.0
+                };
                 self.offers.extend(advice.map(|_| Offer::plain(argument, Vec::new(), 0.0)));
             }
         }

@@ -95,11 +95,23 @@ impl<'s, 'a> Solver<'s, 'a> {
         if span.len() < length && !has_own_place && (call.direct < 1.0 || is_repeat) {
             return None;
         }
+        // A filter with no file of its own reads what the step before it prints.
+        let says_pipe = self.scene.request.tokens[span.clone()].iter().any(|token| token.is(Class::Pipe));
+        let feeds = |last: &Call<'_, '_>| {
+            last.paths(Role::Output).next().is_none()
+                && (says_pipe || !std::ptr::eq(last.ranked.manifest, call.ranked.manifest))
+        };
+        let is_filter = !call.ranked.is_curated && (says_pipe || call.ranked.command.path.is_empty()) && !has_own_place;
+        call.is_piped = is_filter && before.calls.last().is_some_and(feeds);
+        if call.is_piped {
+            call.offers.retain(|offer| !offer.value.is_empty() || offer.uses[0].0.role() != Some(Role::Input));
+            call.is_linked = true;
+        }
         call.name_outputs(span.end < length, &before.outputs(), self.scene);
         let unlinked = if before.calls.is_empty() || call.is_linked { 0.0 } else { weights::UNLINKED_COST };
         let takes_last_output =
             carried.first().is_some_and(|last| call.paths(Role::Input).any(|(_, path)| path == last.path));
-        let is_evident = call.direct >= 1.0 && (has_own_place || takes_last_output)
+        let is_evident = call.direct >= 1.0 && (has_own_place || takes_last_output || !call.ranked.is_curated)
             || has_own_place && (call.ranked.command.bridge || takes_last_output && call.fixes_format());
         let is_doubtful = span.len() < length && (is_repeat || !is_evident || call.lacks_input());
         let mut chain = before.clone();
@@ -145,14 +157,20 @@ impl<'s, 'a> Solver<'s, 'a> {
             .filter(|(index, mention)| *index > 0 || mention.value == Value::Url || starts.len() > 2)
             .for_each(|(_, mention)| asks[mention.tokens.start] = 1.5);
 
+        let has_several_programs =
+            self.scene.ranking.commands.windows(2).any(|pair| !std::ptr::eq(pair[0].manifest, pair[1].manifest));
         let mut cuts = Vec::new();
         for (index, &at) in starts.iter().enumerate() {
             let piece = at..starts.get(index + 1).copied().unwrap_or(tokens.len());
-            let is_announced = tokens[piece.clone()].iter().take(2).any(|token| token.is(Class::Sequence));
+            let is_announced =
+                tokens[piece.clone()].iter().take(2).any(|token| token.is(Class::Sequence) || token.is(Class::Pipe));
             // Without phrases, the words of one command are too like those of its options to show where a step starts.
             let has_phrases =
                 self.scene.ranking.commands.iter().any(|ranked| ranked.is_curated && ranked.estimate(&piece) > 0.0);
-            if is_announced || has_phrases && asks[piece].iter().any(|&amount| amount >= 1.0) {
+            if is_announced
+                || (has_phrases || has_several_programs && is_link(at))
+                    && asks[piece].iter().any(|&amount| amount >= 1.0)
+            {
                 let ease = if is_announced {
                     1.6
                 } else if is_link(at) {

@@ -121,7 +121,9 @@ pub(super) fn place(argument: &Argument, mention: &Mention) -> Option<Fit> {
         (Value::Path(_), Kind::Path) if extension.is_none() => 0.4,
         (Value::Path(_), _) if is_refused => return bridged(RIGHT_FORMAT),
         (Value::Path(_), _) => format_score?,
-        (Value::Formed(Kind::Glob), _) if argument.arity().max > 1 || kind == Kind::Path => format_score?,
+        (Value::Formed(Kind::Glob), _) if argument.arity().max > 1 && kind != Kind::Folder || kind == Kind::Path => {
+            format_score?
+        }
         (Value::Quoted | Value::Identifier | Value::Word, _)
             if kind == Kind::File && file_formats().next().is_some() =>
         {
@@ -155,7 +157,7 @@ fn members(argument: &Argument, mention: &Mention) -> Option<Fit> {
             .find(|member| member.trim_end_matches('s').eq_ignore_ascii_case(word.trim_end_matches('s')))
     };
     let members = mention.text.split(',').map(|word| member(word).map(String::as_str)).collect::<Option<Vec<_>>>()?;
-    Some(Fit::of(0.6 * members.len() as f32, members.join(",")))
+    Some(Fit::of(0.9 * members.len() as f32, members.join(",")))
 }
 
 fn list(argument: &Argument, members: &[usize], mention: &Mention, request: &Request<'_>) -> Option<Fit> {
@@ -224,10 +226,10 @@ fn single(argument: &Argument, mention: &Mention, request: &Request<'_>) -> Opti
         (Value::Number(amount), Kind::Int | Kind::Hertz | Kind::Bytes) if amount.fract() == 0.0 => 0.0,
         (Value::Number(_), Kind::Float | Kind::Numbers | Kind::Seconds) => 0.0,
         (Value::Number(_), Kind::Name | Kind::Size | Kind::Any) => {
-            if argument.is_option() {
+            if argument.is_option() && kind != Kind::Name {
                 -0.2
             } else {
-                -1.9
+                -2.2
             }
         }
         (Value::Quoted, Kind::Text | Kind::Keywords | Kind::Sentence) => 0.5,
@@ -246,7 +248,7 @@ fn single(argument: &Argument, mention: &Mention, request: &Request<'_>) -> Opti
             token.is(Class::Generic) || token.is(Class::Action) || token.is(Class::Extension) || token.is_stop
         });
     let is_outside_shapes = !argument.shapes.is_empty() && argument.template.is_none() && argument.values.is_empty();
-    Some(Fit::of(score - if is_generic { 0.6 } else { 0.0 } - if is_outside_shapes { 1.0 } else { 0.0 }, text))
+    Some(Fit::of(score - if is_generic { 0.6 } else { 0.0 } - if is_outside_shapes { 0.3 } else { 0.0 }, text))
 }
 
 fn quantity(kind: Kind, amount: f64, unit: Unit) -> Option<Fit> {
@@ -311,6 +313,10 @@ pub(super) fn direction(role: Role, mention: &Mention, request: &Request<'_>) ->
         if request.is_value[mention.tokens.start - distance - 1] {
             break;
         } else if token.is(Class::ToOutput) || token.is(Class::FromInput) {
+            // "to x" names the destination, even if x is there and the source is not.
+            if nearness == 1.0 && token.says(&["to", "into", "as", "onto"]) {
+                towards_output = f32::max(towards_output, -0.7);
+            }
             towards_output += nearness * if token.is(Class::ToOutput) { 1.4 } else { -1.2 };
             break;
         } else if !token.is(Class::Filler) {

@@ -1,6 +1,6 @@
 //! Choosing an option by its help text, where no overlay gives it cues.
 
-use super::english::Class;
+use super::english::{Class, Classes};
 use super::offers::Offer;
 use super::rank::{Ranked, brevity, coverage};
 use super::request::{Mention, Value};
@@ -42,6 +42,10 @@ pub(super) fn offer<'a>(argument: &'a Argument, ranked: &Ranked<'_>, scene: &Sce
     if is_denial && !claims.iter().any(is_negated) {
         return None;
     }
+    // "without force" is no request for `--force`, though "without overwriting" may be one for "do not overwrite".
+    let speaks_of_denial =
+        is_denial || terms::words(start).any(|word| Classes::of(&word.to_lowercase()).has(Class::Negation));
+    claims.retain(|claim| speaks_of_denial || !is_negated(claim));
     let beyond_command = claims.iter().map(|&(token, _, amount)| {
         (token, amount * scene.request.gravity(token) - weights::COMMAND_FIRST * ranked.direct_credit(token))
     });
@@ -70,6 +74,7 @@ pub(super) fn is_value(mention: &Mention, scene: &Scene<'_>) -> bool {
         _ if token.quote == Some('`') && scene.ranking.is_known[at] => false,
         Value::List(members) => members.iter().all(|&member| is_value(&request.mentions[member], scene)),
         _ if scene.is_plain_value[at] => true,
+        _ if token.is_stop => false,
         Value::Word | Value::Identifier | Value::Quoted => is_introduced || at > 0 && !is_english && !token.is_aside,
         _ => !token.is_aside && !matches!(mention.value, Value::Number(_)),
     }

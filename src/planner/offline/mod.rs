@@ -23,12 +23,14 @@ mod request;
 mod verdict;
 mod weights;
 
-use self::chain::Solver;
+use std::collections::HashSet;
+
+use self::chain::{Chain, Solver};
 use self::lexicon::Lexicon;
 use self::rank::Ranking;
 use self::request::{Request, Value};
 use super::Planner;
-use crate::manifest::{Command, Manifest};
+use crate::manifest::{Command, Kind, Manifest};
 use crate::plan::{Draft, Plan, Status, Workspace, validate};
 
 /// A longer request is no request for a few commands, and is declined.
@@ -46,68 +48,80 @@ struct Scene<'a> {
 
 /// Up to `limit` valid plans, best first.
 pub(super) fn plans(planner: &Planner<'_>, text: &str, limit: usize) -> Vec<Plan> {
-    let check = |draft| {
-        validate(draft, planner.catalog, planner.workspace).ok().filter(|plan| plan.status() != Status::NoMatch)
-    };
-    if let Some(plan) = verdict::is_command_line(text, planner.catalog).then(|| check(Draft::parse(text))).flatten() {
-        return vec![plan];
-    }
-    with_scene(planner, text, |scene| {
-        let solver = Solver::new(scene);
-        let draft = |statements, used: &dyn Fn(usize) -> bool| {
-            let mut draft = Draft::of(statements, text);
-            draft.unused = verdict::unused(scene, used);
-            draft
-        };
-        let amended = planner.context.recent().last().and_then(|last| amend::amend(last, &solver));
-        let amended = amended.map(|(statement, used)| draft(vec![statement], &|token| used.contains(&token)));
-        let shipped = scene.ranking.commands.iter().flat_map(|ranked| &ranked.command.examples);
-        let remembered = examples::best(shipped.chain(&planner.context.learned), scene)
-            .map(|statements| draft(statements, &|_| true));
-        let solved = verdict::credible(solver.chains(planner.context.last_file()), scene)
-            .into_iter()
-            .filter_map(|chain| solver.bridge(chain));
-        let solved = solved.map(|chain| {
-            let mut draft =
-                draft(chain.calls.iter().map(render::statement).collect(), &|token| verdict::uses(&chain, token));
-            draft.unused.extend(verdict::near_misses(&chain, &solver));
-            draft
-        });
-
-        let mut seen = std::collections::HashSet::new();
-        let drafts = remembered.into_iter().chain(amended).chain(solved);
-        drafts.filter_map(check).filter(|plan| seen.insert(plan.lines())).take(limit).collect()
-    })
+    let solved = || with_scene(planner, text, |scene| solve(planner, &Solver::new(scene), limit).0).unwrap_or_default();
+    as_typed(planner, text).map_or_else(solved, |plan| vec![plan])
 }
 
-/// The commands that `text` most likely needs, best first: those of the best plans, then the rest by their words.
-pub(super) fn rank<'a>(planner: &Planner<'a>, text: &str, limit: usize) -> Vec<(&'a Manifest, &'a Command)> {
-    let indices: Vec<usize> = with_scene(planner, text, |scene| {
+/// The best plan, and up to `limit` commands that `text` may need: those of the best readings, then the rest by their
+/// words.
+pub(super) fn survey<'a>(planner: &Planner<'a>, text: &str, limit: usize) -> (Plan, Vec<(&'a Manifest, &'a Command)>) {
+    let surveyed = with_scene(planner, text, |scene| {
         let solver = Solver::new(scene);
-        let chains =
-            solver.chains(planner.context.last_file()).into_iter().filter_map(|chain| solver.bridge(chain)).take(3);
+        let (mut plans, chains) = solve(planner, &solver, 1);
         let index_of = |call: assign::Call<'_, '_>| {
             scene.ranking.commands.iter().position(|ranked| std::ptr::eq(ranked, call.ranked))
         };
-        let planned = chains.flat_map(|chain| chain.calls).filter_map(index_of);
-        let mut seen = std::collections::HashSet::new();
-        planned
+        let planned = chains
+            .into_iter()
+            .filter_map(|chain| solver.bridge(chain))
+            .take(3)
+            .flat_map(|chain| chain.calls)
+            .filter_map(index_of);
+        let mut seen = HashSet::new();
+        let indices = planned
             .chain(scene.ranking.best(&(0..scene.request.tokens.len()), limit))
-            .filter(|&index| seen.insert(index))
-            .take(limit)
-            .collect()
+            .filter(|&index| seen.insert(index));
+        (plans.pop(), indices.take(limit).collect::<Vec<_>>())
     });
-    let commands: Vec<_> = planner.catalog.plannable().collect();
-    indices.into_iter().map(|index| commands[index]).collect()
+    let ((plan, indices), commands) = (surveyed.unwrap_or_default(), planner.catalog.plannable().collect::<Vec<_>>());
+    (
+        as_typed(planner, text).or(plan).unwrap_or_else(Plan::no_match),
+        indices.into_iter().map(|index| commands[index]).collect(),
+    )
 }
 
-fn with_scene<T>(planner: &Planner<'_>, text: &str, work: impl FnOnce(&Scene<'_>) -> Vec<T>) -> Vec<T> {
+/// The request itself, if it is a valid command line.
+fn as_typed(planner: &Planner<'_>, text: &str) -> Option<Plan> {
+    verdict::is_command_line(text, planner.catalog).then(|| checked(planner, Draft::parse(text))).flatten()
+}
+
+fn checked(planner: &Planner<'_>, draft: Draft) -> Option<Plan> {
+    validate(draft, planner.catalog, planner.workspace).ok().filter(|plan| plan.status() != Status::NoMatch)
+}
+
+/// The valid plans, and every chain that was considered, credible or not.
+fn solve<'s, 'a>(planner: &Planner<'_>, solver: &Solver<'s, 'a>, limit: usize) -> (Vec<Plan>, Vec<Chain<'s, 'a>>) {
+    let scene = solver.scene;
+    let draft = |statements, used: &dyn Fn(usize) -> bool| {
+        let mut draft = Draft::of(statements, scene.request.text);
+        draft.unused = verdict::unused(scene, used);
+        draft
+    };
+    let amended = planner.context.recent().last().and_then(|last| amend::amend(last, solver));
+    let amended = amended.map(|(statement, used)| draft(vec![statement], &|token| used.contains(&token)));
+    let shipped = scene.ranking.commands.iter().flat_map(|ranked| &ranked.command.examples);
+    let remembered =
+        examples::best(shipped.chain(&planner.context.learned), scene).map(|statements| draft(statements, &|_| true));
+    let chains = solver.chains(planner.context.last_file());
+    let solved =
+        verdict::credible(chains.clone(), scene).into_iter().filter_map(|chain| solver.bridge(chain)).map(|chain| {
+            let mut draft = draft(render::statements(&chain.calls), &|token| verdict::uses(&chain, token));
+            draft.unused.extend(verdict::near_misses(&chain, solver));
+            draft
+        });
+
+    let mut seen = HashSet::new();
+    let valid = remembered.into_iter().chain(amended).chain(solved).filter_map(|draft| checked(planner, draft));
+    (valid.filter(|plan| seen.insert(plan.lines())).take(limit).collect(), chains)
+}
+
+fn with_scene<T>(planner: &Planner<'_>, text: &str, work: impl FnOnce(&Scene<'_>) -> T) -> Option<T> {
     if text.split(|c: char| c.is_whitespace() || c == ',').nth(TOKEN_LIMIT).is_some() {
-        return Vec::new();
+        return None;
     }
     let request = Request::read(text, planner.workspace);
     if request.tokens.is_empty() {
-        return Vec::new();
+        return None;
     }
     let lexicon = Lexicon::new(&request, planner.catalog);
     let ranking = rank::rank(planner.catalog, &request, &lexicon);
@@ -119,6 +133,11 @@ fn with_scene<T>(planner: &Planner<'_>, text: &str, work: impl FnOnce(&Scene<'_>
     {
         is_plain_value[mention.tokens.start] = mention.text.contains(':');
     }
+    // A plan that drops the `.tmp` of "the .tmp files" does more than was asked.
+    for mention in request.mentions.iter().filter(|mention| mention.value == Value::Formed(Kind::Glob)) {
+        is_plain_value[mention.tokens.start] |=
+            !ranking.is_known[mention.tokens.start] || !ranking.commands.iter().any(|ranked| ranked.is_curated);
+    }
     // "to Colorado" and "on Slack" name something that a plan must not pass over in silence.
     let follows_preposition = |at: usize| at > 0 && request.tokens[at - 1].says(&["to", "on", "into", "onto"]);
     for mention in request
@@ -128,11 +147,11 @@ fn with_scene<T>(planner: &Planner<'_>, text: &str, work: impl FnOnce(&Scene<'_>
     {
         is_plain_value[mention.tokens.start] |= follows_preposition(mention.tokens.start);
     }
-    work(&Scene {
+    Some(work(&Scene {
         request: &request,
         lexicon: &lexicon,
         ranking: &ranking,
         workspace: planner.workspace,
         is_plain_value,
-    })
+    }))
 }

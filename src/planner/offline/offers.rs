@@ -8,7 +8,7 @@ use super::fit::{self, Fit};
 use super::rank::Ranked;
 use super::request::{Mention, Pause, Value};
 use super::{Scene, guess, weights};
-use crate::manifest::{Argument, Kind};
+use crate::manifest::{Argument, Effect, Kind};
 
 /// One possible use of an argument, or of two that share a value, as a width and a height do.
 #[derive(Clone, Debug)]
@@ -65,7 +65,10 @@ pub(super) fn collect<'a>(ranked: &Ranked<'a>, scene: &Scene<'_>) -> Vec<Offer<'
         // Unless an overlay covers the whole program, the help text has to say what an option is for.
         let guessed = (argument.is_option()
             && (!ranked.is_curated
-                || argument.cues.is_empty() && argument.values.is_empty() && !ranked.command.is_usual(argument)))
+                || argument.cues.is_empty()
+                    && argument.values.is_empty()
+                    && argument.choices.is_empty()
+                    && !ranked.command.is_usual(argument)))
         .then(|| guess::offer(argument, ranked, scene))
         .flatten();
         if argument.arity().min == 0 && argument.is_option() {
@@ -138,7 +141,7 @@ impl<'a> Collector<'_, 'a> {
             return None;
         }
         let mut base = score + self.taking(&mention.tokens) - self.cost(argument);
-        if let Some(role) = argument.role().filter(|_| is_place) {
+        if let Some(role) = argument.role().filter(|_| is_place && argument.output_with.is_empty()) {
             let direction = fit::direction(role, mention, request);
             // Being read or written is no reason to prefer a rare argument.
             base += if self.cost(argument) > 0.0 { direction.min(0.6) } else { direction };
@@ -152,7 +155,7 @@ impl<'a> Collector<'_, 'a> {
         if introduction > 0.0 {
             // The folder in "into converted" is no word for a command or an option.
             base += 0.7 * self.ranked.sole_credit(mention.tokens.start) + 0.2;
-        } else if is_any_word && mention.tokens.len() == 1 && self.cue_tokens.contains(&mention.tokens.start) {
+        } else if mention.value == Value::Word && self.cue_tokens.contains(&mention.tokens.start) {
             base -= if score > 1.0 { 1.0 } else { 2.5 };
         }
         // The `S3` of "an S3 bucket" is the catalog's own word.
@@ -175,7 +178,12 @@ impl<'a> Collector<'_, 'a> {
             base -= 1.8;
         }
         let offer = Offer { value: mention.tokens.clone(), needs_bridge, ..Offer::plain(argument, values, base) };
-        Some(offer.supported(cue::support(cues, &mention.tokens, is_any_word && !(is_place && base > 0.0), request)))
+        let support = cue::support(cues, &mention.tokens, is_any_word && !(is_place && base > 0.0), request);
+        let is_forbidden = request.tokens[mention.tokens.clone()].iter().any(|token| token.is_forbidden);
+        // What was ruled out, and what destroys data, must be asked for in so many words.
+        let is_named = support.claims.iter().any(|claim| !request.tokens[claim.0].is_stop);
+        let needs_naming = is_forbidden || argument.effects.contains(&Effect::Destructive) && argument.is_option();
+        (is_named && (argument.is_option() || !is_forbidden) || !needs_naming).then(|| offer.supported(support))
     }
 
     /// Choices and other known values, asked for by name or by one of their phrases.

@@ -118,6 +118,11 @@ pub(super) fn rank<'a>(catalog: &'a Catalog, request: &Request<'_>, lexicon: &Le
     Ranking { commands: scanned.into_iter().map(ranked).collect(), argument_rarity, is_known }
 }
 
+/// Whether a command's name asks for it: `add` and `list` ask for too much else.
+fn is_telling(name: &&str) -> bool {
+    name.len() > 2 && !Classes::of(name).has(Class::Generic) && !Classes::of(name).has(Class::Action)
+}
+
 fn is_curated(manifest: &Manifest) -> bool {
     let commands = || manifest.commands.iter().filter(|command| !command.hidden && !command.subcommand_required);
     commands().count() > 1 && 2 * commands().filter(|command| !command.phrases.is_empty()).count() > commands().count()
@@ -170,8 +175,8 @@ fn hits(
         let covered = coverage(name, lexicon);
         anywhere(
             name,
-            weights::NAME * covered * if has_phrases { 0.4 } else { 1.0 },
-            covered >= weights::TYPO && !has_phrases,
+            weights::NAME * covered * if is_curated && (has_phrases || !is_telling(&name)) { 0.4 } else { 1.0 },
+            covered >= weights::TYPO && !has_phrases && (!is_curated || is_telling(&name)),
         );
     }
     command.phrases.iter().for_each(|phrase| anywhere(phrase, weights::PART_OF_PHRASE, false));
@@ -179,15 +184,13 @@ fn hits(
     if has_phrases {
         anywhere(&command.description, weights::DESCRIPTION_BESIDE_PHRASES, false);
     } else if is_curated {
-        anywhere(&command.description, weights::DESCRIPTION / 2.0, true);
+        anywhere(&command.description, weights::DESCRIPTION / 2.0, coverage(&command.description, lexicon) > 0.4);
     } else {
         anywhere(&command.description, weights::DESCRIPTION, true);
         anywhere(&command.doc, weights::DOCUMENT * brevity(&command.doc), false);
         prior = weights::DESCRIPTION_COVERED * coverage(&command.description, lexicon)
             + weights::POPULARITY * (1.0 + command.options.len() as f32).log2();
     }
-    let is_telling =
-        |name: &&str| name.len() > 2 && !Classes::of(name).has(Class::Generic) && !Classes::of(name).has(Class::Action);
     let own_name = command.path.rsplit(' ').next().filter(is_telling).filter(|_| has_phrases);
     for found in command.phrases.iter().map(String::as_str).chain(own_name).flat_map(|phrase| lexicon.find(phrase)) {
         // A longer phrase says more, but not in proportion.

@@ -2,13 +2,27 @@
 
 use super::assign::Call;
 use crate::manifest::{Argument, Grammar, Kind, Manifest, Role, formats};
+use crate::plan::check;
 use crate::syntax::{self, Part, Statement, Word};
 
-pub(super) fn statement(call: &Call<'_, '_>) -> Statement {
+pub(super) fn statements(calls: &[Call<'_, '_>]) -> Vec<Statement> {
+    let pipeline = |calls: &[Call<'_, '_>]| Statement {
+        commands: calls.iter().flat_map(|call| statement(call).commands).collect(),
+        ..Statement::default()
+    };
+    let with_source = |statement: Statement| Statement { source: statement.to_string(), ..statement };
+    calls.chunk_by(|_, next| next.is_piped).map(pipeline).map(with_source).collect()
+}
+
+fn statement(call: &Call<'_, '_>) -> Statement {
     let (manifest, command) = (call.ranked.manifest, call.ranked.command);
     let mut offers: Vec<_> = call.offers.iter().collect();
     offers.sort_by_key(|offer| offer.value.start);
     let mut uses: Vec<_> = offers.iter().flat_map(|offer| offer.uses.clone()).collect();
+    // Left out, a positional's place would be taken by its neighbour.
+    let lacking =
+        check::lacking(&call.reading()).into_iter().filter(|argument| !argument.is_option() && argument.required);
+    uses.extend(lacking.map(|argument| (argument, Vec::new())));
     let source = call.paths(Role::Input).next().map(|(_, path)| formats::file_name(path).to_owned());
     for (argument, values) in &mut uses {
         // A destination that ends in a slash is a folder, and the command wants the name of a file.

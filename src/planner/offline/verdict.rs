@@ -5,7 +5,7 @@ use super::chain::{Chain, Solver};
 use super::english::Class;
 use super::request::{Mention, Pause, Presence, Value};
 use super::{Scene, weights};
-use crate::manifest::{Catalog, Kind, Role};
+use crate::manifest::{Catalog, Effect, Kind, Role};
 use crate::plan::manifest_for;
 
 /// Whether the request is itself a command line. "find the large files" is not, though it starts like one.
@@ -16,7 +16,11 @@ pub(super) fn is_command_line(text: &str, catalog: &Catalog) -> bool {
     let has_option = words.clone().any(|word| word.starts_with('-'));
     has_option
         || !is_prose
-            && words.next().is_none_or(|first| manifest.subcommands("").contains(&first) || first.contains(['.', '/']))
+            && words.next().is_none_or(|first| {
+                manifest.subcommands("").contains(&first)
+                    || first.contains(['.', '/'])
+                    || manifest.command("").is_some_and(|root| root.bare_options)
+            })
 }
 
 /// The chains that answer the request, as opposed to merely sharing a word or a file type with it.
@@ -59,7 +63,8 @@ pub(super) fn credible<'s, 'a>(mut chains: Vec<Chain<'s, 'a>>, scene: &Scene<'_>
         };
         let strangeness =
             if direct < 2.5 { 0.5 * (0..tokens.len()).filter(is_strange).count().min(4) as f32 } else { 0.0 };
-        let is_unexplained_action = foreign > 0.0 && (direct < 2.5 || tokens[actions[0]].is(Class::Removal));
+        let is_unexplained_action =
+            foreign > 0.0 && (direct < 2.5 || tokens[actions[0]].is(Class::Removal) || uses(chain, actions[0]));
         let is_asked_for = !is_unexplained_action && (direct >= 1.0 || has_address || typed.count() >= 2)
             || chain.score > 9.0 && foreign == 0.0
             || !has_phrases && has_evidence;
@@ -89,6 +94,25 @@ pub(super) fn uses(chain: &Chain<'_, '_>, token: usize) -> bool {
 /// Ordinary words that very nearly became the value of an argument which the plan lacks.
 pub(super) fn near_misses<'s, 'a>(chain: &Chain<'s, 'a>, solver: &Solver<'s, 'a>) -> Vec<String> {
     let (scene, mut words) = (solver.scene, Vec::new());
+    // Before data is destroyed, any word that the plan does not account for may be a restriction.
+    let destroys = |call: &Call<'_, '_>| {
+        call.ranked
+            .command
+            .effects
+            .iter()
+            .chain(call.uses().flat_map(|used| &used.0.effects))
+            .any(|effect| *effect == Effect::Destructive)
+    };
+    for call in chain.calls.iter().filter(|call| !call.ranked.is_curated && destroys(call)) {
+        let is_loose =
+            |at: &usize| !scene.is_plain_value[*at] && !uses(chain, *at) && call.ranked.direct_credit(*at) < 1.0;
+        let loose = call.span.clone().filter(is_loose).map(|at| &scene.request.tokens[at]);
+        words.extend(
+            loose
+                .filter(|token| !token.is_stop && !token.is(Class::Generic) && !token.is(Class::Action))
+                .map(|token| token.text.clone()),
+        );
+    }
     for call in chain.calls.iter().filter(|call| call.ranked.is_curated) {
         for offer in solver
             .offers_of(call)

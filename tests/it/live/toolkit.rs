@@ -68,6 +68,7 @@ fn the_python_wizards_own_manifests_load() {
             "zyra export local -i a b",
             "zyra render heatmap --input a.npy --extent -9 9 0 5 --output a.png",
             "zyra swarm --plan p.yaml",
+            "zyra search --query x",
         ] {
             assert_eq!(
                 world.zyra(&["wizard", "--manifest", &manifest, "--json", "--prompt", line]).json()["steps"][0]["line"],

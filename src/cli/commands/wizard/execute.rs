@@ -71,8 +71,7 @@ impl Session<'_> {
                 plan.secrets().mask(&error.to_string())
             ))),
         };
-        let returncode = result.as_ref().map_or_else(|error| error.kind.exit_code().into(), |()| 0);
-        self.recorder.log(&Event::Result { returncode, ok: result.is_ok(), commands: &plan.lines() });
+        self.recorder.result(&result, &plan.lines());
         result
     }
 }

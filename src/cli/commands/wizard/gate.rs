@@ -39,7 +39,16 @@ struct Question<'a> {
 impl Session<'_> {
     /// Runs a plan that has been previewed, if the user agrees.
     pub(super) fn gate(&mut self, plan: Plan) -> Result {
-        let Some((approved, is_corrected)) = self.settle(plan)? else { return self.cancelled() };
+        let commands = plan.lines();
+        let (approved, is_corrected) = match self.settle(plan) {
+            Ok(Some(settled)) => settled,
+            Ok(None) => return self.cancelled(),
+            Err(refusal) => {
+                let outcome = Err(refusal);
+                self.recorder.result(&outcome, &commands);
+                return outcome;
+            }
+        };
         let lesson = is_corrected.then(|| self.lesson(approved.action())).flatten();
         self.last_plan = Some(approved.action().clone());
         self.execute(&approved)?;

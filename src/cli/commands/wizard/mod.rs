@@ -9,7 +9,7 @@ mod interactive;
 mod learn;
 mod preview;
 mod record;
-mod report;
+pub(in crate::cli) mod report;
 mod semantic;
 mod session;
 mod shell_line;
@@ -119,15 +119,18 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
         return check::run(text, &args, context);
     }
     let request = args.prompt.as_deref().map(str::trim).filter(|request| !request.is_empty());
-    let outcome = Session::new(&args, context).and_then(|mut session| match (request, args.for_shell) {
-        (Some(request), None) => session.turn(request),
+    let outcome = Session::new(&args, context).and_then(|session| match (request, args.for_shell) {
+        // The process is about to end, and freeing a manifest word by word would take a tenth of its time.
+        (Some(request), None) => std::mem::ManuallyDrop::new(session).turn(request),
         (Some(request), Some(shell)) => session.print_shell_line(request, shell),
         (None, Some(_)) => Err(Error::usage("there is no request")),
         (None, None) => interactive::run(session),
     });
     // A script gets its one object even when planning never started.
     match outcome {
-        Err(error) if args.json && !error.message.is_empty() => report::failure(&error, &args, context).and(Err(error)),
+        Err(error) if args.json && !error.message.is_empty() => {
+            report::failure(&error.message, args.model.provider.as_deref(), &context.ui).and(Err(error))
+        }
         other => other,
     }
 }

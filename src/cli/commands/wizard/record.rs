@@ -30,6 +30,12 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    /// Sums up a turn.
+    pub(super) fn result(&self, outcome: &Result, commands: &[String]) {
+        let returncode = outcome.as_ref().map_or_else(|error| error.kind.exit_code().into(), |()| 0);
+        self.log(&Event::Result { returncode, ok: outcome.is_ok(), commands });
+    }
+
     pub(super) fn history(&self, catalog: &Catalog) -> std::io::Result<History> {
         // The Python wizard kept secrets in its history; the manifest knows which words they are.
         let mask = |line: &str| {

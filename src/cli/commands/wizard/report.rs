@@ -1,8 +1,7 @@
 //! The one object that `--json` prints.
 
-use super::Args;
 use crate::cli::provider::OFFLINE;
-use crate::cli::{Context, Error, Result};
+use crate::cli::{Context, Result, Ui};
 use crate::plan::Plan;
 use crate::plan::report::Report;
 
@@ -10,7 +9,6 @@ pub(super) fn plan(plan: &Plan, provider: &str, context: &Context) -> Result {
     context.ui.json(&Report::of(plan, provider))
 }
 
-pub(super) fn failure(error: &Error, args: &Args, context: &Context) -> Result {
-    let (nothing, provider) = (Plan::no_match(), args.model.provider.as_deref().unwrap_or(OFFLINE));
-    context.ui.json(&Report::of(&nothing, provider).with_error(&error.message))
+pub(in crate::cli) fn failure(message: &str, provider: Option<&str>, ui: &Ui) -> Result {
+    ui.json(&Report::of(&Plan::no_match(), provider.unwrap_or(OFFLINE)).with_error(message))
 }

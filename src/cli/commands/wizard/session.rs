@@ -152,15 +152,18 @@ impl<'a> Session<'a> {
         if plan.status() != Status::NoMatch {
             self.last_plan = Some(plan.clone());
         }
-        match plan.status() {
+        let commands = plan.lines();
+        let outcome = match plan.status() {
             Status::NoMatch if self.args.json => Err(Error::silent(Kind::Failed)),
             Status::NoMatch => Err(self.no_match()),
             _ if is_dry => {
-                self.recorder.log(&Event::DryRun { commands: &plan.lines() });
+                self.recorder.log(&Event::DryRun { commands: &commands });
                 Ok(())
             }
-            _ => self.gate(plan),
-        }
+            _ => return self.gate(plan),
+        };
+        self.recorder.result(&outcome, &commands);
+        outcome
     }
 
     pub(super) fn no_match(&self) -> Error {

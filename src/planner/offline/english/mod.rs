@@ -27,10 +27,13 @@ pub(super) enum Class {
     Slashed,
     Vague,
     Removal,
+    Transfer,
+    Exception,
+    Pipe,
 }
 
 /// In the order of [`Class`].
-const CLASS_NAMES: [&str; 21] = [
+const CLASS_NAMES: [&str; 24] = [
     "filler",
     "negation",
     "contrast",
@@ -52,6 +55,9 @@ const CLASS_NAMES: [&str; 21] = [
     "slashed",
     "vague",
     "removal",
+    "transfer",
+    "exception",
+    "pipe",
 ];
 
 /// The classes of one word.

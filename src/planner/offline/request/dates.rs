@@ -37,6 +37,19 @@ pub(super) fn find(request: &mut Request<'_>) {
             dates.extend(iso(&request.tokens, at).or_else(|| in_words(&request.tokens, at)));
         }
     }
+    // In "1 to 5 March" the month is said once.
+    let leading_day = |date: &Date| {
+        let at = date.tokens.start.checked_sub(2).filter(|&at| {
+            request.tokens[at + 1].is(Class::RangeWord) && dates.iter().all(|other| !other.tokens.contains(&at))
+        })?;
+        let day = super::quantities::digits(&request.tokens[at].text)
+            .map(|day| day as u32)
+            .filter(|&day| day > 0 && Some(day) < date.day)?;
+        Some(Date { tokens: at..at + 1, day: Some(day), time: String::new(), ..*date })
+    };
+    let leading: Vec<_> = dates.iter().filter_map(leading_day).collect();
+    dates.extend(leading);
+    dates.sort_by_key(|date| date.tokens.start);
     // In "March 1 to April 15, 2024" the year is said once.
     let known_year =
         |dates: &[Date], at: usize| dates[at..].iter().chain(dates[..at].iter().rev()).find_map(|date| date.year);

@@ -30,6 +30,8 @@ pub(crate) struct Token {
     /// No space parts it from the next token.
     pub(crate) is_glued: bool,
     pub(crate) is_negated: bool,
+    /// The request says to leave it alone: "don't upload x", "except x".
+    pub(crate) is_forbidden: bool,
     pub(crate) is_stop: bool,
     /// It stands in parentheses.
     pub(crate) is_aside: bool,
@@ -258,7 +260,7 @@ fn join_idioms(tokens: &mut Vec<Token>) {
 }
 
 fn mark_negations(tokens: &mut [Token]) {
-    let mut reach = 0;
+    let (mut reach, mut forbids) = (0, false);
     for at in 0..tokens.len() {
         // "no coastlines and borders" denies both; "no coastlines and save it" does not.
         let continues_list = tokens[at].is(Class::Joiner)
@@ -271,9 +273,11 @@ fn mark_negations(tokens: &mut [Token]) {
             reach = 0;
         }
         token.is_negated = reach > 0;
+        token.is_forbidden = token.is_negated && forbids;
+        forbids = token.is_forbidden || token.is_negated && token.is(Class::Transfer) || token.is(Class::Exception);
         reach = match () {
             () if token.pause >= Pause::Label => 0,
-            () if token.is(Class::Negation) && !is_comparison => NEGATION_REACH,
+            () if token.is(Class::Negation) && !is_comparison || token.is(Class::Exception) => NEGATION_REACH,
             () if token.says(&["or"]) || token.is_stop => reach,
             () => reach.saturating_sub(1),
         };

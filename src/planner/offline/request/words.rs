@@ -87,7 +87,9 @@ fn name(request: &mut Request<'_>, at: usize, token: &Token) {
         request.insist(at..at + 1, text, Value::Identifier);
     } else if has_capitals {
         request.suggest(at..at + 1, text, Value::Identifier);
-    } else if (!token.is_stop || text.len() == 1)
+    } else if (!token.is_stop
+        || text.len() == 1 && !token.says(&["i", "a"])
+        || text.len() > 2 && at + 1 == request.tokens.len())
         && !token.is(Class::Filler)
         && !token.is(Class::Negation)
         && !token.is(Class::Sequence)

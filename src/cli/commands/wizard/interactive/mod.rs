@@ -91,7 +91,7 @@ impl Interactive<'_> {
         session.validate(Draft::parse(text)).or_else(|invalid| {
             preview::show_faults(&invalid, &session.context.ui);
             if session.args.json {
-                report::failure(&Error::failed(invalid), session.args, session.context)?;
+                report::failure(&invalid.to_string(), Some(&session.recorder.provider), &session.context.ui)?;
             }
             Err(Error::silent(Kind::Failed))
         })
