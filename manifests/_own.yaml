@@ -201,10 +201,40 @@ commands:
     phrases: [scopes, memory scopes]
   memory status:
     phrases: [memory status, how many memories, where memory stored]
+  mcp list:
+    phrases: [list mcp servers, which mcp servers]
+    arguments:
+      --check: { effects: [network], runs_program: true }
+  mcp get:
+    phrases: [show mcp server]
+  mcp add:
+    effects: [writes]
+    human_only: true
+    phrases: [add mcp server, connect mcp server]
+    arguments:
+      --header, --env: { secret: true }
+  mcp remove:
+    effects: [destructive]
+    phrases: [remove mcp server]
+  agent, agent sessions:
+    effects: [reads]
+  agent run, agent chat:
+    effects: [unknown]
+    arguments:
+      --permission, --allow-host: { human_only: true, hidden: true }
+      --tool: { runs_program: true }
+  agent run:
+    phrases: [coding agent, ask agent, have agent]
+  # Its input can hold /auto.
+  agent chat:
+    human_only: true
+    phrases: [chat with agent, agent chat]
+  agent sessions:
+    phrases: [agent sessions, list agent sessions, past conversations]
   mcp serve:
     effects: [writes]
     arguments:
       --tool: { runs_program: true }
     phrases: [mcp server, serve mcp]
-  mcp:
+  mcp, mcp list, mcp get:
     effects: [reads]

@@ -18,6 +18,8 @@
 #![cfg_attr(not(feature = "cli"), expect(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
+mod agent;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]

@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use super::commands::{
-    completions, doctor, generate_manifest, graph, key, mcp, memory, shell_init, trust, undo, wizard,
+    agent, completions, doctor, generate_manifest, graph, key, mcp, memory, shell_init, trust, undo, wizard,
 };
 
 /// Turn a request in plain language into commands that are checked before they run
@@ -26,6 +26,7 @@ pub(super) enum Command {
     GenerateManifest(generate_manifest::Args),
     Graph(graph::Args),
     Memory(memory::Args),
+    Agent(agent::Args),
     Mcp(mcp::Args),
     Key(key::Args),
     Trust(trust::Args),

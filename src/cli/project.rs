@@ -53,6 +53,11 @@ impl Project {
         self.settings.as_ref().map(|folder| folder.join(name))
     }
 
+    /// Like [`setting`](Self::setting), in a new `.zyra` in the working folder if there is none.
+    pub(super) fn place_for(&self, name: &str) -> PathBuf {
+        self.setting(name).unwrap_or_else(|| self.cwd.join(".zyra").join(name))
+    }
+
     /// The file's text and whether it is trusted; `None` if it is not a file.
     pub(super) fn read(&self, path: &Path) -> Result<Option<ProjectFile>> {
         if !path.is_file() {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Capture, Error, Kind, Record, Result};
+use crate::text::front_matter;
 use crate::text::terms::words;
 
 const NAME_WORDS: usize = 8;
@@ -98,21 +99,8 @@ pub(crate) fn read_jsonl(name: &str, text: &str) -> Result<Vec<(String, Capture)
 /// One record. Without front matter, a first heading is the title.
 pub(crate) fn read_markdown(name: &str, text: &str) -> Result<Capture> {
     let failed = |cause: &dyn std::fmt::Display| Error::invalid(format_args!("{name}: {cause}"));
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let mut lines = text.trim_start().lines().peekable();
-    let mut row = Row::default();
-    let is_fence = |line: &&str| line.trim_end() == "---";
-    if lines.next_if(is_fence).is_some() {
-        if !lines.clone().any(|line| is_fence(&line)) {
-            return Err(failed(&"the front matter has no closing ---"));
-        }
-        // The empty first line keeps the line numbers of errors right.
-        let yaml: Vec<_> = [""].into_iter().chain(lines.by_ref().take_while(|line| !is_fence(line))).collect();
-        row = serde_saphyr::from_str::<Option<Row>>(&yaml.join("\n"))
-            .map_err(|error| failed(&error))?
-            .unwrap_or_default();
-    }
-    while lines.next_if(|line| line.trim().is_empty()).is_some() {}
+    let (mut row, body) = front_matter::split::<Row>(text).map_err(|cause| failed(&cause))?;
+    let mut lines = body.lines().peekable();
     if row.title.is_none() && row.name.is_none() && row.description.is_none() {
         row.title = lines.next_if(|line| line.starts_with("# ")).map(|heading| heading[2..].to_owned());
     }

@@ -24,7 +24,7 @@ mod ollama;
 mod openai;
 mod preset;
 mod settings;
-mod transport;
+pub(crate) mod transport;
 mod wire;
 
 pub use client::Client;

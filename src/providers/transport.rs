@@ -31,11 +31,7 @@ pub(super) struct Transport {
 
 impl Transport {
     pub(super) fn new(settings: Settings, endpoint: Endpoint) -> Result<Self, Error> {
-        // It fails only where the application has chosen a provider already.
-        #[allow(deprecated, reason = "the post-quantum provider, aws-lc, adds minutes of C to every build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut http = reqwest::Client::builder()
-            .user_agent(concat!("zyra-wizard/", env!("CARGO_PKG_VERSION")))
+        let mut http = http_client()
             .default_headers(headers(&settings)?)
             // A redirect would carry the key to a host that the user never chose.
             .redirect(redirect::Policy::none())
@@ -206,4 +202,12 @@ fn headers(settings: &Settings) -> Result<HeaderMap, Error> {
 /// The innermost cause, which is the one that says something.
 fn root(error: &dyn std::error::Error) -> String {
     error.source().map_or_else(|| error.to_string(), root)
+}
+
+/// The start of every HTTP client of ours.
+pub(crate) fn http_client() -> reqwest::ClientBuilder {
+    // It fails only where the application has chosen a provider already.
+    #[allow(deprecated, reason = "the post-quantum provider, aws-lc, adds minutes of C to every build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder().user_agent(concat!("zyra-wizard/", env!("CARGO_PKG_VERSION")))
 }

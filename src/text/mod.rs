@@ -1,5 +1,6 @@
 //! Text as people write and read it. Imports nothing else from this crate.
 
 pub(crate) mod display;
+pub(crate) mod front_matter;
 pub(crate) mod redact;
 pub(crate) mod terms;

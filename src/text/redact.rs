@@ -57,13 +57,18 @@ impl Secrets {
     pub(crate) fn mask(&self, text: &str) -> String {
         let mut all = self.clone();
         all.learn(text);
-        if all.values.is_empty() {
+        all.mask_known(text)
+    }
+
+    /// `text` without the known secrets.
+    pub(crate) fn mask_known(&self, text: &str) -> String {
+        if !self.values.iter().any(|value| text.contains(value)) {
             return text.to_owned();
         }
         let mut masked = String::with_capacity(text.len());
         let mut at = 0;
         while let Some(next) = text[at..].chars().next() {
-            let secret = all.values.iter().find(|value| stands_at(text, at, value));
+            let secret = self.values.iter().find(|value| stands_at(text, at, value));
             match secret {
                 Some(_) => masked.push_str(MASK),
                 None => masked.push(next),

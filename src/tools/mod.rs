@@ -84,7 +84,7 @@ impl<E: std::error::Error> From<E> for Failure {
 }
 
 /// With no references and no unions with null, which some vendors' models refuse.
-fn schema<A: JsonSchema>() -> Map<String, Value> {
+pub(crate) fn schema<A: JsonSchema>() -> Map<String, Value> {
     let settings = SchemaSettings::draft2020_12().with(|settings| {
         settings.inline_subschemas = true;
         settings.meta_schema = None;

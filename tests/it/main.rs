@@ -4,6 +4,7 @@ mod screen;
 mod server;
 mod support;
 
+mod agent;
 mod assisted;
 mod graph;
 mod key;

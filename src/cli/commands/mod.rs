@@ -1,5 +1,6 @@
 //! One module a command. Each has its clap `Args` and a `run`.
 
+pub(super) mod agent;
 pub(super) mod completions;
 pub(super) mod doctor;
 pub(super) mod generate_manifest;
@@ -21,6 +22,7 @@ pub(super) fn run(command: Command, context: &Context) -> Result {
         Command::GenerateManifest(args) => generate_manifest::run(args, context),
         Command::Graph(args) => graph::run(args, context),
         Command::Memory(args) => memory::run(args, context),
+        Command::Agent(args) => agent::run(args, context),
         Command::Mcp(args) => mcp::run(args, context),
         Command::Key(args) => key::run(args, context),
         Command::Trust(args) => trust::run(args, context),

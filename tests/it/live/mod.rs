@@ -1,3 +1,4 @@
+mod agent;
 mod differential;
 mod keyring;
 mod memory;

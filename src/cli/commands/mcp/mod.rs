@@ -1,12 +1,14 @@
 //! `zyra mcp`.
 
+mod manage;
+pub(super) mod registry;
 mod serve;
 
 use crate::cli::{Context, Result};
 
 /// Work with the Model Context Protocol, by which agents use tools
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  zyra mcp serve")]
+#[command(after_help = "Examples:\n  zyra mcp add time -- uvx mcp-server-time\n  zyra mcp list\n  zyra mcp serve")]
 pub(crate) struct Args {
     #[command(subcommand)]
     command: Command,
@@ -14,11 +16,19 @@ pub(crate) struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum Command {
+    Add(manage::Add),
+    List(manage::List),
+    Get(manage::Get),
+    Remove(manage::Remove),
     Serve(serve::Args),
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result {
     match args.command {
+        Command::Add(args) => manage::add(args, context),
+        Command::List(args) => manage::list(&args, context),
+        Command::Get(args) => manage::get(&args, context),
+        Command::Remove(args) => manage::remove(&args, context),
         Command::Serve(args) => serve::run(&args, context),
     }
 }

@@ -1,0 +1,76 @@
+//! What a tool call would do, in the form that the gate takes.
+
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::shell::Script;
+use crate::pipeline::{Action, Error, Review};
+use crate::plan::Effect;
+use crate::tools::Failure;
+
+pub(crate) type Answer = Result<String, Failure>;
+type Call<'a> = dyn Fn(&AtomicBool) -> Answer + Send + Sync + 'a;
+
+pub(crate) struct Act<'a> {
+    /// The call's main input in each of its spellings, for rules. The first is the one that an allow rule must match.
+    pub(super) subjects: Vec<String>,
+    /// What a person is shown.
+    pub(super) lines: Vec<String>,
+    pub(super) effect: Effect,
+    /// Whether it needs a yes, from a person or a rule.
+    pub(super) needs_consent: bool,
+    /// Why no rule will do.
+    pub(super) needs_person: Vec<String>,
+    pub(super) work: Work<'a>,
+}
+
+pub(crate) enum Work<'a> {
+    /// Needs nothing of the driver's, so it can run on any thread.
+    Call(Box<Call<'a>>),
+    Shell {
+        line: String,
+        script: Script,
+        timeout: Duration,
+    },
+    Edit(Edit),
+    Ask(String),
+    /// A task for a nested agent that holds only the tools with this prefix.
+    Delegate {
+        task: String,
+        system: &'static str,
+        prefix: &'static str,
+    },
+}
+
+pub(crate) struct Edit {
+    /// With every link resolved.
+    pub(super) path: PathBuf,
+    /// `None` for a new file.
+    pub(super) before: Option<String>,
+    pub(super) after: String,
+}
+
+impl<'a> Act<'a> {
+    /// An act that needs no yes, although a deny rule still stops it.
+    pub(super) fn free(subject: impl Into<String>, work: Work<'a>) -> Self {
+        let subjects = vec![subject.into()];
+        let lines = subjects.clone();
+        Self { subjects, lines, effect: Effect::Reads, needs_consent: false, needs_person: Vec::new(), work }
+    }
+
+    pub(crate) fn call(subject: impl Into<String>, call: impl Fn(&AtomicBool) -> Answer + Send + Sync + 'a) -> Self {
+        Self::free(subject, Work::Call(Box::new(call)))
+    }
+
+    pub(super) fn needing_consent(self, effect: Effect) -> Self {
+        Self { effect, needs_consent: true, ..self }
+    }
+}
+
+impl Action for Act<'_> {
+    fn review(&self) -> Result<Review, Error> {
+        let (lines, needs_person) = (self.lines.clone(), self.needs_person.clone());
+        Ok(Review { lines, effect: self.effect, needs_person, risks: Vec::new() })
+    }
+}

@@ -1,0 +1,214 @@
+//! Carries out the machine's effects, and tells it what came of them.
+
+use std::fmt::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::hooks::{Hooks, Moment};
+use super::machine::{Effect, Event, Limits, Machine, Outcome};
+use super::policy::{Mode, names_tool};
+use super::session::Session;
+use super::tools::{Class, Tool};
+use super::transcript::{Record, Transcript};
+use super::{Host, Notice, Workspace};
+use crate::model::{Message, Provider, Request, ToolCall};
+use crate::pipeline::Runner;
+use crate::pipeline::undo::{Recording, Store};
+use crate::text::display::{head, shorten};
+
+/// How much of each message the model is shown for a summary.
+const SUMMARY_EXCERPT: usize = 2000;
+
+/// What an agent is made of.
+pub(crate) struct Setup<'a> {
+    pub(crate) provider: &'a dyn Provider,
+    /// Runs the model's shell lines, and nothing else.
+    pub(crate) runner: Box<dyn Runner + 'a>,
+    pub(crate) workspace: &'a Workspace,
+    pub(crate) tools: Vec<Tool<'a>>,
+    pub(crate) hooks: Hooks,
+    pub(crate) mode: Mode,
+    pub(crate) limits: Limits,
+    pub(crate) temperature: Option<f64>,
+    pub(crate) max_tokens: Option<u32>,
+    pub(crate) undo: Store,
+    pub(crate) cancel: &'a AtomicBool,
+}
+
+/// What holds for one prompt.
+#[derive(Default)]
+pub(crate) struct Job {
+    pub(crate) system: String,
+    /// The only tools that may be called.
+    pub(crate) allowed_tools: Option<Vec<String>>,
+}
+
+pub(crate) struct Agent<'a> {
+    pub(crate) setup: Setup<'a>,
+    pub(crate) session: Session,
+    pub(crate) transcript: Transcript,
+    /// The files that the present prompt has changed.
+    pub(super) recording: Option<Recording>,
+    pub(super) has_changed: bool,
+    /// Whether the conversation at hand is a nested agent's, of which only the cost is kept.
+    is_nested: bool,
+    has_failed_to_save: bool,
+}
+
+impl<'a> Agent<'a> {
+    pub(crate) fn new(setup: Setup<'a>, session: Session, transcript: Transcript) -> Self {
+        let (has_changed, is_nested, has_failed_to_save) = Default::default();
+        Self { setup, session, transcript, recording: None, has_changed, is_nested, has_failed_to_save }
+    }
+
+    /// Works on `prompt` until the model is done or something stops it.
+    pub(crate) fn prompt(&mut self, prompt: &str, job: &Job, host: &mut dyn Host) -> Outcome {
+        let workspace = self.setup.workspace;
+        // The user may have edited files since the last prompt.
+        workspace.note_change();
+        let prompt = workspace.secrets.mask(prompt);
+        let outcome = self.converse(Event::Prompt(prompt), job, host);
+        if let Some(Err(error)) = self.recording.take().map(Recording::finish) {
+            host.notify(Notice::Warning(format!("undo may not cover these edits: {error}")));
+        }
+        if std::mem::take(&mut self.has_changed)
+            && let Err(error) = workspace.refresh_graph()
+        {
+            host.notify(Notice::Warning(format!("the code graph is out of date: {error}")));
+        }
+        self.announce(Moment::Stop, None, host);
+        outcome
+    }
+
+    /// Replaces the conversation by a summary, which is the outcome's text unless there was nothing to replace.
+    pub(crate) fn compact(&mut self, host: &mut dyn Host) -> Outcome {
+        self.converse(Event::Compact, &Job::default(), host)
+    }
+
+    pub(crate) fn clear(&mut self, host: &mut dyn Host) {
+        self.transcript.apply(Record::Clear);
+        self.save(Record::Clear, host);
+    }
+
+    /// Runs hooks that cannot block. They run after Ctrl-C too, since they may be there to clean up.
+    pub(crate) fn announce(&self, moment: Moment, call: Option<&ToolCall>, host: &mut dyn Host) {
+        let (root, never) = (&self.setup.workspace.root, AtomicBool::new(false));
+        let failures = self.setup.hooks.run(moment, call, &self.session.id, root, &never);
+        failures.into_iter().for_each(|failure| host.notify(Notice::Warning(failure)));
+    }
+
+    /// Runs hooks that can block, and says why one did.
+    pub(super) fn objection(&self, moment: Moment, call: Option<&ToolCall>) -> Option<String> {
+        self.setup.hooks.run(moment, call, &self.session.id, &self.setup.workspace.root, self.setup.cancel).pop()
+    }
+
+    /// The tools that the model is told of.
+    pub(crate) fn offered(&self, job: &Job) -> impl Iterator<Item = &Tool<'a>> {
+        let is_plan = self.setup.mode == Mode::Plan;
+        self.setup
+            .tools
+            .iter()
+            .filter(move |tool| job.allows(tool.name()) && !(is_plan && tool.class == Class::Changes))
+    }
+
+    pub(super) fn delegate(&mut self, task: &str, job: &Job, host: &mut dyn Host) -> Outcome {
+        self.is_nested = true;
+        let outcome = self.converse(Event::Prompt(task.to_owned()), job, host);
+        self.is_nested = false;
+        self.transcript.apply(Record::Clear);
+        outcome
+    }
+
+    fn converse(&mut self, mut event: Event, job: &Job, host: &mut dyn Host) -> Outcome {
+        let parallel = self.setup.tools.iter().filter(|tool| tool.class == Class::Reads);
+        let parallel = parallel.map(|tool| tool.name().to_owned()).collect();
+        let mut machine = Machine::new(std::mem::take(&mut self.transcript), self.setup.limits, parallel);
+        let outcome = 'conversation: loop {
+            let mut next = None;
+            for effect in machine.step(event) {
+                let messages = machine.transcript.messages();
+                match effect {
+                    Effect::Save(record) => self.save(record, host),
+                    Effect::Finish(outcome) => break 'conversation outcome,
+                    _ if self.is_cancelled() => {}
+                    Effect::Query => next = Some(self.query(messages, job, host)),
+                    Effect::Summarize(count) => next = Some(self.summarize(&messages[..count], host)),
+                    Effect::Run(calls) => next = Some(Event::Results(self.run(&calls, job, host))),
+                }
+            }
+            event = match next {
+                Some(next) if !self.is_cancelled() => next,
+                Some(Event::Results(results)) => Event::Interrupted(results),
+                _ => Event::Interrupted(Vec::new()),
+            };
+        };
+        // While the machine has the transcript, ours collects what nested agents spend.
+        machine.transcript.usage += self.transcript.usage;
+        self.transcript = machine.transcript;
+        outcome
+    }
+
+    fn query(&self, messages: &[Message], job: &Job, host: &mut dyn Host) -> Event {
+        if let Some(reason) = self.objection(Moment::PreQuery, None) {
+            return Event::Blocked(reason);
+        }
+        let request = Request::new(messages.to_vec())
+            .with_system(&job.system)
+            .with_tools(self.offered(job).map(|tool| tool.spec.clone()).collect())
+            .with_temperature(self.setup.temperature)
+            .with_max_tokens(self.setup.max_tokens);
+        host.notify(Notice::Waiting);
+        let reply = self.setup.provider.complete(&request, self.setup.cancel, &mut |event| {
+            if !self.is_nested {
+                host.notify(Notice::Streamed(event));
+            }
+        });
+        let message = reply.as_ref().ok().filter(|_| !self.is_nested).map(|reply| reply.clone().into_message());
+        host.notify(Notice::Replied(message.as_ref()));
+        self.announce(Moment::PostQuery, None, host);
+        reply.map_or_else(Event::Failed, Event::Replied)
+    }
+
+    fn summarize(&self, messages: &[Message], host: &mut dyn Host) -> Event {
+        let mut log = String::new();
+        for message in messages {
+            // What the user said and earlier summaries are worth their full length.
+            let limit = if message.tool_call_id().is_some() { SUMMARY_EXCERPT } else { usize::MAX };
+            let _ = writeln!(log, "[{:?}] {}", message.role(), head(message.text(), limit));
+            for call in message.tool_calls() {
+                let _ =
+                    writeln!(log, "[Call] {} {}", call.name(), shorten(&call.arguments().to_string(), SUMMARY_EXCERPT));
+            }
+        }
+        let request = Request::new(vec![Message::note(log)]).with_system(include_str!("../../prompts/compact.md"));
+        host.notify(Notice::Waiting);
+        let reply = self.setup.provider.complete(&request, self.setup.cancel, &mut |_| {});
+        host.notify(Notice::Replied(None));
+        reply.map_or_else(Event::Failed, Event::Replied)
+    }
+
+    fn save(&mut self, record: Record, host: &mut dyn Host) {
+        if self.is_nested && !matches!(record, Record::Usage { .. }) {
+            return;
+        } else if matches!(record, Record::Compaction { .. }) {
+            host.notify(Notice::Compacted);
+        }
+        if let Err(error) = self.session.append(record, &self.setup.workspace.secrets)
+            && !std::mem::replace(&mut self.has_failed_to_save, true)
+        {
+            host.notify(Notice::Warning(format!(
+                "cannot save the session to {}: {error}",
+                self.session.path.display()
+            )));
+        }
+    }
+
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.setup.cancel.load(Ordering::Relaxed)
+    }
+}
+
+impl Job {
+    pub(super) fn allows(&self, tool: &str) -> bool {
+        self.allowed_tools.as_ref().is_none_or(|names| names.iter().any(|name| names_tool(name, tool)))
+    }
+}

@@ -1,0 +1,299 @@
+//! The loop as events in and effects out. It does no I/O.
+//!
+//! Invariant: an event that the present state does not wait for changes nothing, so a late tool call never runs.
+
+use std::collections::HashSet;
+
+use super::transcript::{Record, Transcript};
+use crate::model::{self, ErrorKind, Message, Reply, Role, ToolCall};
+
+const PARALLEL_LIMIT: usize = 8;
+const NO_SUMMARY: &str = "(No summary could be made. Look at the files again before you change them.)";
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    /// Calls of the model for one prompt.
+    pub(crate) turns: usize,
+    /// Tokens read and written for one prompt.
+    pub(crate) budget: Option<u64>,
+    /// The size of conversation at which it is compacted.
+    pub(crate) context_tokens: usize,
+}
+
+#[derive(Debug)]
+pub(super) enum Event {
+    Prompt(String),
+    Compact,
+    Replied(Reply),
+    Failed(model::Error),
+    /// A hook forbade asking the model.
+    Blocked(String),
+    Results(Vec<Message>),
+    /// Ctrl-C, with the results of the calls that had ended by then.
+    Interrupted(Vec<Message>),
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Effect {
+    Save(Record),
+    Query,
+    /// Ask for a summary of this many messages from the start.
+    Summarize(usize),
+    /// Run these at the same time.
+    Run(Vec<ToolCall>),
+    Finish(Outcome),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Outcome {
+    Done(String),
+    TurnLimit,
+    TokenLimit,
+    Interrupted,
+    Blocked(String),
+    Failed(model::Error),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum State {
+    Idle,
+    Querying { is_compacted: bool },
+    Summarizing { kept: usize, goes_on: bool },
+    Running,
+}
+
+#[derive(Debug)]
+pub(super) struct Machine {
+    pub(super) transcript: Transcript,
+    limits: Limits,
+    /// The tools whose calls may run side by side.
+    parallel: HashSet<String>,
+    state: State,
+    turns: usize,
+    tokens: u64,
+    effects: Vec<Effect>,
+}
+
+impl Machine {
+    pub(super) fn new(transcript: Transcript, limits: Limits, parallel: HashSet<String>) -> Self {
+        Self { transcript, limits, parallel, state: State::Idle, turns: 0, tokens: 0, effects: Vec::new() }
+    }
+
+    /// The effects of `event`: records to save, then at most one thing to do.
+    pub(super) fn step(&mut self, event: Event) -> Vec<Effect> {
+        match (self.state, event) {
+            (State::Idle, Event::Prompt(text)) => {
+                (self.turns, self.tokens) = (0, 0);
+                self.add(Message::user(text));
+                self.go_on();
+            }
+            (State::Idle, Event::Compact) => self.summarize(false),
+            (State::Idle, _) => {}
+            (_, Event::Interrupted(results)) => self.interrupt(results),
+            (_, Event::Failed(error)) if error.kind() == ErrorKind::Cancelled => self.interrupt(Vec::new()),
+            (State::Querying { .. }, Event::Replied(reply)) => {
+                self.turns += 1;
+                self.spend(&reply);
+                let answer = reply.tool_calls().is_empty().then(|| reply.text().to_owned());
+                self.add(reply.into_message());
+                match answer {
+                    Some(answer) => self.finish(Outcome::Done(answer)),
+                    None => self.go_on(),
+                }
+            }
+            (State::Querying { is_compacted: false }, Event::Failed(error))
+                if error.kind() == ErrorKind::ContextFull =>
+            {
+                // The window is smaller than we were told.
+                self.limits.context_tokens = self.limits.context_tokens.min(self.transcript.tokens() * 3 / 4);
+                self.summarize(true);
+            }
+            (State::Querying { .. }, Event::Blocked(reason)) => self.finish(Outcome::Blocked(reason)),
+            (State::Summarizing { kept, goes_on }, Event::Replied(reply)) => {
+                self.spend(&reply);
+                self.compact(reply.text(), kept, goes_on);
+            }
+            (State::Summarizing { kept, goes_on }, Event::Failed(error))
+                if matches!(error.kind(), ErrorKind::ContextFull | ErrorKind::Truncated) =>
+            {
+                self.compact("", kept, goes_on);
+            }
+            (State::Querying { .. } | State::Summarizing { .. }, Event::Failed(error)) => {
+                self.finish(Outcome::Failed(error));
+            }
+            (State::Running, Event::Results(results)) => {
+                results.into_iter().for_each(|result| self.add(result));
+                self.go_on();
+            }
+            _ => {}
+        }
+        std::mem::take(&mut self.effects)
+    }
+
+    fn go_on(&mut self) {
+        let open = self.transcript.open_calls();
+        if !open.is_empty() {
+            let together = open.iter().take_while(|call| self.parallel.contains(call.name())).count();
+            self.effects.push(Effect::Run(open[..together.clamp(1, PARALLEL_LIMIT)].to_vec()));
+            self.state = State::Running;
+        } else if self.turns >= self.limits.turns {
+            self.finish(Outcome::TurnLimit);
+        } else if self.limits.budget.is_some_and(|budget| self.tokens >= budget) {
+            self.finish(Outcome::TokenLimit);
+        } else if self.transcript.tokens() > self.limits.context_tokens {
+            self.summarize(true);
+        } else {
+            self.query(false);
+        }
+    }
+
+    fn query(&mut self, is_compacted: bool) {
+        self.state = State::Querying { is_compacted };
+        self.effects.push(Effect::Query);
+    }
+
+    fn summarize(&mut self, goes_on: bool) {
+        let kept = if goes_on { self.transcript.tail_within(self.limits.context_tokens / 4) } else { 0 };
+        let dropped = self.transcript.messages().len() - kept;
+        let has_work = self.transcript.messages()[..dropped].iter().any(|message| message.role() == Role::Assistant);
+        match (has_work, goes_on) {
+            (false, true) => self.query(true),
+            (false, false) => self.finish(Outcome::Done(String::new())),
+            (true, _) => {
+                self.state = State::Summarizing { kept, goes_on };
+                self.effects.push(Effect::Summarize(dropped));
+            }
+        }
+    }
+
+    fn compact(&mut self, summary: &str, kept: usize, goes_on: bool) {
+        let summary = if summary.trim().is_empty() { NO_SUMMARY } else { summary };
+        self.record(Record::Compaction { summary: summary.to_owned(), kept });
+        if goes_on { self.query(true) } else { self.finish(Outcome::Done(summary.to_owned())) }
+    }
+
+    fn interrupt(&mut self, results: Vec<Message>) {
+        results.into_iter().for_each(|result| self.add(result));
+        for call in self.transcript.open_calls().to_vec() {
+            self.add(Message::tool_error(&call, "not run: the user interrupted"));
+        }
+        self.finish(Outcome::Interrupted);
+    }
+
+    fn spend(&mut self, reply: &Reply) {
+        let usage = reply.usage();
+        self.tokens = self.tokens.saturating_add(usage.input_tokens()).saturating_add(usage.output_tokens());
+        self.record(Record::Usage { usage });
+    }
+
+    fn add(&mut self, message: Message) {
+        self.record(Record::Message { message });
+    }
+
+    fn record(&mut self, record: Record) {
+        self.transcript.apply(record.clone());
+        self.effects.push(Effect::Save(record));
+    }
+
+    fn finish(&mut self, outcome: Outcome) {
+        self.state = State::Idle;
+        self.effects.push(Effect::Finish(outcome));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::model::Usage;
+
+    const ROOMY: Limits = Limits { turns: 1000, budget: None, context_tokens: 100_000 };
+
+    fn started(limits: Limits) -> Machine {
+        let mut machine = Machine::new(Transcript::default(), limits, ["read".to_owned()].into());
+        assert_eq!(next(&mut machine, Event::Prompt("the task".into())), Effect::Query);
+        machine
+    }
+
+    fn next(machine: &mut Machine, event: Event) -> Effect {
+        machine.step(event).pop().unwrap()
+    }
+
+    fn calls(names: &[&str]) -> Event {
+        let calls = names.iter().enumerate().map(|(id, name)| ToolCall::new(id.to_string(), *name, json!({})));
+        Event::Replied(Reply::from_message(Message::assistant("", calls.collect())).with_usage(Usage::new(7, 3)))
+    }
+
+    fn results(calls: &[ToolCall]) -> Event {
+        Event::Results(calls.iter().map(|call| Message::tool_result(call, "x".repeat(150))).collect())
+    }
+
+    #[test]
+    fn reads_run_together_and_never_past_a_write() {
+        let mut machine = started(ROOMY);
+        let (mut effect, mut sizes) = (next(&mut machine, calls(&["read", "read", "bash", "bash", "read"])), vec![]);
+        while let Effect::Run(batch) = effect {
+            sizes.push(batch.len());
+            effect = next(&mut machine, results(&batch));
+        }
+        assert_eq!((sizes, effect), (vec![2, 1, 1, 1], Effect::Query));
+    }
+
+    #[test]
+    fn an_interrupt_answers_every_call_and_a_late_one_never_runs() {
+        let mut machine = started(ROOMY);
+        machine.step(calls(&["bash", "bash"]));
+        assert_eq!(next(&mut machine, Event::Interrupted(vec![])), Effect::Finish(Outcome::Interrupted));
+        assert_eq!(machine.transcript.messages().iter().filter(|message| message.is_error()).count(), 2);
+        assert_eq!(machine.step(calls(&["bash"])), []);
+    }
+
+    #[test]
+    fn limits_end_the_loop_once_every_call_has_its_result() {
+        let few_turns = (Limits { turns: 1, ..ROOMY }, Outcome::TurnLimit);
+        for (limits, outcome) in [few_turns, (Limits { budget: Some(10), ..ROOMY }, Outcome::TokenLimit)] {
+            let mut machine = started(limits);
+            let Effect::Run(batch) = next(&mut machine, calls(&["bash"])) else { panic!() };
+            assert_eq!(next(&mut machine, results(&batch)), Effect::Finish(outcome));
+        }
+    }
+
+    #[test]
+    fn compaction_keeps_the_task_and_the_pairs_and_replays_the_same() {
+        for context_tokens in (100..1500).step_by(37) {
+            let mut machine = Machine::new(Transcript::default(), Limits { context_tokens, ..ROOMY }, HashSet::new());
+            let (mut event, mut replayed) = (Event::Prompt("the task".into()), Transcript::default());
+            for _ in 0..150 {
+                let mut effects = machine.step(event);
+                event = match effects.pop().unwrap() {
+                    Effect::Run(batch) => results(&batch),
+                    Effect::Summarize(_) => Event::Replied(Reply::new("summary")),
+                    _ => {
+                        let messages = machine.transcript.messages();
+                        let asked: Vec<_> = messages.iter().flat_map(Message::tool_calls).map(ToolCall::id).collect();
+                        assert_eq!(asked, messages.iter().filter_map(Message::tool_call_id).collect::<Vec<_>>());
+                        assert!(messages[0].text() == "the task" && machine.transcript.tokens() <= context_tokens);
+                        calls(&["a", "b"])
+                    }
+                };
+                for effect in effects {
+                    let Effect::Save(record) = effect else { panic!("{effect:?}") };
+                    replayed.apply(record);
+                }
+            }
+            assert_eq!(replayed.messages(), machine.transcript.messages());
+        }
+    }
+
+    #[test]
+    fn a_full_window_is_compacted_once() {
+        let full = || Event::Failed(model::Error::new(ErrorKind::ContextFull, "full"));
+        let mut machine = started(ROOMY);
+        let Effect::Run(batch) = next(&mut machine, calls(&["bash"])) else { panic!() };
+        machine.step(results(&batch));
+        assert_eq!(next(&mut machine, full()), Effect::Summarize(3));
+        assert_eq!(next(&mut machine, full()), Effect::Query);
+        assert!(matches!(next(&mut machine, full()), Effect::Finish(Outcome::Failed(_))));
+    }
+}

@@ -1,0 +1,29 @@
+//! The coding agent: a pure [`machine`] that says what happens next, and a [`driver`] that makes it happen.
+//!
+//! ```text
+//! prompt ─► machine ─► model ─► tool call ─► Act ─► policy ─► gate ─► hooks ─► work ─► result ─► machine
+//! ```
+//!
+//! Invariants: a tool only describes an act, and only an approved act is done. Every call gets a result. The
+//! terminal is reached only through a [`Host`], and a model's shell lines only through a `Runner`.
+
+pub(crate) mod act;
+mod driver;
+pub(crate) mod hooks;
+mod host;
+mod machine;
+pub(crate) mod policy;
+pub(crate) mod prompt;
+pub(crate) mod session;
+pub(crate) mod settings;
+pub(crate) mod shell;
+pub(crate) mod skills;
+pub(crate) mod tools;
+mod transcript;
+mod work;
+mod workspace;
+
+pub(crate) use self::driver::{Agent, Job, Setup};
+pub(crate) use self::host::{Host, Notice};
+pub(crate) use self::machine::{Limits, Outcome};
+pub(crate) use self::workspace::Workspace;

@@ -1,0 +1,62 @@
+//! The system prompt. Each part is bounded, so a large project cannot crowd out the conversation.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use super::Workspace;
+use super::policy::Mode;
+use crate::graph::Graph;
+use crate::sys::files;
+use crate::text::display::head;
+
+const INSTRUCTIONS: &str = "AGENTS.md";
+const INSTRUCTIONS_LIMIT: usize = 32 << 10;
+const MAP_FILES: usize = 20;
+const MAP_LIMIT: usize = 6 << 10;
+
+/// The prompt, and warnings about what is missing from it. `extra` is the user's own addition.
+pub(crate) fn system(workspace: &Workspace, mode: Mode, memories: &str, extra: &str) -> (String, Vec<String>) {
+    let (mut text, mut warnings) = (include_str!("../../prompts/agent.md").to_owned(), Vec::new());
+    let mut add = |title: &str, body: &str| {
+        if !body.trim().is_empty() {
+            let _ = write!(text, "\n# {title}\n\n{}\n", body.trim());
+        }
+    };
+    let (root, today) = (&workspace.root, chrono::Local::now().format("%Y-%m-%d"));
+    add("Setting", &format!("Workspace: {}\nSystem: {}\nDate: {today}", root.display(), std::env::consts::OS));
+    if mode == Mode::Plan {
+        add("Plan mode", "You can only read. Investigate, then answer with a plan that the user can have carried out.");
+    }
+    for folder in instruction_folders(root) {
+        let path = folder.join(INSTRUCTIONS);
+        // A link in a cloned project could otherwise send any file of the user's to the model.
+        let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else { continue };
+        match files::read_text(&real, super::workspace::FILE_LIMIT) {
+            Ok(_) if !real.starts_with(folder) => warnings.push(format!("{} leads out of its folder", path.display())),
+            Ok(body) => {
+                if body.len() > INSTRUCTIONS_LIMIT {
+                    warnings.push(format!(
+                        "only the first {} KiB of {} are used",
+                        INSTRUCTIONS_LIMIT >> 10,
+                        path.display()
+                    ));
+                }
+                add(&format!("Instructions from {}", path.display()), head(&body, INSTRUCTIONS_LIMIT));
+            }
+            Err(error) => warnings.push(format!("{} is left out: {error}", path.display())),
+        }
+    }
+    // The graph tools report a graph that is absent or broken.
+    if let Ok(map) = Graph::find(root).and_then(|graph| graph.map(MAP_FILES)) {
+        add("Map of the code", &map.text(MAP_LIMIT));
+    }
+    add("What the user has asked to be remembered", memories);
+    add("Further instructions from the user", extra);
+    (workspace.secrets.mask_known(&text), warnings)
+}
+
+/// From the top of the repository down to the workspace, so that the nearest instructions come last.
+fn instruction_folders(root: &Path) -> impl Iterator<Item = &Path> {
+    let depth = root.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(0);
+    root.ancestors().take(depth + 1).collect::<Vec<_>>().into_iter().rev()
+}

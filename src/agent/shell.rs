@@ -1,0 +1,169 @@
+//! What a shell line would start and redirect, as far as its syntax tells.
+//!
+//! Invariant: only a plain line can be covered by a wildcard, and a line is plain only if all its syntax is on a list.
+
+use tree_sitter::{Node, Parser};
+
+const SIZE_LIMIT: usize = 100_000;
+const NESTING_LIMIT: usize = 4;
+/// How far behind a wrapper its command is looked for.
+const WRAPPER_REACH: usize = 32;
+/// A line for each class: its name, and its words.
+const WORDS: &str = include_str!("shell_words.txt");
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Word {
+    /// Without quotes.
+    pub(crate) text: String,
+    /// The shell will put something else in its place.
+    pub(crate) is_dynamic: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Command {
+    /// `NAME=value` in front, which can change what the program does.
+    assignments: Vec<String>,
+    pub(crate) words: Vec<Word>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Script {
+    pub(crate) commands: Vec<Command>,
+    /// Commands in text that the line may hand to another shell.
+    pub(super) quoted: Vec<Command>,
+    pipelines: Vec<String>,
+    pub(super) reads: Vec<Word>,
+    pub(super) writes: Vec<Word>,
+    pub(super) is_plain: bool,
+    pub(super) is_parsed: bool,
+}
+
+impl Word {
+    fn of(node: Node<'_>, line: &str) -> Self {
+        let source = &line[node.byte_range()];
+        let is_dynamic = match node.kind() {
+            "raw_string" => false,
+            "string" => source.contains(['$', '`']),
+            _ => source.contains(['$', '`', '*', '?', '[', '{', '(']),
+        };
+        let unquoted = shlex::split(source).and_then(|words| <[String; 1]>::try_from(words).ok());
+        Self { text: unquoted.map_or_else(|| source.to_owned(), |[word]| word), is_dynamic }
+    }
+
+    /// The word as a program's name, without its folder.
+    pub(crate) fn program(&self) -> &str {
+        self.text.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+impl Command {
+    /// What an allow rule has to match.
+    pub(super) fn text(&self) -> String {
+        let words = self.words.iter().map(|word| word.text.as_str());
+        self.assignments.iter().map(String::as_str).chain(words).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The command, and what it may start if it is a wrapper such as `env`.
+    fn starts(&self) -> impl Iterator<Item = &[Word]> {
+        let wraps = self.words.first().is_some_and(|first| is_in("wrappers", first.program()));
+        (0..self.words.len().min(if wraps { WRAPPER_REACH } else { 1 })).map(|at| &self.words[at..])
+    }
+
+    /// Whether the name of its program is known only once the line runs.
+    pub(super) fn is_disguised(&self) -> bool {
+        self.words
+            .first()
+            .is_some_and(|first| first.is_dynamic && first.program().contains(['$', '`', '*', '?', '[', '{', '}', ')']))
+    }
+}
+
+impl Script {
+    pub(crate) fn parse(line: &str) -> Self {
+        Self::parse_nested(line, 0)
+    }
+
+    fn parse_nested(line: &str, depth: usize) -> Self {
+        let mut parser = Parser::new();
+        let is_ready = parser.set_language(&tree_sitter_bash::LANGUAGE.into()).is_ok();
+        let is_within_limits = line.len() <= SIZE_LIMIT && depth <= NESTING_LIMIT;
+        let Some(tree) = (is_ready && is_within_limits).then(|| parser.parse(line, None)).flatten() else {
+            return Self::default();
+        };
+        // Around these the grammar and bash disagree on where a word ends.
+        let is_odd = |c: char| c == '`' || (c.is_control() || c.is_whitespace()) && !matches!(c, ' ' | '\t' | '\n');
+        let is_plain = !line.contains(is_odd) && !line.contains("\\\n") && !line.contains("\n\\");
+        let mut script = Self { is_plain, is_parsed: !tree.root_node().has_error(), ..Self::default() };
+        let (mut stack, mut texts) = (vec![tree.root_node()], Vec::new());
+        while let Some(node) = stack.pop() {
+            let children: Vec<_> = node.named_children(&mut node.walk()).collect();
+            script.is_plain &= is_in("plain", node.kind());
+            script.visit(node, &children, line);
+            match node.kind() {
+                "heredoc_body" => texts.push(line[node.byte_range()].to_owned()),
+                "string" | "raw_string" => texts.push(Word::of(node, line).text),
+                _ => {}
+            }
+            stack.extend(children.into_iter().rev());
+        }
+        if script.commands.iter().flat_map(Command::starts).any(|words| is_in("shells", words[0].program())) {
+            for text in texts {
+                let inner = Self::parse_nested(&text, depth + 1);
+                script.is_parsed &= depth < NESTING_LIMIT;
+                script.quoted.extend(inner.commands.into_iter().chain(inner.quoted));
+                script.pipelines.extend(inner.pipelines);
+            }
+        }
+        script.is_plain &= script.is_parsed;
+        script
+    }
+
+    fn visit(&mut self, node: Node<'_>, children: &[Node<'_>], line: &str) {
+        let source = |node: &Node<'_>| &line[node.byte_range()];
+        match node.kind() {
+            "command" => {
+                let mut command = Command::default();
+                for child in children {
+                    match child.kind() {
+                        "variable_assignment" => command.assignments.push(source(child).to_owned()),
+                        "file_redirect" | "herestring_redirect" => {}
+                        _ => command.words.push(Word::of(*child, line)),
+                    }
+                }
+                self.commands.push(command);
+            }
+            "variable_assignment" => self.is_plain &= node.parent().is_some_and(|parent| parent.kind() == "command"),
+            "word" => self.is_plain &= !source(&node).contains('\n'),
+            "pipeline" => self.pipelines.push(children.iter().map(source).collect::<Vec<_>>().join(" | ")),
+            "file_redirect" => {
+                let mut cursor = node.walk();
+                let mut words = node.children_by_field_name("destination", &mut cursor).map(|it| Word::of(it, line));
+                let Some(target) = words.next() else { return };
+                // The grammar takes arguments that follow a redirection for more targets.
+                if let Some(command) = self.commands.last_mut() {
+                    command.words.extend(words);
+                }
+                let operator = source(&node).trim_start_matches(|c: char| c.is_ascii_digit());
+                let is_duplicate = operator.get(1..2) == Some("&") && target.text.parse::<u8>().is_ok();
+                if !is_duplicate && target.text != "/dev/null" {
+                    let is_read = operator.starts_with('<') && !operator.starts_with("<>");
+                    if is_read { self.reads.push(target) } else { self.writes.push(target) }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Every reading of the line that a deny rule is tried on.
+    pub(super) fn readings(&self) -> Vec<String> {
+        let commands = || self.commands.iter().chain(&self.quoted);
+        let bare = commands().flat_map(Command::starts).map(|words| {
+            let arguments = words[1..].iter().map(|word| word.text.as_str());
+            [words[0].program()].into_iter().chain(arguments).collect::<Vec<_>>().join(" ")
+        });
+        bare.chain(commands().map(Command::text)).chain(self.pipelines.iter().cloned()).collect()
+    }
+}
+
+fn is_in(class: &str, word: &str) -> bool {
+    WORDS.lines().filter_map(|line| line.strip_prefix(class)).any(|rest| rest.split_whitespace().any(|it| it == word))
+}

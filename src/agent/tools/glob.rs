@@ -1,0 +1,29 @@
+//! `glob`.
+
+use std::cmp::Reverse;
+
+use super::{Class, Tool, walk};
+use crate::agent::Workspace;
+
+const LIMIT: usize = 200;
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Arguments {
+    /// Such as src/**/*.{c,h}. One without a slash matches names at any depth.
+    pattern: String,
+    /// The folder to look in. Default: the workspace.
+    path: Option<String>,
+}
+
+pub(super) fn tool(workspace: &Workspace) -> Tool<'_> {
+    let description = "List files by a pattern, the latest changed first. Files that git ignores are left out.";
+    Tool::new("glob", description, Class::Reads, move |Arguments { pattern, path }| {
+        walk::reading(path.as_deref().unwrap_or("."), workspace, move |root, cancel| {
+            let mut found: Vec<_> = walk::files(root, Some(&pattern), workspace, cancel)?.collect();
+            found.sort_by_cached_key(|(path, _)| Reverse(path.metadata().and_then(|it| it.modified()).ok()));
+            let more = (found.len() > LIMIT).then(|| format!("[and {} more]", found.len() - LIMIT));
+            let names: Vec<_> = found.into_iter().take(LIMIT).map(|(_, name)| name).chain(more).collect();
+            Ok(if names.is_empty() { "no file matches".to_owned() } else { names.join("\n") })
+        })
+    })
+}

@@ -1,0 +1,189 @@
+//! From a tool call, through the gate, to its result.
+
+use std::io;
+
+use super::act::{Act, Answer, Work};
+use super::hooks::Moment;
+use super::policy::{self, Decision};
+use super::shell::Script;
+use super::tools::{bash, change};
+use super::{Agent, Host, Job, Notice, Outcome};
+use crate::model::{Message, ToolCall};
+use crate::pipeline::{Approved, Approver, Consent, Review, approve};
+use crate::plan::Effect;
+use crate::text::display::{head, shorten};
+use crate::tools::Failure;
+
+const RESULT_LIMIT: usize = 64 << 10;
+/// Tools that quote files. Guessing at secrets there would garble code that the model has to edit.
+const VERBATIM: [&str; 2] = ["read_file", "grep"];
+
+/// Says yes for a rule, or else asks.
+struct Gatekeeper<'h> {
+    is_allowed: bool,
+    host: &'h mut dyn Host,
+}
+
+impl Approver for Gatekeeper<'_> {
+    fn decide(&mut self, review: &Review) -> io::Result<Consent> {
+        Ok(match self.is_allowed {
+            true => Consent::RuleWithDestructive,
+            false if self.host.confirm(review) => Consent::Person,
+            false => Consent::Refused,
+        })
+    }
+}
+
+impl<'a> Agent<'a> {
+    /// A result for each call, in order. Several calls are all read-only, and run at the same time.
+    pub(super) fn run(&mut self, calls: &[ToolCall], job: &Job, host: &mut dyn Host) -> Vec<Message> {
+        let admitted: Vec<_> = calls.iter().map(|call| self.admit(call, job, host)).collect();
+        let cancel = self.setup.cancel;
+        let answers: Vec<Answer> = std::thread::scope(|scope| {
+            let start = |admitted| match admitted {
+                Ok(&Act { work: Work::Call(ref call), .. }) if calls.len() > 1 && !self.is_cancelled() => {
+                    Some(scope.spawn(move || call(cancel)))
+                }
+                Ok(_) | Err(_) => None,
+            };
+            let threads: Vec<_> = admitted.iter().map(|it| it.as_ref().map(|it| it.0.action())).map(start).collect();
+            let finish = |(thread, admitted): (
+                Option<std::thread::ScopedJoinHandle<'_, Answer>>,
+                &Result<_, Failure>,
+            )| match (thread, admitted) {
+                (Some(thread), _) => thread.join().unwrap_or_else(|_| Err(Failure("the tool crashed".to_owned()))),
+                (None, Ok((approved, was_asked))) => self.perform(approved, *was_asked, host),
+                (None, Err(refusal)) => Err(Failure(refusal.0.clone())),
+            };
+            threads.into_iter().zip(&admitted).map(finish).collect()
+        });
+        let mut results = Vec::new();
+        for ((call, admitted), answer) in calls.iter().zip(&admitted).zip(answers) {
+            let result = match answer {
+                Ok(text) => Message::tool_result(call, self.fit(call, &text)),
+                Err(Failure(text)) => Message::tool_error(call, self.fit(call, &text)),
+            };
+            host.notify(Notice::Result(&result));
+            if admitted.is_ok() {
+                self.announce(Moment::PostToolUse, Some(call), host);
+            }
+            results.push(result);
+        }
+        results
+    }
+
+    /// The approved act, and whether a person was asked.
+    fn admit(&self, call: &ToolCall, job: &Job, host: &mut dyn Host) -> Result<(Approved<Act<'a>>, bool), Failure> {
+        host.notify(Notice::Calling(call));
+        let (name, workspace) = (call.name(), self.setup.workspace);
+        let refusal = |reason: &str| Failure(format!("not run: {reason}"));
+        let Some(tool) = self.setup.tools.iter().find(|tool| tool.name() == name) else {
+            let names: Vec<_> = self.offered(job).map(|tool| tool.name()).collect();
+            return Err(Failure(format!("there is no tool `{name}`; there are {}", names.join(", "))));
+        };
+        if !job.allows(name) {
+            return Err(refusal(&format!("{name} is not among the tools allowed for this task")));
+        }
+        let mut act = tool.prepare(call.arguments().clone())?;
+        if let Work::Shell { script, .. } = &act.work
+            && holds_human_only(script, host)
+        {
+            act.needs_person.push("it holds a zyra command that may grant or reveal something".to_owned());
+        }
+        let is_allowed = match policy::decide(name, &act, self.setup.mode, workspace) {
+            Decision::Refuse(reason) => return Err(refusal(&reason)),
+            Decision::Ask if !host.can_ask() => {
+                let why = act.needs_person.first().map_or("no rule allows it", String::as_str);
+                return Err(refusal(&format!(
+                    "this needs the user's approval ({why}), and there is no terminal to ask on"
+                )));
+            }
+            decision => decision == Decision::Allow,
+        };
+        if let Some(reason) = self.objection(Moment::PreToolUse, Some(call)) {
+            return Err(refusal(&reason));
+        }
+        if let (Work::Shell { script, .. }, false) = (&act.work, is_allowed) {
+            let effects = script.commands.iter().map(|command| host.effect(&command.words));
+            let least = if script.writes.is_empty() { Effect::Reads } else { Effect::Writes };
+            act.effect = effects.fold(if script.is_plain { least } else { Effect::Unknown }, Effect::max);
+        }
+        act.lines.iter_mut().for_each(|line| *line = workspace.secrets.mask_known(line));
+        let approved = approve(act, &mut Gatekeeper { is_allowed, host })?;
+        Ok((approved.ok_or_else(|| refusal("the user said no"))?, !is_allowed))
+    }
+
+    fn perform(&mut self, approved: &Approved<Act<'a>>, was_asked: bool, host: &mut dyn Host) -> Answer {
+        let (act, workspace) = (approved.action(), self.setup.workspace);
+        if self.is_cancelled() {
+            return Err(Failure("not run: the user interrupted".to_owned()));
+        } else if act.needs_consent && act.effect != Effect::Reads || matches!(act.work, Work::Shell { .. }) {
+            self.has_changed = true;
+            workspace.note_change();
+        }
+        match &act.work {
+            Work::Call(call) => call(self.setup.cancel),
+            Work::Ask(question) => host.ask(question).ok_or_else(|| {
+                Failure("nobody answered; go on with your best judgement, and say what you assumed".to_owned())
+            }),
+            Work::Shell { line, script, timeout } => {
+                let targets = script.writes.iter().filter(|target| !target.is_dynamic);
+                for place in targets.filter_map(|target| workspace.locate(&target.text).ok()).filter(|it| it.is_inside)
+                {
+                    self.keep(&place.path, line, host)?;
+                }
+                if let Some(recording) = &mut self.recording {
+                    recording.caveat("whatever the agent's shell commands changed, other than by `>`");
+                }
+                bash::run(line, *timeout, &workspace.root, self.setup.runner.as_mut(), self.setup.cancel)
+            }
+            Work::Edit(edit) => {
+                self.keep(&edit.path, &format!("edit {}", act.subjects[0]), host)?;
+                change::apply(edit, workspace)?;
+                if !was_asked {
+                    host.notify(Notice::Edited(&act.lines));
+                }
+                Ok(format!("{} {}", if edit.before.is_some() { "changed" } else { "created" }, act.subjects[0]))
+            }
+            Work::Delegate { task, system, prefix } => {
+                let job = Job { system: (*system).to_owned(), allowed_tools: Some(vec![format!("{prefix}*")]) };
+                match self.delegate(task, &job, host) {
+                    Outcome::Done(answer) => Ok(answer),
+                    Outcome::Failed(error) => Err(error.into()),
+                    Outcome::Blocked(reason) => Err(Failure(reason)),
+                    Outcome::Interrupted => Err(Failure("the user interrupted".to_owned())),
+                    Outcome::TurnLimit | Outcome::TokenLimit => Err(Failure("it stopped at its limit".to_owned())),
+                }
+            }
+        }
+    }
+
+    /// Copies a file for `zyra undo` before it changes.
+    fn keep(&mut self, path: &std::path::Path, what: &str, host: &mut dyn Host) -> Result<(), Failure> {
+        let workspace = self.setup.workspace;
+        let recording = self.recording.get_or_insert_with(|| self.setup.undo.begin(&workspace.root));
+        recording.describe(format!("agent: {}", shorten(&workspace.secrets.mask(what), 200)));
+        let warnings =
+            recording.keep([path]).map_err(|error| Failure(format!("cannot keep a copy for undo: {error}")))?;
+        warnings.into_iter().for_each(|warning| host.notify(Notice::Warning(warning)));
+        Ok(())
+    }
+
+    fn fit(&self, call: &ToolCall, text: &str) -> String {
+        let secrets = &self.setup.workspace.secrets;
+        // Masked before the last cut, which could leave half a secret.
+        let start = head(text, 2 * RESULT_LIMIT);
+        let masked = if VERBATIM.contains(&call.name()) { secrets.mask_known(start) } else { secrets.mask(start) };
+        match head(&masked, RESULT_LIMIT) {
+            "" => "(no output)".to_owned(),
+            whole if whole.len() == masked.len() && start.len() == text.len() => masked,
+            part => format!("{part}\n[cut here; the whole has {} bytes]", text.len()),
+        }
+    }
+}
+
+/// Any word may be the program, since wrappers are too many to list.
+fn holds_human_only(script: &Script, host: &mut dyn Host) -> bool {
+    let mut commands = script.commands.iter().chain(&script.quoted);
+    commands.any(|command| (0..command.words.len()).any(|at| host.is_human_only(&command.words[at..])))
+}

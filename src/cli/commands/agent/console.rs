@@ -1,0 +1,223 @@
+//! The agent's side of the terminal: what it shows, and what it asks.
+
+use std::sync::atomic::Ordering;
+
+use indicatif::ProgressBar;
+use serde_json::{Value, json};
+
+use super::args::Format;
+use super::known::Known;
+use super::markdown;
+use crate::agent::shell::Word;
+use crate::agent::{Host, Notice, session};
+use crate::cli::ui::{Line, Tone};
+use crate::cli::{Context, Error, Result};
+use crate::model::{Event, Message, ToolCall};
+use crate::pipeline::Review;
+use crate::plan::Effect;
+use crate::text::display::{escape, escape_lines, shorten};
+use crate::text::redact::Secrets;
+
+const RESULT_LINES: usize = 4;
+const DIFF_LINES: usize = 60;
+const WIDTH: usize = 160;
+/// The arguments that say most about a call, best first.
+const MAIN_ARGUMENTS: [&str; 8] = ["command", "pattern", "path", "url", "query", "symbol", "request", "task"];
+
+pub(super) struct Console<'a> {
+    context: &'a Context,
+    format: Format,
+    shows_reasoning: bool,
+    secrets: &'a Secrets,
+    known: Known<'a>,
+    spinner: ProgressBar,
+    /// What has streamed in and is not shown yet.
+    text: String,
+    reasoning: String,
+    /// The first failure to write to stdout.
+    failure: Option<Error>,
+}
+
+impl<'a> Console<'a> {
+    pub(super) fn new(format: Format, shows_reasoning: bool, secrets: &'a Secrets, context: &'a Context) -> Self {
+        let (known, spinner) = (Known::new(context), ProgressBar::hidden());
+        let (text, reasoning, failure) = Default::default();
+        Self { context, format, shows_reasoning, secrets, known, spinner, text, reasoning, failure }
+    }
+
+    /// Prints a row of `--output-format jsonl`.
+    pub(super) fn event(&mut self, mut event: Value) {
+        if self.format == Format::Jsonl {
+            session::mask(&mut event, self.secrets);
+            self.write(&format!("{event}\n"));
+        }
+    }
+
+    pub(super) fn check(&mut self) -> Result {
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// With nobody reading, the agent stops.
+    fn write(&mut self, text: &str) {
+        if let Err(error) = self.spinner.suspend(|| self.context.ui.write(text)) {
+            self.failure.get_or_insert(error);
+            self.context.interrupt().store(true, Ordering::Relaxed);
+        }
+    }
+
+    /// Shows the whole blocks of the text, or on a pipe its whole lines. With `is_last` it shows everything.
+    fn show_text(&mut self, is_last: bool) {
+        let ui = &self.context.ui;
+        let is_rendered = ui.is_terminal() && !ui.is_dumb();
+        let ready = match is_last {
+            true => self.text.len(),
+            false if is_rendered => markdown::finished(&self.text),
+            false => whole_lines(&self.text),
+        };
+        let text = self.secrets.mask_known(self.text.drain(..ready).as_str());
+        if is_rendered && !text.trim().is_empty() {
+            let rendered = markdown::render(&text).render(ui.has_colour());
+            self.write(&format!("{}\n\n", rendered.trim_end()));
+        } else if !is_rendered && !text.is_empty() {
+            self.write(&format!("{}\n", escape_lines(text.strip_suffix('\n').unwrap_or(&text))));
+        }
+    }
+
+    fn show_reasoning(&mut self, ready: usize) {
+        for line in self.reasoning.drain(..ready).as_str().lines() {
+            self.spinner.suspend(|| self.context.ui.aside(&Line::styled(Tone::Dim, line)));
+        }
+    }
+
+    fn stream(&mut self, event: Event) {
+        match event {
+            Event::Text(piece) if self.format == Format::Text => {
+                self.show_reasoning(self.reasoning.len());
+                self.text.push_str(&piece);
+                if piece.contains('\n') {
+                    self.show_text(false);
+                }
+            }
+            Event::Reasoning(piece) if self.shows_reasoning => {
+                self.reasoning.push_str(&piece);
+                self.show_reasoning(whole_lines(&self.reasoning));
+            }
+            Event::Retry { cause, delay } => self.spinner.suspend(|| {
+                self.context.ui.notice(format_args!("{cause}; trying again in {:.1} s", delay.as_secs_f64()));
+            }),
+            _ => {}
+        }
+    }
+
+    fn activity(&self, line: &Line) {
+        if self.format == Format::Text && !self.context.ui.is_quiet() {
+            self.context.ui.aside(line);
+        }
+    }
+
+    fn show_call(&self, call: &ToolCall) {
+        let main = MAIN_ARGUMENTS.iter().find_map(|key| call.arguments()[key].as_str()).unwrap_or_default();
+        let main = escape(&shorten(&self.secrets.mask(main), WIDTH)).into_owned();
+        self.activity(&Line::styled(Tone::Accent, format_args!("● {} ", escape(call.name()))).text(main));
+    }
+
+    fn show_result(&self, result: &Message) {
+        let (tone, total) = (if result.is_error() { Tone::Warning } else { Tone::Dim }, result.text().lines().count());
+        let shown = match result.tool_name() {
+            Some("todo_write") => total,
+            Some("read_file") if !result.is_error() => 0,
+            _ => RESULT_LINES,
+        };
+        for line in result.text().lines().take(shown) {
+            self.activity(&Line::styled(tone, format_args!("  {}", shorten(line, WIDTH))));
+        }
+        if total > shown {
+            let last = result.text().lines().next_back().filter(|_| result.is_error()).unwrap_or_default();
+            let lines = crate::text::display::count(total, "line");
+            self.activity(&Line::styled(tone, format_args!("  … {lines} {}", shorten(last, WIDTH))));
+        }
+    }
+}
+
+impl Host for Console<'_> {
+    fn notify(&mut self, notice: Notice<'_>) {
+        match notice {
+            Notice::Waiting => self.spinner = self.context.ui.progress("Thinking", None),
+            Notice::Streamed(event) => self.stream(event),
+            Notice::Replied(message) => {
+                self.spinner = ProgressBar::hidden();
+                self.show_reasoning(self.reasoning.len());
+                self.show_text(true);
+                if let Some(message) = message.filter(|message| !message.text().is_empty()) {
+                    self.event(json!({"type": "assistant", "text": message.text()}));
+                }
+            }
+            Notice::Calling(call) => {
+                self.event(
+                    json!({"type": "tool_call", "id": call.id(), "name": call.name(), "arguments": call.arguments()}),
+                );
+                self.show_call(call);
+            }
+            Notice::Edited(diff) => {
+                diff.iter().take(DIFF_LINES).for_each(|line| self.activity(&preview(line, true)));
+                if diff.len() > DIFF_LINES {
+                    self.activity(&Line::styled(Tone::Dim, format_args!("  … {} lines", diff.len())));
+                }
+            }
+            Notice::Result(it) => {
+                self.event(json!({
+                    "type": "tool_result", "id": it.tool_call_id(), "name": it.tool_name(),
+                    "is_error": it.is_error(), "text": it.text(),
+                }));
+                self.show_result(it);
+            }
+            Notice::Compacted => {
+                self.event(json!({"type": "compacted"}));
+                self.activity(&Line::styled(Tone::Dim, "Earlier turns were replaced by a summary."));
+            }
+            Notice::Warning(text) => self.context.ui.warn(self.secrets.mask(&text)),
+        }
+    }
+
+    fn can_ask(&self) -> bool {
+        self.context.ui.can_ask()
+    }
+
+    fn confirm(&mut self, review: &Review) -> bool {
+        let ui = &self.context.ui;
+        let is_diff = review.lines().first().is_some_and(|line| line.starts_with("--- "));
+        review.lines().iter().for_each(|line| ui.aside(&preview(line, is_diff)));
+        for reason in &review.needs_person {
+            ui.aside(&Line::styled(Tone::Warning, format_args!("Only you can approve this: {reason}.")));
+        }
+        ui.confirm(&format!("Allow this (effect: {})?", review.effect())).unwrap_or(false)
+    }
+
+    fn ask(&mut self, question: &str) -> Option<String> {
+        // The prefix keeps the model from passing its question off as ours.
+        let answer = self.context.ui.ask(&format!("The agent asks: {question}\n> "));
+        answer.ok().filter(|answer| !answer.trim().is_empty())
+    }
+
+    fn is_human_only(&mut self, words: &[Word]) -> bool {
+        self.known.is_human_only(words)
+    }
+
+    fn effect(&mut self, words: &[Word]) -> Effect {
+        self.known.effect(words)
+    }
+}
+
+fn preview(line: &str, is_diff: bool) -> Line {
+    let tone = match line.chars().next().filter(|_| is_diff) {
+        Some('+') => Tone::Good,
+        Some('-') => Tone::Danger,
+        Some('@') => Tone::Dim,
+        _ => Tone::Plain,
+    };
+    Line::styled(tone, format_args!("  {line}"))
+}
+
+fn whole_lines(text: &str) -> usize {
+    text.rfind('\n').map_or(0, |at| at + 1)
+}

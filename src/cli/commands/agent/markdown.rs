@@ -1,0 +1,136 @@
+//! Markdown for a terminal.
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use crate::cli::ui::{Line, Tone};
+
+/// The length of the start of `text` that more text cannot change: every top-level block but the last.
+pub(super) fn finished(text: &str) -> usize {
+    let (mut depth, mut last) = (0, 0);
+    let whole_lines = &text[..text.rfind('\n').unwrap_or(0)];
+    for (event, range) in Parser::new_ext(whole_lines, Options::ENABLE_TABLES).into_offset_iter() {
+        if depth == 0 {
+            last = range.start;
+        }
+        depth += i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
+    }
+    text[..last].rfind('\n').map_or(0, |at| at + 1)
+}
+
+#[derive(Default)]
+struct Page {
+    done: Line,
+    tones: Vec<Tone>,
+    /// What each open quote, item or code block puts in front of a line.
+    margins: Vec<String>,
+    /// The next number of each open list.
+    lists: Vec<Option<u64>>,
+    links: Vec<String>,
+    /// The line breaks that are due before more text; `None` at the very start.
+    breaks: Option<usize>,
+}
+
+pub(super) fn render(text: &str) -> Line {
+    let mut page = Page::default();
+    let mut events = Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter();
+    while let Some((event, range)) = events.next() {
+        match event {
+            // A table reads well enough as it was written.
+            Event::Start(Tag::Table(_)) => {
+                page.put(Tone::Plain, &text[range]);
+                events.find(|(event, _)| matches!(event, Event::End(TagEnd::Table)));
+                page.part(2);
+            }
+            Event::Start(tag) => page.open(tag),
+            Event::End(tag) => page.close(tag),
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                page.put(page.tones.last().copied().unwrap_or(Tone::Plain), &text);
+            }
+            Event::Code(code) => page.put(Tone::Accent, &code),
+            Event::SoftBreak | Event::HardBreak => page.part(1),
+            Event::Rule => {
+                page.put(Tone::Dim, "────────");
+                page.part(2);
+            }
+            _ => {}
+        }
+    }
+    page.done
+}
+
+impl Page {
+    fn open(&mut self, tag: Tag<'_>) {
+        match tag {
+            Tag::Heading { .. } | Tag::Strong | Tag::Emphasis => self.tones.push(Tone::Strong),
+            Tag::CodeBlock(_) => {
+                self.part(1);
+                self.tones.push(Tone::Accent);
+                self.margins.push("    ".to_owned());
+            }
+            Tag::BlockQuote(_) => self.margins.push("│ ".to_owned()),
+            Tag::List(first) => self.lists.push(first),
+            Tag::Item => {
+                self.part(1);
+                let number =
+                    self.lists.last_mut().and_then(Option::as_mut).map(|next| std::mem::replace(next, *next + 1));
+                let marker = number.map_or_else(|| "• ".to_owned(), |number| format!("{number}. "));
+                self.put(Tone::Dim, &marker);
+                self.margins.push(" ".repeat(marker.chars().count()));
+            }
+            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => self.links.push(dest_url.into_string()),
+            _ => {}
+        }
+    }
+
+    fn close(&mut self, tag: TagEnd) {
+        if matches!(tag, TagEnd::Heading(_) | TagEnd::Strong | TagEnd::Emphasis | TagEnd::CodeBlock) {
+            self.tones.pop();
+        }
+        if matches!(tag, TagEnd::CodeBlock | TagEnd::BlockQuote(_) | TagEnd::Item) {
+            self.margins.pop();
+        }
+        match tag {
+            TagEnd::Heading(_) | TagEnd::Paragraph | TagEnd::CodeBlock => self.part(2),
+            TagEnd::List(_) => {
+                self.lists.pop();
+                self.part(if self.lists.is_empty() { 2 } else { 1 });
+            }
+            TagEnd::Link | TagEnd::Image => {
+                let address = self.links.pop().unwrap_or_default();
+                self.put(Tone::Dim, &format!(" ({address})"));
+            }
+            _ => {}
+        }
+    }
+
+    fn part(&mut self, breaks: usize) {
+        self.breaks = self.breaks.map(|due| due.max(breaks));
+    }
+
+    fn put(&mut self, tone: Tone, text: &str) {
+        for line in text.split_inclusive('\n') {
+            let mut done = std::mem::take(&mut self.done);
+            if self.breaks != Some(0) {
+                done = done.text("\n".repeat(self.breaks.unwrap_or(0)) + &self.margins.concat());
+            }
+            self.done = done.add(tone, line.trim_end_matches(['\r', '\n']));
+            self.breaks = Some(usize::from(line.ends_with('\n')));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_becomes_layout_and_controls_stay_text() {
+        let text = "# Plan\n\n1. **Read** `a`\n   - b\n2. [c](u)\n\n```\nx\n\ny \x1b[2J\n```\n";
+        assert_eq!(render(text).render(false), "Plan\n\n1. Read a\n   • b\n2. c (u)\n\n    x\n    \n    y \\u{1b}[2J");
+    }
+
+    #[test]
+    fn an_open_fence_is_held_back() {
+        assert_eq!(finished("a\n\n```\nb\n\nc\n"), 3);
+    }
+}

@@ -1,0 +1,84 @@
+//! `zyra agent run`.
+
+use std::io::{IsTerminal, Read};
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::args::{Flags, Format};
+use super::setup::{self, Desk};
+use crate::agent::Outcome;
+use crate::cli::{Context, Error, Result};
+
+const PROMPT_LIMIT: u64 = 4 << 20;
+
+pub(super) fn run(words: &[String], format: Format, flags: &Flags, context: &Context) -> Result {
+    let prompt = prompt(words)?;
+    // Ending by a signal would leave a tool's processes running, and the edits without their undo record.
+    #[cfg(unix)]
+    for signal in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGHUP] {
+        let _ = signal_hook::flag::register(signal, Arc::clone(context.interrupt()));
+    }
+    setup::with_agent(flags, format, context, |desk| work(desk, &prompt, format))
+}
+
+fn prompt(words: &[String]) -> Result<String> {
+    let mut prompt = words.join(" ");
+    if prompt == "-" || words.is_empty() && !std::io::stdin().is_terminal() {
+        prompt.clear();
+        let read = std::io::stdin().take(PROMPT_LIMIT + 1).read_to_string(&mut prompt);
+        if read.map_err(|error| Error::usage(format_args!("cannot read the task: {error}")))? as u64 > PROMPT_LIMIT {
+            return Err(Error::usage(format_args!("the task is longer than the limit of {} MiB", PROMPT_LIMIT >> 20)));
+        }
+    }
+    match prompt.trim_start_matches('\u{feff}').trim() {
+        "" => {
+            Err(Error::usage("no task was given").hint("pass one as an argument or on stdin, or use `zyra agent chat`"))
+        }
+        prompt => Ok(prompt.to_owned()),
+    }
+}
+
+fn work(desk: &mut Desk<'_>, prompt: &str, format: Format) -> Result {
+    let (turns, usage) = (desk.agent.transcript.turns, desk.agent.transcript.usage);
+    let (id, provider) = (desk.agent.session.id.clone(), desk.agent.setup.provider);
+    let (request, skill) = match setup::slash_command(prompt) {
+        None => (prompt, None),
+        Some((name, rest)) => {
+            let unknown =
+                || Error::usage(format_args!("there is no skill /{name}")).hint("/skills lists them in a chat");
+            (rest, Some(desk.skills().find(name).cloned().ok_or_else(unknown)?))
+        }
+    };
+    desk.console
+        .event(json!({"type": "session", "session_id": id, "provider": provider.name(), "model": provider.model()}));
+    let outcome = desk.ask(request, skill.as_ref());
+    let status = match outcome {
+        Outcome::Done(_) => "completed",
+        Outcome::TurnLimit => "turn_limit",
+        Outcome::TokenLimit => "token_limit",
+        Outcome::Interrupted => "interrupted",
+        Outcome::Blocked(_) => "blocked",
+        Outcome::Failed(_) => "failed",
+    };
+    let (answer, now) = (setup::answer(outcome), &desk.agent.transcript);
+    desk.console.check()?;
+    if format != Format::Text {
+        let result = json!({
+            "type": "result", "schema_version": 1, "session_id": id, "status": status,
+            "result": answer.as_ref().ok().map(|text| desk.agent.setup.workspace.secrets.mask_known(text)),
+            "error": answer.as_ref().err().map(|error| &error.message).filter(|message| !message.is_empty()),
+            "turns": now.turns - turns,
+            "usage": {
+                "input_tokens": now.usage.input_tokens() - usage.input_tokens(),
+                "output_tokens": now.usage.output_tokens() - usage.output_tokens(),
+            },
+        });
+        if format == Format::Json {
+            desk.context.ui.json(&result)
+        } else {
+            desk.context.ui.write(format!("{result}\n"))
+        }?;
+    }
+    answer.map(drop)
+}

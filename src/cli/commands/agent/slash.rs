@@ -1,0 +1,191 @@
+//! The chat's slash commands.
+
+use clap::Parser;
+use serde_json::json;
+
+use super::setup::{self, Desk};
+use crate::agent::policy::Mode;
+use crate::agent::tools::Class;
+use crate::agent::{Job, session};
+use crate::cli::args::Cli;
+use crate::cli::commands::{self, mcp};
+use crate::cli::ui::{Line, Tone};
+use crate::cli::{Error, Result};
+use crate::text::display::shorten;
+
+type Run = fn(&str, &mut Desk<'_>) -> Result;
+
+/// Each one's name, what it runs with the rest of the line, and its help.
+pub(super) const COMMANDS: [(&str, Run, &str); 20] = [
+    ("help", help, "List the commands and skills"),
+    ("tools", tools, "List the model's tools"),
+    ("skills", skills, "List the skills"),
+    ("mcp", servers, "Show how each MCP server is doing"),
+    ("status", status, "Show the model, the permission mode and the folder"),
+    ("session", session, "Show this session's id, turns and size"),
+    ("cost", cost, "Show the tokens used, and their price"),
+    ("config", config, "Show the settings in force"),
+    ("memory", memory, "List the memories, or show those that fit an id or words"),
+    (
+        "graph",
+        |rest, desk| own(&["graph"], if rest.is_empty() { "stats" } else { rest }, desk),
+        "Show the code graph's size; /graph map shows its map",
+    ),
+    ("knowledge", |rest, desk| own(&["graph", "knowledge"], rest, desk), "List the knowledge pages, or show one"),
+    ("compact", compact, "Replace the conversation by a summary"),
+    ("clear", clear, "Start the conversation anew"),
+    ("save", save, "Flush the session to disk, and show where it is"),
+    ("undo", |rest, desk| own(&["undo"], rest, desk), "Take back the file edits of the last prompt"),
+    ("plan", |_, desk| switch(Mode::Plan, "The agent can now only read.", desk), "Only read"),
+    (
+        "auto",
+        |_, desk| switch(Mode::Auto, "The agent now edits and runs without asking.", desk),
+        "Edit and run without asking",
+    ),
+    (
+        "interactive",
+        |_, desk| switch(Mode::Interactive, "The agent now asks before each change.", desk),
+        "Ask before each change",
+    ),
+    ("exit", |_, _| Ok(()), "Leave"),
+    ("quit", |_, _| Ok(()), "Leave"),
+];
+
+pub(super) fn run(name: &str, rest: &str, desk: &mut Desk<'_>) -> Result {
+    if let Some((_, run, _)) = COMMANDS.iter().find(|command| command.0 == name) {
+        return run(rest, desk);
+    }
+    let unknown = || Error::usage(format_args!("there is no command or skill /{name}")).hint("/help lists them");
+    let skill = desk.skills().find(name).cloned().ok_or_else(unknown)?;
+    setup::answer(desk.ask(rest, Some(&skill))).map(drop)
+}
+
+pub(super) fn model(desk: &Desk<'_>) -> String {
+    let provider = desk.agent.setup.provider;
+    provider.model().map_or_else(|| provider.name().to_owned(), |model| format!("{model} on {}", provider.name()))
+}
+
+fn pairs<N: std::fmt::Display, V: std::fmt::Display>(
+    rows: impl IntoIterator<Item = (N, V)>,
+    desk: &Desk<'_>,
+) -> Result {
+    desk.context
+        .ui
+        .table(&[], rows.into_iter().map(|(name, value)| vec![Line::styled(Tone::Accent, name), Line::plain(value)]))
+}
+
+fn help(_: &str, desk: &mut Desk<'_>) -> Result {
+    pairs(COMMANDS.iter().map(|(name, _, help)| (format!("/{name}"), help)), desk)?;
+    desk.context.ui.print("\nSkills:")?;
+    skills("", desk)
+}
+
+fn tools(_: &str, desk: &mut Desk<'_>) -> Result {
+    let job = Job::default();
+    let rows = desk.agent.offered(&job).map(|tool| {
+        let about = tool.spec.description().lines().next().unwrap_or_default();
+        let class = if tool.class == Class::Changes { "changes" } else { "reads" };
+        vec![Line::styled(Tone::Accent, tool.name()), Line::styled(Tone::Dim, class), Line::plain(shorten(about, 70))]
+    });
+    desk.context.ui.table(&[], rows)
+}
+
+fn skills(_: &str, desk: &mut Desk<'_>) -> Result {
+    let skills = desk.skills();
+    let rows = skills.all().map(|skill| {
+        let names: Vec<_> = [&skill.name].into_iter().chain(&skill.aliases).map(|name| format!("/{name}")).collect();
+        let path = skill.path.as_deref().map(|path| path.strip_prefix(&desk.context.cwd).unwrap_or(path).display());
+        (names.join(" "), format!("{}{}", skill.description, path.map(|path| format!(" ({path})")).unwrap_or_default()))
+    });
+    pairs(rows, desk)
+}
+
+fn servers(_: &str, desk: &mut Desk<'_>) -> Result {
+    match mcp::registry::states(desk.servers) {
+        states if states.is_empty() => desk.context.ui.print("There are no MCP servers. `zyra mcp add` adds one."),
+        states => pairs(states, desk),
+    }
+}
+
+fn status(_: &str, desk: &mut Desk<'_>) -> Result {
+    let mode = format!("{:?}", desk.agent.setup.mode).to_lowercase();
+    pairs([("model", model(desk)), ("permission", mode), ("folder", desk.context.cwd.display().to_string())], desk)
+}
+
+fn session(_: &str, desk: &mut Desk<'_>) -> Result {
+    let (transcript, limit) = (&desk.agent.transcript, desk.agent.setup.limits.context_tokens);
+    let rows = [
+        ("id", desk.agent.session.id.clone()),
+        ("turns", transcript.turns.to_string()),
+        ("messages", transcript.messages().len().to_string()),
+        ("context", format!("about {} of {limit} tokens", transcript.tokens())),
+    ];
+    pairs(rows, desk)
+}
+
+fn cost(_: &str, desk: &mut Desk<'_>) -> Result {
+    let (usage, model) = (desk.agent.transcript.usage, desk.agent.setup.provider);
+    let model = model.model().unwrap_or_else(|| model.name().to_owned());
+    let (input, output) = (usage.input_tokens(), usage.output_tokens());
+    let cost = match desk.settings.prices.get(&model) {
+        Some(price) => format!("about ${:.4}", (input as f64 * price.input + output as f64 * price.output) / 1e6),
+        None => format!("unknown; give {model} a price under \"prices\" in ~/.zyra/settings.json"),
+    };
+    pairs([("tokens read", input.to_string()), ("tokens written", output.to_string()), ("cost", cost)], desk)
+}
+
+fn config(_: &str, desk: &mut Desk<'_>) -> Result {
+    let setup = &desk.agent.setup;
+    let mut all = json!({
+        "provider": setup.provider.name(), "model": setup.provider.model(), "permission": setup.mode,
+        "max_turns": setup.limits.turns, "max_tokens": setup.max_tokens, "token_budget": setup.limits.budget,
+        "context_tokens": setup.limits.context_tokens, "temperature": setup.temperature, "settings": desk.settings,
+    });
+    session::mask(&mut all, &setup.workspace.secrets);
+    desk.context.ui.print(format_args!("{all:#}"))
+}
+
+fn memory(rest: &str, desk: &mut Desk<'_>) -> Result {
+    let is_id = || crate::cli::memory::open(desk.context).is_ok_and(|memory| memory.get(rest, false).is_ok());
+    match rest {
+        "" => own(&["memory", "list"], "", desk),
+        _ => own(&["memory", if is_id() { "show" } else { "search" }, "--", rest], "", desk),
+    }
+}
+
+fn compact(_: &str, desk: &mut Desk<'_>) -> Result {
+    match setup::answer(desk.agent.compact(&mut desk.console))?.as_str() {
+        "" => desk.context.ui.print("There is nothing to summarize yet."),
+        _ => desk.context.ui.print(format_args!("The context is now about {} tokens.", desk.agent.transcript.tokens())),
+    }
+}
+
+fn clear(_: &str, desk: &mut Desk<'_>) -> Result {
+    if !desk.agent.transcript.messages().is_empty() {
+        desk.agent.clear(&mut desk.console);
+    }
+    desk.first_request.clear();
+    desk.context.ui.print("The conversation starts anew.")
+}
+
+fn save(_: &str, desk: &mut Desk<'_>) -> Result {
+    let session = &desk.agent.session;
+    match session.sync().map_err(|error| Error::file("write", &session.path, error))? {
+        true => desk.context.ui.print(format_args!("Saved in {}", session.path.display())),
+        false => desk.context.ui.print("There is nothing to save yet."),
+    }
+}
+
+fn switch(mode: Mode, message: &str, desk: &mut Desk<'_>) -> Result {
+    desk.agent.setup.mode = mode;
+    desk.context.ui.print(message)
+}
+
+/// Runs one of our own commands as if the user had typed it.
+fn own(words: &[&str], rest: &str, desk: &mut Desk<'_>) -> Result {
+    let rest = shlex::split(rest).ok_or_else(|| Error::usage("a quote is not closed"))?;
+    let words = ["zyra"].iter().chain(words).copied().chain(rest.iter().map(String::as_str));
+    let cli = Cli::try_parse_from(words)
+        .map_err(|usage| Error::usage(usage.to_string().trim_start_matches("error: ").trim_end()))?;
+    commands::run(cli.command, desk.context)
+}

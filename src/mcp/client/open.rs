@@ -1,0 +1,118 @@
+//! Starting or reaching one server.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use reqwest::header::{HeaderName, HeaderValue};
+use rmcp::ServiceExt;
+use rmcp::service::ClientInitializeError;
+use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
+use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
+use tokio::io::AsyncReadExt;
+
+use super::{Connection, Entry, Service, Transport, causes, within};
+use crate::model;
+use crate::text::display::tail;
+use crate::text::redact;
+
+const STDERR_LIMIT: usize = 400;
+/// For the last words of a server that has just died to arrive.
+const STDERR_GRACE: Duration = Duration::from_millis(100);
+const BRIDGE: &str = "if it has only the old SSE transport, add it through a bridge: \
+                      zyra mcp add NAME -- npx -y mcp-remote URL";
+
+type LastWords = Arc<Mutex<String>>;
+
+pub(super) async fn open(
+    name: &str,
+    entry: &Entry,
+    folder: &Path,
+    limit: Duration,
+    cancel: &AtomicBool,
+) -> Result<Connection, String> {
+    entry.check()?;
+    let last_words = LastWords::default();
+    let connect = async {
+        let service = match entry.transport() {
+            Transport::Stdio => start(entry, folder, Arc::clone(&last_words)).await?,
+            Transport::Http | Transport::Sse => reach(entry).await?,
+        };
+        let info = service.peer_info();
+        let offers =
+            info.map_or((true, false), |it| (it.capabilities.tools.is_some(), it.capabilities.resources.is_some()));
+        let (has_tools, has_resources) = offers;
+        let tools =
+            if has_tools { service.list_all_tools().await.map_err(|error| causes(&error))? } else { Vec::new() };
+        let spec = |tool: rmcp::model::Tool| {
+            let mut schema = (*tool.input_schema).clone();
+            // Some vendors refuse the first key, and others a schema without the second.
+            schema.remove("$schema");
+            schema.entry("properties").or_insert_with(|| serde_json::Map::new().into());
+            model::Tool::new(tool.name, tool.description.unwrap_or_default(), schema.into())
+        };
+        let (tools, runtime) = (tools.into_iter().map(spec).collect(), tokio::runtime::Handle::current());
+        Ok(Connection { name: name.to_owned(), tools, has_resources, service, runtime })
+    };
+    let cause = match within(limit, cancel, connect).await.flatten() {
+        Ok(connection) => return Ok(connection),
+        Err(cause) => cause,
+    };
+    tokio::time::sleep(STDERR_GRACE).await;
+    let said = last_words.lock().unwrap_or_else(PoisonError::into_inner).trim().to_owned();
+    Err(redact::mask(&match entry.transport() {
+        Transport::Sse => format!("{cause}; {BRIDGE}"),
+        _ if said.is_empty() => cause,
+        _ => format!("{cause}; it said: {said}"),
+    }))
+}
+
+async fn start(entry: &Entry, folder: &Path, last_words: LastWords) -> Result<Service, String> {
+    let mut command = Command::new(&entry.command);
+    // A server gets the secrets that its entry names, and not the model's key.
+    for (name, _) in std::env::vars_os().filter(|(name, _)| redact::is_secret_name(&name.to_string_lossy())) {
+        command.env_remove(name);
+    }
+    command.args(&entry.args).envs(&entry.env).current_dir(folder);
+    // Ctrl-C is meant for one call, not for the server.
+    crate::sys::process::give_own_group(&mut command);
+    let mut command = tokio::process::Command::from(command);
+    command.kill_on_drop(true);
+    let started = TokioChildProcess::builder(command).process_tree_cleanup(true).stderr(Stdio::piped()).spawn();
+    let (transport, stderr) = started.map_err(|error| format!("cannot start {}: {error}", entry.command))?;
+    if let Some(mut stderr) = stderr {
+        tokio::spawn(async move {
+            let mut buffer = [0; 4096];
+            while let Ok(count @ 1..) = stderr.read(&mut buffer).await {
+                let mut kept = last_words.lock().unwrap_or_else(PoisonError::into_inner);
+                *kept = tail(&format!("{kept}{}", String::from_utf8_lossy(&buffer[..count])), STDERR_LIMIT).to_owned();
+            }
+        });
+    }
+    ().serve(transport).await.map_err(refusal)
+}
+
+async fn reach(entry: &Entry) -> Result<Service, String> {
+    let header = |(name, value): (&String, &String)| {
+        let pair = HeaderName::try_from(name).ok().zip(HeaderValue::try_from(value).ok());
+        pair.ok_or_else(|| format!("the header {name} is not valid"))
+    };
+    let headers = entry.headers.iter().map(header).collect::<Result<_, _>>()?;
+    let config = StreamableHttpClientTransportConfig::with_uri(entry.url.as_str()).custom_headers(headers);
+    let url = reqwest::Url::parse(&entry.url).map_err(|error| format!("its URL is not valid: {error}"))?;
+    // A redirect would carry the headers to a host that the user never chose.
+    let client = crate::providers::transport::http_client().redirect(reqwest::redirect::Policy::none());
+    let is_local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    let client = if is_local { client.no_proxy() } else { client }.build().map_err(|error| causes(&error))?;
+    ().serve(StreamableHttpClientTransport::with_client(client, config)).await.map_err(refusal)
+}
+
+fn refusal(error: ClientInitializeError) -> String {
+    match error {
+        _ if error.is_authorization_required() => "it wants credentials; give them with --header".to_owned(),
+        ClientInitializeError::TransportError { error, .. } => causes(error.error.as_ref()),
+        other => causes(&other),
+    }
+}
