@@ -34,6 +34,8 @@ pub(crate) enum Notice<'a> {
     /// The diff of an edit that nobody was asked about.
     Edited(&'a [String]),
     Result(&'a Message),
+    /// An act that a rule could have allowed was refused for want of a terminal.
+    NobodyToAsk,
     Compacted,
     Warning(String),
 }

@@ -243,7 +243,9 @@ mod tests {
 
     #[test]
     fn auto_leaves_to_a_person_what_cannot_be_read() {
-        for line in ["echo 'open", "$X trust", "echo {} > .zyra/settings.json"] {
+        for line in
+            ["echo 'open", "$X trust", "eval \"$X\"", "env bash -lc \"$(cat x)\"", "echo {} > .zyra/settings.json"]
+        {
             assert_eq!(check(&["Bash"], &[], Mode::Auto, line), Decision::Ask, "{line}");
         }
         assert_eq!(check(&[], &[], Mode::Auto, "for f in *; do \"$HOME/bin/wc\" $f; done"), Decision::Allow);

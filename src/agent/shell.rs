@@ -69,11 +69,27 @@ impl Command {
         (0..self.words.len().min(if wraps { WRAPPER_REACH } else { 1 })).map(|at| &self.words[at..])
     }
 
-    /// Whether the name of its program is known only once the line runs.
+    /// Whether the name of a program that it starts is known only once the line runs.
     pub(super) fn is_disguised(&self) -> bool {
-        self.words
-            .first()
-            .is_some_and(|first| first.is_dynamic && first.program().contains(['$', '`', '*', '?', '[', '{', '}', ')']))
+        let is_computed =
+            |word: &Word| word.is_dynamic && word.program().contains(['$', '`', '*', '?', '[', '{', '}', ')']);
+        let runs_computed_text = |words: &[Word]| {
+            let text = match words[0].program() {
+                "eval" => words.get(1),
+                shell if is_in("shells", shell) => {
+                    words.iter().skip_while(|it| !(it.text.starts_with('-') && it.text.ends_with('c'))).nth(1)
+                }
+                _ => None,
+            };
+            text.is_some_and(|text| text.text.starts_with(['$', '`']))
+        };
+        self.words.first().is_some_and(is_computed) || self.starts().any(runs_computed_text)
+    }
+
+    /// Its words, and an unknown one for those that `xargs` will add.
+    pub(super) fn completed(&self) -> Vec<Word> {
+        let has_more = self.starts().any(|words| words[0].program() == "xargs");
+        self.words.iter().cloned().chain(has_more.then(|| Word { text: String::new(), is_dynamic: true })).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use std::io;
 use super::act::{Act, Answer, Work};
 use super::hooks::Moment;
 use super::policy::{self, Decision};
-use super::shell::Script;
+use super::shell::{Command, Script};
 use super::tools::{bash, change};
 use super::{Agent, Host, Job, Notice, Outcome};
 use crate::model::{Message, ToolCall};
@@ -93,6 +93,9 @@ impl<'a> Agent<'a> {
         let is_allowed = match policy::decide(name, &act, self.setup.mode, workspace) {
             Decision::Refuse(reason) => return Err(refusal(&reason)),
             Decision::Ask if !host.can_ask() => {
+                if act.needs_person.is_empty() {
+                    host.notify(Notice::NobodyToAsk);
+                }
                 let why = act.needs_person.first().map_or("no rule allows it", String::as_str);
                 return Err(refusal(&format!(
                     "this needs the user's approval ({why}), and there is no terminal to ask on"
@@ -184,6 +187,6 @@ impl<'a> Agent<'a> {
 
 /// Any word may be the program, since wrappers are too many to list.
 fn holds_human_only(script: &Script, host: &mut dyn Host) -> bool {
-    let mut commands = script.commands.iter().chain(&script.quoted);
-    commands.any(|command| (0..command.words.len()).any(|at| host.is_human_only(&command.words[at..])))
+    let mut commands = script.commands.iter().chain(&script.quoted).map(Command::completed);
+    commands.any(|words| (0..words.len()).any(|at| host.is_human_only(&words[at..])))
 }

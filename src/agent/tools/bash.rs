@@ -39,7 +39,7 @@ pub(in crate::agent) fn act(line: String, seconds: Option<u64>, workspace: &Work
     ];
     let needs_person = doubts.iter().filter(|doubt| doubt.0).map(|doubt| doubt.1.to_owned()).collect();
     let subjects = [vec![line.trim().to_owned()], script.readings()].concat();
-    let lines = line.split('\n').map(str::to_owned).collect();
+    let lines = line.split('\n').map(|line| format!("$ {line}")).collect();
     let timeout = Duration::from_secs(seconds.unwrap_or(DEFAULT_SECONDS).clamp(1, LONGEST_SECONDS));
     let work = Work::Shell { line, script, timeout };
     Act { subjects, lines, effect: Effect::Unknown, needs_consent: true, needs_person, work }

@@ -12,9 +12,9 @@ use crate::tools::Failure;
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 const SIZE_LIMIT: usize = 5 << 20;
 
-/// Follows no redirect and uses no proxy, since either would hide where a request ends up.
+/// Follows no redirect, which would hide where a request ends up.
 pub(super) fn client() -> ClientBuilder {
-    crate::providers::transport::http_client().redirect(reqwest::redirect::Policy::none()).no_proxy()
+    crate::providers::transport::http_client().redirect(reqwest::redirect::Policy::none())
 }
 
 pub(super) fn block_on(work: impl Future<Output = Answer>, cancel: &AtomicBool) -> Answer {

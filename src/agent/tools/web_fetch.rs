@@ -43,7 +43,9 @@ async fn fetch(mut url: Url, raw: bool, workspace: &Workspace, hosts: &[String])
             return Err(Failure(format!("{url}: {reason}")));
         }
         let addresses = addresses(&url, hosts).await?;
-        let client = http::client().resolve_to_addrs(url.host_str().unwrap_or_default(), &addresses).build()?;
+        // A proxy would look the name up again.
+        let client =
+            http::client().no_proxy().resolve_to_addrs(url.host_str().unwrap_or_default(), &addresses).build()?;
         let response = client.get(url.clone()).send().await.map_err(http::failure)?;
         let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
         if let Some(next) = header(LOCATION).filter(|_| response.status().is_redirection()) {

@@ -43,7 +43,7 @@ pub(super) fn tool(engine: &Engine) -> Tool<'_> {
 
 impl Engine {
     async fn search(&self, query: &str, limit: usize) -> Answer {
-        let client = http::client().build()?;
+        let client = if self.url.is_some() { http::client().no_proxy() } else { http::client() }.build()?;
         let request = match &self.exa_key {
             Some(key) => {
                 let body =

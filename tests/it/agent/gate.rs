@@ -55,6 +55,7 @@ fn no_mode_or_rule_covers_a_command_that_grants() {
         "echo 'zyra trust' | sh",
         "zyra undo -y",
         "zyra $X",
+        "echo trust | xargs zyra",
         "zyra agent run x --permission auto",
         "zyra >/dev/null trust",
     ];

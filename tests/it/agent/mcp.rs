@@ -62,3 +62,11 @@ fn headers_are_sent_and_an_sse_only_server_is_told_of_a_bridge() {
     assert!(world.zyra(&["mcp", "list", "--check"]).stdout.contains("mcp-remote"));
     assert_eq!(server.received()[0].headers["authorization"], "Bearer swordfish");
 }
+
+#[test]
+fn a_server_that_dies_midway_costs_only_its_calls() {
+    let mut world = World::new();
+    add(&world, &["own", "--", "sh", "-c", "echo $$ > pid; exec \"$0\" mcp serve", ZYRA]).success();
+    let turns = [bash("kill -9 $(cat pid)"), call("mcp__own__memory_status", json!({})), bash("echo alive")];
+    assert_holds(&auto(&mut world, &turns), &["", "!the MCP server own", "alive"]);
+}

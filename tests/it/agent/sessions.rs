@@ -69,3 +69,18 @@ fn a_long_run_is_compacted_and_stops_at_its_turn_limit() {
     assert!(run.code == 1 && run.stdout.contains("\"compacted\"") && run.stdout.contains("\"turn_limit\""), "{run}");
     assert_eq!(results(&run).len(), 30);
 }
+
+#[test]
+fn a_reply_streams_and_a_call_in_it_never_runs_after_ctrl_c() {
+    let function = json!({"name": "bash", "arguments": r#"{"command": "touch late"}"#});
+    let pieces =
+        [json!({"content": "Starting.\n"}), json!({"tool_calls": [{"index": 0, "id": "a", "function": function}]})];
+    let answer = Answer::events(&pieces.map(|delta| json!({"choices": [{ "delta": delta }]})));
+    let (mut world, server) = (World::new(), Server::script(vec![Answer { stalls: true, ..answer }]));
+    connect(&mut world, &server);
+    let mut command = world.detached(&["agent", "run", "go", "--permission", "auto"]);
+    let mut agent = command.stdout(std::fs::File::create(world.work.join("out")).unwrap()).spawn().unwrap();
+    wait_until(|| world.read("out") == "Starting.\n");
+    kill_process(Pid::from_child(&agent), Signal::INT).unwrap();
+    assert!(agent.wait().unwrap().code() == Some(130) && !world.exists("late"));
+}

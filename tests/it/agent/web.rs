@@ -38,3 +38,21 @@ fn search_reads_duckduckgo_or_with_a_key_exa() {
         seen[0].target == "/?q=a%26b" && seen[1].headers["x-api-key"] == "exa-key" && seen[1].body["query"] == "a&b"
     );
 }
+
+#[test]
+fn read_only_calls_run_side_by_side() {
+    // Neither server answers until both have been asked.
+    let both = std::sync::Arc::new(std::sync::Barrier::new(2));
+    let servers = ["first", "second"].map(|text| {
+        let both = both.clone();
+        Server::start(move |_| {
+            both.wait();
+            Answer::new(200, text)
+        })
+    });
+    let calls = servers
+        .each_ref()
+        .map(|it| json!({"name": "web_fetch", "arguments": {"url": format!("http://{}/", it.address)}}));
+    let args = ["go", "--allow-host", &servers[0].address, "--allow-host", &servers[1].address];
+    assert_eq!(play(&mut World::new(), &[json!({ "tool_calls": calls })], &args), ["first", "second"]);
+}

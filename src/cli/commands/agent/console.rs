@@ -34,6 +34,9 @@ pub(super) struct Console<'a> {
     /// What has streamed in and is not shown yet.
     text: String,
     reasoning: String,
+    /// The id of the call that was shown last, if nothing has been shown since.
+    last_call: Option<String>,
+    has_hinted: bool,
     /// The first failure to write to stdout.
     failure: Option<Error>,
 }
@@ -41,8 +44,20 @@ pub(super) struct Console<'a> {
 impl<'a> Console<'a> {
     pub(super) fn new(format: Format, shows_reasoning: bool, secrets: &'a Secrets, context: &'a Context) -> Self {
         let (known, spinner) = (Known::new(context), ProgressBar::hidden());
-        let (text, reasoning, failure) = Default::default();
-        Self { context, format, shows_reasoning, secrets, known, spinner, text, reasoning, failure }
+        let (text, reasoning, last_call, has_hinted, failure) = Default::default();
+        Self {
+            context,
+            format,
+            shows_reasoning,
+            secrets,
+            known,
+            spinner,
+            text,
+            reasoning,
+            last_call,
+            has_hinted,
+            failure,
+        }
     }
 
     /// Prints a row of `--output-format jsonl`.
@@ -157,6 +172,7 @@ impl Host for Console<'_> {
                     json!({"type": "tool_call", "id": call.id(), "name": call.name(), "arguments": call.arguments()}),
                 );
                 self.show_call(call);
+                self.last_call = Some(call.id().to_owned());
             }
             Notice::Edited(diff) => {
                 diff.iter().take(DIFF_LINES).for_each(|line| self.activity(&preview(line, true)));
@@ -169,7 +185,21 @@ impl Host for Console<'_> {
                     "type": "tool_result", "id": it.tool_call_id(), "name": it.tool_name(),
                     "is_error": it.is_error(), "text": it.text(),
                 }));
+                // Calls that ran side by side were all shown before their results.
+                if self.last_call.take().as_deref() != it.tool_call_id() {
+                    self.activity(&Line::styled(
+                        Tone::Accent,
+                        format_args!("  {}:", escape(it.tool_name().unwrap_or_default())),
+                    ));
+                }
                 self.show_result(it);
+            }
+            Notice::NobodyToAsk => {
+                if !std::mem::replace(&mut self.has_hinted, true) {
+                    self.context
+                        .ui
+                        .warn("with no terminal, each question is a no; use allow rules or --permission auto");
+                }
             }
             Notice::Compacted => {
                 self.event(json!({"type": "compacted"}));
