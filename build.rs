@@ -1,10 +1,19 @@
-//! Embeds the overlays in `manifests/` as JSON, so that no YAML is parsed at start-up.
+//! Embeds the overlays in `manifests/` as JSON, so that no YAML is parsed at start-up, and marks the importers' version.
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::hash::{DefaultHasher, Hasher};
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
+    // A cached manifest is good only for the code that made it.
+    let mut digest = DefaultHasher::new();
+    for folder in ["src/manifest/import/prose", "src/probe"] {
+        println!("cargo::rerun-if-changed={folder}");
+        hash_files(Path::new(folder), &mut digest)?;
+    }
+    println!("cargo::rustc-env=IMPORTER_DIGEST={:016x}", digest.finish());
+
     println!("cargo::rerun-if-changed=manifests");
     let mut paths =
         fs::read_dir("manifests")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, std::io::Error>>()?;
@@ -19,4 +28,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         table.push((path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), overlay.to_string()));
     }
     Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("overlays.rs"), format!("{table:?}"))?)
+}
+
+fn hash_files(path: &Path, digest: &mut DefaultHasher) -> std::io::Result<()> {
+    if !path.is_dir() {
+        return fs::read(path).map(|content| digest.write(&content));
+    }
+    let mut inside = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    inside.sort();
+    inside.iter().try_for_each(|path| hash_files(path, digest))
 }

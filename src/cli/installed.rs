@@ -44,7 +44,8 @@ fn find(name: &str, context: &Context) -> Result<Program> {
         folders
     };
     let name = Path::new(name).file_name().ok_or_else(absent)?.to_string_lossy().into_owned();
-    Ok(Program { name, file, man_path, other_manuals: OTHER_MANUALS.iter().flat_map(matches).collect() })
+    let environment = probe::Environment::of(std::env::vars_os());
+    Ok(Program { name, file, man_path, environment, other_manuals: OTHER_MANUALS.iter().flat_map(matches).collect() })
 }
 
 fn learn(program: &Program, stamp: &Stamp, context: &Context) -> Result<Manifest> {

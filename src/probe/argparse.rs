@@ -6,6 +6,7 @@ use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use super::Environment;
 use crate::manifest::{Error, Manifest};
 use crate::sys::process::{self, Ending, Limits};
 use crate::text::display;
@@ -15,7 +16,13 @@ const LIMITS: Limits = Limits { time: Duration::from_secs(120), bytes: 64 << 20 
 /// Starts the script at `program` with `--help` and stops it where it would parse that, so no command of it runs.
 ///
 /// `unlisted` are first words that its help leaves out.
-pub(crate) fn ask(program: &Path, name: &str, unlisted: &[&str], cancel: &AtomicBool) -> Result<Manifest, Error> {
+pub(crate) fn ask(
+    program: &Path,
+    name: &str,
+    unlisted: &[&str],
+    environment: &Environment,
+    cancel: &AtomicBool,
+) -> Result<Manifest, Error> {
     let program = &std::path::absolute(program).map_err(|error| Error::at(program, error))?;
     let interpreter = interpreter(program).ok_or_else(|| Error::at(program, "not a Python script"))?;
     let folder = tempfile::tempdir().map_err(Error::new)?;
@@ -26,7 +33,8 @@ pub(crate) fn ask(program: &Path, name: &str, unlisted: &[&str], cancel: &Atomic
         .arg(program)
         .arg(name)
         .args(unlisted);
-    let done = process::capture(command.current_dir(folder.path()), &[], LIMITS, cancel)
+    environment.confine(&mut command, folder.path());
+    let done = process::capture(&mut command, &[], LIMITS, cancel)
         .map_err(|error| Error::new(format_args!("cannot start {}: {error}", interpreter[0])))?;
     match done.ending {
         Ending::Exited(0) => Manifest::from_json(&String::from_utf8_lossy(&done.stdout)),

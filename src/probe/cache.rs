@@ -13,7 +13,6 @@ use super::{Program, learn};
 use crate::manifest::Manifest;
 use crate::sys::files::{self, Access};
 
-/// Raise it when the importers read a text differently.
 const FORMAT_VERSION: u32 = 1;
 const SIZE_LIMIT: u64 = 128 << 20;
 /// A launcher stays the same when the program behind it is upgraded, so the version is asked again this often.
@@ -22,6 +21,7 @@ const RECHECK_AFTER: Duration = Duration::from_secs(3600);
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stamp {
     format_version: u32,
+    /// The release, and a digest of the importers' source from build.rs.
     written_by: String,
     files: Vec<String>,
 }
@@ -32,7 +32,8 @@ impl Stamp {
         let manuals = Manuals::find(&program.name, &program.file, &program.man_path, &program.other_manuals);
         let manual = manuals.and_then(|manuals| manuals.file(&program.name));
         let files = std::iter::once(&program.file).chain(&manual).map(|path| mark(path)).collect();
-        Self { format_version: FORMAT_VERSION, written_by: env!("CARGO_PKG_VERSION").to_owned(), files }
+        let written_by = concat!(env!("CARGO_PKG_VERSION"), "+", env!("IMPORTER_DIGEST")).to_owned();
+        Self { format_version: FORMAT_VERSION, written_by, files }
     }
 }
 

@@ -2,10 +2,12 @@
 
 pub(crate) mod argparse;
 pub(crate) mod cache;
+mod environment;
 mod learn;
 mod manuals;
 mod program;
 
+pub(crate) use environment::Environment;
 pub(crate) use learn::learn;
 pub(crate) use program::Program;
 

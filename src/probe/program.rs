@@ -5,24 +5,10 @@ use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::Error;
+use super::{Environment, Error};
 use crate::sys::process::{self, Ending, Limits};
 
 const OUTPUT_LIMIT: usize = 1 << 20;
-const ENVIRONMENT: [(&str, &str); 10] = [
-    ("LC_ALL", "C"),
-    ("LANGUAGE", "C"),
-    ("TERM", "dumb"),
-    ("NO_COLOR", "1"),
-    ("COLUMNS", "200"),
-    ("PAGER", "cat"),
-    ("MANPAGER", "cat"),
-    ("BROWSER", "true"),
-    ("EDITOR", "true"),
-    ("VISUAL", "true"),
-];
-/// Without these, nothing can open a window.
-const DISPLAYS: [&str; 2] = ["DISPLAY", "WAYLAND_DISPLAY"];
 
 /// An installed program.
 #[derive(Debug)]
@@ -34,6 +20,7 @@ pub(crate) struct Program {
     pub(crate) man_path: Vec<PathBuf>,
     /// Folders whose pages may describe another version.
     pub(crate) other_manuals: Vec<PathBuf>,
+    pub(crate) environment: Environment,
 }
 
 pub(super) struct Said {
@@ -47,8 +34,7 @@ impl Program {
         let failed = |source| Error::Run { program: self.name.clone(), source };
         let folder = tempfile::tempdir().map_err(failed)?;
         let mut command = Command::new(&self.file);
-        command.args(words).current_dir(folder.path()).env("PWD", folder.path()).envs(ENVIRONMENT);
-        DISPLAYS.iter().fold(&mut command, Command::env_remove);
+        self.environment.confine(command.args(words), folder.path());
         let done = process::capture(&mut command, &[], Limits { time, bytes: OUTPUT_LIMIT }, cancel).map_err(failed)?;
         if done.ending == Ending::Cancelled {
             return Err(Error::Cancelled);

@@ -80,3 +80,26 @@ fn a_program_that_is_absent_or_mute_is_a_clear_error() {
     let mute = world.zyra(&["generate-manifest", "--tool", "mute"]);
     assert!(mute.code == 1 && mute.stderr.contains("it said: no such file: --help"), "{mute}");
 }
+
+#[test]
+fn a_probed_program_sees_its_toolchain_and_nothing_private() {
+    let mut world = World::new();
+    world.program("kiln", "env > \"$HOME/seen\"; echo 'Usage: kiln FILE'");
+    for name in ["OPENAI_API_KEY", "GIT_DIR", "GIT_PAGER", "PAGER", "DISPLAY", "BASH_ENV", "ANYTHING"] {
+        world.set(name, "private");
+    }
+    generate(world.set("JAVA_HOME", "/java"), "kiln");
+    let seen = world.read(world.home.join("seen"));
+    assert!(seen.contains("JAVA_HOME=/java") && !seen.contains("=private"), "{seen}");
+}
+
+#[test]
+fn a_manifest_from_other_importers_is_learned_again() {
+    let mut world = World::new();
+    world.program("kiln", "echo x >> \"$HOME/calls\"; echo 'Usage: kiln FILE'");
+    verdict(&mut world, "kiln", "kiln a");
+    let cached = world.home.join(".zyra/cache/manifests").read_dir().unwrap().next().unwrap().unwrap().path();
+    world.write(&cached, world.read(&cached).replace(env!("IMPORTER_DIGEST"), "other"));
+    verdict(&mut world, "kiln", "kiln a");
+    assert_eq!(world.read(world.home.join("calls")), "x\nx\n");
+}

@@ -137,7 +137,8 @@ fn ask_parser(script: &Path, name: &str, context: &Context) -> Result<Manifest> 
     let overlay = catalog::shipped_overlay(name)?.unwrap_or_default();
     let _spinner = context.ui.progress(&format!("Asking the parser of {name}"), None);
     let cancel = context.interrupt();
-    probe::argparse::ask(script, name, &overlay.unlisted().collect::<Vec<_>>(), cancel).map_err(|error| {
+    let environment = probe::Environment::of(std::env::vars_os());
+    probe::argparse::ask(script, name, &overlay.unlisted().collect::<Vec<_>>(), &environment, cancel).map_err(|error| {
         if cancel.load(Ordering::Relaxed) { Error::silent(Kind::Interrupted) } else { Error::failed(error) }
     })
 }

@@ -34,6 +34,7 @@ pub(super) fn annotate(command: &mut Command, program: &str) {
         command.positionals[at..].last_mut().into_iter().for_each(super::usage::repeat);
     }
     command.runs_program |= words::is("running_commands", name) || words::occurs("runs_program", &command.description);
+    command.runs_program |= is_interpreter(command);
     let is_destructive =
         terms::words(name).any(|word| words::is("destructive", word)) || destroys(&command.description, usize::MAX);
     let uses_network =
@@ -42,6 +43,18 @@ pub(super) fn annotate(command: &mut Command, program: &str) {
     if uses_network || is_destructive {
         command.effects = guesses.into_iter().filter(|guess| guess.0).map(|guess| guess.1).collect();
     }
+}
+
+/// The whole command counts, since an interpreter takes code from options, operands and its input alike.
+fn is_interpreter(command: &Command) -> bool {
+    let said = || command.description.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_called_one = said().any(|word| words::is("interpreters", word))
+        || said().next_back().is_some_and(|word| words::is("interpreter_kinds", word));
+    let is_script = |operand: &Argument| {
+        let stem = operand.name.split('.').next().unwrap_or_default();
+        words::is("script_operands", &stem.replace(['-', '_'], ""))
+    };
+    command.path.is_empty() && is_called_one || command.positionals.iter().any(is_script)
 }
 
 fn annotate_value(argument: &mut Argument) {
@@ -74,10 +87,13 @@ fn annotate_option(option: &mut Argument) {
     let is_destructive = (is_named("destructive") || is_named("forcing") || option.answers_to("--hard"))
         && !is_harmless
         || !is_negation && destroys(&option.help, VERB_REACH);
-    let names_program =
-        option.value_name.as_deref().is_some_and(|name| terms::words(name).any(|word| words::is("program", word)));
+    let is_program = |word: &str| words::is("program", word) || words::is("code", word);
+    let names_program = option.value_name.as_deref().is_some_and(|name| terms::words(name).any(is_program));
     let runs_program = option.takes_value()
-        && (names_program || is_named("program") || words::occurs("runs_program", first_clause(&option.help)));
+        && (names_program
+            || is_named("program")
+            || is_named("code")
+            || words::occurs("runs_program", first_clause(&option.help)));
     option.runs_program = runs_program || option.trailing;
     if is_destructive {
         option.effects = vec![Effect::Destructive];

@@ -25,6 +25,22 @@ pub(super) struct Spelling {
     is_apart: bool,
 }
 
+impl Spelling {
+    /// `-<number>` and `-NUM` stand for a dash and any number.
+    fn is_pattern(&self) -> bool {
+        let word = &self.name[1..];
+        word.starts_with('<') || word.len() > 1 && !word.contains(char::is_lowercase) && words::is("int", word)
+    }
+}
+
+/// Whether a row goes on with a table of ranges, as `-M` does after `N-M`.
+pub(super) fn continues_ranges(previous_term: &str, head: &[Spelling]) -> bool {
+    let is_bound = |bound: &str| bound.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit());
+    let is_range = |(from, to): (&str, &str)| !from.is_empty() && is_bound(from) && is_bound(to);
+    previous_term.trim().split_once('-').is_some_and(is_range)
+        && matches!(head, [only] if only.values.is_empty() && is_bound(&only.name[1..]))
+}
+
 /// Reads the spellings at the start of `line`. Returns them and the description, or `None` if it is no entry.
 pub(super) fn head(line: &str) -> Option<(Vec<Spelling>, &str)> {
     let (mut spellings, mut rest, mut is_loose, mut is_apart) = (Vec::new(), line.trim(), false, false);
@@ -59,8 +75,21 @@ fn spelling(text: &str) -> Option<(Spelling, &str)> {
     length = text[..length].trim_end_matches(['.', '-']).len();
     if length == 0 && dashes == "-" && text.starts_with(['?', '#', '@', ':']) {
         length = 1;
+    } else if let Some(end) = text.find('>').filter(|&end| dashes == "-" && text.starts_with('<') && end < 20) {
+        length = end + 1;
     } else if !text.starts_with(|c: char| c.is_ascii_alphanumeric()) || length > 60 {
         return None;
+    }
+    // `-Olevel` is `-O` with its value.
+    if let Some((letter, value)) = text[..length].split_at_checked(1)
+        && dashes == "-"
+        && letter.starts_with(char::is_uppercase)
+        && value.len() > 2
+        && value.chars().all(char::is_lowercase)
+        && super::infer::is_placeholder(value)
+    {
+        let (name, values) = (format!("-{letter}"), vec![value.to_owned()]);
+        return Some((Spelling { name, values, attached: true, ..Spelling::default() }, &text[length..]));
     }
     let name = format!("{dashes}{}", &text[..length]);
     Some((Spelling { name, negatable: negated.is_some(), ..Spelling::default() }, &text[length..]))
@@ -127,6 +156,7 @@ fn read_values<'a>(spelling: &mut Spelling, mut rest: &'a str, previous: Option<
 /// The options of one entry. A man page puts related options under one head, so there only a short and a long
 /// spelling are taken for one option.
 pub(super) fn entries(spellings: &[Spelling], description: &str, is_manual: bool) -> Vec<Argument> {
+    let spellings: Vec<_> = spellings.iter().filter(|spelling| !spelling.is_pattern()).cloned().collect();
     let is_short = |spelling: &Spelling| spelling.name.len() == 2;
     let is_list = spellings.iter().filter(|spelling| spelling.is_loose && !is_short(spelling)).count() > 1
         || spellings.iter().all(|spelling| !is_short(spelling)) && spellings.iter().any(|spelling| spelling.is_loose);

@@ -135,6 +135,36 @@ fn heads_that_hold_several_options_are_taken_apart() {
     );
 }
 
+#[test]
+fn patterns_and_values_that_start_with_a_dash_are_no_options() {
+    let names = |help, manual| {
+        let options = entries("", help, manual).remove(0).options;
+        options
+            .iter()
+            .map(|one| format!("{} {}", one.spellings().collect::<String>(), one.arity().max))
+            .collect::<Vec<_>>()
+    };
+    let help =
+        "Usage: kiln [-Olevel] FILE\n\n  -q   hush\n  -NUM  so many\n\nShelves:\n  N-M   between\n  -M    up to\n";
+    assert_eq!(names(Some(help), None), ["-q 0", "-O 1"]);
+    let manual = ".SH OPTIONS\n.TP\n-<number>, -n <number>, --most=<number>\nStop early.\n.TP\n--glazes <list>\nSuch as:\n\
+                  .RS\n.TP\n-tin\nAll but tin.\n.RE\n.TP\n-dry\nNo heat.\n.TP\n1-5\nSome.\n.TP\n-5\nThe last.\n";
+    assert_eq!(names(None, Some(manual)), ["--most-n 1", "--glazes 1", "-dry 0"]);
+}
+
+#[test]
+fn interpreters_run_programs() {
+    let entry = |help: &str| entries("", Some(help), None).remove(0);
+    for operand in ["script-file", "[programfile] [arguments]", "[ script.kn ]", "COMMAND_STRING"] {
+        assert!(entry(&format!("Usage: kiln [options] {operand}\n")).runs_program, "{operand}");
+    }
+    for (summary, runs) in [("A small shell", true), ("An interpreter for pots", true), ("Check shell files", false)] {
+        assert_eq!(entry(&format!("Usage: kiln FILE\n{summary}.\n")).runs_program, runs, "{summary}");
+    }
+    let options = entry("Usage: kiln\n\n  -e commandline  do it\n  --eval=TEXT  do it\n  --code N  exit so\n").options;
+    assert_eq!(options.iter().map(|option| option.runs_program).collect::<Vec<_>>(), [true, true, false]);
+}
+
 const SCRAPS: [&str; 32] = [
     "\n",
     "\n\n",

@@ -44,7 +44,7 @@ pub(super) fn parts(text: &str, program: &str) -> Vec<Part> {
             1
         } else if let Some(first) = after_usage_label(line.text) {
             usages(first, rest, program, &mut parts)
-        } else if let Some((head, beside)) = entry(line) {
+        } else if let Some((head, beside)) = entry(line).filter(|(head, _)| !continues_ranges(&parts, head)) {
             // Long options line up with those that follow a short one.
             let margin = line.indent + if line.text.starts_with("--") { 0 } else { 4 };
             let column = (!beside.is_empty()).then(|| line.indent + line.text.len() - beside.trim_start().len());
@@ -70,6 +70,10 @@ pub(super) fn parts(text: &str, program: &str) -> Vec<Part> {
         rest = &rest[taken..];
     }
     parts
+}
+
+fn continues_ranges(parts: &[Part], head: &[Spelling]) -> bool {
+    matches!(parts.last(), Some(Part::Row(row)) if option::continues_ranges(&row.term, head))
 }
 
 /// At the margin, a line of prose may start with an option's name too.

@@ -90,8 +90,10 @@ fn body(blocks: &[Block], at: usize) -> String {
 
 fn entries(blocks: &[Block], title: &str, page: &mut Page) {
     let mut negations = Vec::new();
+    let (mut previous_term, mut option_depth) = (String::new(), None);
     for (at, block) in blocks.iter().enumerate() {
         let is_term = block.kind == Kind::Term;
+        option_depth.take_if(|depth| block.kind == Kind::Subsection || is_term && block.depth <= *depth);
         // Pages made from Markdown run an option and its text together in one paragraph.
         let may_be_entry = block.kind == Kind::Text && block.depth == 0 && title.contains("OPTIONS");
         if !is_term && !may_be_entry {
@@ -100,8 +102,16 @@ fn entries(blocks: &[Block], title: &str, page: &mut Page) {
         let term = if block.text.contains('<') { plain(&block.text) } else { marked(&block.text, "") };
         let term =
             if is_term { words::squeeze(&term.trim().replace('\n', ", ")) } else { term.replace(['\n', '\t'], "  ") };
+        // A table in an option's own text lists its values, and some of those start with a dash.
+        let is_value = |head: &[option::Spelling]| {
+            let is_word = |name: &str| name.len() > 2 && !name.starts_with("--");
+            option_depth.is_some() && head.iter().any(|spelling| is_word(&spelling.name))
+                || option::continues_ranges(&previous_term, head)
+        };
         match option::head(&term) {
+            Some((head, _)) if is_term && is_value(&head) => {}
             Some((head, beside)) if is_term || beside.starts_with("  ") => {
+                option_depth = option_depth.or(is_term.then_some(block.depth));
                 let text = if is_term { body(blocks, at) } else { beside.to_owned() };
                 for option in option::entries(&head, &text, true) {
                     let negation = format!("--no-{}", option.name.trim_start_matches('-'));
@@ -128,6 +138,9 @@ fn entries(blocks: &[Block], title: &str, page: &mut Page) {
                 page.terms.push((option::value_name(&term), text));
             }
             _ => {}
+        }
+        if is_term {
+            previous_term = plain(&block.text);
         }
     }
     // Negations that only a sentence mentions come last, so that an entry of their own wins.
