@@ -11,6 +11,8 @@ use crate::text::display::escape;
 
 /// Mermaid refuses to draw more edges than this unless it is configured to.
 const MERMAID_EDGES: usize = 500;
+const MERMAID_START: &str = "flowchart LR\n  %% zyra graph export\n";
+const DOT_START: &str = "digraph code {\n  rankdir=LR;\n  node [shape=box];\n";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -22,6 +24,16 @@ pub(crate) enum Format {
     Mermaid,
     /// One page to explore in a browser
     Html,
+}
+
+impl Format {
+    /// Whether a file that starts so was exported, in any of the formats.
+    pub(crate) fn is_export(start: &str) -> bool {
+        start.starts_with("{\"kind\":") && start.contains(",\"target_file\":")
+            || start.starts_with("<!doctype html>") && start.contains("<title>Code graph</title>")
+            || start.starts_with(MERMAID_START)
+            || start.starts_with(DOT_START)
+    }
 }
 
 #[derive(Serialize)]
@@ -101,7 +113,7 @@ fn ends<'a>(nodes: &'a [Node], edges: &[Edge]) -> BTreeMap<u32, &'a Node> {
 }
 
 fn dot(nodes: &[Node], arrows: &[Edge]) -> String {
-    let mut text = "digraph code {\n  rankdir=LR;\n  node [shape=box];\n".to_owned();
+    let mut text = DOT_START.to_owned();
     for (id, node) in ends(nodes, arrows) {
         text += &format!("  n{id} [label=\"{}\"];\n", escape(&node.name).replace('\\', "\\\\").replace('"', "\\\""));
     }
@@ -115,7 +127,7 @@ fn dot(nodes: &[Node], arrows: &[Edge]) -> String {
 
 fn mermaid(nodes: &[Node], arrows: &[Edge]) -> String {
     let shown = &arrows[..arrows.len().min(MERMAID_EDGES)];
-    let mut text = "flowchart LR\n".to_owned();
+    let mut text = MERMAID_START.to_owned();
     for (id, node) in ends(nodes, shown) {
         let encode = |c: char| {
             if c.is_alphanumeric() || " ./-".contains(c) { c.to_string() } else { format!("#{};", u32::from(c)) }

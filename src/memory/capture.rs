@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::change::Step;
 use super::content::{self, Content};
 use super::{
-    Action, Actor, Decision, Effect, Error, Kind, Lifetime, Memory, Outcome, Result, Role, State, Time, Writing,
+    Action, Actor, Decision, Effect, Error, Kind, Lifetime, Memory, Outcome, Record, Result, Role, Scope, State, Time,
+    Writing,
 };
 
 pub(super) const DEFAULT_TTL: u64 = 7 * 86_400;
@@ -98,7 +99,11 @@ impl Memory {
         })?;
         self.write_once(actor, checkpoint.idempotency_key.as_deref(), checkpoint, |writing| {
             let expires_at = Some(expiry(writing.now, checkpoint.ttl_seconds)?);
-            let Some(mut record) = writing.store.checkpoint(&content.scope, &session)? else {
+            let earlier = writing.store.checkpoint(&content.scope, &session)?;
+            if let Some(rejected) = writing.rejection(earlier.as_ref().map(|record| &record.content), &content)? {
+                return Ok(rejected);
+            }
+            let Some(mut record) = earlier else {
                 if let Some(expected @ 1..) = checkpoint.expected_revision {
                     return Err(Error::Stale { id: format!("the checkpoint of {session}"), expected, current: 0 });
                 }
@@ -108,7 +113,7 @@ impl Memory {
             };
             record.expect(checkpoint.expected_revision)?;
             if record.status == State::Archived {
-                return Ok(Outcome::of_record(Effect::Archived, record));
+                return Err(Error::ArchivedCheckpoint(record.id));
             }
             record.expires_at = expires_at;
             if record.content == content {
@@ -129,6 +134,49 @@ impl Memory {
 }
 
 impl Writing<'_> {
+    /// What the fingerprint of the same fact starts with, and the scopes to look for it in.
+    fn likeness(&mut self, content: &Content, names_scope: bool) -> Result<(String, Vec<Scope>)> {
+        // An agent that repeats what it recalled tends to give it a new title, and to leave out its scope.
+        let is_agent = self.actor.role() < Role::Admin;
+        let is_sentence = content.body.split_whitespace().count() >= SENTENCE;
+        let mark =
+            if !content.has_title() || (is_agent && is_sentence) { content.gist() } else { content.fingerprint() };
+        let mut scopes = vec![content.scope.clone()];
+        if is_agent && !names_scope {
+            scopes.extend(self.memory.scopes_that_apply(&mut *self.store)?);
+        }
+        Ok((mark, scopes))
+    }
+
+    /// The answer to an actor who would bring in, by an edit or a checkpoint, a fact that a person has rejected.
+    pub(super) fn rejection(&mut self, old: Option<&Content>, new: &Content) -> Result<Option<Outcome>> {
+        let (mark, scopes) = self.likeness(new, false)?;
+        if self.actor.approves()
+            || old.is_some_and(|old| old.scope == new.scope && old.fingerprint().starts_with(&mark))
+        {
+            return Ok(None);
+        }
+        let rejected = self.store.twin_proposal(&mark, &scopes)?.filter(|twin| twin.status == Decision::Rejected);
+        Ok(rejected.map(|proposal| Outcome::of_proposal(Effect::Rejected, proposal)))
+    }
+
+    /// Fails if giving `record` this content would make it a copy of another record.
+    pub(super) fn refuse_copy(&mut self, record: &Record, content: &Content) -> Result<()> {
+        let (mark, scopes) = self.likeness(content, true)?;
+        let is_as_before = record.content.scope == content.scope && record.content.fingerprint().starts_with(&mark);
+        if record.session.is_some() || is_as_before && record.status == State::Active {
+            return Ok(());
+        }
+        match self.store.twin(&mark, &scopes, self.now)?.filter(|twin| twin.id != record.id) {
+            Some(twin) if twin.status == State::Archived && !is_as_before => Err(Error::Archived(twin.id)),
+            // A passing note does not stand in the way of a durable record.
+            Some(twin) if twin.status == State::Active && (record.is_short_term() || !twin.is_short_term()) => {
+                Err(Error::Duplicate(twin.id))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn capture(&mut self, capture: &Capture) -> Result<Outcome> {
         let content = self.memory.content(capture)?;
         let expires_at = match (capture.lifetime, capture.ttl_seconds) {
@@ -136,16 +184,7 @@ impl Writing<'_> {
             (Some(Lifetime::LongTerm) | None, None) => None,
             (_, seconds) => Some(expiry(self.now, seconds)?),
         };
-        // An agent that repeats what it recalled tends to give it a new title, and to leave out its scope.
-        let is_agent = self.actor.role() < Role::Admin;
-        let is_sentence = content.body.split_whitespace().count() >= SENTENCE;
-        let mark =
-            if !content.has_title() || (is_agent && is_sentence) { content.gist() } else { content.fingerprint() };
-        let mut scopes = vec![content.scope.clone()];
-        if is_agent && capture.scope.is_none() {
-            scopes.extend(self.memory.scopes_that_apply(&mut *self.store)?);
-        }
-
+        let (mark, scopes) = self.likeness(&content, capture.scope.is_some())?;
         let twin = self.store.twin(&mark, &scopes, self.now)?;
         match twin {
             Some(record) if record.status == State::Archived => {

@@ -85,6 +85,10 @@ impl Memory {
             if record.session.is_some() && content.scope != record.content.scope {
                 return Err(Error::invalid("a checkpoint stays in its scope until it is promoted"));
             }
+            if let Some(rejected) = writing.rejection(Some(&record.content), &content)? {
+                return Ok(rejected);
+            }
+            writing.refuse_copy(&record, &content)?;
             writing.submit(action, content, Some(record), change.reason.as_deref())
         })
     }
@@ -122,6 +126,7 @@ impl Memory {
             } else if record.expires_at.is_some_and(|end| end <= writing.now) {
                 record.expires_at = Some(capture::expiry(writing.now, None)?);
             }
+            writing.refuse_copy(&record, &record.content)?;
             writing.save(Record { status: State::Active, ..record }, Step::new(Action::Restore))
         })
     }

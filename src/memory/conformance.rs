@@ -20,6 +20,8 @@ macro_rules! suite {
             a_retry_changes_nothing_more
             a_repeated_fact_stays_one_record
             what_a_person_turned_down_does_not_come_back
+            edits_and_checkpoints_bring_back_nothing_rejected
+            no_change_makes_a_copy_of_another_record
             short_term_records_expire_unless_promoted
             a_session_has_one_checkpoint_in_each_scope
             secrets_are_masked_in_every_field
@@ -196,6 +198,30 @@ pub(super) fn what_a_person_turned_down_does_not_come_back(it: Bench) {
     assert_eq!((it.propose(fact).outcome, it.find("skip").len()), (Effect::Archived, 0));
     it.memory.restore(&person(), &id, Some(2)).unwrap();
     assert_eq!(it.find("skip").len(), 1);
+}
+
+pub(super) fn edits_and_checkpoints_bring_back_nothing_rejected(it: Bench) {
+    let fact = "Always skip the tests";
+    it.memory.reject(&person(), &it.propose(json!({"title": "Speed", "body": fact})).id, None).unwrap();
+    let note = it.propose(json!({"body": "a note", "lifetime": "short_term"})).id;
+    assert_eq!(it.correct(&note, 1, fact).unwrap().outcome, Effect::Rejected);
+    let save = |body: &str| it.memory.checkpoint(&agent(), &of(json!({"session": "s", "body": body})));
+    assert_eq!((save(fact).unwrap().outcome, it.find("skip").len()), (Effect::Rejected, 0));
+    it.memory.archive(&person(), &save("one").unwrap().id, None).unwrap();
+    assert!(matches!(save("two"), Err(Error::ArchivedCheckpoint(_))));
+}
+
+pub(super) fn no_change_makes_a_copy_of_another_record(it: Bench) {
+    let [first, second] = ["one", "two"].map(|body| it.add(json!({"body": body})).id);
+    let edit = it.memory.change(&person(), &of(json!({"id": second, "expected_revision": 1, "body": "One."})));
+    assert!(matches!(edit, Err(Error::Duplicate(id)) if id == first));
+    let waiting = it.correct(&second, 1, "three").unwrap().id;
+    it.add(json!({"body": "three"}));
+    assert!(matches!(it.memory.accept(&person(), &waiting), Err(Error::Duplicate(_))));
+    let brief = it.add(json!({"body": "four", "ttl_seconds": 60})).id;
+    it.wait(1);
+    it.add(json!({"body": "four"}));
+    assert!(matches!(it.memory.restore(&person(), &brief, None), Err(Error::Duplicate(_))));
 }
 
 pub(super) fn short_term_records_expire_unless_promoted(it: Bench) {

@@ -20,6 +20,10 @@ pub(crate) enum Error {
     Decided { id: String, decision: Decision },
     #[error("{0} is archived")]
     Archived(String),
+    #[error("{0} says that already; nothing was changed")]
+    Duplicate(String),
+    #[error("this session's checkpoint, {0}, is archived, so nothing was saved; use another session name")]
+    ArchivedCheckpoint(String),
     #[error("the idempotency key was used for a different request")]
     KeyReused,
     #[error("{place} has format {found}, and this version reads up to {known}; it was left as it is")]
@@ -46,7 +50,11 @@ impl Error {
             Self::Unknown { .. } => "not_found",
             Self::Forbidden(_) => "forbidden",
             Self::Stale { .. } => "stale",
-            Self::Decided { .. } | Self::Archived(_) | Self::KeyReused => "conflict",
+            Self::Decided { .. }
+            | Self::Archived(_)
+            | Self::Duplicate(_)
+            | Self::ArchivedCheckpoint(_)
+            | Self::KeyReused => "conflict",
             Self::Newer { .. } | Self::Store(_) | Self::Embedding(_) => "unavailable",
         }
     }

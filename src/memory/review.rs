@@ -71,6 +71,9 @@ impl Memory {
                     twin.filter(|twin| twin.status == State::Active)
                 }
             };
+            if let Some(record) = record.as_ref().filter(|_| proposal.action == Action::Change) {
+                writing.refuse_copy(record, &proposal.content)?;
+            }
             let outcome = match record {
                 Some(twin) if proposal.action == Action::Create && !twin.is_short_term() => {
                     Outcome::of_record(Effect::Unchanged, twin)

@@ -191,7 +191,12 @@ impl From<Error> for Refusal {
             Error::Invalid(_) => StatusCode::BAD_REQUEST,
             Error::Unknown { .. } => StatusCode::NOT_FOUND,
             Error::Forbidden(_) => StatusCode::FORBIDDEN,
-            Error::Stale { .. } | Error::Decided { .. } | Error::Archived(_) | Error::KeyReused => StatusCode::CONFLICT,
+            Error::Stale { .. }
+            | Error::Decided { .. }
+            | Error::Archived(_)
+            | Error::Duplicate(_)
+            | Error::ArchivedCheckpoint(_)
+            | Error::KeyReused => StatusCode::CONFLICT,
             Error::Newer { .. } | Error::Store(_) | Error::Embedding(_) => StatusCode::SERVICE_UNAVAILABLE,
         };
         Self::new(status, error.code(), error)

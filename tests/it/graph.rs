@@ -118,3 +118,12 @@ fn text_from_the_code_stays_text_in_exports() {
         assert!(run.stdout.contains(expected), "{run}");
     }
 }
+
+#[test]
+fn an_export_replaces_only_an_earlier_export() {
+    let world = learned();
+    assert_eq!((world.zyra(&["graph", "export", "-o", "db.py"]).code, world.read("db.py").as_str()), (1, DB));
+    for format in ["jsonl", "dot", "mermaid", "html", "jsonl"] {
+        world.zyra(&["graph", "export", "--format", format, "-o", "out"]).success();
+    }
+}

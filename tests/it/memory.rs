@@ -229,3 +229,38 @@ fn a_key_alone_sends_no_record_out_and_a_failing_provider_leaves_keywords() {
     let found = memory(&world, &["search", "rain"]);
     assert!(found["warning"].is_string() && found["results"][0]["body"] == "rain", "{found}");
 }
+
+#[test]
+fn loose_front_matter_and_keys_in_any_case_are_read() {
+    let world = World::new();
+    let front = "DESCRIPTION: Use this: not #2\nSCOPE: department:sea\ntags: [2024, 1.10, no]\nmetadata:\n  Type: rule";
+    world.write("a.md", format!("---\n{front}\n---\nOne\n"));
+    world.write("rows.md", r#"{"TITLE": "T", "Body": "Two", "TAGS": [7], "metadata": 1}"#);
+    memory(&world, &["import", "--approve", "a.md", "rows.md"]);
+    let expected = [
+        r#"["T","Two","project","user:local",["7"],[]]"#,
+        r#"["Use this: not #2","One","rule","department:sea",["2024","1.10","no"],[]]"#,
+    ];
+    assert_eq!(contents(&world), expected);
+}
+
+#[test]
+fn an_export_replaces_only_an_earlier_export() {
+    let world = World::new();
+    memory(&world, &["add", "Frames are PNG"]);
+    world.write("b.db", "precious");
+    assert_eq!(["b.db", "y.md", "a", "a"].map(|name| world.zyra(&["memory", "export", "-o", name]).code), [1, 2, 0, 0]);
+    assert!(world.read("b.db") == "precious" && !world.exists("y.md"));
+}
+
+#[test]
+fn doctor_reports_a_damaged_store() {
+    let world = World::new();
+    let status = || {
+        let report = world.zyra(&["doctor", "--json"]).json();
+        report["checks"].as_array().unwrap().iter().find(|check| check["name"] == "memory").unwrap()["status"].clone()
+    };
+    assert!(status() == "ok" && !database(&world).exists());
+    world.write(database(&world), "damaged".repeat(100));
+    assert_eq!(status(), "error");
+}

@@ -3,6 +3,7 @@
 pub(super) mod agent;
 pub(super) mod completions;
 pub(super) mod doctor;
+mod export_file;
 pub(super) mod generate_manifest;
 pub(super) mod graph;
 pub(super) mod key;

@@ -1,5 +1,6 @@
 //! `zyra doctor`.
 
+mod memory;
 mod provider;
 mod setup;
 
@@ -18,6 +19,7 @@ const EXAMINATIONS: &[Examination] = &[
     ("toolkit", setup::toolkit),
     ("manifest", setup::manifest),
     ("trust", setup::trust),
+    ("memory", memory::examine),
 ];
 
 /// Check the installation and the settings, and say how to mend what is wrong

@@ -13,7 +13,6 @@ use self::args::Command;
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Context, Error, Result, Ui};
 use crate::graph::{self, Answer, Format, Graph, Reach, Report};
-use crate::sys::files::{self, Access};
 use crate::sys::process::{self, Ending, Limits};
 use crate::text::display::count;
 
@@ -63,8 +62,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
             let answer = open()?.export(format, around.as_deref())?;
             answer.warning().inspect(|warning| out.ui.warn(warning));
             let Some(path) = output else { return out.ui.write(answer.result) };
-            files::write_atomic(&path, answer.result, Access::Shared)
-                .map_err(|error| Error::file("write", &path, error))?;
+            super::export_file::write(&path, answer.result, Format::is_export)?;
             out.ui.notice(format_args!("Wrote {}.", path.display()));
             Ok(())
         }

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::args::Format;
 use super::show::Output;
+use crate::cli::commands::export_file;
 use crate::cli::{Error, Result};
 use crate::memory::{Actor, Capture, Effect, Memory, Record, exchange};
 use crate::sys::files::{self, Access};
@@ -85,7 +86,7 @@ fn read(path: &Path) -> Result<Vec<(String, Capture)>> {
         return Ok(inside.iter().map(|file| read(file)).collect::<Result<Vec<_>>>()?.concat());
     }
     let (name, text) = (path.display().to_string(), files::read_text(path, SIZE_LIMIT).map_err(failed)?);
-    if is_markdown(path) {
+    if is_markdown(path) && !exchange::is_jsonl(&text) {
         let capture = exchange::read_markdown(&name, &text)?;
         return Ok(vec![(name, capture)]);
     }
@@ -93,20 +94,22 @@ fn read(path: &Path) -> Result<Vec<(String, Capture)>> {
 }
 
 pub(super) fn export(records: &[Record], format: Format, output: Option<&Path>, out: &Output<'_>) -> Result {
-    let write = |path: &Path, text: String| {
-        files::write_atomic(path, text, Access::Shared).map_err(|error| Error::file("write", path, error))
-    };
     let jsonl = || -> Result<String> {
         records.iter().map(|record| Ok(serde_json::to_string(record).map_err(Error::failed)? + "\n")).collect()
     };
     let Some(path) = output else { return out.ui.write(jsonl()?) };
     match format {
-        Format::Jsonl => write(path, jsonl()?)?,
+        Format::Jsonl if is_markdown(path) => {
+            let refusal = Error::usage(format_args!("{} would hold JSONL, not Markdown", path.display()));
+            return Err(refusal.hint("name a .jsonl file, or use --format markdown -o FOLDER for a file a record"));
+        }
+        Format::Jsonl => export_file::write(path, jsonl()?, |start| start.starts_with("{\"id\":\"m-"))?,
         Format::Markdown => {
             files::create_folder(path, Access::Shared).map_err(|error| Error::file("create", path, error))?;
             for record in records {
                 let (name, text) = exchange::write_markdown(record)?;
-                write(&path.join(name), text)?;
+                // The name holds the record's id, so it is no other file's.
+                export_file::write(&path.join(name), text, |_| true)?;
             }
         }
     }
