@@ -21,7 +21,7 @@ use super::{Error, Language, Result, lang};
 use crate::sys::files::{self, Access};
 
 /// Readers recurse as deep as the code nests.
-const STACK_BYTES: usize = 64 << 20;
+pub(super) const STACK_BYTES: usize = 64 << 20;
 
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Learned {

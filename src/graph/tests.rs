@@ -103,6 +103,68 @@ class B(A): pass
 }
 
 #[test]
+fn a_half_written_statement_hides_nothing_after_it() {
+    let statements = [
+        "x = (1,",
+        "x = [{1: 2,\n        3",
+        "x = ([1)",
+        "x = 1)",
+        "x = 'a",
+        "x = ('a  # (",
+        "x =",
+        "x.",
+        "if x",
+        "if (x:",
+        "x = \"\"\"a",
+    ];
+    for statement in statements {
+        let project = format!(
+            "--- a.py\ndef broken():\n    {statement}\n\ndef after():\n    last()\nclass C:\n    def m(self): after()\ndef last(): pass\n"
+        );
+        check(&project, &["calls"], &["after > last", "C.m > after"]);
+    }
+    let project = "--- a.py\ndef a():\n    x = b(1,\n    c()\ndef b(x,\n    return c()\n@b\ndef c(:\n    a()\n";
+    check(project, &["calls"], &["a > b", "a > c", "b > c", "c > a"]);
+}
+
+#[test]
+fn routers_of_any_name_and_class_based_views_reach_their_handlers() {
+    let project = "--- a.js
+const api = express.Router(), v2 = require('express').Router(), client = axios.create();
+function list() {}
+api.get('/a', list); v2.post('/b', list); client.get('/c', list);
+--- urls.py
+class Base:
+    def post(self): pass
+class Page(Base):
+    def get(self): pass
+    def other(self): pass
+urlpatterns = [path('p/', Page.as_view())]
+";
+    let scripts = ["GET /a > list", "POST /b > list", "a.js > list"];
+    let views = ["ANY /p/ > Page", "ANY /p/ > Page.get", "ANY /p/ > Base.post", "urls.py > Page"];
+    check(project, &["uses"], &[&scripts[..], &views].concat());
+}
+
+#[test]
+fn tests_use_the_fixtures_that_they_name() {
+    let project = "--- conftest.py
+@pytest.fixture
+def db(): pass
+--- tests/test_a.py
+def test_a(user, tmp_path): pass
+@pytest.fixture()
+def user(db: object): pass
+class TestB:
+    def test_b(self, user): pass
+@pytest.mark.usefixtures('db')
+def test_c(): pass
+def helper(db): pass
+";
+    check(project, &["uses"], &["test_a > user", "user > db", "TestB.test_b > user", "test_c > db"]);
+}
+
+#[test]
 fn python_routes_and_models_are_found() {
     let project = "--- models.py
 from django.db import models

@@ -22,3 +22,9 @@ pub(super) fn lists(word: &str) -> &'static [&'static str] {
 pub(super) fn is(list: &str, word: &str) -> bool {
     lists(word).contains(&list)
 }
+
+/// The words of one list, in their order.
+pub(super) fn all(list: &str) -> impl Iterator<Item = &'static str> {
+    let lines = include_str!("words.txt").lines().filter_map(move |line| line.strip_prefix(list)?.strip_prefix(": "));
+    lines.flat_map(|words| words.split(' '))
+}

@@ -13,6 +13,23 @@ fn learned() -> World {
     world
 }
 
+fn commit(world: &World) {
+    for args in ["init -q", "add .", "-c user.name=t -c user.email=t@example.com commit -qm start"] {
+        assert!(world.command("git").args(args.split(' ')).status().unwrap().success());
+    }
+}
+
+/// The risk, then the names of the changed symbols, the dependents and the tests.
+fn impact(world: &World, subject: &str) -> [String; 4] {
+    world.zyra(&["graph", "learn"]).success();
+    let impact = world.zyra(&["graph", "impact", subject, "--depth", "1", "--json"]).success().json();
+    let names = |list: &str| {
+        let items = impact[list]["items"].as_array().unwrap().iter();
+        items.map(|item| item.get("symbol").unwrap_or(item)["name"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    [impact["risk"].as_str().unwrap().to_owned(), names("changed"), names("dependents"), names("tests")]
+}
+
 fn export(world: &World) -> String {
     world.zyra(&["graph", "export", "--format", "jsonl"]).success().stdout
 }
@@ -57,9 +74,7 @@ fn a_decorators_uses_count_as_its_impact() {
 #[test]
 fn a_diff_is_placed_rightly_before_and_after_learning_it() {
     let world = learned();
-    for args in ["init -q", "add .", "-c user.name=t -c user.email=t@example.com commit -qm start"] {
-        assert!(world.command("git").args(args.split(' ')).status().unwrap().success());
-    }
+    commit(&world);
     world.write("db.py", DB.replace("(self): pass", "(self):\n        one = 1\n        two = 2"));
     for stale in [1, 0] {
         let run = world.zyra(&["graph", "impact", "--diff", "--json"]).success();
@@ -126,4 +141,41 @@ fn an_export_replaces_only_an_earlier_export() {
     for format in ["jsonl", "dot", "mermaid", "html", "jsonl"] {
         world.zyra(&["graph", "export", "--format", format, "-o", "out"]).success();
     }
+}
+
+#[test]
+fn removed_code_that_is_still_used_is_a_high_risk() {
+    let world = World::new();
+    let (library, user) =
+        ("def a(): pass\n\ndef b(): pass\n\ndef c(): pass\n", "from lib import b\n\ndef run():\n    b()\n");
+    world.write("lib.py", library);
+    world.write("use.py", user);
+    commit(&world);
+    world.write("lib.py", library.replace("def b(): pass\n\n", ""));
+    assert_eq!(impact(&world, "--diff"), ["high", "b", "run use.py", ""]);
+    world.write("lib.py", library.replace("def b", "def d"));
+    assert_eq!(impact(&world, "--diff"), ["high", "b d", "run use.py", ""]);
+    world.write("use.py", user.replace(" b", " d"));
+    assert_eq!(impact(&world, "--diff")[0], "low");
+    world.write("use.py", user);
+    std::fs::remove_file(world.work.join("lib.py")).unwrap();
+    world.write("moved.py", library);
+    assert_eq!(impact(&world, "--diff"), ["high", "lib.py a b c", "run use.py", ""]);
+    world.write("use.py", format!("\n{}", user.replace("lib", "moved")));
+    assert_eq!(impact(&world, "--diff")[0], "low");
+}
+
+#[test]
+fn a_folder_stands_for_its_files_and_a_fixture_for_its_tests() {
+    let world = World::new();
+    world.write("app/__init__.py", "");
+    world.write("app/core.py", "def a(): pass\ndef b(): pass\n");
+    world.write("main.py", "from app.core import a\nfrom app.core import b\n");
+    world.write("tests/conftest.py", "from app.core import a\n@fixture\ndef made(): a()\n");
+    world.write("tests/test_a.py", "def test_a(made): pass\n");
+    for folder in ["app/", "app", "./app"] {
+        assert_eq!(impact(&world, folder)[1..], ["app/__init__.py app/core.py", "main.py", "test_a"]);
+    }
+    let references = world.zyra(&["graph", "refs", "app/core.py"]).success().stdout;
+    assert!(references.contains("1: top level  imports\n    2: top level  imports"), "{references}");
 }

@@ -28,7 +28,7 @@ pub(super) struct Position {
 pub(super) struct Builder {
     pub facts: Facts,
     pub at: Position,
-    /// The URL prefixes of the file's routers, by variable.
+    /// The file's routers, by variable, each with its URL prefix.
     pub prefixes: FxHashMap<String, String>,
     names: FxHashMap<String, NameId>,
 }

@@ -46,18 +46,34 @@ pub(super) fn python_rule(b: &mut Builder, call: Node<'_>, handler: ExprId) -> O
 }
 
 /// Django's `path("users/", view)`.
-pub(super) fn django(b: &mut Builder, call: Node<'_>, mut view: ExprId) -> Option<()> {
+pub(super) fn django(b: &mut Builder, call: Node<'_>, view: ExprId) -> Option<()> {
     let path = call.inside("arguments").next()?.string()?;
     call.source(0, call.start()).contains("urlpatterns").then_some(())?;
+    let mut handlers = vec![view];
     if let Expr::Call(callee) = *b.facts.expr(view) {
-        view = match *b.facts.expr(callee) {
-            Expr::Member(class, name) if b.facts.name(name) == "as_view" => class,
-            _ => callee,
+        handlers = match *b.facts.expr(callee) {
+            Expr::Member(class, name) if b.facts.name(name) == "as_view" => {
+                let methods = words::all("verb").chain(words::all("view-method"));
+                methods.map(|method| b.member(class, method)).chain([class]).collect()
+            }
+            _ => vec![callee],
         };
     }
     let route = add(b, "any", &format!("/{}", path.trim_start_matches(['^', '/']).trim_end_matches('$')), call);
-    handled_by(b, route, view, call.line());
+    handlers.into_iter().for_each(|handler| handled_by(b, route, handler, call.line()));
     Some(())
+}
+
+/// Remembers that `api` is a router after `const api = express.Router()`, or where it is declared to be one.
+pub(super) fn script_router(b: &mut Builder, variable: Node<'_>, source: Option<Node<'_>>, declared: Option<Node<'_>>) {
+    let maker = source.and_then(|call| call.field("function").or(call.field("constructor")));
+    let is_router = |node: Node<'_>| {
+        let mut names = node.text().rsplit(|c: char| !c.is_alphanumeric()).filter(|name| !name.is_empty());
+        names.next().is_some_and(|name| words::is("router", name))
+    };
+    if maker.into_iter().chain(declared).any(is_router) {
+        b.prefixes.insert(variable.text().to_owned(), String::new());
+    }
 }
 
 /// `app.get("/path", handler)` and `app.route("/path").get(handler)`.
@@ -74,7 +90,8 @@ pub(super) fn express(b: &mut Builder, call: Node<'_>) -> Option<DefId> {
     }
     // HTTP clients have the same methods.
     let name = router.text().to_ascii_lowercase();
-    let is_router = ["app", "router", "routes", "server"].iter().any(|ending| name.ends_with(ending));
+    let is_router = b.prefixes.contains_key(router.text())
+        || ["app", "router", "routes", "server"].iter().any(|ending| name.ends_with(ending));
     let handler = call.inside("arguments").last()?.kind();
     let is_handler = handler.contains("function") || (is_router && !["string", "object"].contains(&handler));
     let path = path.filter(|path| path.starts_with(['/', '*']) && is_handler)?;

@@ -109,6 +109,15 @@ impl Graph {
             edges
                 .extend(self.edges_to(id)?.into_iter().filter(|edge| !is_construction || edge.kind == EdgeKind::Calls));
         }
+        if symbol.kind == NodeKind::File {
+            // `from file import name` leads to the definition, and mentions the file too.
+            let mut lines: FxHashSet<_> =
+                edges.iter().filter(|edge| edge.kind == EdgeKind::Imports).map(|edge| (edge.file, edge.line)).collect();
+            for id in self.family(&symbol)? {
+                let imports = self.edges_to(id)?.into_iter().filter(|edge| edge.kind == EdgeKind::Imports);
+                edges.extend(imports.filter(|edge| edge.file != symbol.id && lines.insert((edge.file, edge.line))));
+            }
+        }
         edges.retain(|edge| guesses || !edge.guess);
         edges.sort_by_key(|edge| (edge.file, edge.line, edge.kind));
         edges.dedup_by(|next, kept| {

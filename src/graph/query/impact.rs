@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::diff::Change;
 use super::{Answer, Edge, Graph, Listed, MAX_DEPTH, Node, Reach};
 use crate::graph::outline::{Item, Report};
 use crate::graph::{EdgeKind, NodeKind, Result};
@@ -49,6 +50,8 @@ struct Reached {
     depth: usize,
     kind: NodeKind,
     is_test: bool,
+    /// Test code that is no test: a fixture or a helper that has users, or a line that only imports.
+    is_support: bool,
 }
 
 impl Report for Impact {
@@ -75,74 +78,97 @@ impl Report for Impact {
 }
 
 impl Graph {
-    /// What depends on a symbol or a file.
+    /// What depends on a symbol, a file or a folder.
     pub(crate) fn impact(&self, name: &str, reach: Reach) -> Result<Answer<Impact>> {
-        let node = self.resolve(name)?;
-        self.impact_of(self.family(&node)?, vec![node], Vec::new(), reach)
+        let nodes = self.resolve_many(name)?;
+        let seeds = nodes.iter().map(|node| self.family(node)).collect::<Result<Vec<_>>>()?.concat();
+        self.impact_of(seeds, Change { nodes, ..Change::default() }, reach)
     }
 
     /// What depends on the lines in the output of `git diff --unified=0 --no-prefix --no-renames --relative`.
     pub(crate) fn impact_of_diff(&self, diff: &str, reach: Reach) -> Result<Answer<Impact>> {
-        let (changed, unknown) = self.touched(diff)?;
-        self.impact_of(changed.iter().map(|node| node.id).collect(), changed, unknown, reach)
+        let change = self.change(diff)?;
+        self.impact_of(change.nodes.iter().map(|node| node.id).collect(), change, reach)
     }
 
-    fn impact_of(
-        &self,
-        seeds: Vec<u32>,
-        changed: Vec<Node>,
-        unknown: Vec<String>,
-        reach: Reach,
-    ) -> Result<Answer<Impact>> {
-        let (reached, is_cut) = self.spread(seeds, &changed, reach)?;
+    fn impact_of(&self, seeds: Vec<u32>, change: Change, reach: Reach) -> Result<Answer<Impact>> {
+        let Change { nodes: changed, unknown_files: unknown, broken } = change;
+        let certain = broken.iter().filter(|edge| !edge.guess);
+        let broken_lines = certain.map(|edge| (edge.file, edge.line)).collect::<FxHashSet<_>>().len();
+        let (reached, is_cut) = self.spread(seeds, &changed, broken, reach)?;
         let group = |keep: fn(&Reached) -> bool| reached.iter().copied().filter(keep).collect::<Vec<_>>();
         let code = group(|found| !found.is_test && found.kind != NodeKind::Route);
         let routes = group(|found| !found.is_test && found.kind == NodeKind::Route);
-        let tests = group(|found| found.is_test);
+        let tests = group(|found| found.is_test && !found.is_support);
         let (risk, reason) =
             judge(&code, routes.len(), tests.len(), changed.iter().any(|node| node.kind == NodeKind::Model));
-        let reason = if changed.is_empty() { "no code in the graph has changed".to_owned() } else { reason };
+        let (risk, reason) = match broken_lines {
+            0 if changed.is_empty() => (risk, "no code in the graph has changed".to_owned()),
+            0 => (risk, reason),
+            lines => (Risk::High, format!("removed code is still used on {}; {reason}", count(lines, "line"))),
+        };
 
         let mut seen = FxHashSet::default();
         let files = reached.iter().map(|found| found.edge.file).filter(|&file| seen.insert(file)).collect();
         let show = |found| {
             Listed::of(found, reach.limit).try_map(|Reached { edge, depth, .. }| {
-                let (symbol, via) = (self.node(edge.source)?, self.node(edge.target)?.name);
+                let via = changed.iter().find(|node| node.id == edge.target).cloned();
+                let (symbol, via) = (self.node(edge.source)?, via.map_or_else(|| self.node(edge.target), Ok)?.name);
                 Ok(Dependent { symbol, depth, kind: edge.kind, via, line: edge.line, guess: edge.guess })
             })
         };
+        let (dependents, routes, tests) = (show(code)?, show(routes)?, show(tests)?);
         self.answer(Impact {
             changed: Listed::of(changed, reach.limit),
             unknown_files: Listed::of(unknown, reach.limit),
             risk,
             reason,
-            dependents: show(code)?,
-            routes: show(routes)?,
-            tests: show(tests)?,
+            dependents,
+            routes,
+            tests,
             files: Listed::of(files, reach.limit).try_map(|file| Ok(self.node(file)?.name))?,
             cut_at_depth: is_cut.then_some(reach.depth),
         })
     }
 
     /// Walks edges backwards, the nearest first. Also says whether the depth cut the walk short.
-    fn spread(&self, seeds: Vec<u32>, changed: &[Node], reach: Reach) -> Result<(Vec<Reached>, bool)> {
+    fn spread(
+        &self,
+        seeds: Vec<u32>,
+        changed: &[Node],
+        mut broken: Vec<Edge>,
+        reach: Reach,
+    ) -> Result<(Vec<Reached>, bool)> {
         let mut seen: FxHashSet<_> = seeds.iter().copied().collect();
         let mut level: Vec<_> = seeds.into_iter().map(|id| (id, false)).collect();
         let mut classes: Vec<_> = changed.iter().filter_map(|node| Some((self.constructed(node)?, false))).collect();
         let mut describe = self.connection.prepare("SELECT kind, is_test, name, parent FROM nodes WHERE id = ?")?;
-        let mut reached = Vec::new();
+        // A broken use is listed even where its user has changed too.
+        broken.iter().filter(|edge| !edge.guess).for_each(|edge| _ = seen.remove(&edge.source));
+        let (mut reached, mut support, mut is_cut) = (Vec::new(), FxHashSet::default(), false);
         for depth in 1.. {
             let mut edges = self.arriving(&level, &std::mem::take(&mut classes))?;
+            edges.splice(0..0, broken.drain(..));
             edges.retain(|edge| (reach.guesses || !edge.guess) && !seen.contains(&edge.source));
-            if edges.is_empty() || depth > reach.depth.min(MAX_DEPTH) {
-                return Ok((reached, !edges.is_empty()));
+            if depth > reach.depth.min(MAX_DEPTH) {
+                // A fixture is followed to its tests however deep it lies.
+                is_cut |= edges.extract_if(.., |edge| !support.contains(&edge.target)).count() > 0;
+            }
+            if edges.is_empty() {
+                break;
             }
             edges.sort_by_key(|edge| (edge.guess, matches!(edge.kind, EdgeKind::Imports | EdgeKind::DependsOn)));
             level.clear();
             for edge in edges.into_iter().filter(|edge| seen.insert(edge.source)) {
                 let (kind, is_test, name, parent): (_, _, String, Option<u32>) =
                     describe.query_row([edge.source], |row| row.try_into())?;
-                reached.push(Reached { edge, depth, kind, is_test });
+                let is_support = is_test
+                    && match kind {
+                        NodeKind::File => matches!(edge.kind, EdgeKind::Imports | EdgeKind::DependsOn),
+                        _ => !name.to_lowercase().starts_with("test") && !self.edges_to(edge.source)?.is_empty(),
+                    };
+                support.extend(is_support.then_some(edge.source));
+                reached.push(Reached { edge, depth, kind, is_test, is_support });
                 // That a file mentions a changed thing does not change all that the file offers.
                 if kind != NodeKind::File {
                     level.push((edge.source, edge.guess));
@@ -154,7 +180,7 @@ impl Graph {
                 }
             }
         }
-        Ok((reached, false))
+        Ok((reached, is_cut))
     }
 
     /// The edges by which a change passes on from some nodes, and from the constructors of some classes.

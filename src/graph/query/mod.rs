@@ -1,10 +1,12 @@
 //! Questions to a learned graph. Each reads only the rows that its answer needs.
 
 mod diff;
+mod earlier;
 mod explain;
 mod impact;
 mod map;
 mod names;
+mod patch;
 mod trace;
 
 use std::path::{Path, PathBuf};

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Answer, Graph, Listed, Node};
 use crate::graph::outline::{Item, Report};
-use crate::graph::project::join;
+use crate::graph::project::{folder, join};
 use crate::graph::{Error, Language, NodeKind, Result};
 
 const MAX_CANDIDATES: usize = 20;
@@ -95,6 +95,39 @@ impl Graph {
             return Err(Error::Ambiguous { name, total, candidates: found });
         }
         found.pop().map_or_else(|| Err(Error::Unknown { similar: self.similar(typed)?, name }), Ok)
+    }
+
+    /// Like [`resolve`](Self::resolve), but a folder or a package stands for the files in it.
+    pub(super) fn resolve_many(&self, typed: &str) -> Result<Vec<Node>> {
+        let name = &typed.trim().trim_matches('`').replace('\\', "/");
+        let resolved = self.resolve(typed);
+        let folders = match &resolved {
+            // `app` and `app.models` name a package; `app/__init__.py` names one file.
+            Ok(node)
+                if node.kind == NodeKind::File
+                    && Language::of(name).is_none()
+                    && module(&node.name) == folder(&node.name) =>
+            {
+                vec![folder(&node.name).to_owned()]
+            }
+            Ok(node) if node.kind != NodeKind::External && !name.ends_with('/') => Vec::new(),
+            _ if std::path::Path::new(name).has_root() => {
+                let inside = std::path::Path::new(name).strip_prefix(&self.root);
+                inside.map(|path| join("", &path.to_string_lossy())).into_iter().collect()
+            }
+            _ if name.is_empty() => Vec::new(),
+            _ => vec![join(&self.here, name), join("", name)],
+        };
+        for folder in folders {
+            let start = if folder.is_empty() { folder } else { folder + "/" };
+            let mut files = self.nodes("n.kind = 0 AND substr(n.qualified, 1, length(?1)) = ?1", [start])?;
+            // The folder's own tests are among those to run.
+            prefer(&mut files, |file| !file.test);
+            if !files.is_empty() {
+                return Ok(files);
+            }
+        }
+        resolved.map(|node| vec![node])
     }
 
     fn candidates(&self, name: &str) -> Result<Vec<Node>> {

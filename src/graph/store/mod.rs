@@ -18,7 +18,7 @@ use super::{EdgeKind, Error, Language, NodeKind, Result};
 /// The version of the tables.
 const FORMAT: u32 = 1;
 /// Facts are kept only for the reader that made them. Raise the number when they change within a release.
-const READER: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
+const READER: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 
 #[derive(Clone, Debug)]
 pub(super) struct FileRecord {

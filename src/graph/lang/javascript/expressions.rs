@@ -119,6 +119,7 @@ fn statement(b: &mut Builder, node: Node<'_>) {
 
 fn variable(b: &mut Builder, node: Node<'_>, name: Node<'_>) {
     let source = node.field("value");
+    routes::script_router(b, name, source, node.field("type"));
     let mut initial = source.map_or(UNKNOWN, |source| named(b, name, source, NodeKind::Function, UNKNOWN));
     let text = source.map_or("", Node::text);
     if ["mongoose.model(", "mongoose.model<", "sequelize.define("].iter().any(|start| text.starts_with(start)) {
@@ -211,6 +212,7 @@ fn test_case(b: &mut Builder, call: Node<'_>, function: Node<'_>) -> Option<u32>
 
 fn assignment(b: &mut Builder, node: Node<'_>) -> ExprId {
     let Some((left, right)) = node.field("left").zip(node.field("right")) else { return UNKNOWN };
+    routes::script_router(b, left, Some(right), None);
     let Some((holder, name)) = left.field("object").zip(left.field("property")) else {
         let assigned = value(b, right);
         let known = b.facts.bindings.iter().rev().take(64).find(|binding| b.facts.name(binding.name) == left.text());

@@ -1,9 +1,12 @@
 //! Python's statements.
 
 mod expressions;
+mod fixtures;
+mod repair;
 mod types;
 
 use self::expressions::{assign, reach, value, values};
+pub(super) use self::repair::repair;
 use self::types::{annotation, documented};
 use super::builder::{Builder, Position, one_line};
 use super::routes;
@@ -158,6 +161,9 @@ fn definition(b: &mut Builder, node: Node<'_>, decorators: &[Node<'_>]) {
     for &decorator in decorators {
         b.within(Position { owner: id, ..b.at }, |b| value(b, decorator));
         routes::python_rule(b, decorator, itself);
+    }
+    if b.at.in_test {
+        b.within(Position { owner: id, ..b.at }, |b| fixtures::request(b, node, decorators));
     }
     if kind == NodeKind::Class {
         class(b, node, id, itself);
