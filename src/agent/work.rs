@@ -143,6 +143,9 @@ impl<'a> Agent<'a> {
             Work::Edit(edit) => {
                 self.keep(&edit.path, &format!("edit {}", act.subjects[0]), host)?;
                 change::apply(edit, workspace)?;
+                if let Some(Err(error)) = self.recording.as_mut().map(|recording| recording.checkpoint(&edit.path)) {
+                    host.notify(Notice::Warning(format!("undo may not cover this edit: {error}")));
+                }
                 if !was_asked {
                     host.notify(Notice::Edited(&act.lines));
                 }

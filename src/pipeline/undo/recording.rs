@@ -96,6 +96,16 @@ impl Recording {
         self.keep(steps.iter().flat_map(|step| &step.outputs))
     }
 
+    /// Notes the present state of one kept file and its new folders, so that it can be undone if the run is killed.
+    pub(crate) fn checkpoint(&mut self, file: &Path) -> io::Result<()> {
+        for path in state::real(&self.folder.join(file)).ancestors() {
+            if let Some(record) = self.journal.paths.get_mut(path) {
+                record.after = State::of(path, self.store.limits.file_bytes).ok();
+            }
+        }
+        self.journal.save(&self.run)
+    }
+
     /// Notes the state of every kept path, and drops the copies of those that have not changed. A run that changed
     /// nothing and has no caveat leaves no entry.
     pub(crate) fn finish(mut self) -> io::Result<()> {

@@ -84,3 +84,14 @@ fn a_reply_streams_and_a_call_in_it_never_runs_after_ctrl_c() {
     kill_process(Pid::from_child(&agent), Signal::INT).unwrap();
     assert!(agent.wait().unwrap().code() == Some(130) && !world.exists("late"));
 }
+
+#[test]
+fn edits_can_be_undone_after_kill_9() {
+    let mut world = World::new();
+    world.write("notes.txt", "mine");
+    let write = |path: &str| call("write_file", json!({"path": path, "content": "theirs"}));
+    script(&mut world, &[write("notes.txt"), write("new/file.txt"), bash("kill -9 $PPID")]);
+    assert_eq!(world.zyra(&["agent", "run", "go", "--permission", "auto"]).code, -1);
+    world.zyra(&["undo", "-y"]).success();
+    assert!(world.read("notes.txt") == "mine" && !world.exists("new"));
+}
