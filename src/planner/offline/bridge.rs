@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::assign::{self, Call};
+use super::assign;
+use super::call::Call;
 use super::chain::{Chain, Solver};
 use super::fit;
 use super::offers::Offer;

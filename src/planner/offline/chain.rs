@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::assign::{self, Call, Carried};
+use super::assign::{self, Carried};
+use super::call::Call;
 use super::english::Class;
 use super::offers::{self, Offer};
 use super::request::{Pause, Presence, Token, Value};

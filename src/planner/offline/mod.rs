@@ -9,6 +9,7 @@
 mod amend;
 mod assign;
 mod bridge;
+mod call;
 mod chain;
 mod cue;
 mod english;
@@ -58,7 +59,7 @@ pub(super) fn survey<'a>(planner: &Planner<'a>, text: &str, limit: usize) -> (Pl
     let surveyed = with_scene(planner, text, |scene| {
         let solver = Solver::new(scene);
         let (mut plans, chains) = solve(planner, &solver, 1);
-        let index_of = |call: assign::Call<'_, '_>| {
+        let index_of = |call: call::Call<'_, '_>| {
             scene.ranking.commands.iter().position(|ranked| std::ptr::eq(ranked, call.ranked))
         };
         let planned = chains

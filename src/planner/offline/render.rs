@@ -1,6 +1,6 @@
 //! From a call to the words of a command line.
 
-use super::assign::Call;
+use super::call::Call;
 use crate::manifest::{Argument, Grammar, Kind, Manifest, Role, formats};
 use crate::plan::check;
 use crate::syntax::{self, Part, Statement, Word};

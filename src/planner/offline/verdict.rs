@@ -1,6 +1,6 @@
 //! Whether a plan is worth offering, and what it leaves out.
 
-use super::assign::Call;
+use super::call::Call;
 use super::chain::{Chain, Solver};
 use super::english::Class;
 use super::request::{Mention, Pause, Presence, Value};
