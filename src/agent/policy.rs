@@ -186,6 +186,15 @@ mod tests {
     }
 
     #[test]
+    fn a_redirection_after_cd_is_judged_where_it_leads() {
+        let decide = |line| check(&[], &["Edit(sub/kept.md)"], Mode::Auto, line);
+        assert!(matches!(decide("cd sub && echo x > kept.md"), Decision::Refuse(_)));
+        assert_eq!(decide("cd .zyra && echo x > settings.json"), Decision::Ask);
+        assert_eq!(decide("cd $WHERE && echo x > a"), Decision::Ask);
+        assert_eq!(decide("cd sub && echo x > other.md"), Decision::Allow);
+    }
+
+    #[test]
     fn an_allow_rule_must_cover_every_command_and_redirection() {
         let allow = ["Bash(git status*)", "Bash(wc *)", "Write(out/*)"];
         for line in ["git status", "git  'status' -s | wc", "git status 2>&1 >/dev/null", "git status > out/a"] {

@@ -2,9 +2,12 @@
 //!
 //! Invariant: only a plain line can be covered by a wildcard, and a line is plain only if all its syntax is on a list.
 
+use std::path::Path;
+
 use tree_sitter::{Node, Parser};
 
 const SIZE_LIMIT: usize = 100_000;
+const FOLDER_LIMIT: usize = 32;
 const NESTING_LIMIT: usize = 4;
 /// How far behind a wrapper its command is looked for.
 const WRAPPER_REACH: usize = 32;
@@ -34,6 +37,8 @@ pub(crate) struct Script {
     pipelines: Vec<String>,
     pub(super) reads: Vec<Word>,
     pub(super) writes: Vec<Word>,
+    /// It changes to a folder that is known only when it runs.
+    pub(super) is_lost: bool,
     pub(super) is_plain: bool,
     pub(super) is_parsed: bool,
 }
@@ -95,7 +100,34 @@ impl Command {
 
 impl Script {
     pub(crate) fn parse(line: &str) -> Self {
-        Self::parse_nested(line, 0)
+        let mut script = Self::parse_nested(line, 0);
+        script.follow_cd();
+        script
+    }
+
+    /// After `cd`, a relative name may mean a file in any folder that the line has been to, so it is listed for each.
+    fn follow_cd(&mut self) {
+        let moves =
+            self.commands.iter().filter(|it| it.words.first().is_some_and(|it| matches!(&*it.text, "cd" | "pushd")));
+        let mut folders = vec![String::new()];
+        for command in moves {
+            match command.words.last().filter(|to| command.words.len() > 1 && !to.is_dynamic && to.text != "-") {
+                Some(to) if folders.len() <= FOLDER_LIMIT => {
+                    let reached: Vec<_> =
+                        folders.iter().map(|from| Path::new(from).join(&to.text).display().to_string()).collect();
+                    folders.extend(reached);
+                }
+                _ => self.is_lost = true,
+            }
+        }
+        for targets in [&mut self.reads, &mut self.writes] {
+            let relative: Vec<_> =
+                targets.iter().filter(|target| !target.text.starts_with(['/', '~'])).cloned().collect();
+            for folder in &folders[1..] {
+                let moved = |target: &Word| Word { text: format!("{folder}/{}", target.text), ..*target };
+                targets.extend(relative.iter().map(moved));
+            }
+        }
     }
 
     fn parse_nested(line: &str, depth: usize) -> Self {

@@ -200,9 +200,22 @@ fn assigned<'a>(text: &'a str, word: &'a str, end: usize) -> impl Iterator<Item 
         match name.to_lowercase().as_str() {
             "basic" => value.split_once(':').map(|(_, password)| password),
             "bearer" => Some(value),
-            _ => is_secret_name(name).then_some(value),
+            // In source code, `token=None` and `api_key=config.key` name a value without holding one.
+            _ => {
+                let is_setting = word.starts_with('-') || word.contains('?') || !name.contains(char::is_lowercase);
+                let is_data = is_setting || rest.starts_with(['"', '\'']) || !is_expression(value);
+                (is_secret_name(name) && is_data).then_some(value)
+            }
         }
     })
+}
+
+/// Whether `value` reads as code: a short or dotted name, a constant, or something with brackets.
+fn is_expression(value: &str) -> bool {
+    let is_name = value.chars().all(|c| c.is_ascii_alphabetic() || "_.".contains(c));
+    let is_constant = ["none", "null", "true", "false"].iter().any(|constant| value.eq_ignore_ascii_case(constant));
+    value.contains(['(', ')', '[', ']'])
+        || is_name && (is_constant || value.len() < 4 || value.contains(['.', '_']) || is_secret_name(value))
 }
 
 /// The quoted text, or else the word, that `text` starts with.
@@ -290,6 +303,7 @@ mod tests {
             "read the token from creds.env",
             "--token-file creds --max-tokens 500",
             "The password is never logged. Password policy: twelve characters",
+            "def f(token=None, password=pw): use(api_key=cfg.api_key, secret=load())",
             "https://host:8080/a@b",
         ] {
             assert_eq!(mask(text), text);

@@ -100,7 +100,9 @@ fn files_in_the_folder_are_found_and_never_overwritten_unasked() {
 
 #[test]
 fn what_the_tool_cannot_do_is_declined() {
-    for request in ["Subset HRRR to Colorado", "delete s3://b/a.nc", "order a pizza", "", "?!"] {
+    for request in
+        ["Subset HRRR to Colorado", "delete s3://b/a.nc", "order a pizza", "convert \"a b.nc\" to geotiff", "", "?!"]
+    {
         check(&[], request, "");
     }
 }
@@ -117,6 +119,18 @@ fn a_request_can_build_on_the_last_command() {
         &["h.npy"],
         "same but with the viridis colormap",
         "visualize heatmap --input h.npy --cmap viridis --colorbar --output h.png",
+    );
+    check_after(
+        plot,
+        &["h.npy"],
+        "now with plasma",
+        "visualize heatmap --input h.npy --cmap plasma --colorbar --output h.png",
+    );
+    check_after(
+        plot,
+        &["h.npy", "h.png"],
+        "same but as a contour plot",
+        "visualize contour --input h.npy --colorbar --output h-1.png",
     );
     check_after(plot, &["h.npy"], "again without the colorbar", "visualize heatmap --input h.npy --output h.png");
 }

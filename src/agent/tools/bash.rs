@@ -35,6 +35,10 @@ pub(in crate::agent) fn act(line: String, seconds: Option<u64>, workspace: &Work
     let doubts = [
         (!script.is_parsed, "its syntax could not be parsed"),
         (script.commands.iter().any(Command::is_disguised), "the name of a program in it is computed"),
+        (
+            script.is_lost && script.writes.iter().any(|it| !it.text.starts_with('/')),
+            "it writes in a folder that is computed",
+        ),
         (is_guarded, "it writes into .git or .zyra"),
     ];
     let needs_person = doubts.iter().filter(|doubt| doubt.0).map(|doubt| doubt.1.to_owned()).collect();

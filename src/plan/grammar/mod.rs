@@ -239,6 +239,10 @@ impl<'a> Reading<'a> {
     }
 
     fn extra_word(&mut self, at: usize, word: &str) {
+        // The value of an unknown option is no second fault.
+        if self.faults.last().is_some_and(|fault| fault.at == Some(at - 1)) {
+            return;
+        }
         let word = display::shorten(word, 60);
         // It may be the value of an option about which the manifest is silent.
         let may_be_value = !self.unverified.is_empty()

@@ -129,6 +129,8 @@ pub(super) fn place(argument: &Argument, mention: &Mention) -> Option<Fit> {
         {
             return None;
         }
+        // It has another reading, as a path.
+        (Value::Quoted, _) if extension.is_some() => return None,
         (Value::Quoted, _) => -0.4,
         // What is to be read would be there, and a file would have an extension.
         (Value::Identifier, _) if formats::extension(text).is_some() => return None,

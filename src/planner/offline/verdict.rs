@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use super::chain::{Chain, Solver};
-use super::english::Class;
+use super::english::{self, Class};
 use super::request::{Mention, Pause, Presence, Value};
 use super::{Scene, weights};
 use crate::manifest::{Catalog, Effect, Kind, Role};
@@ -70,7 +70,8 @@ pub(super) fn credible<'s, 'a>(mut chains: Vec<Chain<'s, 'a>>, scene: &Scene<'_>
             || !has_phrases && has_evidence;
         // The user's own file is of a kind that the command cannot read.
         let is_ignored_file = |mention: &Mention| {
-            mention.value == Value::Path(Presence::File)
+            (mention.value == Value::Path(Presence::File)
+                || matches!(mention.value, Value::Path(_)) && english::known_extension(&mention.text).is_some())
                 && scene.is_plain_value[mention.tokens.start]
                 && !uses(chain, mention.tokens.start)
         };
