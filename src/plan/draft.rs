@@ -15,6 +15,7 @@ pub struct Draft {
     /// The user's own words. Only variables that they name are expanded.
     pub(crate) typed: String,
     pub(crate) unused: Vec<String>,
+    pub(crate) verdict: super::Verdict,
     pub(crate) secrets: Secrets,
     pub(super) is_fallback: bool,
     pub(super) is_oversized: bool,

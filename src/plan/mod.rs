@@ -14,6 +14,7 @@ pub(crate) mod grammar;
 pub(crate) mod report;
 mod step;
 mod validate;
+mod verdict;
 mod workspace;
 
 pub use diagnostic::{Diagnostic, Invalid};
@@ -22,6 +23,8 @@ use serde::Serialize;
 pub use step::{Missing, Step};
 pub(crate) use validate::manifest_for;
 pub use validate::validate;
+pub(crate) use verdict::Verdict;
+pub use verdict::{Decline, Reason};
 pub use workspace::Workspace;
 
 pub use crate::manifest::Effect;
@@ -35,6 +38,8 @@ pub struct Plan {
     /// What the steps were made from, to be amended and validated again.
     draft: Draft,
     folder: std::path::PathBuf,
+    alternatives: Vec<Plan>,
+    decline: Option<Decline>,
 }
 
 /// How planning ended.
@@ -60,7 +65,33 @@ pub struct Rejected {
 impl Plan {
     /// A plan with no steps.
     pub(crate) fn no_match() -> Self {
-        Self { steps: Vec::new(), rejected: Vec::new(), draft: Draft::default(), folder: Default::default() }
+        Self {
+            steps: Vec::new(),
+            rejected: Vec::new(),
+            draft: Draft::default(),
+            folder: Default::default(),
+            alternatives: Vec::new(),
+            decline: None,
+        }
+    }
+
+    /// A plan with no steps, that says why.
+    pub(crate) fn declined(decline: Decline) -> Self {
+        Self { decline: Some(decline), ..Self::no_match() }
+    }
+
+    pub(crate) fn with_alternatives(self, alternatives: Vec<Self>) -> Self {
+        Self { alternatives, ..self }
+    }
+
+    /// Says what the offline planner thinks of the plan. Secrets in the reasons are masked.
+    pub(crate) fn with_verdict(mut self, mut verdict: Verdict) -> Self {
+        for reason in &mut verdict.reasons {
+            reason.words = self.draft.secrets.mask(&reason.words);
+            reason.led_to = self.draft.secrets.mask(&reason.led_to);
+        }
+        self.draft.verdict = verdict;
+        self
     }
 
     /// Whether the plan is ready, needs input, or has no steps.
@@ -84,9 +115,34 @@ impl Plan {
         &self.rejected
     }
 
-    /// The values in the request that the offline planner could not place.
+    /// The words of the request that the plan does not account for.
     pub fn unused(&self) -> &[String] {
         &self.draft.unused
+    }
+
+    /// Whether the plan can be taken for what was asked. A typed line and a model's valid plan are sure.
+    pub fn is_sure(&self) -> bool {
+        !self.steps.is_empty() && !self.draft.verdict.is_doubtful && self.draft.unused.is_empty()
+    }
+
+    /// The offline planner's estimate of the chance that the plan is right, from 0 to 1.
+    pub fn confidence(&self) -> Option<f32> {
+        self.draft.verdict.confidence
+    }
+
+    /// Up to four other readings of the request, best first.
+    pub fn alternatives(&self) -> &[Self] {
+        &self.alternatives
+    }
+
+    /// Which words of the request led to which parts of the plan.
+    pub fn reasons(&self) -> &[Reason] {
+        &self.draft.verdict.reasons
+    }
+
+    /// Why there are no steps, if the offline planner declined.
+    pub fn decline(&self) -> Option<&Decline> {
+        self.decline.as_ref()
     }
 
     /// Whether the offline planner answered in place of a model that failed.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Effect, Missing, Plan, Rejected, Status};
+use super::{Decline, Effect, Missing, Plan, Reason, Rejected, Status};
 
 const SCHEMA_VERSION: u32 = 1;
 
@@ -11,11 +11,24 @@ pub(crate) struct Report<'a> {
     schema_version: u32,
     provider: &'a str,
     status: Status,
+    sure: bool,
+    confidence: Option<f64>,
     steps: Vec<StepReport<'a>>,
+    alternatives: Vec<Alternative<'a>>,
     unused: &'a [String],
     rejected: &'a [Rejected],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    why: &'a [Reason],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    declined: Option<&'a Decline>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Alternative<'a> {
+    confidence: Option<f64>,
+    steps: Vec<StepReport<'a>>,
 }
 
 #[derive(Serialize)]
@@ -31,19 +44,40 @@ struct StepReport<'a> {
 
 impl<'a> Report<'a> {
     pub(crate) fn of(plan: &'a Plan, provider: &'a str) -> Self {
-        let steps = plan.steps().iter().map(|step| StepReport {
-            argv: step.argv(),
-            effect: step.effect(),
-            missing: step.missing().iter().map(Missing::name).collect(),
-            pipe: step.pipe(),
-            line: step.to_string(),
-            warnings: step.warnings(),
-        });
-        let (status, unused, rejected) = (plan.status(), plan.unused(), plan.rejected());
-        Self { schema_version: SCHEMA_VERSION, provider, status, steps: steps.collect(), unused, rejected, error: None }
+        let alternative = |plan| Alternative { confidence: rounded_confidence(plan), steps: steps(plan) };
+        Self {
+            schema_version: SCHEMA_VERSION,
+            provider,
+            status: plan.status(),
+            sure: plan.is_sure(),
+            confidence: rounded_confidence(plan),
+            steps: steps(plan),
+            alternatives: plan.alternatives().iter().map(alternative).collect(),
+            unused: plan.unused(),
+            rejected: plan.rejected(),
+            why: plan.reasons(),
+            declined: plan.decline(),
+            error: None,
+        }
     }
 
     pub(crate) fn with_error(self, error: &'a str) -> Self {
         Self { error: Some(error), ..self }
     }
+}
+
+fn rounded_confidence(plan: &Plan) -> Option<f64> {
+    plan.confidence().map(|confidence| (f64::from(confidence) * 100.0).round() / 100.0)
+}
+
+fn steps(plan: &Plan) -> Vec<StepReport<'_>> {
+    let reports = plan.steps().iter().map(|step| StepReport {
+        argv: step.argv(),
+        effect: step.effect(),
+        missing: step.missing().iter().map(Missing::name).collect(),
+        pipe: step.pipe(),
+        line: step.to_string(),
+        warnings: step.warnings(),
+    });
+    reports.collect()
 }

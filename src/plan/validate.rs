@@ -55,6 +55,7 @@ pub fn validate(mut draft: Draft, catalog: &Catalog, workspace: &Workspace) -> R
         rejected,
         draft: Draft { typed, secrets, unused, ..draft },
         folder: workspace.folder().to_owned(),
+        ..Plan::no_match()
     })
 }
 

@@ -6,9 +6,14 @@
 mod assisted;
 mod context;
 mod extract;
+#[cfg(feature = "fit")]
+#[doc(hidden)]
+pub mod fit;
 mod ground;
 pub(crate) mod offline;
 mod reference;
+mod score;
+mod verdict;
 
 pub use assisted::Answer;
 #[cfg(feature = "cli")]

@@ -1,0 +1,3 @@
+//! Fitting the planner's weights, and scoring it. Only `examples/fit.rs` calls this.
+
+mod learn;

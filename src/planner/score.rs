@@ -1,0 +1,94 @@
+//! Evidence as named features, and the weights that turn it into a score.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+/// What speaks for or against a candidate. A name may occur twice, and then its amounts add up.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Features(Vec<Feature>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Feature {
+    pub(crate) name: Cow<'static, str>,
+    pub(crate) amount: f32,
+}
+
+/// Lines of a name, a tab and a weight, sorted by name. They are searched where they lie, so loading costs nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Weights(Cow<'static, str>);
+
+impl Features {
+    /// Records that something is so.
+    pub(crate) fn note(&mut self, name: impl Into<Cow<'static, str>>) {
+        self.add(name, 1.0);
+    }
+
+    pub(crate) fn add(&mut self, name: impl Into<Cow<'static, str>>, amount: f32) {
+        if amount != 0.0 {
+            self.0.push(Feature { name: name.into(), amount });
+        }
+    }
+
+    pub(crate) fn extend(&mut self, other: &Self) {
+        self.0.extend_from_slice(&other.0);
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Feature> {
+        self.0.iter()
+    }
+}
+
+impl Weights {
+    pub(crate) fn from_table(table: impl Into<Cow<'static, str>>) -> Self {
+        Self(table.into())
+    }
+
+    pub(crate) fn table(&self) -> &str {
+        &self.0
+    }
+
+    pub(crate) fn score(&self, features: &Features) -> f32 {
+        features.iter().map(|feature| self.of(&feature.name) * feature.amount).sum()
+    }
+
+    /// The weight of a feature; zero for one that was never seen.
+    pub(crate) fn of(&self, name: &str) -> f32 {
+        let mut rest = self.0.as_bytes();
+        while !rest.is_empty() {
+            let middle = rest.len() / 2;
+            let start = rest[..middle].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+            let line = rest[start..].split(|&byte| byte == b'\n').next().unwrap_or_default();
+            let (known, weight) = line.split_at(line.iter().position(|&byte| byte == b'\t').unwrap_or(line.len()));
+            match name.as_bytes().cmp(known) {
+                Ordering::Less => rest = &rest[..start],
+                Ordering::Greater => rest = rest.get(start + line.len() + 1..).unwrap_or_default(),
+                Ordering::Equal => return String::from_utf8_lossy(weight).trim().parse().unwrap_or_default(),
+            }
+        }
+        0.0
+    }
+}
+
+/// Each score's share of the whole.
+pub(crate) fn softmax(scores: &[f32]) -> Vec<f32> {
+    let best = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    let total: f32 = scores.iter().map(|score| (score - best).exp()).sum();
+    scores.iter().map(|score| (score - best).exp() / total).collect()
+}
+
+/// The chance that a score stands for, against a score of zero.
+pub(crate) fn logistic(score: f32) -> f32 {
+    1.0 / (1.0 + (-score).exp())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_weight_of_a_table_is_found_and_no_other() {
+        let weights = Weights::from_table("a\t1\na b\t-2.5\nab\t3\nzz\t0.25\n");
+        let found = ["a", "a b", "ab", "zz", "", "aa", "z", "zzz"].map(|name| weights.of(name));
+        assert_eq!(found, [1.0, -2.5, 3.0, 0.25, 0.0, 0.0, 0.0, 0.0]);
+    }
+}
