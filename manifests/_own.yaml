@@ -11,6 +11,7 @@ commands:
   "":
     effects: [reads]
   # Without one of these words or a phrase, a request is not about us, and our commands stay out of the toolkit's way.
+  ask*: { topics: [wizard] }
   wizard*: { topics: [wizard] }
   generate-manifest*: { topics: [manifest] }
   mcp*: { topics: [mcp] }
@@ -20,7 +21,7 @@ commands:
   shell-init*: { topics: [shell] }
   completions*: { topics: [completion] }
   doctor*: { topics: [installation, setup] }
-  wizard:
+  ask, wizard:
     effects: [unknown]
     hidden: true
     runs_program: true

@@ -25,6 +25,8 @@ pub(super) struct Cli {
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 pub(super) enum Command {
+    /// Plan a request in plain language with the programs that are installed, and run it once you agree
+    Ask(wizard::AskArgs),
     /// Plan commands from a request in plain language, check them, and run them once you agree
     Wizard(wizard::Args),
     /// Describe a program's commands in a manifest
@@ -60,9 +62,10 @@ pub(super) fn at_least_one() -> impl clap::builder::TypedValueParser<Value = usi
 }
 
 const AFTER_HELP: &str = "\
-Any other command, such as `zyra process …`, goes to the Python Zyra toolkit.
+The Python Zyra toolkit's commands, such as `zyra process …`, go to it. Other words are a request for `ask`.
 
 Examples:
+  zyra \"find files bigger than 10MB\"
   zyra wizard --prompt \"convert hrrr.grib2 to NetCDF\" --dry-run
   zyra wizard --tool git --prompt \"undo my last commit but keep the changes\"
   zyra doctor";

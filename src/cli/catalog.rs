@@ -21,6 +21,9 @@ pub(crate) struct Selection {
     /// Plan for the program in this manifest file or folder; repeat it for several
     #[arg(long = "manifest", value_name = "PATH")]
     pub(super) manifests: Vec<PathBuf>,
+    /// Any installed program may be chosen, as with `ask` when it is given no program.
+    #[arg(skip)]
+    pub(super) is_open: bool,
 }
 
 pub(super) fn load(selection: &Selection, context: &Context) -> Result<Catalog> {

@@ -20,6 +20,7 @@ mod memory_store;
 mod project;
 mod provider;
 mod repl;
+mod route;
 mod sandbox;
 mod shipped;
 mod toolkit;
@@ -34,14 +35,21 @@ use clap::Parser;
 use self::args::Cli;
 use self::context::Context;
 use self::error::{Error, Kind, Result};
+use self::route::Route;
 use self::ui::Ui;
 
 /// Runs the program on the process's own arguments.
 pub fn main() -> ExitCode {
-    let (ui, words) = (Ui::new(), std::env::args_os().skip(1).collect::<Vec<_>>());
-    let Err(error) = run(&words, &ui) else { return ExitCode::SUCCESS };
+    let (ui, mut words) = (Ui::new(), std::env::args_os().skip(1).collect::<Vec<_>>());
+    let context = Context::new(ui.clone());
+    let route = Route::of(&words, context.as_ref().ok());
+    if route == Route::Request {
+        let flags = words.iter().take_while(|word| word.as_encoded_bytes().starts_with(b"-")).count();
+        words.insert(flags, "ask".into());
+    }
+    let Err(error) = run(&words, route, context, &ui) else { return ExitCode::SUCCESS };
     ui.report(&error);
-    if !toolkit::owns(&words) {
+    if route != Route::Toolkit {
         let cause = if error.kind == Kind::Interrupted { "interrupted" } else { &error.message };
         fail_as_json(cause, error.hint.as_deref(), &words, &ui);
     }
@@ -57,23 +65,23 @@ fn fail_as_json(cause: &str, hint: Option<&str>, words: &[OsString], ui: &Ui) {
     if is_wanted && !cause.is_empty() && !ui.has_written() {
         let command = words.iter().find(|word| !word.as_encoded_bytes().starts_with(b"-"));
         // The exit code tells of the failure already.
-        let _ = match command.is_some_and(|word| word == "wizard") {
+        let _ = match command.is_some_and(|word| word == "wizard" || word == "ask") {
             true => commands::wizard::report::failure(cause, None, ui),
             false => ui.json(&serde_json::json!({ "error": crate::text::redact::mask(cause), "hint": hint })),
         };
     }
 }
 
-fn run(words: &[OsString], ui: &Ui) -> Result {
+fn run(words: &[OsString], route: Route, context: Result<Context>, ui: &Ui) -> Result {
     if words == [crate::sandbox::inside::ARGUMENT] {
         return sandbox::run_inside();
     } else if words.is_empty() {
         let is_zwiz = std::env::current_exe().is_ok_and(|own| own.file_stem().is_some_and(|name| name == "zwiz"));
         return ui.write(include_str!("start.txt").replace("zyra ", if is_zwiz { "zwiz " } else { "zyra " }));
-    } else if toolkit::owns(words) {
-        return toolkit::forward(&Context::new(ui.clone())?, words);
+    } else if route == Route::Toolkit {
+        return toolkit::forward(&context?, words);
     }
-    let cli = match Cli::try_parse() {
+    let cli = match Cli::try_parse_from(std::env::args_os().take(1).chain(words.iter().cloned())) {
         Ok(cli) => cli,
         Err(help) if !help.use_stderr() => {
             return ui.write(if ui.has_colour() { help.render().ansi().to_string() } else { help.to_string() });
@@ -87,6 +95,7 @@ fn run(words: &[OsString], ui: &Ui) -> Result {
             return Err(Error::silent(Kind::Usage));
         }
     };
-    let context = Context::new(ui.clone().quiet(cli.quiet))?;
+    let mut context = context?;
+    context.ui = ui.clone().quiet(cli.quiet);
     commands::run(cli.command, &context)
 }

@@ -4,8 +4,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use clap::Subcommand;
-
 use super::{Context, Error, Kind, Result, args};
 use crate::sys::paths::canonical_or_given;
 
@@ -13,13 +11,6 @@ use crate::sys::paths::canonical_or_given;
 /// that starts one. The first entry is a digest of the command, since the toolkit may start others of its own.
 const VISITED: &str = "ZYRA_FORWARDED_TO";
 pub(super) const INSTALL: &str = "pip install 'zyra[processing,visualization]' pydantic";
-
-/// Whether these arguments are a command of the toolkit's rather than one of ours.
-pub(super) fn owns(words: &[OsString]) -> bool {
-    let first =
-        words.iter().map(|word| word.to_string_lossy()).find(|word| !matches!(&**word, "-v" | "--verbose" | "--quiet"));
-    first.is_some_and(|word| !word.starts_with('-') && word != "help" && !args::Command::has_subcommand(&word))
-}
 
 /// `ZYRA_TOOLKIT`, else the first `zyra` on `PATH` that is not this program.
 pub(super) fn find(context: &Context) -> Result<PathBuf> {

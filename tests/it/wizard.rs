@@ -249,6 +249,25 @@ fn other_commands_go_to_the_toolkit_untouched() {
 }
 
 #[test]
+fn words_that_are_no_command_are_a_request() {
+    let world = world();
+    let expected = world.zyra(&["wizard", "--json", "--prompt", "convert \"a b.grib2\" to netcdf"]).success().json();
+    assert_eq!(expected["steps"][0]["argv"][3], "a b.grib2");
+    for words in [
+        &["wizard", "convert", "a b.grib2", "to", "netcdf", "--json"][..],
+        &["ask", "--json", "-p", "convert \"a b.grib2\" to netcdf"],
+        &["convert \"a b.grib2\" to netcdf", "--json"],
+        &["-q", "convert", "a b.grib2", "to", "netcdf", "--json"],
+    ] {
+        assert_eq!(world.zyra(words).success().json()["steps"], expected["steps"], "{words:?}");
+    }
+    for words in [&["export", "local"][..], &["newer", "--flag"], &["memroy", "list"]] {
+        world.zyra(words).success();
+    }
+    assert_eq!(world.read("calls"), "[export][local]\n[newer][--flag]\n[memroy][list]\n");
+}
+
+#[test]
 fn copies_of_this_program_do_not_forward_in_a_circle() {
     let world = World::new();
     world.program("zyra", &format!("exec {} \"$@\"", crate::support::ZYRA));

@@ -24,6 +24,7 @@ pub(super) fn run(command: Command, context: &Context) -> Result {
         super::sandbox::recover(context);
     }
     match command {
+        Command::Ask(args) => wizard::ask(args, context),
         Command::Wizard(args) => wizard::run(args, context),
         Command::GenerateManifest(args) => generate_manifest::run(args, context),
         Command::Graph(args) => graph::run(args, context),

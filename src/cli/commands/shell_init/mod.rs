@@ -39,8 +39,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
         Shell::Zsh => ("zsh", include_str!("key.zsh")),
         Shell::Fish => ("fish", include_str!("key.fish")),
     };
-    let mut words =
-        vec![context.own_program()?.display().to_string(), "wizard".to_owned(), format!("--for-shell={name}")];
+    let mut words = vec![context.own_program()?.display().to_string(), "ask".to_owned(), format!("--for-shell={name}")];
     words.extend(args.selection.tools.iter().map(|tool| format!("--tool={tool}")));
     words
         .extend(args.selection.manifests.iter().map(|path| format!("--manifest={}", context.cwd.join(path).display())));

@@ -27,14 +27,17 @@ use crate::cli::{Context, Error, Result, catalog, provider, sandbox};
 /// Plan commands from a request in plain language, check them, and run them once you agree
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
-  zyra wizard --prompt \"convert hrrr.grib2 to NetCDF\" --dry-run
+  zyra wizard convert hrrr.grib2 to NetCDF --dry-run
   zwiz wizard -y --prompt \"plot temp against day from station.csv to temp.png\"
   zyra wizard --rehearse --prompt \"convert hrrr.grib2 to NetCDF\"
   zyra wizard --check \"zyra process decode-grib2 hrrr.grib2\"
   zyra wizard")]
 pub(crate) struct Args {
-    /// The request; without one, the wizard starts an interactive session
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    /// The request; without one, an interactive session starts
+    #[arg(conflicts_with_all = ["prompt", "check", "semantic", "init", "test_llm"])]
+    words: Vec<String>,
+    /// The request, as one word
+    #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
     prompt: Option<String>,
     /// Validate and explain a command without running it; exit 1 if it is invalid
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["prompt", "semantic", "init", "test_llm"])]
@@ -107,13 +110,43 @@ pub(crate) struct Args {
     init: bool,
 }
 
+/// Plan a request in plain language with the programs that are installed, and run it once you agree
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  zyra ask find files bigger than 10MB
+  zyra \"replace foo with bar in m.py\" --dry-run
+  zyra ask --tool git undo my last commit but keep the changes
+  zyra ask")]
+pub(crate) struct AskArgs {
+    #[command(flatten)]
+    wizard: Args,
+}
+
 impl Args {
     fn is_dry(&self) -> bool {
         self.dry_run || self.json
     }
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Result {
+pub(super) fn ask(AskArgs { wizard: mut args }: AskArgs, context: &Context) -> Result {
+    args.selection.is_open = args.selection.tools.is_empty() && args.selection.manifests.is_empty();
+    run(args, context)
+}
+
+/// The user's shell has taken the quotes from a name with spaces, and the planner needs them back.
+fn sentence(words: &[String]) -> String {
+    let Some((first, rest)) = words.split_first() else { return String::new() };
+    rest.iter().fold(first.clone(), |sentence, word| match word.contains(char::is_whitespace) || word.is_empty() {
+        true if word.contains(['"', '$', '`', '\\']) => format!("{sentence} {}", crate::syntax::quote(word)),
+        true => format!("{sentence} \"{word}\""),
+        false => format!("{sentence} {word}"),
+    })
+}
+
+pub(super) fn run(mut args: Args, context: &Context) -> Result {
+    if !args.words.is_empty() {
+        args.prompt = Some(sentence(&args.words));
+    }
     if args.init {
         return provider::init::run(&args.model, context);
     } else if args.test_llm {
