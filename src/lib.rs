@@ -36,8 +36,7 @@ pub mod model;
 pub mod pipeline;
 pub mod plan;
 pub mod planner;
-#[cfg(feature = "cli")]
-mod probe;
+pub mod probe;
 #[cfg(feature = "providers")]
 pub mod providers;
 #[cfg(feature = "cli")]

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 
 use super::args::Cli;
-use super::{Context, Error, Result};
-use crate::manifest::{Catalog, Manifest, Overlay};
+use super::{Context, Result};
+use crate::manifest::{Catalog, Manifest, Overlay, Overlays};
 use crate::text::terms::Bag;
 
 /// The name of the toolkit's program, which is also ours.
@@ -55,7 +55,8 @@ pub(super) fn load_for(request: Option<&Bag>, selection: &Selection, context: &C
         add_own_commands(&mut manifest, false, request.filter(|_| is_plain))?;
         manifests.push(with_overlays(manifest, context)?);
     }
-    Ok(Catalog::new(manifests))
+    let catalog = Catalog::new(manifests);
+    Ok(if selection.is_open && !is_chosen { open(catalog, context) } else { catalog })
 }
 
 /// The manifest of one program, with its overlays.
@@ -77,7 +78,7 @@ pub(super) fn toolkit(context: &Context) -> Result<Manifest> {
     let copy = Some(users_copy(context)).filter(|path| path.exists());
     match context.env().get("ZYRA_CAPABILITIES_PATH").map(PathBuf::from).or(copy) {
         Some(path) => Ok(Manifest::load(path)?),
-        None => Ok(Manifest::from_json(include_str!("../../manifests/zyra.json"))?),
+        None => Ok(Manifest::from_json(crate::manifest::shipped::TOOLKIT)?),
     }
 }
 
@@ -85,35 +86,26 @@ pub(super) fn users_copy(context: &Context) -> PathBuf {
     context.state.join("manifests/zyra.json")
 }
 
-/// The overlay that ships for `program`, if one does.
-pub(super) fn shipped_overlay(program: &str) -> Result<Option<Overlay>> {
-    Ok(super::shipped::overlay(program).transpose()?)
+/// The shipped overlays, the user's, and a trusted project's.
+pub(super) fn overlays(context: &Context) -> Overlays {
+    let has_shipped = context.env().get("ZYRA_SHIPPED_OVERLAYS").is_none_or(|value| value != "0");
+    let overlays = if has_shipped { Overlays::shipped() } else { Overlays::default() };
+    let overlays = overlays.with_user(context.state.join("overlays"));
+    let project = context.project();
+    let Some(folder) = project.setting("overlays") else { return overlays };
+    overlays.with_project(folder, move |path, text| {
+        project.read(path).is_ok_and(|file| file.is_some_and(|file| file.trusted && file.text == text))
+    })
 }
 
-/// Applies the shipped overlay, then the user's, then a trusted project's. The toolkit's has been applied already.
 pub(super) fn with_overlays(mut manifest: Manifest, context: &Context) -> Result<Manifest> {
-    let program = manifest.program().to_owned();
-    if program != ZYRA && context.env().get("ZYRA_SHIPPED_OVERLAYS").is_none_or(|value| value != "0") {
-        shipped_overlay(&program)?.iter().for_each(|overlay| manifest.apply(overlay));
-    }
-    let project = context.project();
-    for name in ["yaml", "yml"].map(|extension| format!("overlays/{program}.{extension}")) {
-        let users = context.state.join(&name);
-        if users.exists() {
-            apply_users(&mut manifest, &Overlay::load(&users)?, &users, context);
-        }
-        match project.setting(&name).map(|path| project.read(&path)).transpose()?.flatten() {
-            Some(file) if file.trusted => {
-                let overlay = Overlay::from_yaml(&file.text).map_err(|error| Error::settings(&file.path, error))?;
-                apply_users(&mut manifest, &overlay, &file.path, context);
-            }
-            Some(file) => context
-                .ui
-                .warn(format_args!("{} is ignored until you review it and run `zyra trust`", file.path.display())),
-            None => {}
-        }
-    }
+    overlays(context).apply(&mut manifest)?.iter().for_each(|warning| context.ui.warn(warning));
     Ok(manifest)
+}
+
+/// `catalog`, opened to every installed program that can be checked.
+pub(super) fn open(catalog: Catalog, context: &Context) -> Catalog {
+    catalog.with_installed(super::installed::programs(context).with_overlays(overlays(context)))
 }
 
 /// A slip in a name would otherwise drop an effect or a secret in silence.
@@ -141,7 +133,7 @@ fn add_own_commands(manifest: &mut Manifest, hidden: bool, request: Option<&Bag>
     own.commands.iter_mut().for_each(|command| command.hidden |= hidden);
     manifest.commands.retain(|command| !command.path.is_empty() && !is_own(&command.path));
     // Applied now, since its `*` must not reach our commands.
-    shipped_overlay(ZYRA)?.iter().for_each(|overlay| manifest.apply(overlay));
+    Overlay::shipped(ZYRA).iter().for_each(|overlay| manifest.apply(overlay));
     manifest.adopt(own);
     Ok(())
 }

@@ -1,70 +1,62 @@
-//! The manifests of other installed programs: from the cache, or learned at first use.
+//! The installed programs as this user has them, with a progress bar while one is learned.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::{Context, Error, Kind, Result};
 use crate::manifest::Manifest;
-use crate::probe::cache::{self, Stamp};
-use crate::probe::{self, Program};
+use crate::probe::{self, Installed, Observer, Progress};
 
-/// Where pages may be when they are not beside the program: version managers' folders, then the system's.
-const OTHER_MANUALS: [&str; 4] =
-    ["~/.rustup/toolchains/*/share/man", "/usr/local/share/man", "/opt/homebrew/share/man", "/usr/share/man"];
+pub(super) fn programs(context: &Context) -> Installed {
+    let man_path = context.env().get("MANPATH").map(|folders| ("MANPATH".into(), folders.into()));
+    Installed::new(std::env::vars_os().chain(man_path)).with_cache(folder(context)).with_observer(context.clone())
+}
 
 /// What the program says about itself, without overlays.
 pub(super) fn manifest(name: &str, context: &Context) -> Result<Manifest> {
-    let program = find(name, context)?;
-    let stamp = Stamp::of(&program);
-    cache::load(&folder(context), &program, &stamp).map_or_else(|| learn(&program, &stamp, context), Ok)
+    programs(context).facts(&located(name, context)).map_err(explain)
 }
 
 /// Like [`manifest`], asking the program again whatever the cache holds.
 pub(super) fn fresh_manifest(name: &str, context: &Context) -> Result<Manifest> {
-    let program = find(name, context)?;
-    learn(&program, &Stamp::of(&program), context)
+    programs(context).fresh_facts(&located(name, context)).map_err(explain)
 }
 
 pub(super) fn folder(context: &Context) -> PathBuf {
     context.state.join("cache/manifests")
 }
 
-fn find(name: &str, context: &Context) -> Result<Program> {
-    let absent = || {
-        Error::usage(format_args!("there is no program `{name}` on PATH"))
-            .hint("install it, or describe it with --manifest")
-    };
-    let file = context.cwd.join(which::which(name).map_err(|_| absent())?);
-    let man_path = context.env().get("MANPATH").unwrap_or_default();
-    let man_path = std::env::split_paths(&man_path).filter(|folder| folder.is_absolute()).collect();
-    let home = glob::Pattern::escape(&context.home.to_string_lossy());
-    let matches = |pattern: &&str| {
-        let mut folders: Vec<_> =
-            glob::glob(&pattern.replacen('~', &home, 1)).into_iter().flatten().flatten().collect();
-        folders.reverse();
-        folders
-    };
-    let name = Path::new(name).file_name().ok_or_else(absent)?.to_string_lossy().into_owned();
-    let environment = probe::Environment::of(std::env::vars_os());
-    Ok(Program { name, file, man_path, environment, other_manuals: OTHER_MANUALS.iter().flat_map(matches).collect() })
+/// A program that the user names may be anywhere that their shell would find it.
+fn located(name: &str, context: &Context) -> String {
+    match which::which(name) {
+        Ok(file) if cfg!(unix) => context.cwd.join(file).to_string_lossy().into_owned(),
+        _ => name.to_owned(),
+    }
 }
 
-fn learn(program: &Program, stamp: &Stamp, context: &Context) -> Result<Manifest> {
-    let bar = context.ui.progress(&format!("Learning {}", program.name), Some(1));
-    let on_progress = |done: usize, known: usize| {
-        bar.set_length(known as u64);
-        bar.set_position(done as u64);
-    };
-    let manifest = probe::learn(program, context.interrupt(), &on_progress).map_err(|error| match error {
+fn explain(error: probe::Error) -> Error {
+    match error {
         probe::Error::Cancelled => Error::silent(Kind::Interrupted),
+        probe::Error::Absent { .. } => Error::usage(error).hint("install it, or describe it with --manifest"),
         other => Error::failed(other).hint("describe it in a manifest of your own, and pass that with --manifest"),
-    })?;
-    drop(bar);
-    if let Err(error) = cache::store(&folder(context), program, stamp, &manifest) {
-        context.ui.warn(format_args!(
-            "cannot keep the manifest of {} in {}: {error}",
-            program.name,
-            folder(context).display()
-        ));
     }
-    Ok(manifest)
+}
+
+impl Observer for Context {
+    fn start(&self, program: &str) -> Progress {
+        let bar = self.ui.progress(&format!("Learning {program}"), Some(1));
+        Box::new(move |done, known| {
+            bar.set_length(known as u64);
+            bar.set_position(done as u64);
+        })
+    }
+
+    fn warn(&self, message: &str) {
+        self.ui.warn(message);
+    }
+
+    fn cancel_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(self.interrupt())
+    }
 }

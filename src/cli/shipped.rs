@@ -1,18 +1,12 @@
-//! The overlays in `manifests/`. The build script turns them into JSON, which reads ten times as fast.
+//! The overlays of our own commands. The build script turns them into JSON, which reads ten times as fast.
 
 use crate::manifest::{Error, Overlay};
 use crate::text::terms::Bag;
 
-/// Each file's name without `.yaml`, and its content.
-const OVERLAYS: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/overlays.rs"));
 /// A line for each key of the `_own` files: the families that it is about, a tab, and the key as an overlay.
 const OWN_PATCHES: &str = include_str!(concat!(env!("OUT_DIR"), "/own_patches.txt"));
 /// A line for each family that has topics: its name and all that asks for it, between tabs.
 const OWN_TRIGGERS: &str = include_str!(concat!(env!("OUT_DIR"), "/own_triggers.txt"));
-
-pub(super) fn overlay(program: &str) -> Option<Result<Overlay, Error>> {
-    OVERLAYS.iter().find(|(name, _)| *name == program).map(|(_, json)| serde_json::from_str(json).map_err(Error::new))
-}
 
 /// What clap cannot say about those of our own commands whose first word is `wanted`.
 pub(super) fn own_overlay(wanted: impl Fn(&str) -> bool) -> Result<Overlay, Error> {
@@ -35,13 +29,6 @@ mod tests {
 
     use super::*;
     use crate::manifest::{Manifest, ValueType};
-
-    #[test]
-    fn every_overlay_loads() {
-        for (name, _) in OVERLAYS {
-            overlay(name).unwrap().unwrap_or_else(|error| panic!("{name}: {error}"));
-        }
-    }
 
     /// The type that a parser of our own returns says nothing about the text that it takes.
     #[test]
@@ -71,7 +58,7 @@ mod tests {
         let toolkit = Manifest::from_json(include_str!("../../manifests/zyra.json")).unwrap();
         let own = Manifest::from_clap(crate::cli::args::Cli::command());
         for (mut manifest, overlay) in
-            [(toolkit, overlay("zyra").unwrap().unwrap()), (own, own_overlay(|_| true).unwrap())]
+            [(toolkit, Overlay::shipped("zyra").unwrap()), (own, own_overlay(|_| true).unwrap())]
         {
             assert_eq!(overlay.strays(&manifest), [""; 0]);
             manifest.apply(&overlay);

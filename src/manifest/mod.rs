@@ -15,15 +15,19 @@ pub(crate) mod import;
 mod json;
 mod kind;
 mod overlay;
+mod overlays;
+pub(crate) mod shipped;
 
 pub(crate) use argument::{Argument, Arity, Role, ValueType};
 pub use catalog::Catalog;
+pub(crate) use catalog::Source;
 pub(crate) use command::{Advice, Command, Example, Exclusive, Gap, Need};
 pub use effect::Effect;
 pub use error::Error;
 pub(crate) use json::INDEX_FILE;
 pub(crate) use kind::Kind;
 pub use overlay::Overlay;
+pub use overlays::Overlays;
 use serde::{Deserialize, Serialize};
 
 /// The commands of one program.
@@ -51,6 +55,12 @@ pub(crate) enum Grammar {
 }
 
 impl Manifest {
+    /// A manifest that knows nothing but the program's name.
+    pub(crate) fn blank(program: &str) -> Self {
+        let root = Command { gaps: vec![Gap::Options, Gap::Positionals], ..Command::new("") };
+        Self { program: program.to_owned(), version: None, grammar: Grammar::Getopt, commands: vec![root] }
+    }
+
     /// The name of the program.
     pub fn program(&self) -> &str {
         &self.program

@@ -9,7 +9,7 @@ use super::{Argument, Arity, Command, Effect, Error, Example, Exclusive, Gap, Ki
 use crate::sys::files;
 
 const FORMAT_VERSION: u32 = 1;
-const SIZE_LIMIT: u64 = 4 << 20;
+pub(super) const SIZE_LIMIT: u64 = 4 << 20;
 
 /// Descriptions, effects, secrets, run-time needs and everyday phrases for the commands of one program.
 ///
@@ -106,13 +106,18 @@ impl Overlay {
         self
     }
 
+    /// The descriptions and phrases of its commands.
+    pub(crate) fn summary(&self) -> String {
+        let texts = self.commands.iter().flat_map(|(_, patch)| patch.description.iter().chain(&patch.phrases));
+        texts.map(String::as_str).collect::<Vec<_>>().join(" ")
+    }
+
     /// The commands that the program's help leaves out.
     pub(crate) fn unlisted(&self) -> impl Iterator<Item = &str> {
         self.commands.iter().filter(|(_, patch)| patch.unlisted).flat_map(|(key, _)| names(key))
     }
 
     /// The commands and arguments that this overlay names and `manifest` lacks.
-    #[cfg(feature = "cli")]
     pub(crate) fn strays(&self, manifest: &Manifest) -> Vec<String> {
         let mut strays = Vec::new();
         for (key, patch) in &self.commands {

@@ -6,7 +6,6 @@ use super::grammar::{self, Fault, Reading, Token};
 use super::{Diagnostic, Draft, Invalid, Plan, Rejected, Step, Workspace, check, complete, describe, draft, expand};
 use crate::manifest::{Catalog, Manifest};
 use crate::syntax::{self, Simple, Statement, Word};
-use crate::text::display;
 use crate::text::redact::Secrets;
 
 const STEP_LIMIT: usize = 200;
@@ -86,8 +85,7 @@ impl<'a> Validator<'a> {
         let manifests: Vec<_> = statement.commands.iter_mut().map(|command| self.manifest_of(command)).collect();
         let foreign = manifests.iter().position(Option::is_none).map(|at| &statement.commands[at]);
         let foreign = foreign.map(|command| command.words.first().map_or_else(|| statement.source.clone(), Word::text));
-        let foreign = foreign
-            .map(|name| format!("{} is not a whitelisted program", display::shorten(&self.secrets.mask(&name), 60)));
+        let foreign = foreign.map(|name| self.catalog.look_up(&self.secrets.mask(&name)).err().unwrap_or_default());
         let is_ours = manifests.iter().any(Option::is_some) || statement.unsupported == Some(Statement::CONTROL_FLOW);
         match (statement.unsupported, foreign) {
             (_, Some(reason)) if !is_ours => {

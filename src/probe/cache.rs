@@ -8,7 +8,6 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::manuals::Manuals;
 use super::{Program, learn};
 use crate::manifest::Manifest;
 use crate::sys::files::{self, Access};
@@ -29,15 +28,14 @@ pub(crate) struct Stamp {
 impl Stamp {
     /// Take it before learning, so that a change in between is noticed the next time.
     pub(crate) fn of(program: &Program) -> Self {
-        let manuals = Manuals::find(&program.name, &program.file, &program.man_path, &program.other_manuals);
-        let manual = manuals.and_then(|manuals| manuals.file(&program.name));
+        let manual = program.manuals().and_then(|manuals| manuals.file(&program.name));
         let files = std::iter::once(&program.file).chain(&manual).map(|path| mark(path)).collect();
         let written_by = concat!(env!("CARGO_PKG_VERSION"), "+", env!("IMPORTER_DIGEST")).to_owned();
         Self { format_version: FORMAT_VERSION, written_by, files }
     }
 }
 
-fn mark(path: &Path) -> String {
+pub(super) fn mark(path: &Path) -> String {
     let Ok(metadata) = path.metadata() else { return String::new() };
     // Installers set a file's time of modification as they like, but not its time of change.
     #[cfg(unix)]
@@ -48,6 +46,12 @@ fn mark(path: &Path) -> String {
     #[cfg(not(unix))]
     let changed = metadata.modified().ok();
     format!("{} {} {changed:?}", path.display(), metadata.len())
+}
+
+/// The programs that have a manifest in `folder`.
+pub(super) fn programs(folder: &Path) -> impl Iterator<Item = String> {
+    let files = folder.read_dir().into_iter().flatten().flatten();
+    files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".jsonl")?.rsplit_once('-')?.0.to_owned()))
 }
 
 /// Two installations of one program each keep their own.

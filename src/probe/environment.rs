@@ -20,7 +20,7 @@ const FIXED: [(&str, &str); 10] = [
     ("VISUAL", "true"),
 ];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Environment(Vec<(OsString, OsString)>);
 
 impl Environment {
@@ -28,6 +28,10 @@ impl Environment {
     pub(crate) fn of(variables: impl Iterator<Item = (OsString, OsString)>) -> Self {
         let needed = || include_str!("environment.txt").split_whitespace();
         Self(variables.filter(|(name, _)| needed().any(|needed| name.eq_ignore_ascii_case(needed))).collect())
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&OsString> {
+        self.0.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 
     /// Makes `command` run in `folder` with these variables and no others.

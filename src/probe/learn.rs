@@ -16,6 +16,7 @@ use crate::sys::process::Ending;
 
 const DEPTH_LIMIT: usize = 4;
 const COMMAND_LIMIT: usize = 2000;
+const MANUAL_LIMIT: usize = 300;
 const CALL_TIME: Duration = Duration::from_secs(15);
 /// A subcommand gets this many times as long as the program's own help took, and at least `LEAST_TIME`.
 const PATIENCE: u32 = 20;
@@ -51,7 +52,7 @@ struct Found {
 }
 
 pub(crate) fn learn(program: &Program, cancel: &AtomicBool, on_progress: OnProgress<'_>) -> Result<Manifest, Error> {
-    let manuals = Manuals::find(&program.name, &program.file, &program.man_path, &program.other_manuals);
+    let manuals = program.manuals();
     let mut walk = Walk {
         program,
         manuals,
@@ -105,6 +106,30 @@ pub(crate) fn learn(program: &Program, cancel: &AtomicBool, on_progress: OnProgr
     commands.sort_by(|a, b| a.path.cmp(&b.path));
     commands.dedup_by(|a, b| a.path == b.path);
     Ok(Manifest { program: program.name.clone(), version, grammar: prose::grammar(walk.style), commands })
+}
+
+/// What the program's man pages say, if it has any. It is not run.
+pub(super) fn from_manuals(program: &Program) -> Option<Manifest> {
+    let (name, manuals) = (&program.name, program.manuals()?);
+    let entries = |path: &str, manual: Page| {
+        let sources = Sources { path: path.to_owned(), manual: Some(manual), ..Sources::default() };
+        prose::assemble(name, sources, Style::Getopt)
+    };
+    let mut commands = entries("", man::parse(&manuals.read(name)?, name));
+    for word in manuals.below(name).into_iter().take(MANUAL_LIMIT) {
+        let Some(source) = manuals.read(&format!("{name}-{word}")) else { continue };
+        let manual = man::parse(&source, name);
+        // `apt-get` is a program of its own, and no command of `apt`.
+        if manual.usages.iter().any(|usage| usage.split(' ').take(2).eq([name.as_str(), &word])) {
+            commands.extend(entries(&word, manual));
+        }
+    }
+    if commands.len() > 1 {
+        commands[0].gaps.push(Gap::Subcommands);
+    }
+    commands.sort_by(|a, b| a.path.cmp(&b.path));
+    commands.dedup_by(|a, b| a.path == b.path);
+    Some(Manifest { commands, ..Manifest::blank(name) })
 }
 
 /// What the program says its version is, if its help offers that.

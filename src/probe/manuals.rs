@@ -8,6 +8,8 @@ use crate::manifest::import::prose::man;
 
 const SECTIONS: [&str; 3] = ["1", "8", "6"];
 const SIZE_LIMIT: u64 = 4 << 20;
+/// Licences and macros come before a page's NAME section.
+const NAME_LIMIT: u64 = 8 << 10;
 
 /// The folder that holds a program's pages.
 #[derive(Debug)]
@@ -36,21 +38,46 @@ impl Manuals {
         names.map(|name| self.root.join(name)).find(|path| path.is_file())
     }
 
+    /// The words that follow `name-` in the names of pages, such as `remote` for `git-remote`.
+    pub(super) fn below(&self, name: &str) -> Vec<String> {
+        let prefix = format!("{name}-");
+        let files = SECTIONS.iter().flat_map(|section| self.root.join(format!("man{section}")).read_dir()).flatten();
+        let word = |file: std::fs::DirEntry| {
+            Some(file.file_name().to_str()?.strip_prefix(&prefix)?.split('.').next()?.to_owned())
+        };
+        let mut words: Vec<_> = files.flatten().filter_map(word).collect();
+        words.sort();
+        words
+    }
+
+    /// The line under the page's NAME heading. Only the page's start is read.
+    pub(super) fn summary(&self, page: &str) -> Option<String> {
+        let source = self.read_start(page, NAME_LIMIT)?;
+        let is_heading = |line: &str| line.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(".sh"));
+        let mut lines = source.lines().skip_while(|line| !is_heading(line));
+        let section: Vec<_> = lines.next().into_iter().chain(lines.take_while(|line| !is_heading(line))).collect();
+        Some(man::parse(&section.join("\n"), page).summary)
+    }
+
     /// The page's source. One that cannot be read counts as absent, since the help will do.
     pub(super) fn read(&self, page: &str) -> Option<String> {
-        let source = read(&self.file(page)?)?;
+        self.read_start(page, SIZE_LIMIT)
+    }
+
+    fn read_start(&self, page: &str, limit: u64) -> Option<String> {
+        let source = read(&self.file(page)?, limit)?;
         match man::redirection(&source) {
-            Some(target) => read(&self.file(Path::new(target).file_stem()?.to_str()?)?),
+            Some(target) => read(&self.file(Path::new(target).file_stem()?.to_str()?)?, limit),
             None => Some(source),
         }
     }
 }
 
-fn read(path: &Path) -> Option<String> {
+fn read(path: &Path, limit: u64) -> Option<String> {
     let file = File::open(path).ok()?;
     let is_packed = path.extension().is_some_and(|extension| extension == "gz");
     let reader: Box<dyn Read> = if is_packed { Box::new(flate2::read::GzDecoder::new(file)) } else { Box::new(file) };
     let mut bytes = Vec::new();
-    reader.take(SIZE_LIMIT).read_to_end(&mut bytes).ok()?;
+    reader.take(limit).read_to_end(&mut bytes).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -5,6 +5,7 @@ use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use super::manuals::Manuals;
 use super::{Environment, Error};
 use crate::sys::process::{self, Ending, Limits};
 
@@ -29,6 +30,10 @@ pub(super) struct Said {
 }
 
 impl Program {
+    pub(super) fn manuals(&self) -> Option<Manuals> {
+        Manuals::find(&self.name, &self.file, &self.man_path, &self.other_manuals)
+    }
+
     /// Runs it in an empty folder of its own, with no input.
     pub(super) fn ask(&self, words: &[&str], time: Duration, cancel: &AtomicBool) -> Result<Said, Error> {
         let failed = |source| Error::Run { program: self.name.clone(), source };

@@ -134,7 +134,7 @@ fn generate(args: &Args, context: &Context) -> Result<Manifest> {
 }
 
 fn ask_parser(script: &Path, name: &str, context: &Context) -> Result<Manifest> {
-    let overlay = catalog::shipped_overlay(name)?.unwrap_or_default();
+    let overlay = Overlay::shipped(name).unwrap_or_default();
     let _spinner = context.ui.progress(&format!("Asking the parser of {name}"), None);
     let cancel = context.interrupt();
     let environment = probe::Environment::of(std::env::vars_os());

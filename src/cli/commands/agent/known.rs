@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use crate::agent::shell::Word;
+use crate::cli::Context;
 use crate::cli::catalog::{self, ZYRA};
-use crate::cli::{Context, shipped};
-use crate::manifest::Catalog;
+use crate::manifest::{Catalog, shipped};
 use crate::plan::{Draft, Effect, Plan, Workspace, validate};
 
 const OWN_NAMES: [&str; 2] = [ZYRA, "zwiz"];
@@ -40,7 +40,7 @@ impl<'a> Known<'a> {
     pub(super) fn effect(&mut self, words: &[Word]) -> Effect {
         let Some((program, rest)) = words.split_first() else { return Effect::Unknown };
         let name = if OWN_NAMES.contains(&program.text.as_str()) { ZYRA } else { &program.text };
-        let plan = shipped::overlay(name).and_then(|_| self.plan(name, rest));
+        let plan = if shipped::has(name) { self.plan(name, rest) } else { None };
         plan.and_then(|plan| plan.steps().iter().map(|step| step.effect()).max()).unwrap_or(Effect::Unknown)
     }
 

@@ -1,0 +1,271 @@
+//! The programs on PATH.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use super::cache::{self, Stamp};
+use super::index::Index;
+use super::{Environment, Error, Program, learn};
+use crate::manifest::{Catalog, Manifest, Overlays, Source, shipped};
+use crate::text::display;
+
+/// Where pages may be when they are not beside the program: version managers' folders, then the system's.
+const OTHER_MANUALS: [&str; 4] =
+    ["~/.rustup/toolchains/*/share/man", "/usr/local/share/man", "/opt/homebrew/share/man", "/usr/share/man"];
+/// A shell would run what the gate cannot read, and our own commands have guards that their help does not show.
+const NEVER_OFFERED: [&str; 14] =
+    ["sh", "bash", "rbash", "dash", "ash", "zsh", "ksh", "mksh", "csh", "tcsh", "fish", "busybox", "zyra", "zwiz"];
+
+/// Told how many of a program's commands are learned, and how many are known so far. It is dropped at the end.
+pub type Progress = Box<dyn Fn(usize, usize) + Sync>;
+
+/// Hears what happens while programs are learned.
+pub trait Observer: Send + Sync {
+    /// Called before `program` is asked for its help.
+    fn start(&self, _program: &str) -> Progress {
+        Box::new(|_, _| {})
+    }
+
+    /// Something that the user should know, and that stops nothing.
+    fn warn(&self, _message: &str) {}
+
+    /// A flag that stops the learning when it is set.
+    fn cancel_flag(&self) -> Arc<AtomicBool> {
+        Arc::default()
+    }
+}
+
+struct Unobserved;
+
+impl Observer for Unobserved {}
+
+/// The programs on PATH, and the means to learn them.
+pub struct Installed {
+    environment: Environment,
+    /// The absolute folders of PATH. A relative one would let the working folder supply a program.
+    folders: Vec<PathBuf>,
+    man_path: Vec<PathBuf>,
+    other_manuals: OnceLock<Vec<PathBuf>>,
+    cache: Option<PathBuf>,
+    overlays: Overlays,
+    observer: Box<dyn Observer>,
+    index: OnceLock<Index>,
+}
+
+impl Installed {
+    /// The programs that these environment variables lead to: `PATH`, `MANPATH` and `HOME` above all. They get the
+    /// shipped overlays.
+    pub fn new(variables: impl IntoIterator<Item = (OsString, OsString)>) -> Self {
+        let variables: Vec<_> = variables.into_iter().collect();
+        let folders = |wanted: &str| {
+            let value = variables.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(wanted));
+            value.iter().flat_map(|(_, value)| std::env::split_paths(value)).filter(|it| it.is_absolute()).collect()
+        };
+        Self {
+            folders: folders("PATH"),
+            man_path: folders("MANPATH"),
+            environment: Environment::of(variables.into_iter()),
+            other_manuals: OnceLock::new(),
+            cache: None,
+            overlays: Overlays::shipped(),
+            observer: Box::new(Unobserved),
+            index: OnceLock::new(),
+        }
+    }
+
+    /// Keeps what is learned in `folder`, until the program changes.
+    pub fn with_cache(self, folder: impl Into<PathBuf>) -> Self {
+        Self { cache: Some(folder.into()), ..self }
+    }
+
+    /// Uses these overlays in place of the shipped ones alone.
+    pub fn with_overlays(self, overlays: Overlays) -> Self {
+        Self { overlays, ..self }
+    }
+
+    /// Reports progress and warnings to `observer`.
+    pub fn with_observer(self, observer: impl Observer + 'static) -> Self {
+        Self { observer: Box::new(observer), ..self }
+    }
+
+    /// The manifest of the program with this name or absolute path, with its overlays. Unless the cache has it, the
+    /// program is run with `--help`, so call this only for one that the user has named.
+    pub fn learn(&self, program: &str) -> Result<Manifest, Error> {
+        self.overlaid(self.facts(program)?)
+    }
+
+    /// What the program says about itself, without overlays.
+    pub(crate) fn facts(&self, name: &str) -> Result<Manifest, Error> {
+        let program = self.find(name)?;
+        self.cached(&program).map_or_else(|| self.ask(&program), Ok)
+    }
+
+    /// Like [`facts`](Self::facts), asking the program again whatever the cache holds.
+    pub(crate) fn fresh_facts(&self, name: &str) -> Result<Manifest, Error> {
+        self.ask(&self.find(name)?)
+    }
+
+    /// Learns a program that nobody has named.
+    fn learn_unasked(&self, name: &str) -> Result<Manifest, Error> {
+        let program = self.find(name)?;
+        let facts = match self.cached(&program) {
+            Some(facts) => facts,
+            None if shipped::has(name) => self.ask(&program)?,
+            None => learn::from_manuals(&program).ok_or_else(|| Error::Unknown { program: name.to_owned() })?,
+        };
+        self.overlaid(facts)
+    }
+
+    fn overlaid(&self, mut manifest: Manifest) -> Result<Manifest, Error> {
+        self.overlays.apply(&mut manifest)?.iter().for_each(|warning| self.observer.warn(warning));
+        Ok(manifest)
+    }
+
+    pub(super) fn cached(&self, program: &Program) -> Option<Manifest> {
+        cache::load(self.cache.as_ref()?, program, &Stamp::of(program))
+    }
+
+    fn ask(&self, program: &Program) -> Result<Manifest, Error> {
+        let stamp = Stamp::of(program);
+        let learned = learn::learn(program, &self.observer.cancel_flag(), &*self.observer.start(&program.name));
+        let manifest = match learned {
+            // Its overlay says what its help does not.
+            Err(Error::NoHelp { .. }) if shipped::has(&program.name) => Manifest::blank(&program.name),
+            other => other?,
+        };
+        if let Some(folder) = &self.cache
+            && let Err(error) = cache::store(folder, program, &stamp, &manifest)
+        {
+            let (name, folder) = (&program.name, folder.display());
+            self.observer.warn(&format!("cannot keep the manifest of {name} in {folder}: {error}"));
+        }
+        Ok(manifest)
+    }
+
+    fn file(&self, name: &str) -> Option<PathBuf> {
+        which::which_in(name, std::env::join_paths(&self.folders).ok(), "/").ok()
+    }
+
+    pub(super) fn find(&self, name: &str) -> Result<Program, Error> {
+        let absent = || Error::Absent { program: display::shorten(name, 60).into_owned() };
+        Ok(Program {
+            file: self.file(name).ok_or_else(absent)?,
+            name: Path::new(name).file_name().ok_or_else(absent)?.to_string_lossy().into_owned(),
+            man_path: self.man_path.clone(),
+            other_manuals: self.other_manuals.get_or_init(|| self.find_other_manuals()).clone(),
+            environment: self.environment.clone(),
+        })
+    }
+
+    fn find_other_manuals(&self) -> Vec<PathBuf> {
+        let home = self.environment.get("HOME").map(|home| home.to_string_lossy()).unwrap_or_default();
+        let home = glob::Pattern::escape(&home);
+        let newest_first = |pattern: &&str| {
+            let folders: Vec<_> =
+                glob::glob(&pattern.replacen('~', &home, 1)).into_iter().flatten().flatten().collect();
+            folders.into_iter().rev()
+        };
+        OTHER_MANUALS.iter().flat_map(newest_first).collect()
+    }
+
+    /// The folders whose change calls for a new index.
+    pub(super) fn folders(&self) -> &[PathBuf] {
+        &self.folders
+    }
+
+    pub(super) fn cache(&self) -> Option<&Path> {
+        self.cache.as_deref()
+    }
+}
+
+fn may_be_offered(name: &str) -> bool {
+    !name.contains(['/', '\\']) && !NEVER_OFFERED.contains(&name)
+}
+
+impl Source for Installed {
+    fn offers(&self, program: &str) -> bool {
+        may_be_offered(program) && self.file(program).is_some()
+    }
+
+    fn learn(&self, program: &str) -> Result<Manifest, String> {
+        let shown = display::shorten(program, 60);
+        match self.offers(program) {
+            true => self.learn_unasked(program).map_err(|error| error.to_string()),
+            false if may_be_offered(program) => Err(format!("{shown} is not installed")),
+            false => Err(format!("{shown} is not a program whose commands can be checked")),
+        }
+    }
+
+    fn rank(&self, request: &str) -> Vec<String> {
+        self.index.get_or_init(|| Index::of(self)).rank(request)
+    }
+
+    fn names(&self) -> Vec<String> {
+        let files = self.folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+        let names: BTreeSet<_> = files.filter_map(|file| file.file_name().into_string().ok()).collect();
+        names.into_iter().filter(|name| may_be_offered(name)).collect()
+    }
+}
+
+impl Catalog {
+    /// Opens the catalog to the installed programs, each learned when it is first needed.
+    ///
+    /// A program that an overlay ships for may be asked for its help. Any other is learned from its man page and is not
+    /// run, unless the cache has it from [`Installed::learn`]. Shells are never offered.
+    pub fn with_installed(self, installed: Installed) -> Self {
+        self.with_source(installed)
+    }
+}
+
+impl fmt::Debug for Installed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Installed").field("folders", &self.folders).finish_non_exhaustive()
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::sys::files;
+
+    const PAGE: &str = ".TH FROB 1\n.SH NAME\nfrob \\- polish gemstones\n.SH SYNOPSIS\n.B frob\n[\\fIOPTION\\fR]... \\fIFILE\\fR\n\
+                        .SH OPTIONS\n.TP\n\\fB\\-\\-grit\\fR=\\fIN\\fR\nhow fine\n";
+
+    /// Each program leaves a mark when it is run.
+    fn machine(root: &Path) -> Installed {
+        fs::create_dir_all(root.join("bin")).unwrap();
+        fs::create_dir_all(root.join("man/man1")).unwrap();
+        fs::write(root.join("man/man1/frob.1"), PAGE).unwrap();
+        for name in ["frob", "mute", "rmdir", "bash"] {
+            let (file, mark) = (root.join("bin").join(name), root.join(format!("{name}.ran")));
+            if !file.exists() {
+                fs::write(&file, format!("#!/bin/sh\n: >'{}'\necho 'usage: {name} [-p] DIR'\n", mark.display()))
+                    .unwrap();
+                files::set_mode(&file, 0o755).unwrap();
+            }
+        }
+        Installed::new([("PATH".into(), root.join("bin").into())]).with_cache(root.join("cache"))
+    }
+
+    #[test]
+    fn only_a_known_program_is_run_unasked() {
+        let root = tempfile::tempdir().unwrap();
+        let has_run = |name: &str| root.path().join(format!("{name}.ran")).exists();
+        let catalog = Catalog::default().with_installed(machine(root.path()));
+        assert!(catalog.offers("mute") && !catalog.offers("bash") && !catalog.offers("absent"));
+        assert_eq!(catalog.choose("polish my gemstone", 3).iter().map(|it| it.program()).collect::<Vec<_>>(), ["frob"]);
+        assert!(catalog.manifest("frob").unwrap().commands[0].argument("--grit").is_some());
+        assert!(catalog.look_up("mute").unwrap_err().contains("--tool mute"));
+        assert!(!catalog.manifest("rmdir").unwrap().commands[0].effects.is_empty());
+        assert_eq!(["frob", "mute", "rmdir"].map(has_run), [false, false, true]);
+
+        machine(root.path()).learn("mute").unwrap();
+        assert!(catalog.manifest("mute").is_some(), "a program that the user has named is known from then on");
+    }
+}
