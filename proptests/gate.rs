@@ -143,7 +143,11 @@ proptest! {
     #[test]
     fn offline_plans_validate_as_they_are_shown(request in joined(REQUEST_WORDS, " ")) {
         let workspace = Workspace::new("/nonexistent").with_home("/nonexistent");
-        for plan in Planner::new(&CATALOG, &workspace).readings(&request, 2) {
+        let planner = Planner::new(&CATALOG, &workspace);
+        let (plain, disturbed) = ("decode a.grib2", format!("decode a.grib2 {request}"));
+        let plans = [plain, &disturbed, &request].map(|text| planner.readings(text, 2));
+        prop_assert!(!plans[0].is_empty());
+        for plan in plans.iter().flatten() {
             prop_assert_eq!(check(&plan.lines().join("\n")).map(|again| again.lines()), Ok(plan.lines()));
         }
     }

@@ -3,7 +3,7 @@
 //! Invariants: all of it is masked before it leaves. The user's message is the request alone.
 
 use super::reference::{self, Detail, Topic};
-use super::{Planner, offline};
+use super::{Planner, options};
 use crate::manifest::{Command, Manifest};
 use crate::model::{Message, Request};
 use crate::plan::{Invalid, Plan, Step, Workspace};
@@ -27,7 +27,7 @@ const FAULTS_SHOWN: usize = 10;
 
 /// The prompt, and the offline planner's answer. That is the prompt's draft, unless a plan has been `tried` already.
 pub(super) fn request(planner: &Planner<'_>, request: &str, tried: Option<&Plan>) -> (Request, Plan) {
-    let (draft, ranked) = offline::survey(planner, request, CANDIDATES);
+    let (draft, ranked) = (planner.plan(request), options::survey(planner, request, CANDIDATES));
     (prompt(planner, request, tried.unwrap_or(&draft), ranked), draft)
 }
 

@@ -10,7 +10,7 @@ mod extract;
 #[doc(hidden)]
 pub mod fit;
 mod ground;
-pub(crate) mod offline;
+mod options;
 mod reference;
 mod score;
 mod verdict;
@@ -51,11 +51,14 @@ impl<'a> Planner<'a> {
 
     /// The best plan that can be made with no model. It has no steps if nothing fits.
     pub fn plan(&self, request: &str) -> Plan {
-        self.readings(request, 1).pop().unwrap_or_else(Plan::no_match)
+        options::as_typed(self, request)
+            .unwrap_or_else(|| verdict::decide(self, request, options::propose(self, request)))
     }
 
     /// Up to `limit` different plans for `request`, best first, made with no model.
     pub fn readings(&self, request: &str, limit: usize) -> Vec<Plan> {
-        offline::plans(self, request, limit)
+        let best = self.plan(request);
+        let plans = std::iter::once(&best).chain(best.alternatives());
+        plans.filter(|plan| !plan.steps().is_empty()).take(limit).cloned().collect()
     }
 }

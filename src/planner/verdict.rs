@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::Planner;
-use crate::plan::{Decline, Draft, Effect, Plan, Reason, Status, Step, Verdict, validate};
+use crate::plan::{Decline, Draft, Effect, Plan, Reason, Status, Step, Verdict, Workspace, validate};
 use crate::syntax::Statement;
 
 const ALTERNATIVES: usize = 4;
@@ -39,11 +39,10 @@ pub(super) fn decide(planner: &Planner<'_>, request: &str, proposal: Proposal) -
     let mut has_passed_over = false;
     for candidate in candidates {
         let Some(plan) = checked(planner, request, candidate, has_passed_over) else { continue };
-        let has = |test: fn(&Step) -> bool| plan.steps().iter().any(test);
-        if asks_for_information && has(changes_something) {
+        if asks_for_information && plan.steps().iter().any(changes_something) {
             continue;
         }
-        if !plan.unused().is_empty() && has(loses_data) {
+        if !plan.unused().is_empty() && plan.steps().iter().any(|step| loses_data(step, planner.workspace)) {
             if !has_passed_over && plans.is_empty() {
                 let words = plan.unused().join("\", \"");
                 decline.reason =
@@ -81,6 +80,9 @@ fn changes_something(step: &Step) -> bool {
     step.has_effect(Effect::Writes) || step.has_effect(Effect::Destructive)
 }
 
-fn loses_data(step: &Step) -> bool {
-    step.has_effect(Effect::Destructive)
+/// Whether the step deletes, or writes over a file that is there.
+fn loses_data(step: &Step, workspace: &Workspace) -> bool {
+    let is_appended = |path: &&String| step.append && step.stdout.as_ref() == Some(*path);
+    let mut replaced = step.outputs.iter().filter(|path| !is_appended(path));
+    step.has_effect(Effect::Destructive) || replaced.any(|path| workspace.resolve(path).is_file())
 }

@@ -219,14 +219,16 @@ fn what_is_ruled_out_is_not_done() {
     let world = World::new();
     world.write("a.npy", "");
     let workspace = Workspace::new(&world.work);
-    for request in [
-        "heatmap of a.npy but don't upload it to s3://b/a.png",
-        "do not upload a.npy to s3://b/a.npy",
-        "download ftp://h/d into frames",
-    ] {
-        let lines = Planner::new(toolkit(), &workspace).plan(request).lines().concat();
-        assert!(!lines.contains("s3:") && !lines.contains("--sync-dir"), "{request}: {lines}");
-    }
+    let lines = |request| Planner::new(toolkit(), &workspace).plan(request).lines();
+    assert_eq!(
+        lines("heatmap of a.npy but don't upload it to s3://b/a.png"),
+        ["zyra visualize heatmap --input a.npy --output a.png"]
+    );
+    assert_eq!(lines("upload a.npy to s3://b/a.npy"), ["zyra disseminate s3 --input a.npy --url s3://b/a.npy"]);
+    assert_eq!(lines("do not upload a.npy to s3://b/a.npy"), [""; 0]);
+    assert_eq!(lines("mirror ftp://h/d/ into ./frames"), ["zyra acquire ftp ftp://h/d/ --sync-dir ./frames"]);
+    let download = lines("download ftp://h/d into frames").concat();
+    assert!(download.starts_with("zyra acquire ftp ftp://h/d") && !download.contains("--sync-dir"), "{download}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::{Pause, Presence, Request, Value};
 use crate::manifest::{Kind, formats};
 use crate::plan::Workspace;
-use crate::planner::offline::english::{Class, Classes, known_extension};
+use crate::planner::options::english::{Class, Classes, known_extension};
 
 /// Beyond this many entries, a folder's files are found by their exact names only.
 const LISTING_LIMIT: usize = 2000;

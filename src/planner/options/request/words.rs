@@ -2,7 +2,7 @@
 
 use super::{Pause, Request, Token, Value};
 use crate::manifest::{Kind, formats};
-use crate::planner::offline::english::Class;
+use crate::planner::options::english::Class;
 
 pub(super) fn find(request: &mut Request<'_>) {
     let mentions_environment = request.tokens.iter().any(|token| token.says(&["env", "environment", "envvar"]));

@@ -1,6 +1,6 @@
 //! A request cut into tokens, with the punctuation between them kept as pauses.
 
-use crate::planner::offline::english::{self, Class, Classes};
+use crate::planner::options::english::{self, Class, Classes};
 use crate::text::terms;
 
 const QUOTES: [(char, char); 6] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’'), ('«', '»')];

@@ -33,8 +33,9 @@ use self::lexicon::Lexicon;
 use self::rank::Ranking;
 use self::request::{Request, Value};
 use super::Planner;
+use super::verdict::{Candidate, Proposal};
 use crate::manifest::{Command, Kind, Manifest};
-use crate::plan::{Draft, Plan, Status, Workspace, validate};
+use crate::plan::{Decline, Draft, Plan, Status, Workspace, validate};
 
 /// A longer request is no request for a few commands, and is declined.
 const TOKEN_LIMIT: usize = 600;
@@ -49,24 +50,24 @@ struct Scene<'a> {
     is_plain_value: Vec<bool>,
 }
 
-/// Up to `limit` valid plans, best first.
-pub(super) fn plans(planner: &Planner<'_>, text: &str, limit: usize) -> Vec<Plan> {
-    let work = |scene: &Scene<'_>| solve(planner, &Solver::new(scene), limit).0;
-    let solved = || with_scene(planner, text, &in_play(planner, text), work).unwrap_or_default();
-    as_typed(planner, text).map_or_else(solved, |plan| vec![plan])
+/// The readings of `text` that the catalog's options allow.
+pub(super) fn propose(planner: &Planner<'_>, text: &str) -> Proposal {
+    let work = |scene: &Scene<'_>| candidates(planner, &Solver::new(scene));
+    let candidates = with_scene(planner, text, &in_play(planner, text), work).unwrap_or_default();
+    let decline = Decline { reason: "no command matches the request".to_owned(), nearest: Vec::new() };
+    Proposal { candidates, decline, asks_for_information: false }
 }
 
-/// The best plan, and up to `limit` commands that `text` may need: those of the best readings, then the rest by their
-/// words.
-pub(super) fn survey<'a>(planner: &Planner<'a>, text: &str, limit: usize) -> (Plan, Vec<(&'a Manifest, &'a Command)>) {
+/// Up to `limit` commands that `text` may need: those of the best readings, then the rest by their words.
+pub(super) fn survey<'a>(planner: &Planner<'a>, text: &str, limit: usize) -> Vec<(&'a Manifest, &'a Command)> {
     let commands = in_play(planner, text);
-    let surveyed = with_scene(planner, text, &commands, |scene| {
+    let indices = with_scene(planner, text, &commands, |scene| {
         let solver = Solver::new(scene);
-        let (mut plans, chains) = solve(planner, &solver, 1);
         let index_of = |call: call::Call<'_, '_>| {
             scene.ranking.commands.iter().position(|ranked| std::ptr::eq(ranked, call.ranked))
         };
-        let planned = chains
+        let planned = solver
+            .chains(planner.context.last_file())
             .into_iter()
             .filter_map(|chain| solver.bridge(chain))
             .take(3)
@@ -76,13 +77,9 @@ pub(super) fn survey<'a>(planner: &Planner<'a>, text: &str, limit: usize) -> (Pl
         let indices = planned
             .chain(scene.ranking.best(&(0..scene.request.tokens.len()), limit))
             .filter(|&index| seen.insert(index));
-        (plans.pop(), indices.take(limit).collect::<Vec<_>>())
+        indices.take(limit).collect::<Vec<_>>()
     });
-    let (plan, indices) = surveyed.unwrap_or_default();
-    (
-        as_typed(planner, text).or(plan).unwrap_or_else(Plan::no_match),
-        indices.into_iter().map(|index| commands[index]).collect(),
-    )
+    indices.into_iter().flatten().map(|index| commands[index]).collect()
 }
 
 fn in_play<'a>(planner: &Planner<'a>, text: &str) -> Vec<(&'a Manifest, &'a Command)> {
@@ -90,38 +87,35 @@ fn in_play<'a>(planner: &Planner<'a>, text: &str) -> Vec<(&'a Manifest, &'a Comm
 }
 
 /// The request itself, if it is a valid command line.
-fn as_typed(planner: &Planner<'_>, text: &str) -> Option<Plan> {
-    verdict::is_command_line(text, planner.catalog).then(|| checked(planner, Draft::parse(text))).flatten()
+pub(super) fn as_typed(planner: &Planner<'_>, text: &str) -> Option<Plan> {
+    if !verdict::is_command_line(text, planner.catalog) {
+        return None;
+    }
+    let plan = validate(Draft::parse(text), planner.catalog, planner.workspace).ok()?;
+    (plan.status() != Status::NoMatch).then_some(plan)
 }
 
-fn checked(planner: &Planner<'_>, draft: Draft) -> Option<Plan> {
-    validate(draft, planner.catalog, planner.workspace).ok().filter(|plan| plan.status() != Status::NoMatch)
-}
-
-/// The valid plans, and every chain that was considered, credible or not.
-fn solve<'s, 'a>(planner: &Planner<'_>, solver: &Solver<'s, 'a>, limit: usize) -> (Vec<Plan>, Vec<Chain<'s, 'a>>) {
+fn candidates(planner: &Planner<'_>, solver: &Solver<'_, '_>) -> Vec<Candidate> {
     let scene = solver.scene;
-    let draft = |statements, used: &dyn Fn(usize) -> bool| {
-        let mut draft = Draft::of(statements, scene.request.text);
-        draft.unused = verdict::unused(scene, used);
-        draft
+    let candidate = |statements, used: &dyn Fn(usize) -> bool| Candidate {
+        statements,
+        confidence: 0.5,
+        is_confident: true,
+        unused: verdict::unused(scene, used),
+        reasons: Vec::new(),
     };
     let amended = planner.context.recent().last().and_then(|last| amend::amend(last, solver));
-    let amended = amended.map(|(statement, used)| draft(vec![statement], &|token| used.contains(&token)));
+    let amended = amended.map(|(statement, used)| candidate(vec![statement], &|token| used.contains(&token)));
     let shipped = scene.ranking.commands.iter().flat_map(|ranked| &ranked.command.examples);
-    let remembered =
-        examples::best(shipped.chain(&planner.context.learned), scene).map(|statements| draft(statements, &|_| true));
-    let chains = solver.chains(planner.context.last_file());
-    let solved =
-        verdict::credible(chains.clone(), scene).into_iter().filter_map(|chain| solver.bridge(chain)).map(|chain| {
-            let mut draft = draft(render::statements(&chain.calls), &|token| verdict::uses(&chain, token));
-            draft.unused.extend(verdict::near_misses(&chain, solver));
-            draft
-        });
-
-    let mut seen = HashSet::new();
-    let valid = remembered.into_iter().chain(amended).chain(solved).filter_map(|draft| checked(planner, draft));
-    (valid.filter(|plan| seen.insert(plan.lines())).take(limit).collect(), chains)
+    let remembered = examples::best(shipped.chain(&planner.context.learned), scene)
+        .map(|statements| candidate(statements, &|_| true));
+    let chains = verdict::credible(solver.chains(planner.context.last_file()), scene);
+    let solved = chains.into_iter().filter_map(|chain| solver.bridge(chain)).map(|chain| {
+        let mut candidate = candidate(render::statements(&chain.calls), &|token| verdict::uses(&chain, token));
+        candidate.unused.extend(verdict::near_misses(&chain, solver));
+        candidate
+    });
+    remembered.into_iter().chain(amended).chain(solved).collect()
 }
 
 fn with_scene<T>(

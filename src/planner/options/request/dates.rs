@@ -6,7 +6,7 @@ use chrono::{Months, NaiveDate};
 
 use super::{Pause, Request, Token, Value};
 use crate::manifest::Kind;
-use crate::planner::offline::english::{self, Class};
+use crate::planner::options::english::{self, Class};
 
 /// Longest first, so that `YYYY` is not read as two of `YY`.
 const PICTURES: [(&str, &str); 7] =

@@ -2,7 +2,7 @@
 
 use super::{Pause, Request, Token, Value};
 use crate::manifest::Kind;
-use crate::planner::offline::english::{self, Class, Dimension};
+use crate::planner::options::english::{self, Class, Dimension};
 
 pub(super) fn find(request: &mut Request<'_>) {
     let is_free: Vec<_> = request.is_value.iter().map(|is_value| !is_value).collect();
