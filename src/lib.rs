@@ -23,10 +23,14 @@ mod agent;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]
+mod clients;
+#[cfg(feature = "cli")]
 #[cfg_attr(not(unix), expect(dead_code, reason = "workers run only on Unix"))]
 mod crew;
 #[cfg(feature = "cli")]
 mod graph;
+#[cfg(feature = "cli")]
+mod keys;
 pub mod manifest;
 #[cfg(feature = "cli")]
 mod mcp;

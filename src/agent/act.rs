@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::shell::Script;
+use super::workspace::Place;
 use crate::pipeline::{Action, Error, Review};
 use crate::plan::Effect;
 use crate::tools::Failure;
@@ -22,7 +23,17 @@ pub(crate) struct Act<'a> {
     pub(super) needs_consent: bool,
     /// Why no rule will do.
     pub(super) needs_person: Vec<String>,
+    /// The files in it that may hold secrets. No mode covers them, and only a rule that names them does.
+    pub(super) secret_files: Vec<Place>,
+    /// Where on the web it sends something.
+    pub(super) site: Option<Site>,
     pub(super) work: Work<'a>,
+}
+
+pub(super) struct Site {
+    pub(super) host: String,
+    /// Whether a flag or a setting of the user's names it.
+    pub(super) is_allowed: bool,
 }
 
 pub(crate) enum Work<'a> {
@@ -62,7 +73,8 @@ impl<'a> Act<'a> {
     pub(super) fn free(subject: impl Into<String>, work: Work<'a>) -> Self {
         let subjects = vec![subject.into()];
         let lines = subjects.clone();
-        Self { subjects, lines, effect: Effect::Reads, needs_consent: false, needs_person: Vec::new(), work }
+        let (needs_person, secret_files, site) = Default::default();
+        Self { subjects, lines, effect: Effect::Reads, needs_consent: false, needs_person, secret_files, site, work }
     }
 
     pub(crate) fn call(subject: impl Into<String>, call: impl Fn(&AtomicBool) -> Answer + Send + Sync + 'a) -> Self {
@@ -71,6 +83,12 @@ impl<'a> Act<'a> {
 
     pub(super) fn needing_consent(self, effect: Effect) -> Self {
         Self { effect, needs_consent: true, ..self }
+    }
+
+    /// As one that sends `what` to a site.
+    pub(super) fn sending(self, what: &str, site: Site) -> Self {
+        let lines = vec![what.to_owned(), format!("A yes holds for {} until this session ends.", site.host)];
+        Self { lines, site: Some(site), ..self }.needing_consent(Effect::Network)
     }
 }
 

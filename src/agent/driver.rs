@@ -7,9 +7,10 @@ use super::detail::{Briefing, Detail, Period};
 use super::hooks::{Hooks, Moment};
 use super::machine::{Effect, Event, Limits, Machine, Outcome};
 use super::policy::{Mode, names_tool};
+use super::secrets::outgoing;
 use super::session::{Entry, Session};
 use super::team::Team;
-use super::tools::{Class, Tool};
+use super::tools::{self, Class, Tool};
 use super::transcript::{Record, Transcript};
 use super::{Host, Notice, Steer, Workspace};
 use crate::model::{self, Message, Provider, Reply, Request, ToolCall};
@@ -25,6 +26,8 @@ pub(crate) struct Setup<'a> {
     pub(crate) provider: &'a dyn Provider,
     /// Runs the model's shell lines, and nothing else.
     pub(crate) runner: Box<dyn Runner + 'a>,
+    /// Whether that runner hides the workspace's `.env` files.
+    pub(crate) is_sandboxed: bool,
     pub(crate) workspace: &'a Workspace,
     pub(crate) tools: Vec<Tool<'a>>,
     pub(crate) hooks: Hooks,
@@ -124,7 +127,11 @@ impl<'a> Agent<'a> {
     /// The tools that the model is told of.
     pub(crate) fn offered(&self, job: &Job) -> impl Iterator<Item = &Tool<'a>> {
         let is_plan = self.setup.mode == Mode::Plan;
-        self.tools().filter(move |tool| job.allows(tool.name()) && !(is_plan && tool.class == Class::Changes))
+        let is_off = move |tool: &Tool<'_>| {
+            is_plan && tool.class == Class::Changes
+                || self.setup.mode == Mode::Deny && tools::WEB.contains(&tool.name())
+        };
+        self.tools().filter(move |tool| job.allows(tool.name()) && !is_off(tool))
     }
 
     /// Those of the agent that has the conversation.
@@ -136,7 +143,7 @@ impl<'a> Agent<'a> {
 
     pub(super) fn delegate(&mut self, task: &str, job: &Job, host: &mut dyn Host) -> Outcome {
         self.is_nested = true;
-        let outcome = self.converse(Event::Prompt(task.to_owned()), job, host);
+        let outcome = self.converse(Event::Prompt(self.setup.workspace.secrets.mask(task)), job, host);
         self.is_nested = false;
         self.transcript.apply(Record::Clear);
         outcome
@@ -158,7 +165,7 @@ impl<'a> Agent<'a> {
                         let steer = if is_steered { Steer::GoOn } else { host.steer(machine.transcript.usage) };
                         next = Some(match steer {
                             Steer::GoOn => self.query(messages, job, host),
-                            Steer::Note(text) => Event::Noted(text),
+                            Steer::Note(text) => Event::Noted(self.setup.workspace.secrets.mask(&text)),
                             Steer::Stop(reason) => Event::Blocked(reason),
                         });
                     }
@@ -188,12 +195,17 @@ impl<'a> Agent<'a> {
             return Event::Blocked(reason);
         }
         let role = self.team.present().filter(|_| !self.is_nested).map_or("", |member| &member.instructions);
-        let request = Request::new(messages.to_vec())
-            .with_system(job.system.clone() + &self.setup.workspace.secrets.mask_known(role))
-            .with_tools(self.offered(job).map(|tool| tool.spec.clone()).collect())
+        let secrets = &self.setup.workspace.secrets;
+        let spec = |Tool { spec, .. }: &Tool<'_>| {
+            model::Tool::new(spec.name(), secrets.mask_known(spec.description()), spec.parameters().clone())
+        };
+        let request = Request::new(messages.iter().map(|message| outgoing(message.clone(), secrets)).collect())
+            .with_system(secrets.mask(&format!("{}{role}", job.system)))
+            .with_tools(self.offered(job).map(spec).collect())
             .with_temperature(self.setup.temperature)
             .with_max_tokens(self.setup.max_tokens);
-        let reply = self.complete(&request, None, host);
+        let mut reply = self.complete(&request, None, host);
+        reply.iter_mut().flat_map(|reply| reply.message_mut().arguments_mut()).for_each(tools::drop_if_too_large);
         let message = reply.as_ref().ok().filter(|_| !self.is_nested).map(|reply| reply.clone().into_message());
         host.notify(Notice::Replied(message.as_ref()));
         self.announce(Moment::PostQuery, None, host);
@@ -227,14 +239,15 @@ impl<'a> Agent<'a> {
                 }
             })
         });
-        let (messages, error) = (request.messages().len(), reply.as_ref().err().map(ToString::to_string));
+        let error = reply.as_ref().err().map(|error| self.setup.workspace.secrets.mask(&error.to_string()));
+        let messages = request.messages().len();
         self.note(Detail::Query { period, messages, excerpt, error }, host);
         reply
     }
 
     fn summarize(&mut self, messages: &[Message], host: &mut dyn Host) -> Event {
-        let mut log = String::new();
-        for message in messages {
+        let (mut log, secrets) = (String::new(), &self.setup.workspace.secrets);
+        for message in messages.iter().map(|message| outgoing(message.clone(), secrets)) {
             // What the user said and earlier summaries are worth their full length.
             let limit = if message.tool_call_id().is_some() { SUMMARY_EXCERPT } else { usize::MAX };
             let _ = writeln!(log, "[{:?}] {}", message.role(), head(message.text(), limit));
@@ -245,11 +258,18 @@ impl<'a> Agent<'a> {
         }
         let request = Request::new(vec![Message::note(&log)]).with_system(include_str!("../../prompts/compact.md"));
         let reply = self.complete(&request, Some(log), host);
+        let reply = reply.map(|reply| Reply::new(secrets.mask(reply.text())).with_usage(reply.usage()));
         host.notify(Notice::Replied(None));
         reply.map_or_else(Event::Failed, Event::Replied)
     }
 
     fn save(&mut self, record: Record, host: &mut dyn Host) {
+        let record = match record {
+            Record::Message { message } => {
+                Record::Message { message: outgoing(message, &self.setup.workspace.secrets) }
+            }
+            other => other,
+        };
         match record {
             Record::Message { message } if self.is_nested => return self.note(Detail::Nested { message }, host),
             Record::Compaction { .. } | Record::Clear if self.is_nested => return,
@@ -264,7 +284,7 @@ impl<'a> Agent<'a> {
     }
 
     fn append(&mut self, entry: Entry, host: &mut dyn Host) {
-        if let Err(error) = self.session.append(entry, &self.setup.workspace.secrets)
+        if let Err(error) = self.session.append(entry)
             && !std::mem::replace(&mut self.has_failed_to_save, true)
         {
             host.notify(Notice::Warning(format!(

@@ -16,6 +16,7 @@ mod machine;
 pub(crate) mod policy;
 pub(crate) mod project;
 pub(crate) mod prompt;
+pub(crate) mod secrets;
 pub(crate) mod session;
 pub(crate) mod settings;
 pub(crate) mod shell;

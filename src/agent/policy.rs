@@ -5,8 +5,10 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::Workspace;
-use super::act::{Act, Work};
+use super::act::{Act, Site, Work};
 use super::shell::{Script, Word};
+use super::workspace::Place;
+use crate::plan::Effect;
 
 /// The names that other agents' settings use, without underscores and in lower case, and our tools that they mean.
 const ALIASES: [(&[&str], &[&str]); 2] = [
@@ -24,7 +26,7 @@ pub(crate) enum Mode {
     Edits,
     /// Do not ask, except for what only a person can approve
     Auto,
-    /// Refuse every change
+    /// Refuse every change, and the web
     Deny,
     #[value(skip)]
     Plan,
@@ -104,7 +106,16 @@ impl Rules {
         Some(format!("the rule {} denies this", String::from(rule.clone())))
     }
 
-    fn allows(&self, tool: &str, subject: &str) -> bool {
+    /// Whether an allow rule spells out the file's own name, or a part of it, as `Read(.env*)` does.
+    fn name_file(&self, place: &Place) -> bool {
+        let is_specific = |rule: &&Rule| {
+            let last = rule.pattern.as_deref().and_then(|pattern| pattern.rsplit('/').next());
+            last.is_some_and(|last| last.contains(|c| c != '*'))
+        };
+        self.allow.iter().filter(is_specific).any(|rule| rule.matches("read_file", &place.names[0]))
+    }
+
+    pub(super) fn allows(&self, tool: &str, subject: &str) -> bool {
         self.allow.iter().any(|rule| rule.matches(tool, subject))
     }
 
@@ -112,6 +123,7 @@ impl Rules {
     pub(super) fn cover(&self, tool: &str, act: &Act<'_>, workspace: &Workspace) -> bool {
         match &act.work {
             Work::Shell { line, script, .. } => self.cover_line(line, script, workspace),
+            _ if act.site.is_some() => act.subjects.iter().any(|subject| self.allows(tool, subject)),
             _ => self.allows(tool, &act.subjects[0]),
         }
     }
@@ -147,17 +159,28 @@ pub(super) fn decide(tool: &str, act: &Act<'_>, mode: Mode, workspace: &Workspac
         }
         _ => None,
     });
+    let only_looks = act.site.is_some() || !act.secret_files.is_empty() && act.effect == Effect::Reads;
+    let is_agreed = |site: &Site| site.is_allowed || workspace.is_granted(&site.host);
     match mode {
         _ if let Some(reason) = denial => Decision::Refuse(reason),
         _ if !act.needs_consent => Decision::Allow,
-        Mode::Plan => Decision::Refuse("plan mode only reads the workspace".to_owned()),
+        Mode::Plan if !only_looks => Decision::Refuse("plan mode only reads the workspace".to_owned()),
         Mode::Deny => Decision::Refuse("the permission mode is deny".to_owned()),
         _ if !act.needs_person.is_empty() => Decision::Ask,
+        _ if unnamed_secret(act, workspace).is_some() => Decision::Ask,
+        _ if act.site.as_ref().is_some_and(is_agreed) => Decision::Allow,
         Mode::Auto => Decision::Allow,
         Mode::Edits if matches!(act.work, Work::Edit(_)) => Decision::Allow,
-        Mode::Interactive | Mode::Edits if rules.cover(tool, act, workspace) => Decision::Allow,
-        Mode::Interactive | Mode::Edits => Decision::Ask,
+        _ if rules.cover(tool, act, workspace) => Decision::Allow,
+        _ => Decision::Ask,
     }
+}
+
+/// A file of the act's that may hold secrets, and that no rule names.
+pub(super) fn unnamed_secret<'a>(act: &'a Act<'_>, workspace: &Workspace) -> Option<&'a Place> {
+    let is_spelled_out = |rule: &Rule| rule.is_for("bash") && rule.pattern.as_ref() == act.subjects.first();
+    let is_line_allowed = matches!(act.work, Work::Shell { .. }) && workspace.rules.allow.iter().any(is_spelled_out);
+    act.secret_files.iter().find(|place| !is_line_allowed && !workspace.rules.name_file(place))
 }
 
 /// Whether `name`, as a rule, a hook or a skill spells it, means `tool`. `mcp__server` means all of that server's.

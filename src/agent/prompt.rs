@@ -48,7 +48,7 @@ pub(crate) fn system(workspace: &Workspace, mode: Mode, memories: &str, extra: &
     }
     add("What the user has asked to be remembered", memories);
     add("Further instructions from the user", extra);
-    (workspace.secrets.mask_known(&text), warnings)
+    (text, warnings)
 }
 
 /// What one agent of a project is told besides.

@@ -6,14 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::detail::Detail;
 use super::transcript::{Record, Transcript};
 use crate::model::Role;
 use crate::sys::files::{self, Access};
 use crate::sys::jsonl;
-use crate::text::redact::Secrets;
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -79,7 +77,7 @@ impl Session {
         Ok((session, read(folder, id)?))
     }
 
-    pub(super) fn append(&mut self, entry: Entry, secrets: &Secrets) -> io::Result<()> {
+    pub(super) fn append(&mut self, entry: Entry) -> io::Result<()> {
         if let Some(header) = self.header.clone() {
             let folder = files::folder_of(&self.path);
             files::create_folder(folder, Access::Private)?;
@@ -87,10 +85,10 @@ impl Session {
                 fs::write(folder.join(".gitignore"), "*\n")?;
             }
             self.claim()?;
-            self.write(Entry::Session(header), secrets)?;
+            self.write(Entry::Session(header))?;
             self.header = None;
         }
-        self.write(entry, secrets)
+        self.write(entry)
     }
 
     /// Makes sure that the session would also outlast a power cut. Returns whether there is anything in it.
@@ -98,11 +96,9 @@ impl Session {
         Ok(files::if_present(File::open(&self.path))?.map(|file| file.sync_all()).transpose()?.is_some())
     }
 
-    fn write(&self, entry: Entry, secrets: &Secrets) -> io::Result<()> {
+    fn write(&self, entry: Entry) -> io::Result<()> {
         let ts = chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Millis, true);
-        let mut row = serde_json::to_value(Row { ts, entry })?;
-        mask(&mut row, secrets);
-        jsonl::append(&self.path, &row)
+        jsonl::append(&self.path, &Row { ts, entry })
     }
 
     fn claim(&mut self) -> io::Result<()> {
@@ -115,21 +111,6 @@ impl Session {
             self.lock = Some(file);
         }
         Ok(())
-    }
-}
-
-/// Masks every string but those that an API wants back unchanged.
-pub(crate) fn mask(value: &mut Value, secrets: &Secrets) {
-    match value {
-        Value::String(text) => *text = secrets.mask(text),
-        Value::Array(items) => items.iter_mut().for_each(|item| mask(item, secrets)),
-        Value::Object(fields) => {
-            let exposed = fields
-                .iter_mut()
-                .filter(|(key, _)| !matches!(key.as_str(), "vendor" | "tool_call_id" | "id" | "started"));
-            exposed.for_each(|(_, field)| mask(field, secrets));
-        }
-        _ => {}
     }
 }
 

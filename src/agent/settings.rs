@@ -16,6 +16,8 @@ pub(crate) struct Settings {
     pub(crate) hooks: Hooks,
     /// `HOST` or `HOST:PORT`, which `web_fetch` may reach although the address is private.
     pub(crate) allow_hosts: Vec<String>,
+    /// Variables that the shell gets although they are named like secrets.
+    pub(crate) allow_env: Vec<String>,
     /// By the model's name.
     pub(crate) prices: BTreeMap<String, Price>,
 }
@@ -49,11 +51,12 @@ impl Settings {
         self.permissions.deny.extend(other.permissions.deny);
         if !is_trusted {
             let is_idle = other.hooks.is_empty() && other.allow_hosts.is_empty() && other.prices.is_empty();
-            return !is_idle || !other.permissions.allow.is_empty();
+            return !is_idle || !other.allow_env.is_empty() || !other.permissions.allow.is_empty();
         }
         self.permissions.allow.extend(other.permissions.allow);
         self.hooks.extend(other.hooks);
         self.allow_hosts.extend(other.allow_hosts);
+        self.allow_env.extend(other.allow_env);
         self.prices.extend(other.prices);
         false
     }

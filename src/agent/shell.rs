@@ -7,7 +7,18 @@ use std::path::Path;
 use tree_sitter::{Node, Parser};
 
 const SIZE_LIMIT: usize = 100_000;
+const TOO_LONG: &str = "it is longer than the limit of 100,000 bytes that rules can judge";
+/// Of the syntax tree, where a `$(…)` takes three levels.
+const DEPTH_LIMIT: usize = 200;
+/// Of brackets of any kind, counted before parsing. Text in quotes counts too, so it is generous.
+const BRACKET_LIMIT: usize = 1000;
+const TOO_DEEP: &str = "its syntax nests deeper than the limit of 200 levels";
+/// Nested words hold each other's text, so what is read from a line can be far more than the line.
+const TEXT_BUDGET: usize = 1 << 20;
+const TOO_INVOLVED: &str = "its nested words come to more than the limit of 1 MiB";
 const FOLDER_LIMIT: usize = 32;
+/// How many arguments are looked for in the folders that `cd` leads to.
+const MOVED_LIMIT: usize = 1000;
 const NESTING_LIMIT: usize = 4;
 /// How far behind a wrapper its command is looked for.
 const WRAPPER_REACH: usize = 32;
@@ -41,9 +52,27 @@ pub(crate) struct Script {
     pub(super) is_lost: bool,
     pub(super) is_plain: bool,
     pub(super) is_parsed: bool,
+    /// The limit that kept it from being parsed.
+    pub(super) limit: Option<&'static str>,
+    /// The folders that `cd` leads to.
+    folders: Vec<String>,
+}
+
+/// The bytes that may still be copied out of a line.
+struct Budget(usize);
+
+impl Budget {
+    fn spend(&mut self, bytes: usize) -> Result<(), &'static str> {
+        self.0 = self.0.checked_sub(bytes).ok_or(TOO_INVOLVED)?;
+        Ok(())
+    }
 }
 
 impl Word {
+    fn inside(&self, folder: &str) -> Self {
+        Self { text: format!("{folder}/{}", self.text), ..*self }
+    }
+
     fn of(node: Node<'_>, line: &str) -> Self {
         let source = &line[node.byte_range()];
         let is_dynamic = match node.kind() {
@@ -100,13 +129,20 @@ impl Command {
 
 impl Script {
     pub(crate) fn parse(line: &str) -> Self {
-        let mut script = Self::parse_nested(line, 0);
-        script.follow_cd();
-        script
+        let mut budget = Budget(TEXT_BUDGET);
+        let parsed = Self::parse_nested(line, 0, &mut budget).and_then(|script| script.follow_cd(&mut budget));
+        parsed.unwrap_or_else(|limit| Self { limit: Some(limit), ..Self::default() })
+    }
+
+    /// The words that may name a file which the line reads, in each folder that it may be in.
+    pub(super) fn possible_inputs(&self) -> impl Iterator<Item = Word> {
+        let arguments = self.commands.iter().chain(&self.quoted).flat_map(|command| command.words.iter().skip(1));
+        let moved = arguments.clone().flat_map(|word| self.folders.iter().map(|folder| word.inside(folder)));
+        arguments.chain(&self.reads).cloned().chain(moved.take(MOVED_LIMIT))
     }
 
     /// After `cd`, a relative name may mean a file in any folder that the line has been to, so it is listed for each.
-    fn follow_cd(&mut self) {
+    fn follow_cd(mut self, budget: &mut Budget) -> Result<Self, &'static str> {
         let moves =
             self.commands.iter().filter(|it| it.words.first().is_some_and(|it| matches!(&*it.text, "cd" | "pushd")));
         let mut folders = vec![String::new()];
@@ -115,6 +151,7 @@ impl Script {
                 Some(to) if folders.len() <= FOLDER_LIMIT => {
                     let reached: Vec<_> =
                         folders.iter().map(|from| Path::new(from).join(&to.text).display().to_string()).collect();
+                    budget.spend(reached.iter().map(String::len).sum())?;
                     folders.extend(reached);
                 }
                 _ => self.is_lost = true,
@@ -124,25 +161,36 @@ impl Script {
             let relative: Vec<_> =
                 targets.iter().filter(|target| !target.text.starts_with(['/', '~'])).cloned().collect();
             for folder in &folders[1..] {
-                let moved = |target: &Word| Word { text: format!("{folder}/{}", target.text), ..*target };
-                targets.extend(relative.iter().map(moved));
+                budget.spend(relative.iter().map(|target| folder.len() + target.text.len()).sum())?;
+                targets.extend(relative.iter().map(|target| target.inside(folder)));
             }
         }
+        self.folders = folders.split_off(1);
+        Ok(self)
     }
 
-    fn parse_nested(line: &str, depth: usize) -> Self {
+    fn parse_nested(line: &str, depth: usize, budget: &mut Budget) -> Result<Self, &'static str> {
+        if line.len() > SIZE_LIMIT {
+            return Err(TOO_LONG);
+        } else if bracket_depth(line) > BRACKET_LIMIT {
+            return Err(TOO_DEEP);
+        }
         let mut parser = Parser::new();
         let is_ready = parser.set_language(&tree_sitter_bash::LANGUAGE.into()).is_ok();
-        let is_within_limits = line.len() <= SIZE_LIMIT && depth <= NESTING_LIMIT;
-        let Some(tree) = (is_ready && is_within_limits).then(|| parser.parse(line, None)).flatten() else {
-            return Self::default();
+        let Some(tree) = (is_ready && depth <= NESTING_LIMIT).then(|| parser.parse(line, None)).flatten() else {
+            return Ok(Self::default());
         };
         // Around these the grammar and bash disagree on where a word ends.
         let is_odd = |c: char| c == '`' || (c.is_control() || c.is_whitespace()) && !matches!(c, ' ' | '\t' | '\n');
         let is_plain = !line.contains(is_odd) && !line.contains("\\\n") && !line.contains("\n\\");
         let mut script = Self { is_plain, is_parsed: !tree.root_node().has_error(), ..Self::default() };
-        let (mut stack, mut texts) = (vec![tree.root_node()], Vec::new());
-        while let Some(node) = stack.pop() {
+        let (mut stack, mut texts) = (vec![(tree.root_node(), 0)], Vec::new());
+        while let Some((node, level)) = stack.pop() {
+            if level > DEPTH_LIMIT {
+                return Err(TOO_DEEP);
+            } else if is_in("copied", node.kind()) {
+                budget.spend(node.byte_range().len())?;
+            }
             let children: Vec<_> = node.named_children(&mut node.walk()).collect();
             script.is_plain &= is_in("plain", node.kind());
             script.visit(node, &children, line);
@@ -151,18 +199,20 @@ impl Script {
                 "string" | "raw_string" => texts.push(Word::of(node, line).text),
                 _ => {}
             }
-            stack.extend(children.into_iter().rev());
+            // `a && b && c` nests in the tree alone.
+            let below = level + usize::from(node.kind() != "list");
+            stack.extend(children.into_iter().rev().map(|child| (child, below)));
         }
         if script.commands.iter().flat_map(Command::starts).any(|words| is_in("shells", words[0].program())) {
             for text in texts {
-                let inner = Self::parse_nested(&text, depth + 1);
+                let inner = Self::parse_nested(&text, depth + 1, budget)?;
                 script.is_parsed &= depth < NESTING_LIMIT;
                 script.quoted.extend(inner.commands.into_iter().chain(inner.quoted));
                 script.pipelines.extend(inner.pipelines);
             }
         }
         script.is_plain &= script.is_parsed;
-        script
+        Ok(script)
     }
 
     fn visit(&mut self, node: Node<'_>, children: &[Node<'_>], line: &str) {
@@ -210,6 +260,14 @@ impl Script {
         });
         bare.chain(commands().map(Command::text)).chain(self.pipelines.iter().cloned()).collect()
     }
+}
+
+fn bracket_depth(line: &str) -> usize {
+    let depths = line.bytes().scan(0_usize, |depth, byte| {
+        *depth = (*depth + usize::from(b"([{".contains(&byte))).saturating_sub(usize::from(b")]}".contains(&byte)));
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
 }
 
 fn is_in(class: &str, word: &str) -> bool {

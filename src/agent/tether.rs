@@ -11,13 +11,18 @@ const WATCH: &str = r#"( { while kill -0 "$PPID"; do sleep 1 || exit; done; kill
 exec "$@""#;
 
 /// The sandboxes need none of this: their commands end with them.
-pub(crate) struct Tethered;
+pub(crate) struct Tethered {
+    /// The variables that its commands do not get.
+    pub(crate) withheld: Vec<String>,
+}
 
 impl Runner for Tethered {
     fn run(&mut self, pipeline: &[Process], cancel: &AtomicBool) -> io::Result<Exit> {
         let mut pipeline = pipeline.to_vec();
         for process in pipeline.iter_mut().filter(|_| cfg!(unix)) {
             process.argv.splice(..0, ["bash", "-c", WATCH, "bash"].map(str::to_owned));
+            let unset = self.withheld.iter().flat_map(|name| ["-u", name]);
+            process.argv.splice(..0, ["env"].into_iter().chain(unset).map(str::to_owned));
         }
         HostRunner::default().run(&pipeline, cancel)
     }

@@ -1,22 +1,24 @@
 //! From a tool call, through the gate, to its result.
 
 use std::io;
+use std::sync::atomic::Ordering;
 
 use super::act::{Act, Answer, Work};
 use super::detail::{Detail, Period};
 use super::hooks::Moment;
-use super::policy::{self, Decision};
+use super::policy::{self, Decision, Mode};
 use super::shell::{Command, Script};
 use super::tools::{bash, change};
 use super::{Agent, Host, Job, Notice, Outcome};
 use crate::model::{Message, ToolCall};
 use crate::pipeline::{Approved, Approver, Consent, Review, approve};
 use crate::plan::Effect;
+use crate::sys::secret_files;
 use crate::text::display::{head, shorten};
 use crate::tools::Failure;
 
 const RESULT_LIMIT: usize = 64 << 10;
-/// Tools that quote files. Guessing at secrets there would garble code that the model has to edit.
+/// Tools that quote files, and mask each as a whole. Guessing at more would garble code that the model has to edit.
 const VERBATIM: [&str; 2] = ["read_file", "grep"];
 
 /// Says yes for a rule, or else asks.
@@ -95,10 +97,18 @@ impl<'a> Agent<'a> {
         {
             act.needs_person.push("it holds a zyra command that may grant or reveal something".to_owned());
         }
+        if self.is_sandboxed() && matches!(act.work, Work::Shell { .. }) {
+            act.secret_files.retain(|place| !secret_files::is_dotenv(&place.path));
+        }
+        workspace.is_web_open.store(self.setup.mode == Mode::Auto, Ordering::Relaxed);
+        let secrecy = policy::unnamed_secret(&act, workspace).map(|place| {
+            let name = &place.names[0];
+            format!("{name} may hold secrets, which only a yes or the rule Read({name}) lets the model see")
+        });
         let is_allowed = match policy::decide(name, &act, self.setup.mode, workspace) {
             Decision::Refuse(reason) => return Err(refusal(&reason)),
             Decision::Ask if !host.can_ask() => {
-                let needs_person = act.needs_person.first().map(String::as_str);
+                let needs_person = act.needs_person.first().or(secrecy.as_ref()).map(String::as_str);
                 host.notify(Notice::NobodyToAsk { call, needs_person });
                 let why = needs_person.unwrap_or("no rule allows it");
                 return Err(refusal(&format!(
@@ -115,16 +125,26 @@ impl<'a> Agent<'a> {
             let least = if script.writes.is_empty() { Effect::Reads } else { Effect::Writes };
             act.effect = effects.fold(if script.is_plain { least } else { Effect::Unknown }, Effect::max);
         }
-        act.lines.iter_mut().for_each(|line| *line = workspace.secrets.mask_known(line));
-        let approved = approve(act, &mut Gatekeeper { is_allowed, host })?;
-        Ok((approved.ok_or_else(|| refusal("the user said no"))?, !is_allowed))
+        act.needs_person.extend(secrecy);
+        let approved =
+            approve(act, &mut Gatekeeper { is_allowed, host })?.ok_or_else(|| refusal("the user said no"))?;
+        if let Some(site) = approved.action().site.as_ref().filter(|_| !is_allowed) {
+            workspace.grant_host(&site.host);
+        }
+        Ok((approved, !is_allowed))
+    }
+
+    fn is_sandboxed(&self) -> bool {
+        self.setup.is_sandboxed || self.team.present().is_some_and(|member| member.runner.is_some())
     }
 
     fn perform(&mut self, approved: &Approved<Act<'a>>, was_asked: bool, host: &mut dyn Host) -> Answer {
         let (act, workspace) = (approved.action(), self.setup.workspace);
         if self.is_cancelled() {
             return Err(Failure("not run: the user interrupted".to_owned()));
-        } else if act.needs_consent && act.effect != Effect::Reads || matches!(act.work, Work::Shell { .. }) {
+        } else if act.needs_consent && act.site.is_none() && act.effect != Effect::Reads
+            || matches!(act.work, Work::Shell { .. })
+        {
             self.has_changed = true;
             workspace.note_change();
         }
@@ -149,7 +169,7 @@ impl<'a> Agent<'a> {
                     recording.caveat("whatever the agent's shell commands changed, other than by `>`");
                 }
                 let runner = self.team.runner().unwrap_or(&mut self.setup.runner);
-                bash::run(line, *timeout, &workspace.root, runner.as_mut(), self.setup.cancel)
+                bash::run(line, *timeout, workspace, runner.as_mut(), self.setup.cancel)
             }
             Work::Edit(edit) => {
                 self.keep(&edit.path, &format!("edit {}", act.subjects[0]), host)?;

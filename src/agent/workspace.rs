@@ -2,19 +2,23 @@
 //!
 //! Invariant: a path is judged by where it really leads, with every link resolved.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 
 use super::policy::Rules;
 use crate::graph::{self, Graph};
-use crate::sys::files;
+use crate::sys::{files, secret_files};
 use crate::text::redact::Secrets;
 use crate::tools::Failure;
 
 pub(super) const FILE_LIMIT: u64 = 16 << 20;
+const PATH_LIMIT: usize = 4096;
+/// A folder with one of these is a virtual environment or a cache, which holds other people's code.
+const TOOL_MARKS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
 /// What is written here can start programs or loosen rules.
 const GUARDED: [&str; 4] = [".git", ".zyra", ".zyra_wizard.yaml", super::project::FILE_NAME];
 /// Where a project's assets appear, to the file tools as in a sandbox.
@@ -35,8 +39,13 @@ pub(crate) struct Workspace {
     /// The digest of each file as the model last saw it.
     seen: Mutex<HashMap<PathBuf, String>>,
     is_graph_fresh: Mutex<bool>,
+    /// The hosts that a person has said yes to.
+    hosts: Mutex<HashSet<String>>,
+    /// Whether the mode lets a redirect lead to any host.
+    pub(super) is_web_open: AtomicBool,
 }
 
+#[derive(Clone)]
 pub(super) struct Place {
     pub(super) path: PathBuf,
     /// Its real name, relative to the root if it is inside, and then its other spellings.
@@ -49,11 +58,14 @@ pub(super) struct Place {
 impl Workspace {
     pub(crate) fn new(root: &Path, home: &Path, state: &Path, rules: Rules) -> Self {
         let [root, home, state] = [root, home, state].map(|path| resolve(path).unwrap_or_else(|_| path.to_owned()));
-        let (secrets, assets, recipes, seen, is_graph_fresh) = Default::default();
-        Self { root, home, state, rules, secrets, assets, recipes, seen, is_graph_fresh }
+        let (secrets, assets, recipes, seen, is_graph_fresh, hosts, is_web_open) = Default::default();
+        Self { root, home, state, rules, secrets, assets, recipes, seen, is_graph_fresh, hosts, is_web_open }
     }
 
     pub(super) fn locate(&self, given: &str) -> Result<Place, Failure> {
+        if given.len() > PATH_LIMIT {
+            return Err(Failure(format!("the path is longer than the limit of {PATH_LIMIT} bytes")));
+        }
         let joined = given.strip_prefix("~/").map_or_else(|| self.root.join(given), |rest| self.home.join(rest));
         let in_assets = self.assets.as_ref().zip(Path::new(given).strip_prefix(ASSETS).ok());
         let joined = in_assets.map_or(joined, |(assets, rest)| assets.join(rest));
@@ -78,8 +90,67 @@ impl Workspace {
         [relative, Some(path.to_owned()), from_home].iter().flatten().map(|it| it.display().to_string()).collect()
     }
 
+    /// Why what is at `place` may hold secrets, if it may.
+    pub(super) fn secrecy(&self, place: &Place) -> Option<&'static str> {
+        let given = place.names.last().map(Path::new).filter(|given| given.is_relative());
+        // A folder called `.env` is a virtual environment.
+        let is_named = self.is_named_secret(&place.path) || given.is_some_and(secret_files::is_dotenv);
+        if is_named && !(place.path.is_dir() && secret_files::is_dotenv(&place.path)) {
+            Some("it is named like a file of secrets")
+        } else {
+            self.is_ignored_and_hidden(&place.path).then_some("it is hidden, and git ignores it")
+        }
+    }
+
+    pub(super) fn is_named_secret(&self, path: &Path) -> bool {
+        let base = [Some(&self.root), self.assets.as_ref()].into_iter().flatten().find(|base| path.starts_with(base));
+        let is_keys = path == self.state.join("keys.json") || path == self.state.join("memory/tokens.json");
+        is_keys || secret_files::is_secret(base.and_then(|base| path.strip_prefix(base).ok()).unwrap_or(path))
+    }
+
+    fn is_ignored_and_hidden(&self, path: &Path) -> bool {
+        let Ok(relative) = path.strip_prefix(&self.root) else { return false };
+        let is_hidden = relative.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+        let is_tools = || {
+            let mut folders = path.ancestors().take_while(|folder| *folder != self.root);
+            folders.any(|folder| TOOL_MARKS.iter().any(|mark| folder.join(mark).is_file()))
+        };
+        if !is_hidden || !path.exists() || is_tools() {
+            return false;
+        }
+        let target = path.to_owned();
+        let mut walk = super::tools::walk::unignored(&self.root, move |on_the_way| target.starts_with(on_the_way));
+        !walk.any(|entry| entry.path() == path)
+    }
+
+    /// The text of the file at `path` as a model may see it, with every line in its place.
+    pub(super) fn masked(&self, path: &Path, text: &str) -> String {
+        if self.is_named_secret(path) { self.secrets.mask_secret_file(text) } else { self.secrets.mask_code(text) }
+    }
+
+    pub(super) fn grant_host(&self, host: &str) {
+        self.hosts.lock().unwrap_or_else(PoisonError::into_inner).insert(host.to_owned());
+    }
+
+    pub(super) fn is_granted(&self, host: &str) -> bool {
+        self.hosts.lock().unwrap_or_else(PoisonError::into_inner).contains(host)
+    }
+
     pub(super) fn note_seen(&self, path: &Path, text: &str) {
-        self.seen.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned(), files::digest(text));
+        self.note_digest(path, files::digest(text));
+    }
+
+    pub(super) fn has_seen(&self, path: &Path) -> bool {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner).contains_key(path)
+    }
+
+    /// Takes back [`note_seen`](Self::note_seen), and gives what it noted.
+    pub(super) fn forget_seen(&self, path: &Path) -> Option<String> {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner).remove(path)
+    }
+
+    pub(super) fn note_digest(&self, path: &Path, digest: String) {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned(), digest);
     }
 
     /// Whether the model has seen the file, and it was different then.

@@ -97,7 +97,7 @@ fn embedder(context: &Context) -> Result<Option<Embedder>> {
     if !wish.unwrap_or(is_chosen || named.is_some()) {
         return Ok(None);
     }
-    let choice = Choice::resolve(&Flags::default(), context)?;
+    let choice = Choice::needing_model(&Flags::default(), context)?;
     let Some(model) = choice.preset.and_then(|preset| named.or_else(|| preset.embedding_model.clone())) else {
         return Ok(None);
     };

@@ -22,7 +22,7 @@ pub(super) fn extractors(context: &Context) -> Result<Extractors> {
     let at_home = |word: String| {
         word.strip_prefix("~/").map_or(word.clone(), |rest| context.home.join(rest).display().to_string())
     };
-    let provider = Choice::resolve(&Flags::default(), context)?.connect(context)?;
+    let provider = Choice::needing_model(&Flags::default(), context)?.connect(context)?;
     Ok(Extractors { provider: provider.map(Into::into), command: command.into_iter().map(at_home).collect() })
 }
 

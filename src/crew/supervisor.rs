@@ -21,7 +21,7 @@ use super::meter::Meter;
 use super::session::{excerpt, spelling, tokens};
 use super::turn::{Event, Row, describe_call};
 use super::{Error, Result, Session, Status, Store, processes, watchers};
-use crate::agent::session::mask;
+use crate::agent::secrets::mask;
 use crate::sys::process::{self, Collector, Keep};
 use crate::text::display::{head, tail};
 use crate::text::redact::Secrets;

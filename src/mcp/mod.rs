@@ -4,3 +4,6 @@ pub(crate) mod client;
 mod server;
 
 pub(crate) use self::server::Server;
+
+/// Of one message, in either direction. Parsed, it can take a hundred times as much.
+const MESSAGE_LIMIT: usize = 4 << 20;

@@ -11,6 +11,7 @@ use rmcp::model::{
     PromptArgument, PromptMessage, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -38,7 +39,9 @@ impl Server {
     /// Serves `actor` until stdin ends.
     pub(crate) fn serve_stdio(self, actor: Actor) -> io::Result<()> {
         Runtime::new()?.block_on(async {
-            match (Self { actor: Some(actor), ..self }).serve(rmcp::transport::stdio()).await {
+            let (input, output) = rmcp::transport::stdio();
+            let transport = AsyncRwTransport::new_server(input, output).with_max_line_length(super::MESSAGE_LIMIT);
+            match (Self { actor: Some(actor), ..self }).serve(transport).await {
                 Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
                 Err(error) => Err(io::Error::other(error)),

@@ -117,6 +117,26 @@ impl Message {
     pub fn vendor_data(&self, key: &str) -> Option<&Value> {
         self.vendor.get(key)
     }
+
+    pub(crate) fn text_mut(&mut self) -> &mut String {
+        &mut self.text
+    }
+
+    /// The arguments of each call.
+    pub(crate) fn arguments_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.tool_calls.iter_mut().map(|call| &mut call.arguments)
+    }
+}
+
+/// About the bytes that `value` takes as text, and more where it has many small parts, which cost more to hold.
+pub(crate) fn weight(value: &Value) -> usize {
+    const PART: usize = 16;
+    PART + match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(weight).sum(),
+        Value::Object(fields) => fields.iter().map(|(key, field)| key.len() + weight(field)).sum(),
+        _ => 0,
+    }
 }
 
 /// The model's wish to use a [`Tool`](super::Tool).

@@ -11,6 +11,7 @@ mod request;
 use std::sync::atomic::AtomicBool;
 
 pub use error::{Error, ErrorKind};
+pub(crate) use message::weight;
 pub use message::{Message, Role, ToolCall};
 pub use mock::Mock;
 pub use reply::{Event, Reply, Usage};

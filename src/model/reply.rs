@@ -44,6 +44,10 @@ impl Reply {
         self.usage
     }
 
+    pub(crate) fn message_mut(&mut self) -> &mut Message {
+        &mut self.message
+    }
+
     /// The turn as it goes back into the conversation, vendor data included.
     pub fn into_message(self) -> Message {
         self.message

@@ -77,6 +77,9 @@ pub(super) fn decode(event: &Value, reply: &mut PartialReply) {
 }
 
 fn start_block(index: u64, block: &Value, reply: &mut PartialReply) {
+    if block["type"] != "text" {
+        reply.keep(block);
+    }
     match text(&block["type"]) {
         "text" => reply.say(&block["text"]),
         "thinking" | "redacted_thinking" => {
@@ -98,6 +101,8 @@ fn start_block(index: u64, block: &Value, reply: &mut PartialReply) {
 fn extend_block(index: u64, delta: &Value, reply: &mut PartialReply) {
     reply.say(&delta["text"]);
     reply.think(&delta["thinking"]);
+    reply.keep(&delta["partial_json"]);
+    reply.keep(&delta["signature"]);
     if let Some(call) = reply.calls.iter_mut().rfind(|call| call.index == Some(index)) {
         call.arguments.push_str(text(&delta["partial_json"]));
     }

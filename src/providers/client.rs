@@ -13,14 +13,15 @@ use super::endpoint::Endpoint;
 use super::failure::{self, Failure, Retry};
 use super::frames::Frames;
 use super::transport::{self, Transport};
-use super::wire::{PartialReply, Wire, items};
+use super::wire::{CALL_LIMIT, PartialReply, Wire, items};
 use crate::model::{Error, ErrorKind, Event, OnEvent, Provider, Reply, Request};
 use crate::text::redact::Secrets;
 
 const FIRST_DELAY: Duration = Duration::from_millis(500);
 const LONGEST_DELAY: Duration = Duration::from_secs(60);
 const TEXT_LIMIT: usize = 2 << 20;
-const CALL_LIMIT: usize = 1000;
+/// Of tool calls, and of reasoning that goes back to the server.
+const KEPT_LIMIT: usize = 4 << 20;
 const EMBEDDING_BATCH: usize = 64;
 
 /// Fields that some servers refuse and a call can do without: the word in the complaint, the object, the key.
@@ -112,7 +113,7 @@ impl Client {
             let chunk = response.chunk().await?;
             is_open = chunk.is_some();
             let arrived = match chunk {
-                Some(chunk) => frames.push(chunk.as_ref()),
+                Some(chunk) => frames.push(chunk.as_ref())?,
                 None => frames.finish()?.into_iter().collect(),
             };
             for frame in arrived {
@@ -131,7 +132,10 @@ impl Client {
                     // The receiver outlives the call.
                     let _ = events.send(event);
                 }
-                if reply.calls.len() > CALL_LIMIT {
+                if reply.kept > KEPT_LIMIT {
+                    let cause = format!("the reply's tool calls are larger than the limit of {} MiB", KEPT_LIMIT >> 20);
+                    return Err(Error::new(ErrorKind::Truncated, cause).into());
+                } else if reply.calls.len() > CALL_LIMIT {
                     let cause = format!("the reply has more than {CALL_LIMIT} tool calls");
                     return Err(Error::new(ErrorKind::Truncated, cause).into());
                 }

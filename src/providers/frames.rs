@@ -8,6 +8,9 @@ use serde_json::Value;
 use crate::model::{Error, ErrorKind};
 use crate::text::display::shorten;
 
+/// Parsed, an event can take forty times its size.
+const EVENT_LIMIT: usize = 4 << 20;
+
 #[derive(Debug, PartialEq)]
 pub(super) enum Frame {
     Json(Value),
@@ -23,15 +26,19 @@ pub(super) struct Frames {
 }
 
 impl Frames {
-    pub(super) fn push(&mut self, chunk: &[u8]) -> Vec<Frame> {
+    pub(super) fn push(&mut self, chunk: &[u8]) -> Result<Vec<Frame>, Error> {
         let mut frames = Vec::new();
         for piece in chunk.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
             self.line.extend(piece);
+            if self.line.len() + self.pending.len() > EVENT_LIMIT {
+                let cause = format!("an event of the reply is larger than the limit of {} MiB", EVENT_LIMIT >> 20);
+                return Err(Error::new(ErrorKind::Truncated, cause));
+            }
             if matches!(piece.last(), Some(b'\n' | b'\r')) {
                 frames.extend(self.end_line());
             }
         }
-        frames
+        Ok(frames)
     }
 
     /// The value that the body ends with, if it has not been returned yet.
@@ -77,7 +84,7 @@ mod tests {
 
     fn read(body: &str) -> Result<Vec<Frame>, Error> {
         let mut frames = Frames::default();
-        let mut read: Vec<_> = body.bytes().flat_map(|byte| frames.push(&[byte])).collect();
+        let mut read: Vec<_> = body.bytes().flat_map(|byte| frames.push(&[byte]).unwrap()).collect();
         read.extend(frames.finish()?);
         Ok(read)
     }

@@ -47,6 +47,7 @@ fn encode_message(message: &Message) -> Value {
 pub(super) fn decode(line: &Value, reply: &mut PartialReply) {
     reply.think(&line["message"]["thinking"]);
     reply.say(&line["message"]["content"]);
+    reply.keep(&line["message"]["tool_calls"]);
     reply.calls.extend(items(&line["message"]["tool_calls"]).iter().map(|call| PartialCall {
         id: text(&call["id"]).to_owned(),
         name: text(&call["function"]["name"]).to_owned(),

@@ -59,7 +59,15 @@ pub(super) fn decode(chunk: &Value, reply: &mut PartialReply) {
     reply.say(&delta["content"]);
     items(&delta["content"]).iter().for_each(|part| reply.say(&part["text"]));
     reply.refusal.push_str(text(&delta["refusal"]));
-    items(&delta["tool_calls"]).iter().for_each(|piece| decode_call(piece, &mut reply.calls));
+    for piece in items(&delta["tool_calls"]) {
+        let function = &piece["function"];
+        [&piece["id"], &piece[EXTRA], &function["name"], &function["arguments"]]
+            .into_iter()
+            .for_each(|part| reply.keep(part));
+        if reply.calls.len() <= wire::CALL_LIMIT {
+            decode_call(piece, &mut reply.calls);
+        }
+    }
     items(&delta[REASONING]).iter().for_each(|piece| decode_reasoning(piece, reply));
     reply.end = match text(&choice["finish_reason"]) {
         "" if !is_whole => reply.end,
@@ -99,13 +107,18 @@ fn decode_reasoning(piece: &Value, reply: &mut PartialReply) {
     let continues =
         |last: &&mut Value| last["type"] == piece["type"] && last["index"] == piece["index"] && piece["data"].is_null();
     let Some(last) = reply.reasoning.values_mut().next_back().filter(continues) else {
+        reply.keep(piece);
         reply.reasoning.insert(count, piece.clone());
         return;
     };
+    let mut added = 0;
     for (key, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
         match key.as_str() {
             "text" | "summary" => wire::append(last, key, text(value)),
+            _ if last[key] == *value => continue,
             _ => last[key] = value.clone(),
         }
+        added += value.as_str().map_or_else(|| crate::model::weight(value), str::len);
     }
+    reply.kept += added;
 }

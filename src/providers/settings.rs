@@ -98,6 +98,11 @@ impl Settings {
             let cause = format!("there is no key for {}", self.preset.name);
             return Err(Error::new(ErrorKind::Credentials, cause).with_hint(self.preset.key_advice()));
         }
+        let is_spelled_out = self.base_url.as_ref().is_none_or(|url| url.contains("://"));
+        if self.key.is_some() && !(endpoint.is_encrypted() || endpoint.is_loopback() || is_spelled_out) {
+            return Err(Error::new(ErrorKind::Settings, format!("the key would travel to {endpoint} unencrypted"))
+                .with_hint("start the base URL with https://, or with http:// if you mean that"));
+        }
         Client::new(self, endpoint)
     }
 

@@ -142,6 +142,8 @@ pub(super) struct Body<'a> {
 impl Body<'_> {
     /// Framing takes some fifty times the size of the text in it, so this holds the longest reply of any model.
     const LIMIT: usize = 64 << 20;
+    /// Of a list of models, or a batch of embeddings.
+    const DOCUMENT_LIMIT: usize = 16 << 20;
 
     pub(super) async fn chunk(&mut self) -> Result<Option<impl AsRef<[u8]> + use<>>, Failure> {
         let chunk = self.response.chunk().await.map_err(|error| self.transport.explain(error))?;
@@ -156,6 +158,9 @@ impl Body<'_> {
         let mut bytes = Vec::new();
         while let Some(chunk) = self.chunk().await? {
             bytes.extend(chunk.as_ref());
+            if bytes.len() > Self::DOCUMENT_LIMIT {
+                return Err(too_large(Self::DOCUMENT_LIMIT).into());
+            }
         }
         let malformed = |error| Error::new(ErrorKind::Protocol, format!("the answer is not JSON: {error}"));
         let value = serde_json::from_slice(&bytes).map_err(malformed)?;

@@ -10,6 +10,8 @@ use super::frames::Frame;
 use super::{Settings, anthropic, failure, ollama, openai};
 use crate::model::{Error, ErrorKind, Event, Message, Reply, Request, Tool, ToolCall, Usage};
 
+pub(super) const CALL_LIMIT: usize = 1000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Wire {
@@ -90,6 +92,8 @@ pub(super) struct PartialReply {
     pub(super) calls: Vec<PartialCall>,
     /// Pieces of reasoning that must be sent back, by their position.
     pub(super) reasoning: BTreeMap<u64, Value>,
+    /// About the bytes that the calls and that reasoning take.
+    pub(super) kept: usize,
     pub(super) input_tokens: u64,
     pub(super) output_tokens: u64,
     pub(super) end: Option<End>,
@@ -117,6 +121,15 @@ impl PartialReply {
     pub(super) fn close(&mut self) {
         self.end.get_or_insert(End::Complete);
         self.is_closed = true;
+    }
+
+    /// Counts the contents of a piece that is held until the reply is whole.
+    pub(super) fn keep(&mut self, piece: &Value) {
+        self.kept += match piece {
+            Value::Null => 0,
+            Value::String(text) => text.len(),
+            other => crate::model::weight(other),
+        };
     }
 
     pub(super) fn say(&mut self, piece: &Value) {

@@ -73,12 +73,6 @@ pub(crate) fn check_overlay() -> Result {
 }
 
 impl Bubblewrap {
-    pub(crate) fn new(settings: &Settings, mounts: &Mounts, host: &Host) -> Result<Self> {
-        let mut runner = Self::with_dotenv(settings, mounts, host)?;
-        runner.view.hide_dotenv(mounts);
-        Ok(runner)
-    }
-
     /// With a workspace whose changes go to `upper`.
     pub(super) fn over(
         upper: PathBuf,
@@ -87,12 +81,12 @@ impl Bubblewrap {
         mounts: &Mounts,
         host: &Host,
     ) -> Result<Self> {
-        let mut runner = Self::with_dotenv(settings, mounts, host)?;
+        let mut runner = Self::new(settings, mounts, host)?;
         runner.overlay = Some([upper, work]);
         Ok(runner)
     }
 
-    fn with_dotenv(settings: &Settings, mounts: &Mounts, host: &Host) -> Result<Self> {
+    pub(crate) fn new(settings: &Settings, mounts: &Mounts, host: &Host) -> Result<Self> {
         let program = find()?;
         let scratch = SCRATCH.into_iter().chain(host.variable("XDG_RUNTIME_DIR")).flat_map(fs::canonicalize);
         let base = scratch.map(|folder| (folder, Layer::Scratch)).chain([("/".into(), Layer::ReadOnly)]);
@@ -108,6 +102,7 @@ impl Bubblewrap {
             view.show(Path::new("/etc/resolv.conf"));
         }
         view.hide_keys();
+        view.hide_dotenv(mounts);
         let is_usual = |name: &str| {
             let mut usual = listed(include_str!("variables.txt"));
             usual.any(|it| it.strip_suffix('*').map_or(it == name, |start| name.starts_with(start)))

@@ -5,9 +5,11 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::{Error, Host, Mounts, Result, listed};
-use crate::sys::files;
+use crate::sys::{files, secret_files};
 
 const LINK_LIMIT: usize = 40;
+/// Deep enough for the packages of a repository, as in `apps/web/server/.env`.
+const DOTENV_DEPTH: usize = 3;
 const POINTER_LIMIT: u64 = 8 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,10 +77,14 @@ impl View {
         self.hide(&self.state.clone());
     }
 
-    /// `.env` is where a project keeps its keys. A folder of that name is a virtual environment.
+    /// `.env` and its kin are where a project keeps its keys. A folder of that name is a virtual environment.
     pub(super) fn hide_dotenv(&mut self, mounts: &Mounts) {
-        let files = mounts.projects.iter().chain([&mounts.workspace]).map(|folder| folder.join(".env"));
-        files.filter(|file| file.is_file()).for_each(|file| self.hide(&file));
+        for folder in mounts.projects.iter().chain([&mounts.workspace]) {
+            // A search of a very large folder may end before it meets the usual one.
+            let usual = Some(folder.join(".env")).filter(|file| file.is_file());
+            let found = secret_files::find(folder, DOTENV_DEPTH, secret_files::is_dotenv);
+            usual.iter().chain(&found).for_each(|file| self.hide(file));
+        }
     }
 
     /// Hides the Unix sockets that are bound now. A read-only mount would not keep a program from connecting to one.
@@ -215,6 +221,16 @@ mod tests {
             "mkdir work/.venv; ln -s ../../home/papers work/.venv/bin; echo gitdir: ../home/papers > work/.git";
         let (_keep, root, view, _) = view(script, "absent");
         assert!(view.is_visible(&root.join("work")) && !view.is_visible(&root.join("home/papers")));
+    }
+
+    #[test]
+    fn every_dotenv_is_hidden_but_no_example_and_no_virtual_environment() {
+        let script = "cd work; mkdir -p api py/.env; touch .env .env.local api/.env .env.example";
+        let (_keep, root, mut view, mounts) = view(script, "absent");
+        view.hide_dotenv(&mounts);
+        let seen = [".env", ".env.local", "api/.env", ".env.example", "py/.env"]
+            .map(|it| view.is_visible(&root.join("work").join(it)));
+        assert_eq!(seen, [false, false, false, true, true]);
     }
 
     #[test]

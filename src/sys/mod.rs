@@ -8,3 +8,4 @@ pub(crate) mod jsonl;
 pub(crate) mod names;
 pub(crate) mod paths;
 pub(crate) mod process;
+pub(crate) mod secret_files;

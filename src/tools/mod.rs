@@ -17,6 +17,8 @@ use serde_json::{Map, Value};
 
 use crate::memory::{Actor, Role};
 
+const ARGUMENTS_LIMIT: usize = 1 << 20;
+
 type Run = dyn Fn(Value, &Call<'_>) -> Result<Output, Failure> + Send + Sync;
 
 pub(crate) struct Tool {
@@ -63,6 +65,9 @@ impl Tool {
     /// Blocks until done. An admin counts as a writer here.
     pub(crate) fn call(&self, arguments: Value, actor: &Actor, cancel: &AtomicBool) -> Result<Output, Failure> {
         actor.require(self.role)?;
+        if crate::model::weight(&arguments) > ARGUMENTS_LIMIT {
+            return Err(Failure(format!("the arguments are larger than the limit of {} MiB", ARGUMENTS_LIMIT >> 20)));
+        }
         (self.run)(arguments, &Call { actor: actor.as_agent(), cancel })
     }
 }

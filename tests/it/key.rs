@@ -98,3 +98,53 @@ fn concurrent_additions_lose_nothing() {
     });
     assert_eq!(world.zyra(&["key", "ls", "--json"]).json()["keys"].as_array().unwrap().len(), 6);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_a_keyring_plain_text_needs_a_yes() {
+    let mut world = World::new();
+    world.set("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/no-bus", world.root.display()));
+    let run = world.zyra_with_input(&["key", "add", "openai"], LONG);
+    assert!(run.code == 2 && run.stderr.contains("ZYRA_KEYRING=file"), "{run}");
+    for (answer, is_stored) in [("", false), ("y", true)] {
+        let mut terminal = world.terminal(&["key", "add", "openai"]);
+        for (question, answer) in [("as you type): ", LONG), ("as plain text", answer)] {
+            terminal.exp_string(question).unwrap();
+            terminal.send_line(answer).unwrap();
+        }
+        terminal.exp_eof().unwrap();
+        assert_eq!(world.home.join(".zyra/keys.json").exists(), is_stored);
+    }
+}
+
+#[test]
+fn a_key_alone_serves_the_agent_and_the_planner_only_after_a_yes() {
+    let plan = ["wizard", "--dry-run", "--prompt", "convert a.grib2 to netcdf"];
+    for (answer, is_used) in [("", false), ("y", true)] {
+        let server = Server::script(vec![Answer::text("```\nzyra --help\n```")]);
+        let mut world = world();
+        world.set("OPENAI_API_KEY", LONG).set("OPENAI_BASE_URL", &server.address);
+        let run = world.zyra(&plan).success();
+        assert!(run.stderr.contains("--provider openai") && server.received().is_empty(), "{run}");
+
+        let mut terminal = world.terminal(&plan);
+        terminal.exp_string("for planning? [y/N]: ").unwrap();
+        terminal.send_line(answer).unwrap();
+        terminal.exp_eof().unwrap();
+        let before = server.received().len();
+        assert!(!world.terminal(&plan).exp_eof().unwrap().contains("[y/N]"));
+        assert_eq!((before > 0, server.received().len() > before), (is_used, is_used));
+
+        let before = server.received().len();
+        world.zyra(&["agent", "run", "go"]).success();
+        assert_eq!(server.received().len(), before + 1);
+    }
+}
+
+#[test]
+fn a_key_travels_unencrypted_only_to_an_address_that_says_so() {
+    let build =
+        |url| zyra_wizard::providers::Settings::new("openai").unwrap().with_key(LONG).with_base_url(url).build();
+    assert!(build("llm.example:8080").unwrap_err().to_string().contains("unencrypted"));
+    assert!(["http://llm.example:8080", "localhost:8080", "llm.example"].into_iter().all(|url| build(url).is_ok()));
+}

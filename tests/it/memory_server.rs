@@ -102,3 +102,9 @@ fn mcp_only_proposes_even_for_the_admin_and_the_link_dies_with_the_server() {
     let status = served.ask(&admin, "GET /api/status", &json!({})).1;
     assert_eq!((&status["approved"], &status["pending"]), (&json!(0), &json!(1)));
 }
+
+#[test]
+fn an_address_that_other_machines_reach_is_refused() {
+    let run = World::new().zyra(&["memory", "serve", "--host", "0.0.0.0", "--port", "0"]);
+    assert!(run.code == 2 && run.stderr.contains("--allow-remote"), "{run}");
+}

@@ -1,5 +1,6 @@
 //! What `write_file` and `edit_file` share: where a file may be written, its diff, and the write itself.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use similar::TextDiff;
@@ -33,18 +34,51 @@ pub(super) fn act(
     if before.as_ref().is_some_and(|text| workspace.has_changed(&place.path, text)) {
         return Err(failure("it has changed since it was read; read it again"));
     }
+    // Whether an edit matches tells something of what the file holds.
+    let is_secret = before.is_some() && workspace.secrecy(&place).is_some();
+    if is_secret && !workspace.has_seen(&place.path) {
+        return Err(failure(
+            "it may hold secrets, so it is changed only once it has been read, with the user's approval",
+        ));
+    }
     let after = rewrite(before.as_deref()).map_err(|cause| failure(&cause))?;
     let old = before.as_deref().unwrap_or_default();
-    if after.matches(MASK).count() > old.matches(MASK).count() && workspace.secrets.mask_known(old) != old {
-        return Err(failure("this would replace a secret by its mask; edit only the lines around it"));
+    let (shown_old, shown_after) = (workspace.masked(&place.path, old), workspace.masked(&place.path, &after));
+    if writes_mask(old, &after, shown_old != old) {
+        return Err(failure(&format!(
+            "{MASK} stands for a hidden value and is never written; edit only the text around it"
+        )));
     }
-    let name = &place.names[0];
-    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(old, after.as_str());
-    let diff = diff.unified_diff().header(if before.is_some() { name } else { "/dev/null" }, name).to_string();
-    let lines = if diff.is_empty() { vec![name.clone()] } else { diff.lines().map(str::to_owned).collect() };
+    let name = place.names[0].clone();
+    let header = [format!("--- {}", if before.is_some() { &name } else { "/dev/null" }), format!("+++ {name}")];
+    let hunks = diff([old, &after], [&shown_old, &shown_after]);
+    let lines = if hunks.is_empty() { vec![name] } else { header.into_iter().chain(hunks).collect() };
     let needs_person = place.is_guarded.then(|| workspace::GUARD_REASON.to_owned()).into_iter().collect();
-    let work = Work::Edit(Edit { path: place.path, before, after });
-    Ok(Act { subjects: place.names, lines, effect: Effect::Writes, needs_consent: true, needs_person, work })
+    let act = Act::free("", Work::Edit(Edit { path: place.path, before, after })).needing_consent(Effect::Writes);
+    Ok(Act { subjects: place.names, lines, needs_person, ..act })
+}
+
+/// Whether `after` gains a mask, or has one on a new line where the model has seen masks for real secrets.
+fn writes_mask(old: &str, after: &str, hides_secrets: bool) -> bool {
+    let with_mask = |text| str::lines(text).filter(|line| line.contains(MASK)).collect::<HashSet<_>>();
+    after.matches(MASK).count() > old.matches(MASK).count()
+        || hides_secrets && !with_mask(after).is_subset(&with_mask(old))
+}
+
+/// The hunks between the `real` texts, with each line as it is in the `shown` ones.
+fn diff(real: [&str; 2], shown: [&str; 2]) -> Vec<String> {
+    let [old, new] = real.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let [shown_old, shown_new] = shown.map(|text| text.lines().collect::<Vec<_>>());
+    let (diff, mut rows) = (TextDiff::configure().timeout(DIFF_TIME).diff_slices(&old, &new), Vec::new());
+    for hunk in diff.unified_diff().iter_hunks() {
+        rows.push(hunk.header().to_string());
+        for change in hunk.iter_changes() {
+            let line = change.new_index().map_or_else(|| shown_old.get(change.old_index()?), |at| shown_new.get(at));
+            rows.push(format!("{}{}", change.tag(), line.unwrap_or(&"")));
+            rows.extend((!change.value().ends_with('\n')).then(|| "\\ No newline at end of file".to_owned()));
+        }
+    }
+    rows
 }
 
 pub(in crate::agent) fn apply(edit: &Edit, workspace: &Workspace) -> Result<(), Failure> {

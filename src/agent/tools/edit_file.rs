@@ -1,7 +1,8 @@
 //! `edit_file`.
 
 use super::{Class, Tool, change};
-use crate::agent::Workspace;
+use crate::agent::workspace::{FILE_LIMIT, Workspace};
+use crate::text::redact::MASK;
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 struct Arguments {
@@ -28,11 +29,21 @@ fn replace(text: &str, old: &str, new: &str, all: bool) -> Result<String, String
     let (plain, old) = (text.replace("\r\n", "\n"), old.replace("\r\n", "\n"));
     let Some(first) = old.chars().next() else { return Err("`old` is empty".to_owned()) };
     let places: Vec<_> = plain.match_indices(&old).map(|(at, _)| at).collect();
-    let Some(start) = places.first() else { return Err("`old` does not occur; read the file again".to_owned()) };
+    let Some(start) = places.first() else {
+        let advice = if old.contains(MASK) {
+            "leave out the hidden value that it has a mask for"
+        } else {
+            "read the file again"
+        };
+        return Err(format!("`old` does not occur; {advice}"));
+    };
     if !all && plain[start + first.len_utf8()..].contains(&old) {
         return Err(format!("`old` occurs {} times; add lines around it to make it unique", places.len().max(2)));
     }
     let new = if change::is_crlf(text) { change::with_crlf(new) } else { new.to_owned() };
+    if places.len().saturating_mul(new.len()) as u64 > FILE_LIMIT {
+        return Err(format!("the file would be larger than the limit of {} MiB", FILE_LIMIT >> 20));
+    }
     // Where in `plain` a carriage return was taken out.
     let returns: Vec<_> = text.match_indices("\r\n").enumerate().map(|(earlier, (at, _))| at - earlier).collect();
     let original = |at: usize| at + returns.partition_point(|&place| place < at);

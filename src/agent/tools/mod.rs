@@ -14,7 +14,7 @@ mod read_file;
 pub(crate) mod shared;
 mod todo_write;
 pub(crate) mod use_skill;
-mod walk;
+pub(super) mod walk;
 mod web_fetch;
 pub(crate) mod web_search;
 mod write_file;
@@ -27,6 +27,11 @@ use super::Workspace;
 use super::act::Act;
 use crate::model;
 use crate::tools::Failure;
+
+/// The tools that send what the model writes to other people's servers.
+pub(super) const WEB: [&str; 2] = ["web_fetch", "web_search"];
+const ARGUMENTS_LIMIT: usize = 2 << 20;
+const TOO_LARGE: &str = "the arguments are larger than the limit of 2 MiB; do the work in several calls";
 
 type Prepare<'a> = dyn Fn(Value) -> Result<Act<'a>, Failure> + 'a;
 
@@ -74,9 +79,24 @@ impl<'a> Tool<'a> {
         match arguments {
             Value::Null => (self.prepare)(Map::new().into()),
             Value::Object(_) => (self.prepare)(arguments),
+            _ if arguments == TOO_LARGE => Err(Failure(TOO_LARGE.to_owned())),
             _ => Err(Failure("invalid arguments: they must be one JSON object".to_owned())),
         }
     }
+}
+
+/// Leaves only the reason in place of arguments that are past the limit, so that nothing copies or stores them.
+pub(super) fn drop_if_too_large(arguments: &mut Value) {
+    if model::weight(arguments) > ARGUMENTS_LIMIT {
+        *arguments = TOO_LARGE.into();
+    }
+}
+
+fn check_length(what: &str, text: &str, limit: usize) -> Result<(), Failure> {
+    if text.len() > limit {
+        return Err(Failure(format!("the {what} is longer than the limit of {} KiB", limit >> 10)));
+    }
+    Ok(())
 }
 
 /// The tools that need no other part of the program. `hosts` may be fetched although they are private.

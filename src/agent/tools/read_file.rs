@@ -27,6 +27,8 @@ pub(super) fn tool(workspace: &Workspace) -> Tool<'_> {
             let text = workspace::read(path).map_err(|error| failure(&error))?;
             let text = text.ok_or_else(|| failure(&"there is no such file"))?;
             workspace.note_seen(path, &text);
+            // As a whole, since a part of a key does not look like one.
+            let text = workspace.masked(path, &text);
             let (skipped, total) = (it.offset.unwrap_or(1).saturating_sub(1), text.lines().count());
             if skipped >= total {
                 return Ok(format!("(the file has {total} lines)"));

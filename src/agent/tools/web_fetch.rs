@@ -3,15 +3,17 @@
 //! Invariant: each hop connects to the very addresses that were checked.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::sync::atomic::Ordering;
 
 use reqwest::Url;
 use reqwest::header::{CONTENT_TYPE, LOCATION};
 
 use super::{Class, Tool, http};
 use crate::agent::Workspace;
-use crate::agent::act::{Act, Answer};
+use crate::agent::act::{Act, Answer, Site};
 use crate::tools::Failure;
 
+const URL_LIMIT: usize = 16 << 10;
 const REDIRECT_LIMIT: usize = 10;
 /// Converting recurses once for each level.
 const NESTING_LIMIT: usize = 200;
@@ -26,21 +28,44 @@ struct Arguments {
 pub(super) fn tool<'a>(workspace: &'a Workspace, hosts: &'a [String]) -> Tool<'a> {
     let description = "Fetch an http or https address. HTML comes as Markdown, and other text as it is.";
     Tool::new("web_fetch", description, Class::Reads, move |it: Arguments| {
+        super::check_length("address", &it.url, URL_LIMIT)?;
         let url = Url::parse(&it.url).map_err(|error| Failure(format!("{}: {error}", it.url)))?;
         let (subjects, raw) = (subjects(&url), it.raw.unwrap_or(false));
+        let (site, shown) = (Site { host: host(&url), is_allowed: is_listed(&url, hosts) }, format!("fetch {url}"));
         let act = Act::call(it.url, move |cancel| http::block_on(fetch(url.clone(), raw, workspace, hosts), cancel));
-        Ok(Act { subjects, ..act })
+        Ok(Act { subjects, ..act }.sending(&shown, site))
     })
 }
 
 fn subjects(url: &Url) -> Vec<String> {
-    vec![url.to_string(), format!("domain:{}", url.host_str().unwrap_or_default().trim_end_matches('.'))]
+    vec![url.to_string(), format!("domain:{}", host(url))]
+}
+
+fn host(url: &Url) -> String {
+    url.host_str().unwrap_or_default().trim_end_matches('.').to_owned()
+}
+
+fn is_listed(url: &Url, hosts: &[String]) -> bool {
+    let place = format!("{}:{}", host(url), url.port_or_known_default().unwrap_or_default());
+    hosts.iter().any(|it| it.eq_ignore_ascii_case(&host(url)) || it.eq_ignore_ascii_case(&place))
+}
+
+/// Whether a redirect from the host `first` may lead to `url`. A site that passes a query on must not get round the question.
+fn may_follow(url: &Url, first: &str, workspace: &Workspace, hosts: &[String]) -> bool {
+    host(url).trim_start_matches("www.") == first.trim_start_matches("www.")
+        || workspace.is_web_open.load(Ordering::Relaxed)
+        || workspace.is_granted(&host(url))
+        || is_listed(url, hosts)
+        || subjects(url).iter().any(|subject| workspace.rules.allows("web_fetch", subject))
 }
 
 async fn fetch(mut url: Url, raw: bool, workspace: &Workspace, hosts: &[String]) -> Answer {
+    let first = host(&url);
     for _ in 0..=REDIRECT_LIMIT {
         if let Some(reason) = workspace.rules.denial("web_fetch", &subjects(&url)) {
             return Err(Failure(format!("{url}: {reason}")));
+        } else if !may_follow(&url, &first, workspace, hosts) {
+            return Err(Failure(format!("it redirects to another host; fetch {url} to have the user asked")));
         }
         let addresses = addresses(&url, hosts).await?;
         // A proxy would look the name up again.
@@ -78,8 +103,7 @@ async fn addresses(url: &Url, hosts: &[String]) -> Result<Vec<SocketAddr>, Failu
     let place = format!("{host}:{port}");
     let found = tokio::net::lookup_host(&place).await.map_err(|error| Failure(format!("{host}: {error}")))?;
     let found: Vec<_> = found.collect();
-    let is_allowed = hosts.iter().any(|it| it.eq_ignore_ascii_case(host) || it.eq_ignore_ascii_case(&place));
-    if !is_allowed && !found.iter().all(|address| is_public(address.ip())) {
+    if !is_listed(url, hosts) && !found.iter().all(|address| is_public(address.ip())) {
         return Err(Failure(format!("{place} is a private address; the user can allow it with --allow-host {place}")));
     }
     Ok(found)

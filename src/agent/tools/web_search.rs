@@ -5,7 +5,7 @@ use scraper::{ElementRef, Html, Selector};
 use serde_json::{Value, json};
 
 use super::{Class, Tool, http};
-use crate::agent::act::{Act, Answer};
+use crate::agent::act::{Act, Answer, Site};
 use crate::text::display::shorten;
 use crate::tools::Failure;
 
@@ -13,6 +13,7 @@ const DUCKDUCKGO: &str = "https://html.duckduckgo.com/html/";
 const EXA: &str = "https://api.exa.ai/search";
 const DEFAULT_RESULTS: usize = 8;
 const RESULT_LIMIT: usize = 25;
+const QUERY_LIMIT: usize = 4 << 10;
 const EXCERPT: usize = 500;
 
 /// Exa where there is a key for it, else DuckDuckGo.
@@ -36,21 +37,30 @@ pub(super) fn tool(engine: &Engine) -> Tool<'_> {
         Class::Reads,
         move |it: Arguments| {
             let limit = it.limit.unwrap_or(DEFAULT_RESULTS).clamp(1, RESULT_LIMIT);
-            Ok(Act::call(it.query.clone(), move |cancel| http::block_on(engine.search(&it.query, limit), cancel)))
+            super::check_length("query", &it.query, QUERY_LIMIT)?;
+            let host = Url::parse(engine.address())?.host_str().unwrap_or_default().to_owned();
+            let shown = format!("search {host} for: {}", it.query);
+            let act =
+                Act::call(it.query.clone(), move |cancel| http::block_on(engine.search(&it.query, limit), cancel));
+            Ok(act.sending(&shown, Site { host, is_allowed: false }))
         },
     )
 }
 
 impl Engine {
+    fn address(&self) -> &str {
+        self.url.as_deref().unwrap_or(if self.exa_key.is_some() { EXA } else { DUCKDUCKGO })
+    }
+
     async fn search(&self, query: &str, limit: usize) -> Answer {
         let client = if self.url.is_some() { http::client().no_proxy() } else { http::client() }.build()?;
         let request = match &self.exa_key {
             Some(key) => {
                 let body =
                     json!({"query": query, "numResults": limit, "contents": {"text": {"maxCharacters": EXCERPT}}});
-                client.post(self.url.as_deref().unwrap_or(EXA)).header("x-api-key", key).json(&body)
+                client.post(self.address()).header("x-api-key", key).json(&body)
             }
-            None => client.get(Url::parse_with_params(self.url.as_deref().unwrap_or(DUCKDUCKGO), [("q", query)])?),
+            None => client.get(Url::parse_with_params(self.address(), [("q", query)])?),
         };
         let response = request.send().await.map_err(http::failure)?;
         // This is how DuckDuckGo answers when it takes a client for a robot.

@@ -4,17 +4,18 @@ use std::io::{self, IsTerminal};
 
 use serde_json::{Value, json};
 
-use crate::cli::provider::keys::{self, Entry, Keys};
+use crate::cli::provider::keys::{add, store};
 use crate::cli::provider::{Choice, check};
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Context, Error, Kind, Result};
+use crate::keys::{self, Entry};
 use crate::providers::Preset;
 
 const NAME_LIMIT: usize = 64;
 
 /// Store API keys for the model providers
 ///
-/// Keys go into the system keyring, or into a file that only you can read where there is none. A key in the
+/// Keys go into the system keyring, or with your yes into a file that only you can read. A key in the
 /// environment always wins over a stored one.
 #[derive(Debug, clap::Args)]
 #[command(
@@ -97,27 +98,27 @@ pub(super) fn run(Args { action, json }: Args, context: &Context) -> Result {
         }
         Action::Add { key, .. } => {
             let (preset, name) = parse(&key.key)?;
-            let entry =
-                Keys::add(context, &preset.name, name.unwrap_or(keys::DEFAULT_NAME), &read_secret(preset, context)?)?;
-            done(&entry, format!("Stored {entry} in {}.", entry.whereabouts(context)))?;
+            let entry = add(&preset.name, name.unwrap_or(keys::DEFAULT_NAME), &read_secret(preset, context)?, context)?;
+            done(&entry, format!("Stored {entry} in {}.", store(context).whereabouts(&entry)))?;
             advise(&entry, preset, context);
             Ok(())
         }
         Action::Use(key) => {
             let (preset, name) = parse(&key.key)?;
-            let entry = Keys::activate(context, &preset.name, name)?;
+            let entry = store(context).activate(&preset.name, name)?;
             done(&entry, format!("{entry} is now the active key."))?;
             advise(&entry, preset, context);
             Ok(())
         }
         Action::Rm(key) => {
             let (preset, name) = parse(&key.key)?;
-            let entry = Keys::remove(context, &preset.name, name)?;
+            let keys::Changed { entry, leftover } = store(context).remove(&preset.name, name)?;
+            leftover.iter().for_each(|warning| context.ui.warn(warning));
             done(&entry, format!("Removed {entry}."))
         }
-        Action::Ls { check } => list(&Keys::read(context)?.entries, check, json, context),
+        Action::Ls { check } => list(&store(context).read()?.entries, check, json, context),
         Action::Check { key } => {
-            let mut keys = Keys::read(context)?;
+            let mut keys = store(context).read()?;
             if let Some((preset, name)) = key.as_deref().map(parse).transpose()? {
                 let found = keys.find(&preset.name, name)?.name.clone();
                 keys.entries.retain(|entry| entry.provider == preset.name && (name.is_none() || entry.name == found));
@@ -207,7 +208,7 @@ fn list(entries: &[Entry], check: bool, json: bool, context: &Context) -> Result
 
 fn show(key: &str, reveal: bool, json: bool, context: &Context) -> Result {
     let (preset, name) = parse(key)?;
-    let keys = Keys::read(context)?;
+    let keys = store(context).read()?;
     let entry = keys.find(&preset.name, name)?;
     let secret = entry.secret()?;
     let shown = match secret.len() {
@@ -222,7 +223,7 @@ fn show(key: &str, reveal: bool, json: bool, context: &Context) -> Result {
 }
 
 fn export(providers: &[String], json: bool, context: &Context) -> Result {
-    let keys = Keys::read(context)?;
+    let keys = store(context).read()?;
     let named = providers
         .iter()
         .map(|text| parse(text).and_then(|(preset, name)| Ok((preset, keys.find(&preset.name, name)?))));

@@ -1,9 +1,10 @@
 //! `zyra wizard --init`: asks for a provider, a model and a key, tries them, and saves them.
 
-use super::keys::{self, Keys};
+use super::keys::{add, store};
 use super::{Choice, Flags, OFFLINE, check, from};
 use crate::cli::env::Source;
 use crate::cli::{Context, Error, Kind, Result};
+use crate::keys;
 use crate::providers::{Preset, Wire};
 use crate::sys::files::{self, Access};
 
@@ -39,9 +40,9 @@ pub(in crate::cli) fn run(flags: &Flags, context: &Context) -> Result {
         }
     };
     if let Some(key) = typed_key {
-        let entry = Keys::add(context, &preset.name, keys::DEFAULT_NAME, &key)?;
-        Keys::activate(context, &preset.name, Some(&entry.name))?;
-        context.ui.print(format_args!("The key is in {}.", entry.whereabouts(context)))?;
+        let entry = add(&preset.name, keys::DEFAULT_NAME, &key, context)?;
+        store(context).activate(&preset.name, Some(&entry.name))?;
+        context.ui.print(format_args!("The key is in {}.", store(context).whereabouts(&entry)))?;
     }
     let base_url = choice.base_url.as_ref().filter(|url| matches!(url.source, Source::Flag | Source::Config));
     let mut values = vec![("provider", choice.name())];
@@ -98,7 +99,7 @@ fn ask_settings(choice: &mut Choice, preset: &Preset, flags: &Flags, context: &C
         None => format!("Key (from {source}; not shown as you type): "),
     };
     let typed = context.ui.ask_secret(&question)?;
-    (!typed.trim().is_empty()).then(|| keys::checked(&typed).map(str::to_owned)).transpose()
+    Ok((!typed.trim().is_empty()).then(|| keys::checked(&typed).map(str::to_owned)).transpose()?)
 }
 
 fn ask(question: &str, usual: &str, context: &Context) -> Result<String> {

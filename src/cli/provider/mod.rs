@@ -3,6 +3,7 @@
 //! Invariant: a key is sent only to a server that the user chose for that provider.
 
 pub(super) mod check;
+mod consent;
 pub(super) mod init;
 pub(super) mod keys;
 mod watched;
@@ -13,7 +14,6 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use self::keys::Keys;
 pub(super) use self::watched::Watched;
 use super::env::{Setting, Source};
 use super::{Context, Error, Kind, Result};
@@ -30,7 +30,7 @@ const LONGEST_TIMEOUT: f64 = 86_400.0;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[group(id = "llm")]
 pub(crate) struct Flags {
-    /// Who answers [default: openai if OPENAI_API_KEY is set, else offline]
+    /// Who answers [default: offline; for an agent, openai if OPENAI_API_KEY is set]
     #[arg(long, ignore_case = true, value_parser = clap::builder::PossibleValuesParser::new(names()))]
     pub(crate) provider: Option<String>,
     /// The provider's model
@@ -55,6 +55,8 @@ pub(super) struct Choice {
     /// `None` for `offline` and `mock`.
     pub(super) preset: Option<&'static Preset>,
     effort: Option<Effort>,
+    /// Whether the user named the provider.
+    is_chosen: bool,
 }
 
 /// A key, and where it came from.
@@ -72,14 +74,26 @@ fn first_set(context: &Context, names: &[impl AsRef<str>]) -> Option<Setting> {
 }
 
 impl Choice {
-    /// Flags, then the environment, then the config file. Reads no key and opens no connection.
+    /// For the planner, which needs no model: a key alone chooses one only with a yes, asked for once on a terminal.
     pub(super) fn resolve(flags: &Flags, context: &Context) -> Result<Self> {
+        consent::settle(Self::needing_model(flags, context)?, context.ui.is_terminal() && context.ui.can_ask(), context)
+    }
+
+    /// What [`resolve`](Self::resolve) gives when it cannot ask.
+    pub(super) fn unasked(flags: &Flags, context: &Context) -> Result<Self> {
+        consent::settle(Self::needing_model(flags, context)?, false, context)
+    }
+
+    /// For work that only a model can do. Flags, then the environment, then the config file, then OPENAI_API_KEY. Reads
+    /// no key and opens no connection.
+    pub(super) fn needing_model(flags: &Flags, context: &Context) -> Result<Self> {
         let config = context.config()?;
         let given = |setting: Option<Setting>| setting.filter(|setting| !setting.value.is_empty());
-        let mut provider = (flags.provider.as_ref().map(from(Source::Flag)))
+        let chosen = (flags.provider.as_ref().map(from(Source::Flag)))
             .or_else(|| context.env().setting("ZYRA_LLM_PROVIDER"))
-            .or_else(|| given(config.provider.as_ref().map(from(Source::Config))))
-            .unwrap_or_else(|| default_provider(context));
+            .or_else(|| given(config.provider.as_ref().map(from(Source::Config))));
+        let is_chosen = chosen.is_some();
+        let mut provider = chosen.unwrap_or_else(|| default_provider(context));
         provider.value = provider.value.trim().to_lowercase();
         if !names().contains(&provider.value.as_str()) {
             return Err(Error::usage(format_args!("unknown provider `{}` in {}", provider.value, provider.source))
@@ -99,12 +113,12 @@ impl Choice {
                 .or_else(|| in_file(&config.base_url))
                 .unwrap_or_else(|| from(Source::Default)(&default_url(preset, context)))
         });
-        Ok(Self { provider, model, base_url, preset, effort: flags.effort })
+        Ok(Self { provider, model, base_url, preset, effort: flags.effort, is_chosen })
     }
 
     /// The settings that `--provider NAME` would give.
     pub(super) fn of(preset: &Preset, context: &Context) -> Result<Self> {
-        Self::resolve(&Flags { provider: Some(preset.name.clone()), ..Flags::default() }, context)
+        Self::needing_model(&Flags { provider: Some(preset.name.clone()), ..Flags::default() }, context)
     }
 
     pub(super) fn name(&self) -> &str {
@@ -130,9 +144,9 @@ impl Choice {
         if let Some(found) = first_set(context, &preset.key_variables) {
             return Ok(Some(Key { secret: found.value, origin: found.source.to_string() }));
         }
-        let keys = Keys::read(context)?;
+        let keys = keys::store(context).read()?;
         let stored =
-            |entry: &keys::Entry| Ok(Key { secret: entry.secret()?, origin: format!("the stored key {entry}") });
+            |entry: &crate::keys::Entry| Ok(Key { secret: entry.secret()?, origin: format!("the stored key {entry}") });
         keys.active(&preset.name).map(stored).transpose()
     }
 

@@ -34,7 +34,7 @@ pub(crate) fn conduct(
     task: &str,
     report: &mut dyn FnMut(Report<'_>),
 ) -> Result<Outcome> {
-    let system = agent.setup.workspace.secrets.mask_known(&orchestra.briefing());
+    let system = orchestra.briefing();
     let (manager, job) = (orchestra.manager, Job { system, ..Job::default() });
     manager.store.note("orchestrating", None, &manager.secrets.mask(task))?;
     let mut conductor = Conductor { orchestra, report, open_calls: Vec::new() };

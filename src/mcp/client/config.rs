@@ -80,7 +80,7 @@ impl Entry {
     pub(crate) fn secrets(&self) -> impl Iterator<Item = &str> {
         let named = self.headers.iter().chain(&self.env);
         let secret =
-            named.filter(|(name, _)| redact::is_secret_name(name) || name.eq_ignore_ascii_case("authorization"));
+            named.filter(|(name, _)| redact::is_secret_variable(name) || name.eq_ignore_ascii_case("authorization"));
         secret.filter_map(|(_, value)| value.split_whitespace().next_back())
     }
 

@@ -8,12 +8,14 @@ use std::time::Duration;
 
 use reqwest::header::{HeaderName, HeaderValue};
 use rmcp::ServiceExt;
+use rmcp::model::PaginatedRequestParams;
 use rmcp::service::ClientInitializeError;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
 use tokio::io::AsyncReadExt;
 
 use super::{Connection, Entry, Service, Transport};
+use crate::mcp::MESSAGE_LIMIT;
 use crate::model;
 use crate::providers::http::{self, causes};
 use crate::providers::runtime::within;
@@ -46,8 +48,7 @@ pub(super) async fn open(
         let offers =
             info.map_or((true, false), |it| (it.capabilities.tools.is_some(), it.capabilities.resources.is_some()));
         let (has_tools, has_resources) = offers;
-        let tools =
-            if has_tools { service.list_all_tools().await.map_err(|error| causes(&error))? } else { Vec::new() };
+        let tools = if has_tools { list_tools(&service).await? } else { Vec::new() };
         let spec = |tool: rmcp::model::Tool| {
             let mut schema = (*tool.input_schema).clone();
             // Some vendors refuse the first key, and others a schema without the second.
@@ -71,6 +72,24 @@ pub(super) async fn open(
     }))
 }
 
+/// Page by page, since a server may never stop offering another.
+async fn list_tools(service: &Service) -> Result<Vec<rmcp::model::Tool>, String> {
+    let (mut tools, mut size, mut cursor) = (Vec::new(), 0, None);
+    loop {
+        let request = PaginatedRequestParams::default().with_cursor(cursor);
+        let page = service.list_tools(Some(request)).await.map_err(|error| causes(&error))?;
+        size += serde_json::to_vec(&page.tools).map_or(0, |text| text.len());
+        if size > MESSAGE_LIMIT {
+            return Err(format!("its list of tools is larger than the limit of {} MiB", MESSAGE_LIMIT >> 20));
+        }
+        tools.extend(page.tools);
+        cursor = page.next_cursor;
+        if cursor.is_none() {
+            return Ok(tools);
+        }
+    }
+}
+
 async fn start(entry: &Entry, folder: &Path, last_words: LastWords) -> Result<Service, String> {
     let mut command = Command::new(&entry.command);
     for name in &entry.withheld {
@@ -81,7 +100,11 @@ async fn start(entry: &Entry, folder: &Path, last_words: LastWords) -> Result<Se
     crate::sys::process::give_own_group(&mut command);
     let mut command = tokio::process::Command::from(command);
     command.kill_on_drop(true);
-    let started = TokioChildProcess::builder(command).process_tree_cleanup(true).stderr(Stdio::piped()).spawn();
+    let started = TokioChildProcess::builder(command)
+        .max_line_length(MESSAGE_LIMIT)
+        .process_tree_cleanup(true)
+        .stderr(Stdio::piped())
+        .spawn();
     let (transport, stderr) = started.map_err(|error| format!("cannot start {}: {error}", entry.command))?;
     if let Some(mut stderr) = stderr {
         tokio::spawn(async move {
@@ -102,6 +125,7 @@ async fn reach(entry: &Entry) -> Result<Service, String> {
     };
     let headers = entry.headers.iter().map(header).collect::<Result<_, _>>()?;
     let config = StreamableHttpClientTransportConfig::with_uri(entry.url.as_str()).custom_headers(headers);
+    let config = config.max_sse_event_size(MESSAGE_LIMIT).max_json_response_size(MESSAGE_LIMIT);
     let url = reqwest::Url::parse(&entry.url).map_err(|error| format!("its URL is not valid: {error}"))?;
     let client = http::client_for(&url).build().map_err(|error| causes(&error))?;
     ().serve(StreamableHttpClientTransport::with_client(client, config)).await.map_err(refusal)

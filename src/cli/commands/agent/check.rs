@@ -86,7 +86,7 @@ fn faults(loaded: &Loaded, context: &Context) -> Result<Vec<Fault>> {
             None => {}
         }
     }
-    let usual = provider::Choice::resolve(&provider::Flags::default(), context)?.provider.value;
+    let usual = provider::Choice::needing_model(&provider::Flags::default(), context)?.provider.value;
     let needs_trust = |agent: &Profile| {
         agent.model.provider.as_ref().is_some_and(|name| *name != usual && name != provider::MOCK)
             || agent.has_shell() && loaded.allow_sandbox(agent.sandbox.as_ref(), context).is_err()

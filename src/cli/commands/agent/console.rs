@@ -9,7 +9,7 @@ use super::args::Format;
 use super::known::Known;
 use super::markdown;
 use crate::agent::shell::Word;
-use crate::agent::{Host, Notice, session};
+use crate::agent::{Host, Notice, secrets};
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Context, Error, Result};
 use crate::model::{Event, Message, ToolCall};
@@ -64,7 +64,7 @@ impl<'a> Console<'a> {
     /// Prints a row of `--output-format jsonl`.
     pub(super) fn event(&mut self, mut event: Value) {
         if self.format == Format::Jsonl {
-            session::mask(&mut event, self.secrets);
+            secrets::mask(&mut event, self.secrets);
             self.write(&format!("{event}\n"));
         }
     }
@@ -103,7 +103,7 @@ impl<'a> Console<'a> {
 
     fn show_reasoning(&mut self, ready: usize) {
         for line in self.reasoning.drain(..ready).as_str().lines() {
-            self.spinner.suspend(|| self.context.ui.aside(&Line::styled(Tone::Dim, line)));
+            self.spinner.suspend(|| self.context.ui.aside(&Line::styled(Tone::Dim, self.secrets.mask_known(line))));
         }
     }
 

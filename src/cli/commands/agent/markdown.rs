@@ -4,6 +4,9 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::cli::ui::{Line, Tone};
 
+/// Deeper quotes and lists are indented no further.
+const MARGIN_LIMIT: usize = 16;
+
 /// The length of the start of `text` that more text cannot change: every top-level block but the last.
 pub(super) fn finished(text: &str) -> usize {
     let (mut depth, mut last) = (0, 0);
@@ -111,7 +114,10 @@ impl Page {
         for line in text.split_inclusive('\n') {
             let mut done = std::mem::take(&mut self.done);
             if self.breaks != Some(0) {
-                done = done.text("\n".repeat(self.breaks.unwrap_or(0)) + &self.margins.concat());
+                done = done.text(
+                    "\n".repeat(self.breaks.unwrap_or(0))
+                        + &self.margins[..self.margins.len().min(MARGIN_LIMIT)].concat(),
+                );
             }
             self.done = done.add(tone, line.trim_end_matches(['\r', '\n']));
             self.breaks = Some(usize::from(line.ends_with('\n')));

@@ -45,7 +45,7 @@ pub(super) fn choose(model: &Model, flags: &Flags, context: &Context) -> Result<
         model: flags.model.clone().or_else(|| model.model.clone()),
         effort: flags.effort.or(model.effort),
     };
-    Choice::resolve(&merged, context)
+    Choice::needing_model(&merged, context)
 }
 
 impl Partner {

@@ -14,21 +14,19 @@ use crate::agent::session::{Session, Stored};
 use crate::agent::settings::Settings;
 use crate::agent::skills::{Skill, Skills};
 use crate::agent::tools::{self, Class, web_search::Engine};
-use crate::agent::{Agent, Job, Limits, Outcome, Setup, Tethered, Workspace, prompt};
+use crate::agent::{self, Agent, Job, Limits, Outcome, Setup, Tethered, Workspace, prompt};
 use crate::cli::commands::{mcp, undo};
 use crate::cli::provider::Choice;
 use crate::cli::traces::Tracer;
 use crate::cli::{Context, Error, Kind, Result, agents, catalog, memory};
 use crate::mcp::client::Servers;
-use crate::text::redact::{self, Secrets};
+use crate::text::redact::Secrets;
 use crate::tools::Failure;
 use crate::tools::plan::Planning;
 
 const SETTINGS: &str = "settings.json";
 pub(in crate::cli) const CONTEXT_TOKENS: usize = 80_000;
 pub(in crate::cli) const LOCAL_CONTEXT_TOKENS: usize = 24_000;
-/// A shorter value is too likely to be an ordinary word in code as well.
-const SHORTEST_SECRET: usize = 8;
 
 /// An agent with all that a command needs around it.
 pub(super) struct Desk<'a> {
@@ -39,7 +37,6 @@ pub(super) struct Desk<'a> {
     pub(super) flags: &'a Flags,
     pub(super) context: &'a Context,
     project: Option<&'a Path>,
-    is_sandboxed: bool,
     tracer: Option<Tracer>,
     /// What the present conversation is about, for recalling memories.
     pub(super) first_request: String,
@@ -95,9 +92,12 @@ pub(super) fn with_agent(
     let (team, tracer, is_sandboxed) = (roster.team()?, Tracer::find(base)?, sandbox.is_some());
     let usual_tokens = if choice.name() == "ollama" { LOCAL_CONTEXT_TOKENS } else { CONTEXT_TOKENS };
     let context_tokens = flags.context_tokens.unwrap_or(usual_tokens);
+    let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+    let withheld = agent::secrets::withheld(names, &settings.allow_env);
     let setup = Setup {
         provider: provider.as_ref(),
-        runner: sandbox.unwrap_or_else(|| Box::new(Tethered)),
+        runner: sandbox.unwrap_or_else(|| Box::new(Tethered { withheld })),
+        is_sandboxed,
         workspace: &workspace,
         tools,
         hooks: settings.hooks.clone(),
@@ -116,7 +116,6 @@ pub(super) fn with_agent(
         flags,
         context,
         project: place.project.as_ref().map(|loaded| loaded.root.as_path()),
-        is_sandboxed,
         tracer,
         first_request: stored.title,
     };
@@ -141,7 +140,7 @@ impl Desk<'_> {
         let extra = self.flags.system.as_deref().unwrap_or_default();
         let (system, warnings) = prompt::system(self.agent.setup.workspace, self.agent.setup.mode, &memories, extra);
         warnings.iter().for_each(|warning| self.context.ui.warn(warning));
-        let system = system + &prompt::sandbox(self.is_sandboxed);
+        let system = system + &prompt::sandbox(self.agent.setup.is_sandboxed);
         let job = Job { system, allowed_tools: skill.and_then(|skill| skill.allowed_tools.clone()) };
         if let Some(skill) = skill {
             self.agent.note(Detail::Skill { name: skill.name.clone() }, &mut self.console);
@@ -204,23 +203,16 @@ pub(in crate::cli) fn settings(places: &[&Context]) -> Result<Settings> {
     Ok(all)
 }
 
-/// The values that no prompt or session may hold: the model's key, and the secrets in the environment and `.env`.
+/// The values that no prompt or session may hold: the model's key, and the secrets in the environment and the folders' files.
 pub(in crate::cli) fn secrets<'a>(
     choices: impl IntoIterator<Item = &'a Choice>,
     places: &[&Context],
 ) -> Result<Secrets> {
-    // Trusted or not, its values are secret.
-    let dotenv = |place: &&Context| Some(place.project().read(&place.project().dotenv()).ok()??.text);
-    let dotenvs: Vec<_> = places.iter().filter_map(dotenv).collect();
-    let in_files = dotenvs.iter().flat_map(|text| dotenvy::from_read_iter(text.as_bytes()).flatten());
-    let mut secrets = Secrets::default();
-    let mut add = |value: &str| (value.len() >= SHORTEST_SECRET).then(|| secrets.add(value));
-    for (name, value) in places[0].env().variables().chain(in_files) {
-        let found = if redact::is_secret_name(&name) { vec![value.as_str()] } else { redact::find(&value) };
-        found.into_iter().for_each(|value| _ = add(value));
-    }
-    for choice in choices {
-        choice.key(places[0])?.and_then(|key| add(&key.secret));
-    }
-    Ok(secrets)
+    let keys = choices.into_iter().filter_map(|choice| choice.key(places[0]).transpose());
+    let keys = keys.map(|key| key.map(|key| key.secret)).collect::<Result<Vec<_>>>()?;
+    // A crew's worktree has its `.env` in the user's own checkout.
+    let mut folders: Vec<_> = places.iter().flat_map(|place| [place.cwd.clone(), place.project_folder()]).collect();
+    folders.sort();
+    folders.dedup();
+    Ok(agent::secrets::gather(places[0].env().variables(), &keys, &folders))
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::setup::{self, Desk};
 use crate::agent::policy::Mode;
 use crate::agent::tools::Class;
-use crate::agent::{Job, session};
+use crate::agent::{Job, secrets};
 use crate::cli::args::Cli;
 use crate::cli::commands::{self, mcp};
 use crate::cli::ui::{Line, Tone};
@@ -141,7 +141,7 @@ fn config(_: &str, desk: &mut Desk<'_>) -> Result {
         "max_turns": setup.limits.turns, "max_tokens": setup.max_tokens, "token_budget": setup.limits.budget,
         "context_tokens": setup.limits.context_tokens, "temperature": setup.temperature, "settings": desk.settings,
     });
-    session::mask(&mut all, &setup.workspace.secrets);
+    secrets::mask(&mut all, &setup.workspace.secrets);
     desk.context.ui.print(format_args!("{all:#}"))
 }
 

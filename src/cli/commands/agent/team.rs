@@ -46,7 +46,7 @@ impl<'a> Roster<'a> {
         let choice = models::choose(model, &flags, context)?;
         if let Some(loaded) = &self.place.project
             && choice.name() != MOCK
-            && choice.name() != Choice::resolve(&flags, context)?.name()
+            && choice.name() != Choice::needing_model(&flags, context)?.name()
         {
             loaded.require_trust(&format!("send your files to {}", choice.name()), context)?;
         }

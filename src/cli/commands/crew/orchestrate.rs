@@ -56,6 +56,7 @@ pub(super) fn run(args: Orchestrate, desk: &Desk<'_>) -> Result {
     let setup = Setup {
         provider: provider.as_ref(),
         runner: Box::new(HostRunner::default()),
+        is_sandboxed: false,
         workspace: &workspace,
         tools,
         hooks: rules.hooks,

@@ -58,7 +58,10 @@ pub(super) fn choose(
     let fits = chosen.as_ref().zip(meant_for).is_none_or(|(chosen, meant)| chosen.eq_ignore_ascii_case(meant.trim()));
     let model = model.clone().filter(|_| fits && context.env().get("ZYRA_LLM_MODEL").is_none());
     let provider = flags.provider.clone().or(provider.clone().filter(|_| chosen.is_none()));
-    Choice::resolve(&provider::Flags { provider, model: flags.model.clone().or(model), effort: flags.effort }, context)
+    Choice::needing_model(
+        &provider::Flags { provider, model: flags.model.clone().or(model), effort: flags.effort },
+        context,
+    )
 }
 
 /// What the flags order, and the worker's model if we provide it. All that would fail each worker fails here.

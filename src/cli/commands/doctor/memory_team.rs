@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Finding;
-use crate::cli::commands::memory::agents::attach::{self, Attachment};
-use crate::cli::commands::memory::agents::client::Client;
-use crate::cli::commands::memory::agents::{self, hooks, remote, skills};
+use crate::cli::commands::memory::agents::{self, remote};
 use crate::cli::{Context, Result, memory, memory_setup};
+use crate::clients::attach::{self, Attachment};
+use crate::clients::{Client, TOKEN_VARIABLE, hooks, skills};
 use crate::memory::views::{Report, Target, ViewState};
 use crate::memory::{Actor, Role};
 use crate::text::display::count;
@@ -37,15 +37,15 @@ fn view(view: &ViewState, context: &Context) -> Finding {
 }
 
 pub(super) fn attachments(context: &Context) -> Result<Vec<Finding>> {
-    let mut findings = Vec::new();
+    let (places, mut findings) = (agents::places(context)?, Vec::new());
     for client in Client::all() {
-        findings.push(match attach::attachment(client, context) {
+        findings.push(match attach::attachment(client, &places) {
             Ok(None) => continue,
             Err(error) => {
                 Finding::warning("attach", error.message, format_args!("mend it; {client} cannot read it either"))
             }
-            Ok(Some(Attachment::Url(url))) if std::env::var_os(remote::TOKEN_VARIABLE).is_none() => {
-                let hint = format_args!("set {} where it starts", remote::TOKEN_VARIABLE);
+            Ok(Some(Attachment::Url(url))) if std::env::var_os(TOKEN_VARIABLE).is_none() => {
+                let hint = format_args!("set {TOKEN_VARIABLE} where it starts");
                 Finding::warning("attach", format_args!("{client} uses {url}, and there is no token here"), hint)
             }
             Ok(Some(Attachment::Url(url))) => Finding::ok("attach", format_args!("{client} uses {url}")),
@@ -63,9 +63,10 @@ pub(super) fn attachments(context: &Context) -> Result<Vec<Finding>> {
 
 pub(super) fn skills(context: &Context) -> Result<Vec<Finding>> {
     let (checkout, mut findings) = (agents::checkout(None, context).ok(), BTreeMap::new());
+    let places = agents::places(context)?;
     for place in [None].into_iter().chain(checkout.as_deref().map(Some)) {
         for client in Client::all() {
-            let Ok(Some((folder, is_current))) = skills::installed(client, place, context) else { continue };
+            let Ok(Some((folder, is_current))) = skills::installed(client, place, &places) else { continue };
             let repo = if place.is_some() { " --repo ." } else { "" };
             let hint = format!("run `zyra memory skills install --clients {client}{repo}`");
             let finding = match is_current {

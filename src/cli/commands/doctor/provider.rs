@@ -5,7 +5,7 @@ use crate::cli::provider::{Choice, Flags};
 use crate::cli::{Context, Kind, Result};
 
 pub(super) fn examine(context: &Context) -> Result<Vec<Finding>> {
-    let choice = Choice::resolve(&Flags::default(), context)?;
+    let choice = Choice::unasked(&Flags::default(), context)?;
     let mut findings =
         vec![Finding::ok("provider", format_args!("{}, from {}", choice.name(), choice.provider.source))];
     let (Some(model), Some(base_url)) = (&choice.model, &choice.base_url) else {

@@ -107,7 +107,7 @@ pub(in crate::cli) fn connect(secrets: &mut Secrets, context: &Context) -> Resul
             Ok(mut entry) => {
                 // A server gets the secrets that its entry names, and not the model's key.
                 let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
-                entry.withheld = names.filter(|name| crate::text::redact::is_secret_name(name)).collect();
+                entry.withheld = names.filter(|name| crate::text::redact::is_secret_variable(name)).collect();
                 entry.secrets().for_each(|value| secrets.add(value));
                 entries.insert(name, entry);
             }

@@ -29,7 +29,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result {
     let mut offered = tools::plan::tools(Planning {
         catalog: catalog::load(&args.selection, context)?,
         workspace: Workspace::new(&context.cwd).with_home(&context.home),
-        provider: Choice::resolve(&args.model, context)?.connect(context)?,
+        provider: Choice::unasked(&args.model, context)?.connect(context)?,
         memory: memory.clone(),
     });
     offered.extend(tools::graph::tools(&context.cwd));

@@ -344,6 +344,9 @@ pub(super) struct Serve {
     /// The IP address to listen on
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     pub(super) host: IpAddr,
+    /// Allow a --host that other machines can reach, although tokens and records travel unencrypted
+    #[arg(long)]
+    pub(super) allow_remote: bool,
     /// Also answer to this host name; repeat it for several
     #[arg(long, value_name = "NAME")]
     pub(super) allow_host: Vec<String>,

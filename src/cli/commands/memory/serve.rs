@@ -24,6 +24,13 @@ pub(super) fn token(role: Role, new: bool, context: &Context, out: &Output<'_>) 
 }
 
 pub(super) fn run(args: Serve, context: &Context, out: &Output<'_>) -> Result {
+    if !args.host.to_canonical().is_loopback() && !args.allow_remote {
+        return Err(Error::usage(format_args!(
+            "other machines could connect to {}, and the server has no TLS",
+            args.host
+        ))
+        .hint("keep it on loopback behind a TLS proxy, or pass --allow-remote"));
+    }
     let (tokens, tokens_location) = {
         let place = Place::chosen(context)?;
         (place.tokens(context)?, place.tokens_location(context))

@@ -150,7 +150,7 @@ pub(super) fn run(mut args: Args, context: &Context) -> Result {
     if args.init {
         return provider::init::run(&args.model, context);
     } else if args.test_llm {
-        return provider::check::run(&provider::Choice::resolve(&args.model, context)?, args.json, context);
+        return provider::check::run(&provider::Choice::needing_model(&args.model, context)?, args.json, context);
     } else if let Some(text) = &args.semantic {
         return semantic::search(text, &args, context);
     } else if let Some(text) = &args.check {

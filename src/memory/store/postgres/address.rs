@@ -60,7 +60,7 @@ impl Address {
         config.tcp_user_timeout(config.get_tcp_user_timeout().copied().unwrap_or(SILENCE));
         config.keepalives_idle(config.get_keepalives_idle().min(SILENCE));
         config.keepalives_interval(config.get_keepalives_interval().unwrap_or(SILENCE / 3));
-        let mut tls = tls(&own, home)?;
+        let mut tls = tls(&own, home, is_local(&config))?;
         if !config.get_hosts().iter().any(|host| matches!(host, Host::Tcp(_))) {
             tls.mode = Mode::Disable;
         }
@@ -68,16 +68,21 @@ impl Address {
     }
 
     pub(super) fn is_local(&self) -> bool {
-        self.config.get_hostaddrs().iter().all(IpAddr::is_loopback)
-            && self.config.get_hosts().iter().all(|host| match host {
-                Host::Tcp(name) => name == "localhost" || name.parse().is_ok_and(|it: IpAddr| it.is_loopback()),
-                #[cfg(unix)]
-                Host::Unix(_) => true,
-            })
+        is_local(&self.config)
     }
 }
 
-fn tls(given: &HashMap<&str, String>, home: &Path) -> Result<Tls> {
+fn is_local(config: &Config) -> bool {
+    config.get_hostaddrs().iter().all(IpAddr::is_loopback)
+        && config.get_hosts().iter().all(|host| match host {
+            Host::Tcp(name) => name == "localhost" || name.parse().is_ok_and(|it: IpAddr| it.is_loopback()),
+            #[cfg(unix)]
+            Host::Unix(_) => true,
+        })
+}
+
+/// Unlike libpq, this verifies another machine unless it is told not to.
+fn tls(given: &HashMap<&str, String>, home: &Path, is_local: bool) -> Result<Tls> {
     let given = |name| given.get(name).map(|value| value.trim()).filter(|value| !value.is_empty());
     let file = |name, usual| -> Option<PathBuf> {
         let named = given(name).map(|path| path.strip_prefix("~/").map_or(path.into(), |rest| home.join(rest)));
@@ -85,7 +90,7 @@ fn tls(given: &HashMap<&str, String>, home: &Path) -> Result<Tls> {
     };
     let is_system = given("sslrootcert") == Some("system");
     let mode = match given("sslmode").map(str::to_lowercase).as_deref() {
-        None if is_system => Mode::VerifyFull,
+        None if is_system || !is_local => Mode::VerifyFull,
         Some("verify-full") => Mode::VerifyFull,
         // Anyone can get a certificate from the system's authorities, so only its name says anything.
         _ if is_system => return Err(Error::invalid("sslrootcert=system needs sslmode=verify-full")),
@@ -97,6 +102,8 @@ fn tls(given: &HashMap<&str, String>, home: &Path) -> Result<Tls> {
         Some(_) => return Err(Error::invalid("sslmode is disable, allow, prefer, require, verify-ca or verify-full")),
     };
     let roots = if is_system { Some(Roots::System) } else { file("sslrootcert", "root.crt").map(Roots::File) };
+    let is_implied = given("sslmode").is_none() && !is_local;
+    let roots = roots.or(is_implied.then_some(Roots::System));
     if roots.is_none() && mode > Mode::Require {
         return Err(Error::invalid(
             "this sslmode needs sslrootcert=FILE, sslrootcert=system or ~/.postgresql/root.crt",
@@ -106,7 +113,7 @@ fn tls(given: &HashMap<&str, String>, home: &Path) -> Result<Tls> {
         (Some(_), None) => return Err(Error::invalid("a client certificate needs sslkey=FILE")),
         (certificate, key) => certificate.zip(key),
     };
-    Ok(Tls { mode, roots: roots.filter(|_| mode >= Mode::Require), identity })
+    Ok(Tls { mode, roots: roots.filter(|_| mode >= Mode::Require), identity, is_implied })
 }
 
 /// Without the user and the password.
@@ -144,6 +151,20 @@ mod tests {
         ] {
             let address = parse(url).unwrap();
             assert_eq!((address.to_string().as_str(), address.tls.mode), (shown, mode));
+        }
+    }
+
+    #[test]
+    fn another_machine_is_verified_unless_the_url_says_otherwise() {
+        for (url, mode) in [
+            ("postgres://db.example/x", Mode::VerifyFull),
+            ("postgres://localhost,db.example/x", Mode::VerifyFull),
+            ("postgres://localhost/x?hostaddr=192.0.2.1", Mode::VerifyFull),
+            ("postgres://db.example/x?sslmode=prefer", Mode::Prefer),
+            ("postgres://127.0.0.1/x", Mode::Prefer),
+        ] {
+            let tls = Address::parse(url, Path::new("/nowhere"), &|_| None).unwrap().tls;
+            assert_eq!((tls.mode, tls.roots.is_some()), (mode, mode == Mode::VerifyFull), "{url}");
         }
     }
 

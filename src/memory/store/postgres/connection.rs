@@ -67,6 +67,9 @@ impl Connection {
             }
         }
         causes.dedup();
+        if address.tls.is_implied && causes.iter().any(|cause| cause.contains("TLS")) {
+            causes.push("another machine is verified: give sslrootcert=FILE, or a weaker sslmode".to_owned());
+        }
         Err(Error::Store(causes.join("; ")))
     }
 

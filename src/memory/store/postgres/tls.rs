@@ -41,6 +41,8 @@ pub(super) struct Tls {
     pub(super) roots: Option<Roots>,
     /// The client's certificate and its key.
     pub(super) identity: Option<(PathBuf, PathBuf)>,
+    /// Whether the mode is ours for another machine, and not the user's.
+    pub(super) is_implied: bool,
 }
 
 impl Tls {

@@ -76,7 +76,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result {
 }
 
 fn models(flags: &provider::Flags, context: &Context) -> Result<String> {
-    let choice = Choice::resolve(flags, context)?;
+    let choice = Choice::needing_model(flags, context)?;
     if choice.is_offline() {
         return Ok("# models:\n#   main:\n#     provider: ollama\n#     model: qwen3\n# model: main".to_owned());
     }

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::client::Client;
 use super::remote::{self, Remote};
 use crate::cli::{Context, Error, Result, memory};
+use crate::clients::Client;
 use crate::memory::{Actor, Role};
 use crate::sys::files;
 use crate::text::display::head;
@@ -24,7 +24,7 @@ const CONTEXT_TOKENS: usize = 1_000;
 const ADVICE: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/prompts/hosts/session.md"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Moment {
+enum Moment {
     Start,
     Prompt,
 }

@@ -1,25 +1,17 @@
 //! `hooks install`, `status` and `remove`.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::client::Client;
-use super::document::Document;
-use super::edits::{self, Edit};
-use super::hook_run::{self, Moment};
+use super::hook_run;
 use crate::cli::commands::memory::person;
 use crate::cli::commands::memory::show::Output;
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Context, Error, Result, memory};
-use crate::syntax;
-
-/// In every command that we wrote.
-const MARK: &str = " memory hooks run ";
-/// What the client allows, should our own limit fail.
-const TIMEOUT_SECONDS: u32 = 10;
+use crate::clients::Client;
+use crate::clients::hooks::{self, Installed, installed};
 
 #[derive(Debug, clap::Subcommand)]
 pub(in crate::cli::commands::memory) enum Command {
@@ -68,16 +60,6 @@ pub(in crate::cli::commands::memory) struct Place {
     repo: Option<PathBuf>,
 }
 
-#[derive(Serialize)]
-pub(in crate::cli::commands) struct Installed {
-    pub(in crate::cli::commands) client: String,
-    file: &'static str,
-    events: Vec<&'static str>,
-    pub(in crate::cli::commands) program: String,
-    program_exists: bool,
-    scope: String,
-}
-
 pub(super) fn run(command: Command, context: &Context, out: &Output<'_>) -> Result {
     let distinct = |clients: Vec<Client>| clients.into_iter().map(Client::for_hooks).collect::<BTreeSet<_>>();
     match command {
@@ -86,12 +68,11 @@ pub(super) fn run(command: Command, context: &Context, out: &Output<'_>) -> Resu
         Command::Remove { clients, place, dry_run } => {
             let checkout = super::checkout(place.repo.as_deref(), context)?;
             let clients = distinct(if clients.is_empty() { Client::all().collect() } else { clients });
-            let present = clients.into_iter().filter(|client| has_ours(*client, &checkout));
-            let edits: Vec<_> = present.map(|client| edit(client, &checkout, [None, None])).collect();
+            let edits: Vec<_> = clients.into_iter().filter_map(|client| hooks::remove(client, &checkout)).collect();
             if edits.is_empty() && !out.json {
                 return status(&[], out);
             }
-            edits::apply(edits.into_iter().collect(), dry_run, context, out).map(drop)
+            super::apply(edits.into_iter().collect(), dry_run, &super::places(context)?, out).map(drop)
         }
         Command::Install { .. } if cfg!(not(unix)) => Err(Error::usage("hooks need a POSIX shell, so macOS or Linux")),
         Command::Install { clients, place, scope, gather, dry_run } => {
@@ -104,15 +85,10 @@ pub(super) fn run(command: Command, context: &Context, out: &Output<'_>) -> Resu
                         .hint("give --scope repository:KEY")
                 })?,
             };
-            let edits = clients.iter().map(|client| {
-                let line = |moment| command_line(moment, *client, scope.as_str(), context);
-                edit(
-                    *client,
-                    &checkout,
-                    [Some(line(Moment::Start)?), gather.then(|| line(Moment::Prompt)).transpose()?],
-                )
-            });
-            if edits::apply(edits.collect(), dry_run, context, out)? {
+            let places = super::places(context)?;
+            let edits =
+                clients.iter().map(|client| hooks::install(*client, &checkout, scope.as_str(), gather, &places));
+            if super::apply(edits.collect(), dry_run, &places, out)? {
                 memory.add_scope(&person(context, true)?, scope.as_str(), None)?;
                 let trust =
                     if clients.contains(&Client::Codex) { " In Codex, approve them under /hooks first." } else { "" };
@@ -121,23 +97,6 @@ pub(super) fn run(command: Command, context: &Context, out: &Output<'_>) -> Resu
             Ok(())
         }
     }
-}
-
-pub(in crate::cli::commands) fn installed(checkout: &Path) -> Result<Vec<Installed>> {
-    let mut found = Vec::new();
-    for client in Client::all().filter(|client| client.for_hooks() == *client && has_ours(*client, checkout)) {
-        let (file, events) = client.hooks();
-        let document = Document::open(&checkout.join(file))?;
-        let lines = events.map(|event| our_lines(&document, event).pop());
-        let Some(words) = lines.iter().flatten().find_map(|line| shlex::split(line)) else { continue };
-        let pair =
-            |at: usize, word: &str| words.windows(2).find(|pair| pair[at] == word).map(|pair| pair[1 - at].clone());
-        let (program, scope) = (pair(1, "memory").unwrap_or_default(), pair(0, "--scope").unwrap_or_default());
-        let events = events.into_iter().zip(lines).filter_map(|(event, line)| line.map(|_| event)).collect();
-        let program_exists = Path::new(&program).is_file();
-        found.push(Installed { client: client.to_string(), file, events, program, program_exists, scope });
-    }
-    Ok(found)
 }
 
 fn status(installed: &[Installed], out: &Output<'_>) -> Result {
@@ -150,59 +109,4 @@ fn status(installed: &[Installed], out: &Output<'_>) -> Result {
         cells.into_iter().chain([Line::plain(&hook.program).join(gone)]).collect()
     };
     out.ui.table(&["CLIENT", "FILE", "EVENTS", "SCOPE", "PROGRAM"], installed.iter().map(row))
-}
-
-/// It ends in success even where the program has gone, as on a colleague's machine.
-fn command_line(moment: Moment, client: Client, scope: &str, context: &Context) -> Result<String> {
-    let state = super::chosen_state(context)?.map(|state| format!("ZYRA_HOME={} ", syntax::quote(&state)));
-    let (program, scope) = (syntax::quote(&super::own_program(context)?), syntax::quote(scope));
-    let moment = if moment == Moment::Start { "start" } else { "prompt" };
-    Ok(format!("{}{program}{MARK}{moment} --client {client} --scope {scope} || true", state.unwrap_or_default()))
-}
-
-fn has_ours(client: Client, checkout: &Path) -> bool {
-    edits::read(&checkout.join(client.hooks().0)).is_ok_and(|text| text.is_some_and(|text| text.contains(MARK)))
-}
-
-fn our_line(hook: &Value) -> Option<&str> {
-    ["command", "bash"].into_iter().filter_map(|key| hook[key].as_str()).find(|line| line.contains(MARK))
-}
-
-fn our_lines(document: &Document, event: &str) -> Vec<String> {
-    let members = document.get(&["hooks", event]);
-    let members = members.as_array().into_iter().flatten();
-    let hooks =
-        members.flat_map(|member| member["hooks"].as_array().map_or(std::slice::from_ref(member), Vec::as_slice));
-    hooks.filter_map(our_line).map(str::to_owned).collect()
-}
-
-/// Leaves the file with these `lines` of ours, one or none for each of the client's events.
-fn edit(client: Client, checkout: &Path, lines: [Option<String>; 2]) -> Result<Edit> {
-    let (file, events) = client.hooks();
-    let path = checkout.join(file);
-    edits::check_inside(&path, checkout)?;
-    let mut document = Document::open(&path)?;
-    for (event, line) in events.into_iter().zip(&lines) {
-        if our_lines(&document, event) == line.as_slice() {
-            continue;
-        }
-        document.prune(&["hooks"], event, "hooks", &|hook| our_line(hook).is_some())?;
-        let Some(line) = line else { continue };
-        let hook = match client {
-            Client::Claude | Client::Codex => {
-                json!({"hooks": [{"type": "command", "command": line, "timeout": TIMEOUT_SECONDS}]})
-            }
-            Client::Cursor => json!({"command": line, "timeout": TIMEOUT_SECONDS}),
-            _ => json!({"type": "command", "bash": line, "timeoutSec": TIMEOUT_SECONDS}),
-        };
-        if hook["hooks"].is_null() && document.get(&["version"]).is_null() {
-            document.set(&[], "version", &json!(1))?;
-        }
-        document.push(&["hooks"], event, &hook)?;
-    }
-    let is_bare = [json!({"hooks": {}}), json!({"version": 1, "hooks": {}})].contains(&document.get(&[]));
-    let mut edit = document.finish();
-    // Only a comment can hold a slash here.
-    edit.new = edit.new.filter(|text| !is_bare || text.contains('/') || path.is_symlink());
-    Ok(edit)
 }

@@ -1,22 +1,21 @@
 //! Joining other agents to memory: their MCP settings, skills and hooks, and a client for those without MCP.
-//!
-//! Invariants: what we write names this program by its full path and holds no token. No file is written until all have
-//! been checked, and nothing but our own entries changes in them.
 
-pub(in crate::cli::commands) mod attach;
-pub(in crate::cli::commands) mod client;
-mod document;
-mod edits;
+mod attach;
 mod hook_run;
-pub(in crate::cli::commands) mod hooks;
+mod hooks;
 pub(in crate::cli::commands) mod remote;
 mod restricted;
-pub(in crate::cli::commands) mod skills;
+mod skills;
 
 use std::path::{Path, PathBuf};
 
+use serde_json::json;
+
 use super::show::Output;
-use crate::cli::{Context, Error, Result};
+use crate::cli::ui::Line;
+use crate::cli::{Context, Error, Kind, Result};
+use crate::clients::edits::{self, Edit, File};
+use crate::clients::{self, Places};
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
@@ -55,17 +54,43 @@ pub(super) fn run(command: Command, context: &Context, out: &Output<'_>) -> Resu
     }
 }
 
-fn utf8(path: &Path) -> Result<String> {
-    path.to_str().map(str::to_owned).ok_or_else(|| Error::file("name", path, "the path is not UTF-8"))
+pub(in crate::cli::commands) fn places(context: &Context) -> Result<Places> {
+    // As the client would see it, so never from a `.env`.
+    let chosen = |name| Some((name, context.cwd.join(std::env::var_os(name).filter(|value| !value.is_empty())?)));
+    Ok(Places {
+        home: context.home.clone(),
+        settings: directories::BaseDirs::new().map_or(context.home.join(".config"), |it| it.config_dir().into()),
+        state: context.state.clone(),
+        program: context.own_program()?,
+        chosen: clients::FOLDER_VARIABLES.into_iter().filter_map(chosen).collect(),
+    })
 }
 
-fn own_program(context: &Context) -> Result<String> {
-    utf8(&context.own_program()?)
+/// Makes the edits, or only checks them, and reports them. True if a file was changed.
+fn apply(edits: clients::Result<Vec<Edit>>, dry_run: bool, places: &Places, out: &Output<'_>) -> Result<bool> {
+    let applied = edits::apply(edits, dry_run, places)?;
+    if out.json {
+        let lossy = |path: &Path| path.to_string_lossy().into_owned();
+        let row = |file: &File| json!({"path": lossy(&file.path), "change": file.change, "backup": file.backup.as_deref().map(lossy)});
+        out.ui.json(&json!({"dry_run": dry_run, "files": applied.files.iter().map(row).collect::<Vec<_>>()}))?;
+    } else {
+        let verb = |file: &File| format!("{}{}", if dry_run { "would be " } else { "" }, file.change);
+        out.ui.table(
+            &[],
+            applied.files.iter().map(|file| vec![Line::plain(verb(file)), Line::plain(file.path.display())]),
+        )?;
+        if applied.files.iter().any(|file| file.backup.is_some()) {
+            out.ui.notice(format_args!("The files as they were are in {}.", applied.backups.display()));
+        }
+    }
+    Ok(applied.has_changed)
 }
 
-/// `ZYRA_HOME`, which the program that starts us may not have in its environment.
-fn chosen_state(context: &Context) -> Result<Option<String>> {
-    (context.state != context.home.join(".zyra")).then(|| utf8(&context.state)).transpose()
+impl From<clients::Error> for Error {
+    fn from(error: clients::Error) -> Self {
+        let kind = if error.is_in_settings { Kind::Usage } else { Kind::Failed };
+        Self { kind, message: error.message, hint: error.hint }
+    }
 }
 
 /// The top of the git checkout that holds `folder`, or the working folder.

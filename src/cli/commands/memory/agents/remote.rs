@@ -11,10 +11,10 @@ use serde_json::Value;
 
 use crate::cli::http::{self, Credential, Session};
 use crate::cli::{Context, Error, Kind, Result};
+use crate::clients::TOKEN_VARIABLE;
 use crate::memory::views::Web;
 use crate::sys::files;
 
-pub(in crate::cli::commands) const TOKEN_VARIABLE: &str = "ZYRA_AGENT_TOKEN";
 const URL_VARIABLE: &str = "ZYRA_AGENT_URL";
 const CONFIG_VARIABLE: &str = "ZYRA_AGENT_CONFIG";
 const DEFAULT_URL: &str = "http://127.0.0.1:3100";

@@ -4,20 +4,30 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
-
-use crate::cli::commands::memory::show::Output;
-use crate::cli::ui::Line;
-use crate::cli::{Context, Error, Result};
+use super::{Error, Places, Result};
 use crate::sys::files::{self, Access};
 
 const SIZE_LIMIT: u64 = 64 << 20;
 
 /// A file as it is, with its byte order mark, and as it should be. `None` is no file.
-pub(super) struct Edit {
+pub(crate) struct Edit {
     pub(super) path: PathBuf,
     pub(super) old: Option<String>,
     pub(super) new: Option<String>,
+}
+
+pub(crate) struct Applied {
+    pub(crate) files: Vec<File>,
+    pub(crate) has_changed: bool,
+    /// The folder of the backups, if there are any.
+    pub(crate) backups: PathBuf,
+}
+
+pub(crate) struct File {
+    pub(crate) path: PathBuf,
+    /// `created`, `updated`, `removed` or `unchanged`.
+    pub(crate) change: &'static str,
+    pub(crate) backup: Option<PathBuf>,
 }
 
 pub(super) fn read(path: &Path) -> Result<Option<String>> {
@@ -75,8 +85,8 @@ impl Edit {
     }
 }
 
-/// Makes the edits, or only checks them, and reports them. True if a file was changed.
-pub(super) fn apply(edits: Result<Vec<Edit>>, dry_run: bool, context: &Context, out: &Output<'_>) -> Result<bool> {
+/// Makes the edits, or only checks them.
+pub(crate) fn apply(edits: Result<Vec<Edit>>, dry_run: bool, places: &Places) -> Result<Applied> {
     let untouched = |error: Error| if error.hint.is_some() { error } else { error.hint("no file was changed") };
     let mut edits = edits.map_err(untouched)?;
     // Two clients may share a file, by name or through a link.
@@ -87,7 +97,7 @@ pub(super) fn apply(edits: Result<Vec<Edit>>, dry_run: bool, context: &Context, 
         edit.check_writable().map_err(|error| untouched(Error::file("write", &edit.path, error)))?;
     }
     let stamp = format!("{}-{}", chrono::Local::now().format("%Y%m%d-%H%M%S"), std::process::id());
-    let folder = context.state.join("backups").join(stamp);
+    let folder = places.state.join("backups").join(stamp);
     let backup = |edit: &Edit| {
         let below: PathBuf =
             edit.path.components().filter(|part| matches!(part, std::path::Component::Normal(_))).collect();
@@ -106,16 +116,12 @@ pub(super) fn apply(edits: Result<Vec<Edit>>, dry_run: bool, context: &Context, 
             }
         }
     }
-    if out.json {
-        let lossy = |path: &Path| path.to_string_lossy().into_owned();
-        let row = |edit: &Edit| json!({"path": lossy(&edit.path), "change": edit.verb(), "backup": backup(edit).as_deref().map(lossy)});
-        out.ui.json(&json!({"dry_run": dry_run, "files": edits.iter().map(row).collect::<Vec<_>>()}))?;
-    } else {
-        let verb = |edit: &Edit| format!("{}{}", if dry_run { "would be " } else { "" }, edit.verb());
-        out.ui.table(&[], edits.iter().map(|edit| vec![Line::plain(verb(edit)), Line::plain(edit.path.display())]))?;
-        if wanted.iter().any(|edit| backup(edit).is_some()) {
-            out.ui.notice(format_args!("The files as they were are in {}.", folder.display()));
-        }
-    }
-    Ok(!dry_run && !wanted.is_empty())
+    Ok(Applied {
+        files: edits
+            .iter()
+            .map(|edit| File { path: edit.path.clone(), change: edit.verb(), backup: backup(edit) })
+            .collect(),
+        has_changed: !dry_run && !wanted.is_empty(),
+        backups: folder.clone(),
+    })
 }

@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use crate::cli::Context;
+use super::Places;
+
+/// The variables by which a user moves an agent's folder.
+pub(crate) const FOLDER_VARIABLES: [&str; 3] = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
-pub(in crate::cli::commands) enum Client {
+pub(crate) enum Client {
     /// Claude Code
     Claude,
     Codex,
@@ -20,31 +23,29 @@ pub(in crate::cli::commands) enum Client {
 }
 
 impl Client {
-    pub(in crate::cli::commands) fn all() -> impl Iterator<Item = Self> {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
         Self::value_variants().iter().copied()
     }
 
     /// Its folder for this user.
-    pub(super) fn home(self, context: &Context) -> PathBuf {
-        let chosen = |name, default| variable(name, context).unwrap_or_else(|| context.home.join(default));
-        let settings =
-            || directories::BaseDirs::new().map_or(context.home.join(".config"), |it| it.config_dir().into());
+    pub(super) fn home(self, places: &Places) -> PathBuf {
+        let chosen = |name, default| places.chosen.get(name).cloned().unwrap_or_else(|| places.home.join(default));
         match self {
             Self::Claude => chosen("CLAUDE_CONFIG_DIR", ".claude"),
             Self::Codex => chosen("CODEX_HOME", ".codex"),
-            Self::Cursor => context.home.join(".cursor"),
+            Self::Cursor => places.home.join(".cursor"),
             Self::Copilot => chosen("COPILOT_HOME", ".copilot"),
-            Self::Vscode => settings().join("Code/User"),
-            Self::VscodeInsiders => settings().join("Code - Insiders/User"),
+            Self::Vscode => places.settings.join("Code/User"),
+            Self::VscodeInsiders => places.settings.join("Code - Insiders/User"),
         }
     }
 
     /// The file that lists its MCP servers, and their key there.
-    pub(super) fn servers(self, context: &Context) -> (PathBuf, &'static str) {
-        let home = self.home(context);
+    pub(super) fn servers(self, places: &Places) -> (PathBuf, &'static str) {
+        let home = self.home(places);
         match self {
             Self::Claude => {
-                let folder = variable("CLAUDE_CONFIG_DIR", context).unwrap_or_else(|| context.home.clone());
+                let folder = places.chosen.get("CLAUDE_CONFIG_DIR").unwrap_or(&places.home);
                 (folder.join(".claude.json"), "mcpServers")
             }
             Self::Codex => (home.join("config.toml"), "mcp_servers"),
@@ -55,20 +56,20 @@ impl Client {
     }
 
     /// Where it looks for the user's skills, or for a repository's.
-    pub(super) fn skills(self, checkout: Option<&Path>, context: &Context) -> PathBuf {
+    pub(super) fn skills(self, checkout: Option<&Path>, places: &Places) -> PathBuf {
         let folder = match (self, checkout) {
-            (Self::Codex, _) => checkout.unwrap_or(&context.home).join(".agents"),
-            (Self::Claude | Self::Cursor, None) => self.home(context),
+            (Self::Codex, _) => checkout.unwrap_or(&places.home).join(".agents"),
+            (Self::Claude | Self::Cursor, None) => self.home(places),
             (Self::Claude, Some(checkout)) => checkout.join(".claude"),
             (Self::Cursor, Some(checkout)) => checkout.join(".cursor"),
-            (_, None) => Self::Copilot.home(context),
+            (_, None) => Self::Copilot.home(places),
             (_, Some(checkout)) => checkout.join(".github"),
         };
         folder.join("skills")
     }
 
     /// The one whose hooks it runs: VS Code reads Copilot's file.
-    pub(super) fn for_hooks(self) -> Self {
+    pub(crate) fn for_hooks(self) -> Self {
         if matches!(self, Self::Vscode | Self::VscodeInsiders) { Self::Copilot } else { self }
     }
 
@@ -81,11 +82,6 @@ impl Client {
             _ => (".github/hooks/zyra-memory.json", ["sessionStart", "userPromptSubmitted"]),
         }
     }
-}
-
-/// As the client would see it, so never from a `.env`.
-fn variable(name: &str, context: &Context) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.is_empty()).map(|value| context.cwd.join(value))
 }
 
 impl fmt::Display for Client {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::edits::{self, Edit};
-use crate::cli::{Error, Result};
+use super::{Error, Result};
 
 const BOM: &str = "\u{feff}";
 /// No client takes more than comments and trailing commas.

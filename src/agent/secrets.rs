@@ -1,0 +1,94 @@
+//! Which values an agent must not show, and what a model's own words look like once they are stored or sent back.
+//!
+//! Invariant: a session holds each message exactly as the model is given it.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::model::{Message, Role};
+use crate::sys::{files, secret_files};
+use crate::text::redact::{self, Secrets};
+
+/// A shorter value is too likely to be an ordinary word in code as well.
+const SHORTEST: usize = 8;
+/// A value with a digit or a sign in it is not.
+const SHORTEST_ODD: usize = 6;
+const SEARCH_DEPTH: usize = 6;
+const FILE_LIMIT: u64 = 256 << 10;
+/// Each costs a pass over every text that is masked.
+const VALUES_IN_FILES: usize = 2000;
+/// The arguments that hold a file's text.
+const CODE: [&str; 5] = ["content", "old", "new", "old_string", "new_string"];
+
+/// The secrets among `variables` and `keys`, and those in the files of `folders` that are meant to hold some.
+pub(crate) fn gather(
+    variables: impl IntoIterator<Item = (String, String)>,
+    keys: &[String],
+    folders: &[PathBuf],
+) -> Secrets {
+    let mut secrets = Secrets::default();
+    let mut add = |value: &str| {
+        let is_odd = value.contains(char::is_alphabetic) && !value.chars().all(char::is_alphabetic);
+        let is_place = value.starts_with('/') && Path::new(value).exists();
+        if value.len() >= if is_odd { SHORTEST_ODD } else { SHORTEST } && !is_place {
+            secrets.add(value);
+        }
+    };
+    keys.iter().for_each(|key| add(key));
+    for (name, value) in variables {
+        redact::find(&value).into_iter().chain(redact::is_secret_variable(&name).then_some(&*value)).for_each(&mut add);
+    }
+    let mut paths: Vec<_> =
+        folders.iter().flat_map(|folder| [".env", ".git/config"].map(|name| folder.join(name))).collect();
+    paths.retain(|path| path.is_file());
+    paths.extend(folders.iter().flat_map(|folder| secret_files::find(folder, SEARCH_DEPTH, secret_files::is_secret)));
+    let mut room = VALUES_IN_FILES;
+    for path in paths {
+        let Ok(text) = files::read_text(&path, FILE_LIMIT) else { continue };
+        // Its own reader knows its escapes and its values of several lines.
+        let dotenv = secret_files::is_dotenv(&path).then(|| dotenvy::from_read_iter(text.as_bytes()).flatten());
+        let named = dotenv.into_iter().flatten().filter(|(name, _)| redact::is_secret_variable(name));
+        let is_code = path.extension().is_some_and(|ending| ["py", "js", "rb", "php"].iter().any(|it| ending == *it));
+        let found = if is_code { redact::find_in_code(&text) } else { redact::find_in_secret_file(&text) };
+        for value in named.map(|(_, value)| value).chain(found.into_iter().map(str::to_owned)).take(room) {
+            add(&value);
+            room -= 1;
+        }
+    }
+    secrets
+}
+
+/// Of `names`, the variables that a shell of the model's does not get: those named like secrets, unless `allowed`.
+pub(crate) fn withheld(names: impl IntoIterator<Item = String>, allowed: &[String]) -> Vec<String> {
+    names.into_iter().filter(|name| redact::is_secret_variable(name) && !allowed.contains(name)).collect()
+}
+
+/// `message` as it is stored and sent. All but the model's own were masked as they entered the conversation; its calls
+/// have to run with their real arguments first.
+pub(super) fn outgoing(mut message: Message, secrets: &Secrets) -> Message {
+    if message.role() == Role::Assistant {
+        *message.text_mut() = secrets.mask(message.text());
+        message.arguments_mut().for_each(|arguments| mask(arguments, secrets));
+    }
+    message
+}
+
+/// Masks every string, except in a tool's result, which is shown as the model got it.
+pub(crate) fn mask(value: &mut Value, secrets: &Secrets) {
+    match value {
+        Value::String(text) => *text = secrets.mask(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| mask(item, secrets)),
+        Value::Object(fields) => {
+            let is_result = fields.get("type").is_some_and(|kind| kind == "tool_result");
+            for (key, field) in fields {
+                match field {
+                    Value::String(text) if is_result => *text = secrets.mask_known(text),
+                    Value::String(text) if CODE.contains(&key.as_str()) => *text = secrets.mask_code(text),
+                    _ => mask(field, secrets),
+                }
+            }
+        }
+        _ => {}
+    }
+}
