@@ -1,7 +1,8 @@
 //! Turns a request in plain language into commands that are checked against the real tool before they run.
 //!
 //! A [`manifest`] describes a program. The [`planner`] makes a draft from a request, offline or with a [`model`]. Only
-//! validation turns a draft into a [`plan`], and the [`pipeline`] runs only a plan that was approved.
+//! validation turns a draft into a [`plan`], and the [`pipeline`] runs only a plan that was approved. A [`session`]
+//! takes a request through all of that and records it, and the feature `repl` puts a session on a terminal.
 //!
 //! ```
 //! use zyra_wizard::manifest::{Catalog, Manifest};
@@ -43,10 +44,15 @@ pub mod planner;
 pub mod probe;
 #[cfg(feature = "providers")]
 pub mod providers;
+#[cfg(feature = "repl")]
+pub mod repl;
 #[cfg(feature = "cli")]
 mod sandbox;
+pub mod session;
 mod syntax;
 mod sys;
+#[cfg(feature = "repl")]
+mod terminal;
 mod text;
 #[cfg(feature = "cli")]
 mod tools;

@@ -92,6 +92,8 @@ impl<'a> Act<'a> {
     }
 }
 
+impl crate::pipeline::Sealed for Act<'_> {}
+
 impl Action for Act<'_> {
     fn review(&self) -> Result<Review, Error> {
         let (lines, needs_person) = (self.lines.clone(), self.needs_person.clone());

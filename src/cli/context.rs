@@ -20,7 +20,6 @@ pub(super) struct Context {
     pub(super) state: PathBuf,
     env: Arc<OnceLock<Env>>,
     config: Arc<OnceLock<Config>>,
-    interrupt: Arc<OnceLock<Arc<AtomicBool>>>,
 }
 
 impl Context {
@@ -30,7 +29,7 @@ impl Context {
         let home = home.ok_or_else(|| Error::usage("no home folder").hint("set HOME"))?;
         let chosen = std::env::var_os("ZYRA_HOME").filter(|folder| !folder.is_empty());
         let state = chosen.map_or_else(|| home.join(".zyra"), |folder| cwd.join(folder));
-        Ok(Self { ui, cwd, home, state, env: Arc::default(), config: Arc::default(), interrupt: Arc::default() })
+        Ok(Self { ui, cwd, home, state, env: Arc::default(), config: Arc::default() })
     }
 
     /// As if the command had been given in `folder`. What is loaded already is shared where it still holds.
@@ -72,12 +71,7 @@ impl Context {
     /// The flag that Ctrl-C sets. From the first call on, Ctrl-C no longer ends the program: the caller must watch
     /// the flag, and clear it if it goes on.
     pub(super) fn interrupt(&self) -> &Arc<AtomicBool> {
-        self.interrupt.get_or_init(|| {
-            let flag = self.ui.interrupt_flag();
-            // Without the handler Ctrl-C ends the program, which is the next best thing.
-            let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&flag));
-            flag
-        })
+        self.ui.interrupt()
     }
 
     /// Makes a polite request to end count as Ctrl-C.
@@ -87,8 +81,7 @@ impl Context {
 
     /// Ends the command if Ctrl-C has been pressed since [`interrupt`](Self::interrupt) was first called.
     pub(super) fn check_interrupt(&self) -> Result {
-        let is_set = self.interrupt.get().is_some_and(|flag| flag.load(std::sync::atomic::Ordering::Relaxed));
-        if is_set { Err(Error::silent(super::Kind::Interrupted)) } else { Ok(()) }
+        if self.ui.is_interrupted() { Err(Error::silent(super::Kind::Interrupted)) } else { Ok(()) }
     }
 
     /// This program, for steps and workers that must be certain to reach it.

@@ -1,6 +1,6 @@
 //! The programs: arguments, settings and the terminal. Not part of the library's interface.
 //!
-//! Invariants: only this module touches the terminal, the environment and the home folder, and only [`main`] turns
+//! Invariants: only this module reads settings from the environment and finds the home folder, and only [`main`] turns
 //! an error into an exit code.
 
 mod agents;
@@ -11,7 +11,6 @@ mod config;
 mod context;
 mod editor;
 mod env;
-mod error;
 mod http;
 mod installed;
 mod memory;
@@ -19,13 +18,11 @@ mod memory_setup;
 mod memory_store;
 mod project;
 mod provider;
-mod repl;
 mod route;
 mod sandbox;
 mod shipped;
 mod toolkit;
 mod traces;
-mod ui;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -34,9 +31,8 @@ use clap::Parser;
 
 use self::args::Cli;
 use self::context::Context;
-use self::error::{Error, Kind, Result};
 use self::route::Route;
-use self::ui::Ui;
+use crate::terminal::{Error, Kind, Result, Ui, ui};
 
 /// Runs the program on the process's own arguments.
 pub fn main() -> ExitCode {
@@ -66,7 +62,7 @@ fn fail_as_json(cause: &str, hint: Option<&str>, words: &[OsString], ui: &Ui) {
         let command = words.iter().find(|word| !word.as_encoded_bytes().starts_with(b"-"));
         // The exit code tells of the failure already.
         let _ = match command.is_some_and(|word| word == "wizard" || word == "ask") {
-            true => commands::wizard::report::failure(cause, None, ui),
+            true => crate::repl::failure_as_json(cause, None, ui),
             false => ui.json(&serde_json::json!({ "error": crate::text::redact::mask(cause), "hint": hint })),
         };
     }

@@ -9,8 +9,14 @@ use crate::plan::{Effect, Plan, Status};
 #[derive(Debug)]
 pub struct Approved<A>(A);
 
-/// Something that can be put to an [`Approver`].
-pub trait Action {
+pub(crate) mod sealed {
+    /// Keeps the kinds of action to those whose review this crate vouches for.
+    pub trait Sealed {}
+    impl Sealed for crate::plan::Plan {}
+}
+
+/// Something that can be put to an [`Approver`]. Only this crate has kinds of action, such as a [`Plan`].
+pub trait Action: sealed::Sealed {
     /// What the approver gets to see.
     ///
     /// # Errors

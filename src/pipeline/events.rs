@@ -13,7 +13,7 @@ const SCHEMA_VERSION: u32 = 1;
 /// What happened. Text must be masked before it gets here.
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub(crate) enum Event<'a> {
+pub(crate) enum Entry<'a> {
     UserPrompt { prompt: &'a str },
     AssistantReply { text: &'a str, raw: &'a str },
     DryRun { commands: &'a [String] },
@@ -26,10 +26,19 @@ pub(crate) enum Event<'a> {
     HistoryClear,
 }
 
-/// A log file that no other session writes to.
-pub(crate) struct EventLog {
+/// A session's log: a file that no other session writes to, with one JSON event a line and secrets masked.
+#[derive(Clone, Debug)]
+pub struct Log {
     path: PathBuf,
     session_id: String,
+}
+
+/// The log, if there is one, and who is planning.
+#[derive(Clone)]
+pub(crate) struct Recorder {
+    pub(crate) log: Option<Log>,
+    pub(crate) provider: String,
+    pub(crate) model: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -39,14 +48,18 @@ struct Row<'a> {
     event_id: String,
     ts: String,
     #[serde(flatten)]
-    event: &'a Event<'a>,
+    event: &'a Entry<'a>,
     provider: &'a str,
     model: Option<&'a str>,
 }
 
-impl EventLog {
+impl Log {
     /// Creates `YYYYMMDDTHHMMSSZ.jsonl` in `folder`, with a number after the time if that name is taken.
-    pub(crate) fn create(folder: &Path) -> io::Result<Self> {
+    ///
+    /// # Errors
+    ///
+    /// If the folder or the file cannot be created.
+    pub fn create(folder: &Path) -> io::Result<Self> {
         files::create_folder(folder, Access::Private)?;
         let time = chrono::Utc::now().format("%Y%m%dT%H%M%SZ").to_string();
         let mut path = folder.join(format!("{time}.jsonl"));
@@ -62,12 +75,35 @@ impl EventLog {
         Ok(Self { path, session_id: new_id() })
     }
 
-    pub(crate) fn record(&self, event: &Event<'_>, provider: &str, model: Option<&str>) -> io::Result<()> {
+    /// Its file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The events so far, oldest first. Each has a `type` and a `ts`.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read.
+    pub fn events(&self) -> io::Result<Vec<serde_json::Value>> {
+        Ok(jsonl::read(&self.path)?.rows)
+    }
+
+    fn record(&self, event: &Entry<'_>, provider: &str, model: Option<&str>) -> io::Result<()> {
         let (session_id, event_id, ts) = (self.session_id.as_str(), new_id(), timestamp());
         jsonl::append(
             &self.path,
             &Row { schema_version: SCHEMA_VERSION, session_id, event_id, ts, event, provider, model },
         )
+    }
+}
+
+impl Recorder {
+    /// The error is a warning for the user.
+    pub(crate) fn log(&self, entry: &Entry<'_>) -> Result<(), String> {
+        let Some(log) = &self.log else { return Ok(()) };
+        log.record(entry, &self.provider, self.model.as_deref())
+            .map_err(|error| format!("cannot write the log: {error}"))
     }
 }
 

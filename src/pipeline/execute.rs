@@ -47,7 +47,15 @@ pub fn run_with(
     cancel: &AtomicBool,
     on_progress: &mut dyn FnMut(Progress<'_>),
 ) -> Result<Outcome, Error> {
-    let plan = plan.action();
+    run_lines(plan.action(), runner, cancel, on_progress)
+}
+
+pub(super) fn run_lines(
+    plan: &Plan,
+    runner: &mut dyn Runner,
+    cancel: &AtomicBool,
+    on_progress: &mut dyn FnMut(Progress<'_>),
+) -> Result<Outcome, Error> {
     for steps in plan.pipelines() {
         if cancel.load(Ordering::Relaxed) {
             return Ok(Outcome::Interrupted);

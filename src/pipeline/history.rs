@@ -8,11 +8,15 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::events::timestamp;
+use crate::plan::Step;
+use crate::syntax::words;
 use crate::sys::files::{self, Access};
 use crate::sys::jsonl::{self, Rows};
 use crate::text::redact;
 
-pub(crate) struct History {
+/// The command lines that ran and succeeded, with secrets masked. Several sessions can write at once.
+#[derive(Clone, Debug)]
+pub struct History {
     path: PathBuf,
 }
 
@@ -24,24 +28,39 @@ struct Row {
 }
 
 impl History {
-    /// The history at `path`. Until there is one, it starts as a copy of the one at `former`, passed through `mask`.
-    pub(crate) fn open(path: PathBuf, former: &Path, mask: impl Fn(&str) -> String) -> io::Result<Self> {
-        if !path.exists() && former.is_file() {
-            let renamed = |row: Row| {
-                let cmd = row.cmd.strip_prefix("datavizhub ").map_or(row.cmd.clone(), |rest| format!("zyra {rest}"));
-                Row { cmd: redact::mask(&mask(&cmd)), ..row }
-            };
-            jsonl::write(&path, jsonl::read::<Row>(former)?.rows.into_iter().map(renamed))?;
-        }
-        Ok(Self { path })
+    /// The history in this file, which need not exist yet.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into() }
     }
 
-    /// Adds a line whose secrets are masked.
-    pub(crate) fn add(&self, line: &str) -> io::Result<()> {
-        jsonl::append(&self.path, &Row { ts: timestamp(), cmd: line.to_owned() })
+    /// Adds the line of these steps, which pipes join.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn add(&self, steps: &[Step]) -> io::Result<()> {
+        jsonl::append(&self.path, &Row { ts: timestamp(), cmd: Step::pipeline_text(steps) })
     }
 
-    /// The lines, oldest first, with repeats in a row counted once.
+    /// The lines, oldest first, with repeats in a row counted once. A damaged row is skipped.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read.
+    pub fn lines(&self) -> io::Result<Vec<String>> {
+        Ok(self.load()?.rows)
+    }
+
+    /// Forgets every line.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn clear(&self) -> io::Result<()> {
+        // An empty file stays, so that the Python wizard's history is not taken over again.
+        files::write_atomic(&self.path, "", Access::Private)
+    }
+
     pub(crate) fn load(&self) -> io::Result<Rows<String>> {
         let Rows { rows, corrupt_lines } = jsonl::read::<Row>(&self.path)?;
         let mut rows: Vec<_> = rows.into_iter().map(|row| row.cmd).collect();
@@ -49,8 +68,22 @@ impl History {
         Ok(Rows { rows, corrupt_lines })
     }
 
-    /// Leaves an empty file, so that the former history is not taken over again.
-    pub(crate) fn clear(&self) -> io::Result<()> {
-        files::write_atomic(&self.path, "", Access::Private)
+    /// Until there is a history, makes it a copy of the Python wizard's at `former`, passed through `mask`.
+    pub(crate) fn take_over(&self, former: &Path, mask: impl Fn(&str) -> String) -> io::Result<()> {
+        if self.path.exists() || !former.is_file() {
+            return Ok(());
+        }
+        let rows = jsonl::read::<Row>(former)?.rows.into_iter();
+        jsonl::write(&self.path, rows.map(|row| Row { cmd: redact::mask(&mask(&renamed(&row.cmd))), ..row }))
     }
+}
+
+/// The toolkit was first published as `datavizhub`.
+fn renamed(line: &str) -> String {
+    let (pieces, mut renamed) = (words::of_command(line), line.to_owned());
+    let programs = pieces.split(|piece| piece.kind == words::Kind::Separator).filter_map(<[_]>::first);
+    for program in programs.rev().filter(|program| program.text == "datavizhub") {
+        renamed.replace_range(program.span.clone(), "zyra");
+    }
+    renamed
 }

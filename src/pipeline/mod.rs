@@ -4,20 +4,21 @@
 
 mod approve;
 mod error;
-#[cfg(feature = "cli")]
 pub(crate) mod events;
-#[cfg(feature = "cli")]
 pub(crate) mod examples;
 mod execute;
-#[cfg(feature = "cli")]
-pub(crate) mod history;
+mod history;
 mod host;
 mod process;
-#[cfg(feature = "cli")]
+mod rehearse;
 pub(crate) mod undo;
 
+pub(crate) use approve::sealed::Sealed;
 pub use approve::{Action, Approved, Approver, Consent, Review, Unattended, approve};
 pub use error::Error;
+pub use events::Log;
 pub use execute::{Outcome, Progress, run, run_with};
+pub use history::History;
 pub use host::HostRunner;
 pub use process::{Exit, Input, Output, Process, Runner};
+pub use rehearse::{Confined, Rehearsable, approve_rehearsal, rehearse_with};

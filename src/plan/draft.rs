@@ -53,7 +53,6 @@ impl Draft {
     }
 
     /// The lines with their secrets, for the user to edit.
-    #[cfg(feature = "cli")]
     pub(crate) fn editable(&self) -> String {
         self.statements.iter().map(|statement| format!("{statement}\n")).collect()
     }

@@ -10,8 +10,6 @@ use crate::text::redact::Secrets;
 
 const STEP_LIMIT: usize = 200;
 const FAULTS_PER_STEP: usize = 5;
-/// The name under which the toolkit was first published, and our own second one.
-const OTHER_NAMES: [(&str, &str); 2] = [("datavizhub", "zyra"), ("zwiz", "zyra")];
 
 /// Checks every command of `draft` against its program's manifest.
 ///
@@ -60,8 +58,12 @@ pub fn validate(mut draft: Draft, catalog: &Catalog, workspace: &Workspace) -> R
 
 /// The manifest that whitelists the program called `name`.
 pub(crate) fn manifest_for<'a>(catalog: &'a Catalog, name: &str) -> Option<&'a Manifest> {
-    let present = || OTHER_NAMES.iter().find(|names| names.0 == name).and_then(|names| catalog.manifest(names.1));
-    catalog.manifest(name).or_else(present)
+    catalog.known(usual_name(name)).or_else(|| catalog.manifest(name))
+}
+
+/// `zwiz` is our own second name.
+pub(crate) fn usual_name(name: &str) -> &str {
+    if name == "zwiz" { "zyra" } else { name }
 }
 
 struct Validator<'a> {

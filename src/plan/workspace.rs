@@ -29,6 +29,11 @@ impl Workspace {
         self
     }
 
+    /// The same home and variables, in another folder.
+    pub fn at(self, folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), ..self }
+    }
+
     pub(crate) fn folder(&self) -> &Path {
         &self.folder
     }

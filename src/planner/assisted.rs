@@ -9,11 +9,9 @@ use crate::plan::{Plan, validate};
 const REPAIRS: usize = 2;
 /// How much of an invalid reply goes back to the model, in bytes.
 const ECHO_LIMIT: usize = 8000;
-#[cfg(feature = "cli")]
 const ERROR_TAIL: usize = 2000;
 
 /// A plan that stopped because one of its lines failed.
-#[cfg(feature = "cli")]
 pub(crate) struct Failure {
     pub(crate) plan: Plan,
     /// The index in [`Plan::lines`].
@@ -49,13 +47,11 @@ impl Planner<'_> {
     }
 
     /// What [`plan_with`](Self::plan_with) sends first.
-    #[cfg(feature = "cli")]
     pub(crate) fn prompt(&self, request: &str) -> Request {
         ground::request(self, request, None).0
     }
 
     /// Asks how to finish `request` after a step has failed. No offline plan stands in: it would fail the same way.
-    #[cfg(feature = "cli")]
     pub(crate) fn plan_fix(
         &self,
         request: &str,

@@ -11,6 +11,7 @@ const RECENT: usize = 5;
 pub struct Context {
     last_file: Option<String>,
     recent: Vec<String>,
+    last_request: Option<String>,
     /// Requests with the commands that the user corrected them to, oldest first.
     pub(crate) learned: Vec<Example>,
 }
@@ -18,7 +19,17 @@ pub struct Context {
 impl Context {
     /// An empty context.
     pub const fn new() -> Self {
-        Self { last_file: None, recent: Vec::new(), learned: Vec::new() }
+        Self { last_file: None, recent: Vec::new(), last_request: None, learned: Vec::new() }
+    }
+
+    /// Notes a request that got a plan, for a follow-up to build on.
+    pub fn note_request(&mut self, request: &str) {
+        self.last_request = Some(request.to_owned());
+    }
+
+    /// The latest request that got a plan.
+    pub fn last_request(&self) -> Option<&str> {
+        self.last_request.as_deref()
     }
 
     /// Notes that these steps, which pipes join, have succeeded.

@@ -16,7 +16,6 @@ mod score;
 mod verdict;
 
 pub use assisted::Answer;
-#[cfg(feature = "cli")]
 pub(crate) use assisted::Failure;
 pub use context::Context;
 

@@ -5,6 +5,7 @@
 
 mod parse;
 mod word;
+pub(crate) mod words;
 
 use std::fmt;
 

@@ -12,17 +12,14 @@ use crate::memory::{Memory, Role};
 use crate::model::Provider;
 use crate::plan::report::Report;
 use crate::plan::{Draft, Plan, Workspace, validate};
-use crate::planner::Planner;
-
-const REQUEST_LIMIT: usize = 64 << 10;
-const OFFLINE: &str = "offline";
+use crate::session::{Effect, Event, OFFLINE, Outcome, Session};
 
 pub(crate) struct Planning {
-    pub(crate) catalog: Catalog,
+    pub(crate) catalog: Arc<Catalog>,
     /// It should hold no variables: the caller could name one and read its value in the answer.
     pub(crate) workspace: Workspace,
     /// `None` for the offline planner.
-    pub(crate) provider: Option<Box<dyn Provider>>,
+    pub(crate) provider: Option<Arc<dyn Provider>>,
     pub(crate) memory: Memory,
 }
 
@@ -63,15 +60,18 @@ pub(crate) fn tools(planning: Planning) -> Vec<Tool> {
 
 impl Planning {
     fn plan(&self, request: &str, call: &Call<'_>) -> Result<Output, Failure> {
-        if request.len() > REQUEST_LIMIT {
-            return Err(Failure(format!("the request is longer than the limit of {} KiB", REQUEST_LIMIT >> 10)));
+        let mut session = Session::new(Arc::clone(&self.catalog), self.workspace.clone());
+        session.set_provider(self.provider.clone());
+        let outcome = session.drive(Event::Suggest(request.to_owned()), |effect| {
+            let Effect::Consult(mut consultation) = effect else { return None };
+            // The memory tools report a broken store; a plan can do without it.
+            consultation.add_notes(&self.memory.for_prompt(request).unwrap_or_default());
+            Some(Event::Consulted(consultation.send(call.cancel)))
+        });
+        match outcome {
+            Outcome::Suggested(plan) => Output::json(&Report::of(&plan, session.author(&plan))),
+            other => Err(Failure(other.to_string())),
         }
-        let planner = Planner::new(&self.catalog, &self.workspace);
-        let Some(provider) = &self.provider else { return Output::json(&Report::of(&planner.plan(request), OFFLINE)) };
-        // The memory tools report a broken store; a plan can do without it.
-        let memories = self.memory.for_prompt(request).unwrap_or_default();
-        let plan = planner.with_memories(&memories).plan_with(request, provider.as_ref(), call.cancel)?.into_plan();
-        Output::json(&Report::of(&plan, if plan.is_fallback() { OFFLINE } else { provider.name() }))
     }
 
     fn check(&self, command: &str) -> Result<Output, Failure> {

@@ -60,6 +60,7 @@ fn modules_import_only_what_the_manual_allows() {
 fn only_the_programs_read_the_environment_or_find_the_home_folder() {
     let reads = Regex::new(r"env::(vars?(_os)?|current_dir|home_dir|args(_os)?)\b|directories::|crossterm::").unwrap();
     let sources = sources();
-    let readers = sources.iter().filter(|(path, code)| !path.starts_with("cli/") && reads.is_match(code));
+    let may = |path: &str| path.starts_with("cli/") || path.starts_with("terminal/");
+    let readers = sources.iter().filter(|(path, code)| !may(path) && reads.is_match(code));
     assert_eq!(readers.map(|(path, _)| path.as_str()).collect::<Vec<_>>(), [""; 0]);
 }

@@ -191,7 +191,7 @@ fn the_python_wizards_history_is_taken_over_once() {
     let mut world = world();
     let former = b"42\n{\"ts\":\"t\",\"cmd\":\"datavizhub acquire ftp h/a --password hunter\"}\n\xff\n";
     world.write(world.home.join(".datavizhub/wizard_history"), former);
-    (0..2).for_each(|_| drop(with_reply(&mut world, "datavizhub run ok.yaml", &["-y"]).success()));
+    (0..2).for_each(|_| drop(with_reply(&mut world, "zyra run ok.yaml", &["-y"]).success()));
     let history = rows(&world.read(world.home.join(".zyra/wizard_history")));
     let lines: Vec<_> = history.iter().map(|row| row["cmd"].as_str().unwrap()).collect();
     assert_eq!(lines, ["zyra acquire ftp h/a --password <secret>", "zyra run ok.yaml", "zyra run ok.yaml"]);

@@ -6,7 +6,6 @@ pub(super) mod check;
 mod consent;
 pub(super) mod init;
 pub(super) mod keys;
-mod watched;
 
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -14,7 +13,6 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-pub(super) use self::watched::Watched;
 use super::env::{Setting, Source};
 use super::{Context, Error, Kind, Result};
 use crate::model::{self, Effort, ErrorKind, Mock, OnEvent, Provider, Reply, Request};

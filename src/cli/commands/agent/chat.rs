@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::setup::{self, Desk};
 use super::slash::{self, COMMANDS};
 use crate::agent::policy::Mode;
-use crate::cli::repl::{Assistant, Completion, Editor, Input};
 use crate::cli::ui::Tone;
 use crate::cli::{Kind, Result};
+use crate::terminal::input::{Assistant, Completion, Editor, Input};
 
 /// Each slash command and skill, and what it does.
 struct Slashes(Vec<(String, String)>);
@@ -31,7 +31,7 @@ impl Assistant for Slashes {
 
 pub(super) fn run(desk: &mut Desk<'_>) -> Result {
     let ui = &desk.context.ui;
-    let mut editor = Editor::new("agent_inputs", desk.context)?;
+    let mut editor = Editor::new(Some(desk.context.state.join("agent_inputs")), &desk.context.ui)?;
     let own = COMMANDS.iter().map(|(name, _, help)| ((*name).to_owned(), (*help).to_owned()));
     let skills = desk.skills();
     let skills = skills.all().map(|skill| (skill.name.clone(), skill.description.clone()));

@@ -8,9 +8,9 @@ use super::sessions;
 use crate::agent::project::FILE_NAME;
 use crate::agent::session;
 use crate::cli::agents::{self, Loaded, registry};
-use crate::cli::env::{Setting, Source};
 use crate::cli::ui::Line;
 use crate::cli::{Context, Error, Result, editor};
+use crate::terminal::editor::Chosen;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  zyra agent list\n  zyra agent list --prune")]
@@ -81,8 +81,13 @@ fn describe(root: &Path, context: &Context) -> Value {
 
 pub(super) fn open(args: Open, context: &Context) -> Result {
     let root = agents::Flag { project: args.name.or(args.project.project) }.require(context)?;
-    let chosen = args.editor.map(|value| Setting { value, source: Source::Flag }).or_else(|| editor::chosen(context));
-    let program = chosen.as_ref().and_then(|it| Path::new(it.value.split_whitespace().next()?).file_stem()?.to_str());
+    let chosen = args
+        .editor
+        .map(|value| Chosen { command: value, source: "--editor".to_owned() })
+        .or_else(|| editor::chosen(context));
+    let program = chosen.as_ref().and_then(|it| Path::new(it.command.split_whitespace().next()?).file_stem()?.to_str());
     let path = if program.is_some_and(|name| FOLDER_EDITORS.contains(&name)) { root } else { root.join(FILE_NAME) };
-    editor::open(chosen, &path, context)?.then_some(()).ok_or_else(|| Error::failed("the editor ended with an error"))
+    crate::terminal::editor::open(chosen, &path, &context.ui)?
+        .then_some(())
+        .ok_or_else(|| Error::failed("the editor ended with an error"))
 }

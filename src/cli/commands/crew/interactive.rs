@@ -8,10 +8,11 @@ use clap::{CommandFactory, Parser};
 use super::Desk;
 use super::args::{Action, WorkerFlags};
 use crate::cli::commands::agent::setup;
-use crate::cli::repl::{Assistant, Completion, Editor, Input, words};
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Error, Result};
 use crate::crew::{Session, Store};
+use crate::syntax::words;
+use crate::terminal::input::{Assistant, Completion, Editor, Input};
 use crate::text::display::escape;
 
 const SHORT_FORMS: [(&str, &[&str]); 3] = [("?", &["peek"]), ("c", &["continue"]), ("ca", &["continue", "--async"])];
@@ -34,7 +35,8 @@ struct Helper {
 
 pub(super) fn run(usual: &WorkerFlags, desk: Desk<'_>) -> Result {
     let (context, ui) = (desk.context, &desk.context.ui);
-    let (mut editor, secrets) = (Editor::new("crew_inputs", context)?, setup::secrets(None, &[context])?);
+    let (mut editor, secrets) =
+        (Editor::new(Some(context.state.join("crew_inputs")), &context.ui)?, setup::secrets(None, &[context])?);
     editor.assist(Arc::new(Helper { store: desk.store.clone(), tree: Typed::command() }));
     if editor.is_interactive() {
         ui.notice("`spawn TASK` starts a worker, `help` lists the commands, and `q` leaves.");

@@ -27,9 +27,9 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, context: &Context) -> Result {
     let memory = memory::open(context)?;
     let mut offered = tools::plan::tools(Planning {
-        catalog: catalog::load(&args.selection, context)?,
+        catalog: catalog::load(&args.selection, context)?.into(),
         workspace: Workspace::new(&context.cwd).with_home(&context.home),
-        provider: Choice::unasked(&args.model, context)?.connect(context)?,
+        provider: Choice::unasked(&args.model, context)?.connect(context)?.map(Into::into),
         memory: memory.clone(),
     });
     offered.extend(tools::graph::tools(&context.cwd));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::session::Session;
+use super::host::Zyra;
 use crate::cli::catalog::ZYRA;
 use crate::cli::{Error, Result, sandbox};
 use crate::pipeline::{HostRunner, Runner};
@@ -12,9 +12,9 @@ use crate::sandbox::Mounts;
 use crate::sys::paths::real;
 use crate::text::display::escape;
 
-impl Session<'_> {
-    pub(super) fn runner(&self, plan: &Plan) -> Result<Box<dyn Runner>> {
-        let context = self.context;
+impl Zyra<'_> {
+    pub(super) fn choose_runner(&self, plan: &Plan) -> Result<Box<dyn Runner>> {
+        let context = &self.context;
         if !self.args.sandbox.is_set() {
             // Our own program answers its own commands and forwards the toolkit's.
             return Ok(Box::new(HostRunner::default().with_program(ZYRA, context.own_program()?)));

@@ -1,28 +1,18 @@
-//! `zyra wizard`.
+//! `zyra wizard` and `zyra ask`: the library's wizard, with this program's settings.
 
-mod assist;
 mod changes;
-mod check;
 mod contain;
-mod editor;
-mod execute;
-mod gate;
-mod interactive;
-mod learn;
-mod missing;
-mod preview;
-mod record;
+mod host;
 mod rehearse;
-pub(in crate::cli) mod report;
 mod semantic;
-mod session;
 mod shell_line;
 
-use std::num::NonZeroUsize;
-
-use self::session::Session;
+use self::host::{Connection, Zyra};
 use super::shell_init::Shell;
 use crate::cli::{Context, Error, Result, catalog, provider, sandbox};
+use crate::repl::{self, Console};
+use crate::session::{Editing, REQUEST_LIMIT, Records, Session, Settings};
+use crate::text::terms::Bag;
 
 /// Plan commands from a request in plain language, check them, and run them once you agree
 #[derive(Debug, clap::Args)]
@@ -33,15 +23,8 @@ use crate::cli::{Context, Error, Result, catalog, provider, sandbox};
   zyra wizard --check \"zyra process decode-grib2 hrrr.grib2\"
   zyra wizard")]
 pub(crate) struct Args {
-    /// The request; without one, an interactive session starts
-    #[arg(conflicts_with_all = ["prompt", "check", "semantic", "init", "test_llm"])]
-    words: Vec<String>,
-    /// The request, as one word
-    #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
-    prompt: Option<String>,
-    /// Validate and explain a command without running it; exit 1 if it is invalid
-    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["prompt", "semantic", "init", "test_llm"])]
-    check: Option<String>,
+    #[command(flatten)]
+    wizard: repl::Args,
     /// Print the plan as one line for this shell, as the key of `shell-init` does
     #[arg(long, value_name = "SHELL", hide = true, requires = "prompt", conflicts_with = "json")]
     for_shell: Option<Shell>,
@@ -49,52 +32,16 @@ pub(crate) struct Args {
     model: provider::Flags,
     #[command(flatten)]
     selection: catalog::Selection,
-    /// Show the commands and run nothing
-    #[arg(long)]
-    dry_run: bool,
-    /// Print the plan as one JSON object; implies --dry-run
-    #[arg(long)]
-    json: bool,
-    /// Run without asking, unless the plan is doubtful or destructive
-    #[arg(short, long)]
-    yes: bool,
-    /// Let -y also run steps that are destructive, unverified or start other programs
-    #[arg(long)]
-    allow_destructive: bool,
     /// Run on a copy of this folder first, show what changed, and then ask whether to apply it
     #[arg(long, conflicts_with_all = ["image", "check", "semantic"])]
     rehearse: bool,
     #[command(flatten)]
     sandbox: sandbox::Flag,
-    /// Keep only the first N commands
-    #[arg(long, value_name = "N")]
-    max_commands: Option<NonZeroUsize>,
-    /// Always edit the commands before they run, even with -y
-    #[arg(long, conflicts_with = "no_edit")]
-    edit: bool,
-    /// Offer only to run or cancel
-    #[arg(long)]
-    no_edit: bool,
-    /// Ask for missing values, even with -y or --dry-run
-    #[arg(long)]
-    interactive: bool,
-    /// Show each command with its comment
-    #[arg(long)]
-    explain: bool,
-    /// Print the model's reply before it is read
-    #[arg(long)]
-    show_raw: bool,
-    /// Log requests and runs to ~/.zyra/wizard_logs/
-    #[arg(long)]
-    log: bool,
-    /// Log the model's replies too; implies --log
-    #[arg(long)]
-    log_raw_llm: bool,
     /// Print what would be sent to the model, and send nothing
     #[arg(long)]
     show_prompt: bool,
     /// Find datasets with the toolkit's `search --semantic`
-    #[arg(long, value_name = "TEXT", conflicts_with_all = ["prompt", "tools", "manifests"])]
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["prompt", "words", "check", "tools", "manifests"])]
     semantic: Option<String>,
     /// How many datasets --semantic lists
     #[arg(long, value_name = "N", default_value_t = 10)]
@@ -103,10 +50,10 @@ pub(crate) struct Args {
     #[arg(long)]
     show_plan: bool,
     /// Check that the provider answers, and exit
-    #[arg(long, conflicts_with = "init")]
+    #[arg(long, conflicts_with_all = ["init", "words", "check"])]
     test_llm: bool,
     /// Choose a provider, a model and a key, try them, and save them
-    #[arg(long, conflicts_with_all = ["prompt", "json", "dry_run"])]
+    #[arg(long, conflicts_with_all = ["prompt", "words", "check", "json", "dry_run"])]
     init: bool,
 }
 
@@ -122,56 +69,72 @@ pub(crate) struct AskArgs {
     wizard: Args,
 }
 
-impl Args {
-    fn is_dry(&self) -> bool {
-        self.dry_run || self.json
-    }
-}
-
 pub(super) fn ask(AskArgs { wizard: mut args }: AskArgs, context: &Context) -> Result {
     args.selection.is_open = args.selection.tools.is_empty() && args.selection.manifests.is_empty();
     run(args, context)
 }
 
-/// The user's shell has taken the quotes from a name with spaces, and the planner needs them back.
-fn sentence(words: &[String]) -> String {
-    let Some((first, rest)) = words.split_first() else { return String::new() };
-    rest.iter().fold(first.clone(), |sentence, word| match word.contains(char::is_whitespace) || word.is_empty() {
-        true if word.contains(['"', '$', '`', '\\']) => format!("{sentence} {}", crate::syntax::quote(word)),
-        true => format!("{sentence} \"{word}\""),
-        false => format!("{sentence} {word}"),
-    })
-}
-
-pub(super) fn run(mut args: Args, context: &Context) -> Result {
-    if !args.words.is_empty() {
-        args.prompt = Some(sentence(&args.words));
-    }
+pub(super) fn run(args: Args, context: &Context) -> Result {
+    let as_json = args.wizard.json;
     if args.init {
         return provider::init::run(&args.model, context);
     } else if args.test_llm {
-        return provider::check::run(&provider::Choice::needing_model(&args.model, context)?, args.json, context);
+        return provider::check::run(&provider::Choice::needing_model(&args.model, context)?, as_json, context);
     } else if let Some(text) = &args.semantic {
         return semantic::search(text, &args, context);
-    } else if let Some(text) = &args.check {
-        return check::run(text, &args, context);
+    } else if let Some(text) = &args.wizard.check {
+        let catalog = catalog::load(&args.selection, context)?;
+        return repl::check::run(text, &catalog, &context.workspace(), as_json, &context.ui);
     }
     if args.rehearse && args.sandbox.sandbox == Some(Some(crate::sandbox::Engine::Podman)) {
         return Err(Error::usage("a rehearsal always runs under bubblewrap").hint("leave out --sandbox=podman"));
     }
-    let request = args.prompt.as_deref().map(str::trim).filter(|request| !request.is_empty());
-    let outcome = Session::new(&args, context).and_then(|session| match (request, args.for_shell) {
-        // The process is about to end, and freeing a manifest word by word would take a tenth of its time.
-        (Some(request), None) => std::mem::ManuallyDrop::new(session).turn(request),
-        (Some(request), Some(shell)) => session.print_shell_line(request, shell),
-        (None, Some(_)) => Err(Error::usage("there is no request")),
-        (None, None) => interactive::run(session),
+    let outcome = console(&args, context).and_then(|console| match (args.for_shell, args.wizard.request()) {
+        (Some(shell), Some(request)) => shell_line::print(console, &request, shell, context),
+        (Some(_), None) => Err(Error::usage("there is no request")),
+        (None, _) => console.run(),
     });
     // A script gets its one object even when planning never started.
     match outcome {
-        Err(error) if args.json && !error.message.is_empty() => {
-            report::failure(&error.message, args.model.provider.as_deref(), &context.ui).and(Err(error))
+        Err(error) if as_json && !error.message.is_empty() => {
+            repl::failure_as_json(&error.message, args.model.provider.as_deref(), &context.ui).and(Err(error))
         }
         other => other,
+    }
+}
+
+fn console<'a>(args: &'a Args, context: &Context) -> Result<Console<'a>> {
+    if args.rehearse || !args.wizard.is_dry() {
+        sandbox::recover(context);
+    }
+    let connection = Connection::open(&args.model, context)?;
+    let records = Records::new(&context.state).with_python_history(context.home.join(".datavizhub/wizard_history"));
+    let words = if connection.provider.is_none() { all_words(args, &records) } else { None };
+    let catalog = catalog::load_for(words.as_ref(), &args.selection, context)?;
+    let settings = Settings::default().rehearse(args.rehearse).editing(editing(args, context)?);
+    let mut session = Session::new(catalog, context.workspace()).with_settings(settings).with_records(records);
+    connection.give_to(&mut session);
+    Console::new(session, &args.wizard, context.ui.clone(), Box::new(Zyra { args, context: context.clone() }))
+}
+
+/// All that the catalog will be asked about, if that is known now: no editor or later turn adds to it.
+fn all_words(args: &Args, records: &Records) -> Option<Bag> {
+    let is_closed = (args.wizard.is_dry() || args.for_shell.is_some()) && !args.wizard.interactive && !args.show_prompt;
+    let request = args.wizard.request().filter(|request| is_closed && request.len() <= REQUEST_LIMIT)?;
+    let lessons = records.lessons().load().ok()?.rows.into_iter().map(|example| example.command);
+    Some(Bag::of(&lessons.chain([request]).collect::<Vec<_>>().join(" ")))
+}
+
+fn editing(args: &Args, context: &Context) -> Result<Editing> {
+    let mode = context.env().get("ZYRA_WIZARD_EDITOR_MODE").map(|mode| mode.trim().to_lowercase());
+    match mode.as_deref() {
+        Some("always") => Ok(Editing::Always),
+        Some("never") => Ok(Editing::Never),
+        Some("prompt") | None => Ok(Editing::OnRequest),
+        // A flag wins, and a dry run edits nothing.
+        Some(_) if args.wizard.edit || args.wizard.no_edit || args.wizard.is_dry() => Ok(Editing::OnRequest),
+        Some(other) => {
+            Err(Error::usage(format_args!("ZYRA_WIZARD_EDITOR_MODE is `{other}`")).hint("use always, never or prompt"))
+        }
     }
 }

@@ -1,45 +1,39 @@
 //! Rehearsing a plan, and then applying or dropping what it did.
 
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::changes::{Listing, Report};
-use super::execute::{Streams, is_undo};
-use super::session::Session;
-use super::{contain, gate};
+use super::changes::Listing;
+use super::contain;
+use super::host::Zyra;
 use crate::cli::commands::undo;
 use crate::cli::ui::Line;
 use crate::cli::{Error, Kind, Result, sandbox};
-use crate::pipeline::{self, Approved, Approver, Consent, Review, Unattended};
+use crate::pipeline::{self, Confined, Exit, Process, Runner, Unattended};
 use crate::plan::Plan;
+use crate::repl::progress::Follower;
 use crate::sandbox::rehearsal::{Changes, Refusal, Rehearsal};
 use crate::sandbox::{Mounts, bubblewrap};
+use crate::session::{Event, Outcome, Trial, is_undo};
 use crate::sys::names;
 use crate::text::display::{count, escape};
 
 const STALE_NAMED: usize = 10;
 
-/// Whoever asked for a rehearsal has agreed to the contained run. Applying it is another question.
-struct Requested;
+/// A rehearsal's runner, which writes only to its copy and has no network.
+struct OnCopy(bubblewrap::Bubblewrap);
 
-impl Approver for Requested {
-    fn decide(&mut self, _: &Review) -> std::io::Result<Consent> {
-        Ok(Consent::Person)
+impl Runner for OnCopy {
+    fn run(&mut self, pipeline: &[Process], cancel: &AtomicBool) -> std::io::Result<Exit> {
+        self.0.run(pipeline, cancel)
     }
 }
 
-/// Lets `plan` be rehearsed, and nothing else.
-pub(super) fn approve(plan: Plan) -> Result<Option<Approved<Plan>>> {
-    if let Some(index) = plan.steps().iter().position(|step| step.human_only) {
-        let error = Error::failed(format_args!("held back: step {} grants or reveals something", index + 1));
-        return Err(error.hint("run it without a rehearsal, and answer yourself"));
-    }
-    pipeline::approve(plan, &mut Requested).map_err(gate::refusal)
-}
+impl Confined for OnCopy {}
 
-impl Session<'_> {
-    /// Returns whether the changes were applied. `report` gets what `--json` prints.
-    pub(super) fn rehearse(&mut self, approved: &Approved<Plan>, report: &mut Option<Report>) -> Result<bool> {
-        let (context, plan) = (self.context, approved.action());
+impl Zyra<'_> {
+    /// `json` gets what `--json` prints.
+    pub(super) fn run_on_a_copy(&self, trial: &Trial, json: &mut Option<serde_json::Value>) -> Result<Event> {
+        let (context, plan, flags) = (&self.context, trial.plan(), &self.args.wizard);
         let ui = &context.ui;
         let settings = sandbox::defaults(context)?;
         sandbox::check(&settings.for_rehearsal())?;
@@ -51,39 +45,36 @@ impl Session<'_> {
                 Error::failed("an undo cannot be rehearsed").hint("`zyra undo --dry-run` shows what it would do")
             );
         } else if !self.accepts_no_network(plan)? {
-            return self.cancelled().map(|()| false);
+            return Ok(Event::Cancel);
         }
         let rehearsal = Rehearsal::begin(plan.folder(), &context.state)?;
         let host = sandbox::host(&Mounts::new(plan.folder()), context)?;
-        let mut runner = rehearsal.runner(&settings, &contain::named_paths(plan), &host)?;
+        let mut runner = OnCopy(rehearsal.runner(&settings, &contain::named_paths(plan), &host)?);
         ui.notice("Rehearsing on a copy of this folder, with no network.");
-        let mut streams = Streams { captures: self.args.json, ..Streams::default() };
-        let (succeeded, ran) = self.run_lines(approved, &mut runner, &mut streams, &mut |_| Ok(()));
-        if ran.as_ref().is_err_and(|error| !matches!(error.kind, Kind::Step(_))) {
-            return ran.map(|()| false);
+        let mut follower = Follower::new(ui, flags.json);
+        let report = trial.run(&mut runner, context.interrupt(), &mut |progress| follower.show(progress));
+        follower.end(&report);
+        if let Some(refusal) = report.start_error().and_then(crate::sandbox::Error::within) {
+            return Err(refusal.clone().into());
+        } else if !matches!(report.outcome(), Outcome::Done | Outcome::Failed(_)) {
+            return Ok(Event::Dropped(report));
         }
         let changes =
             rehearsal.changes().map_err(|error| Error::failed(format_args!("cannot list the changes: {error}")))?;
         let listing = Listing { rehearsal: &rehearsal, changes: &changes, secrets: plan.secrets() };
-        if self.args.json {
-            let code = ran.as_ref().map_or_else(|error| error.kind.exit_code(), |()| 0);
-            *report = Some(listing.report(code, streams.stdout));
-            return ran.map(|()| false);
+        if flags.json {
+            *json = Some(serde_json::json!(listing.report(report.outcome().exit_code(), report.stdout().to_owned())));
+            return Ok(Event::Dropped(report));
         }
         listing.show(false, ui)?;
-        let has_changes = !changes.all.is_empty();
-        if has_changes && (ran.is_err() || self.args.is_dry() || !self.agrees(plan, &listing)?) {
+        if changes.all.is_empty() {
+            return Ok(if report.is_done() { Event::Ran(report) } else { Event::Dropped(report) });
+        } else if !report.is_done() || flags.is_dry() || !self.agrees(plan, &listing)? {
             ui.notice("Dropped; nothing was changed.");
-            return ran.map(|()| false);
+            return Ok(Event::Dropped(report));
         }
-        ran?;
-        if has_changes {
-            self.apply(rehearsal, changes, plan)?;
-        }
-        if !self.args.is_dry() {
-            self.remember_lines(plan, succeeded);
-        }
-        Ok(has_changes)
+        self.apply(rehearsal, changes, plan)?;
+        Ok(Event::Ran(report))
     }
 
     /// Names the steps that need the network. Only a person can have them rehearsed without it.
@@ -91,7 +82,7 @@ impl Session<'_> {
         let (ui, steps) = (&self.context.ui, contain::network_steps(plan));
         if steps.is_empty() {
             return Ok(true);
-        } else if self.args.yes || self.args.json || !ui.can_ask() {
+        } else if self.args.wizard.yes || self.args.wizard.json || !ui.can_ask() {
             return Err(Error::failed(format_args!("{}, and a rehearsal has none", steps.join("; ")))
                 .hint("run what needs it first, and rehearse the rest"));
         }
@@ -101,9 +92,9 @@ impl Session<'_> {
 
     fn agrees(&self, plan: &Plan, listing: &Listing<'_>) -> Result<bool> {
         let ui = &self.context.ui;
-        if self.args.yes {
-            let mut rule = Unattended::default().allow_destructive(self.args.allow_destructive);
-            return Ok(pipeline::approve(plan.clone(), &mut rule).map_err(gate::refusal)?.is_some());
+        if self.args.wizard.yes {
+            let mut rule = Unattended::default().allow_destructive(self.args.wizard.allow_destructive);
+            return Ok(pipeline::approve(plan.clone(), &mut rule).map_err(crate::repl::refusal)?.is_some());
         } else if !ui.can_ask() {
             let error = Error::usage("there is no terminal to ask on, so the changes were dropped");
             return Err(error.hint("add -y to apply them, or --dry-run only to see them"));
@@ -122,7 +113,7 @@ impl Session<'_> {
     }
 
     fn apply(&self, rehearsal: Rehearsal, changes: Changes, plan: &Plan) -> Result {
-        let context = self.context;
+        let context = &self.context;
         if context.interrupt().load(Ordering::Relaxed) {
             return Err(Error::silent(Kind::Interrupted));
         }

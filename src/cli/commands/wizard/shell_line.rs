@@ -2,47 +2,37 @@
 
 use std::path::Path;
 
-use super::preview;
-use super::session::Session;
 use crate::cli::catalog::ZYRA;
 use crate::cli::commands::shell_init::Shell;
 use crate::cli::{Context, Result};
 use crate::plan::Effect;
+use crate::repl::{Console, preview};
 use crate::syntax::{self, Part, Simple, Word, quote};
-use crate::text::display::escape;
 
-impl Session<'_> {
-    /// Prints the line and runs nothing. The user's Enter is the approval, so the warnings of a preview go to stderr.
-    pub(super) fn print_shell_line(&self, request: &str, shell: Shell) -> Result {
-        let (ui, plan) = (&self.context.ui, self.plan(request)?);
-        if plan.steps().is_empty() {
-            return Err(self.no_match());
+/// Prints the line and runs nothing. The user's Enter is the approval, so the warnings of a preview go to stderr.
+pub(super) fn print(mut console: Console<'_>, request: &str, shell: Shell, context: &Context) -> Result {
+    let (ui, plan, own) = (&context.ui, console.suggest(request)?, own_name(context)?);
+    let mut lines = Vec::new();
+    for steps in plan.pipelines() {
+        let is_notable = |step: &crate::plan::Step| {
+            step.effect() >= Effect::Unknown || !step.warnings().is_empty() || !step.missing().is_empty()
+        };
+        if steps.iter().any(is_notable) {
+            ui.aside(&preview::notes(steps));
         }
-        let own = own_name(self.context)?;
-        let mut lines = Vec::new();
-        for steps in plan.pipelines() {
-            let is_notable = |step: &crate::plan::Step| {
-                step.effect() >= Effect::Unknown || !step.warnings().is_empty() || !step.missing().is_empty()
-            };
-            if steps.iter().any(is_notable) {
-                ui.aside(&preview::notes(steps));
-            }
-        }
-        // Read back from the masked text, since this line ends up in a history.
-        for statement in plan.lines().iter().flat_map(|line| syntax::parse(line)) {
-            lines.push(
-                statement.commands.iter().map(|command| render(command, &own, shell)).collect::<Vec<_>>().join(" | "),
-            );
-        }
-        let line = lines.join(" && ");
-        if line.contains(crate::text::redact::MASK) {
-            ui.warn("the secret is left out, to keep it from your history; put a variable in its place");
-        }
-        if !plan.unused().is_empty() {
-            ui.warn(format_args!("the plan does not use {}", escape(&plan.unused().join(", "))));
-        }
-        ui.write(line + "\n")
     }
+    // Read back from the masked text, since this line ends up in a history.
+    for statement in plan.lines().iter().flat_map(|line| syntax::parse(line)) {
+        lines.push(
+            statement.commands.iter().map(|command| render(command, &own, shell)).collect::<Vec<_>>().join(" | "),
+        );
+    }
+    let line = lines.join(" && ");
+    if line.contains(crate::text::redact::MASK) {
+        ui.warn("the secret is left out, to keep it from your history; put a variable in its place");
+    }
+    preview::show_doubt(&plan, Some(&plan.secrets().mask(request)), ui);
+    ui.write(line + "\n")
 }
 
 /// The shortest name by which the shell reaches this program, and not the Python toolkit.

@@ -1,0 +1,45 @@
+//! Showing a run as it goes.
+
+use crate::plan::Step;
+use crate::session::{Outcome, Progress, Report};
+use crate::terminal::Ui;
+use crate::terminal::ui::{Line, SavedModes, Tone};
+
+pub(crate) struct Follower<'a> {
+    ui: &'a Ui,
+    /// Our own output is left to the JSON.
+    is_aside: bool,
+    /// A step may leave the terminal in any mode.
+    modes: Option<SavedModes>,
+}
+
+impl<'a> Follower<'a> {
+    pub(crate) fn new(ui: &'a Ui, is_aside: bool) -> Self {
+        Self { ui, is_aside, modes: None }
+    }
+
+    pub(crate) fn show(&mut self, progress: Progress<'_>) {
+        match progress {
+            Progress::Starting(steps) => {
+                self.say(&Line::styled(Tone::Dim, "$ ").add(Tone::Strong, Step::pipeline_text(steps)));
+                self.modes = Some(SavedModes::now());
+            }
+            Progress::Finished(..) => self.modes = None,
+            Progress::Warning(warning) => self.ui.warn(warning),
+        }
+    }
+
+    pub(crate) fn end(self, report: &Report) {
+        if let Outcome::Failed(exit) = report.outcome() {
+            if exit.timed_out() {
+                self.ui.warn("the command took longer than the sandbox's `timeout`, and was ended");
+            }
+            self.say(&Line::styled(Tone::Danger, format_args!("Command failed with exit code {}", exit.code())));
+        }
+    }
+
+    fn say(&self, line: &Line) {
+        // A reader that has gone is no reason to leave an approved plan half done.
+        if self.is_aside { self.ui.aside(line) } else { drop(self.ui.show(line)) }
+    }
+}
