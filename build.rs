@@ -32,7 +32,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             name if name.starts_with("_own") => {
                 own.extend(overlay["commands"].as_object().cloned().unwrap_or_default())
             }
-            name => table.push((name, overlay.to_string())),
+            name => {
+                let twins = overlay["also"].as_array().into_iter().flatten().filter_map(Value::as_str);
+                table.extend(twins.map(str::to_owned).chain([name]).map(|name| (name, overlay.to_string())));
+            }
         }
     }
     let folder = PathBuf::from(env::var("OUT_DIR")?);

@@ -1,6 +1,7 @@
 commands:
   "":
     effects: [reads]
+    guesses: false
     phrases: [print file, show file, show contents, display, concatenate, join files]
     arguments:
       file: { kind: file, role: input }

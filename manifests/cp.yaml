@@ -1,10 +1,11 @@
 commands:
   "":
     effects: [writes]
+    positionals: { source: "+", dest: 1 }
     phrases: [copy, duplicate, back up]
     arguments:
-      source: { kind: path, role: input }
-      dest: { kind: path, role: output, cues: [to _, into _, as _, over _] }
+      source: { kind: path, role: input, fate: copied }
+      dest: { kind: path, role: output, absent_with: [--target-directory], cues: [to _, into _, as _, over _] }
       --target-directory: { kind: folder, role: output }
       --backup: { cues: [keep old version, backup existing] }
       --recursive: { cues: [recursive, recursively, copy folder, copy directory, whole folder] }

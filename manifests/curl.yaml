@@ -1,6 +1,12 @@
 commands:
   "":
     effects: [network]
+    positionals: { url: "*" }
+    needs:
+      - { any: [url, --url, --config] }
+    uploads:
+      - with: [--upload-file, --data, --data-ascii, --data-binary, --data-raw, --data-urlencode, --json, --form, --form-string, --url-query]
+        to: [url, --url, --proxy, --connect-to, --resolve]
     phrases: [download, fetch, request, http, post, upload, call api]
     arguments:
       url: { kind: url }
@@ -19,6 +25,8 @@ commands:
       --quote: { effects: [destructive] }
       --upload-file: { kind: file, role: input, cues: [upload _] }
       --data: { cues: [data _, post _, body _, payload _] }
+      # A value that starts with `@` names a file to send.
+      --data, --data-ascii, --data-binary, --data-urlencode, --json, --header, --proxy-header: { prefixes: { "@": input } }
       --json: { cues: [json _] }
       --data-binary, --data-urlencode, --pinnedpubkey, --preproxy: { nargs: 1 }
       --header: { kind: header, cues: [header _, _ header] }

@@ -1,6 +1,7 @@
 commands:
   "":
     effects: [reads]
+    guesses: false
     phrases: [column, field, extract columns, select columns, cut]
     arguments:
       file: { kind: file, role: input }

@@ -1,6 +1,7 @@
 commands:
   "":
     effects: [reads]
+    guesses: false
     phrases: [free space, disk space, space left, disk full, available space]
     arguments:
       file: { kind: path, role: input }

@@ -1,9 +1,12 @@
 commands:
   "":
     effects: [reads]
+    guesses: false
+    positionals: { files: [1, 2] }
+    declares: { -NUM: 0 }
     phrases: [compare, difference, diff, differ]
     arguments:
-      files: { kind: path, role: input, nargs: [1, 2] }
+      files: { kind: path, role: input }
       --unified: { cues: [unified, patch] }
       --side-by-side: { cues: [side by side, two columns] }
       --recursive: { cues: [recursive, recursively, folders, directories] }

@@ -1,6 +1,7 @@
 commands:
   "":
     effects: [reads]
+    guesses: false
     phrases: [disk usage, folder size, directory size, how big, how large, space used, takes space]
     arguments:
       file: { kind: path, role: input }

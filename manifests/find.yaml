@@ -1,13 +1,17 @@
 commands:
   "":
     effects: [reads]
+    guesses: false
+    positionals: { path: "*" }
+    declares:
+      -not !, -o -or, -a -and, -( (, -) ), -delete, -print, -print0, -prune: 0
+      -name, -type, -xtype, -newermt, -newerat, -newerct, -newerBt, -newermm: 1
     phrases: [find, find files, search files, locate, look for]
     arguments:
       path: { kind: folder, role: input, cues: [in _, under _, below _, inside _] }
       -name: { kind: glob, cues: [named _, called _, name _, matching _, _ files] }
       -iname: { kind: glob, cues: [ignore case, case insensitive, any case] }
       -type:
-        nargs: 1
         cues: [type _]
         values: { f: [regular files, only files, plain files], d: [directories, folders], l: [symlinks, symbolic links] }
       -maxdepth: { kind: int, cues: [depth _, _ levels, _ deep] }
@@ -26,13 +30,10 @@ commands:
         templates: { "-{}": [last, past, within], "+{}": [older] }
       # Their values have a sign and a unit of their own, which a number from a request lacks.
       -used, -atime, -ctime, -mmin, -amin, -cmin: { hidden: true }
-      -not: { nargs: 0 }
-      -delete: { effects: [destructive], cues: [delete, remove, erase] }
-      # It only stops the descent.
-      -prune: { effects: [] }
-      -exec, -execdir, -ok, -okdir: { runs_program: true }
+      -delete: { effects: [destructive], fate: deleted, cues: [delete, remove, erase] }
+      -exec, -execdir, -ok, -okdir: { holds: command_per_file }
       -fprint, -fprint0, -fls: { kind: file, role: output, effects: [writes] }
-      -fprintf: { effects: [writes] }
+      -fprintf: { kind: file, role: output, effects: [writes] }
     examples:
       - { request: find files changed today, command: find . -type f -daystart -mtime 0 }
       - { request: find files modified today, command: find . -type f -daystart -mtime 0 }

@@ -16,6 +16,16 @@ commands:
       -c, --config-env, --exec-path: { runs_program: true }
       -C, --git-dir, --work-tree: { kind: folder }
 
+  log, show, rev-list, whatchanged, reflog, reflog show, stash list:
+    declares:
+      -NUM, --oneline, --all, --merges, --no-merges, --first-parent, --reverse, -i --regexp-ignore-case: 0
+      -n --max-count, --author, --committer, --grep, --since --after, --until --before, --date: 1
+  log, show, diff, whatchanged, stash show:
+    declares:
+      --name-only, --name-status, --numstat, --shortstat, -p --patch: 0
+
+  format-patch, shortlog: { declares: { -NUM: 0 } }
+
   # Effects of the commands that need no wording
   annotate, cat-file, check-attr, check-ignore, check-mailmap, check-ref-format, cherry, column, count-objects: { effects: [reads] }
   diff-files, diff-index, diff-tree, for-each-ref, get-tar-commit-id, ls-tree, merge-base, name-rev, patch-id: { effects: [reads] }
@@ -46,6 +56,8 @@ commands:
       - { request: show the hash of the current commit, command: git rev-parse HEAD }
       - { request: show the root folder of the repository, command: git rev-parse --show-toplevel }
   rev-list:
+    # Options such as --all stand in for the commits.
+    positionals: { commit: "*" }
     examples:
       - { request: count the commits, command: git rev-list --count HEAD }
       - { request: how many commits are there, command: git rev-list --count HEAD }
@@ -80,10 +92,14 @@ commands:
   config:
     effects: [reads]
     phrases: [config, configuration, settings, configure]
+    cases:
+      # Any other setting may name a program that the next git command runs.
+      - with: [value]
+        not_matching: { name: [user.name, user.email, "init.default[bB]ranch", pull.rebase, pull.ff, push.default, core.autocrlf, color.*] }
+        effects: [unknown]
     arguments:
       name: { nargs: "?" }
-      # A setting can name a program that the next git command runs.
-      value: { effects: [writes], runs_program: true }
+      value: { effects: [writes] }
       --add, --replace-all, --rename-section: { effects: [writes] }
       --unset, --unset-all, --remove-section: { effects: [writes, destructive] }
       --edit: { effects: [writes], runs_program: true }
@@ -141,6 +157,7 @@ commands:
       - { request: what changed in the last commit, command: git show HEAD }
   diff:
     effects: [reads]
+    declares: { --cached --staged: 0 }
     phrases: [diff, difference, compare, show changes, unstaged changes, uncommitted changes, staged changes]
     arguments:
       path: { kind: path }
@@ -239,7 +256,7 @@ commands:
       - { request: unstage everything, command: git reset }
       - { request: unstage all files, command: git reset }
   restore:
-    # With --staged alone it spares the files, but an option cannot take an effect away.
+    # With --staged alone it spares the files, but it can still drop a staged version that no file has.
     effects: [writes, destructive]
     phrases: [restore, discard changes, unstage, undo changes, undo edits]
     arguments:
@@ -252,11 +269,13 @@ commands:
     examples:
       - { request: revert the last commit, command: git revert HEAD }
   clean:
-    effects: [writes, destructive]
+    effects: [reads]
+    cases: [{ without: [--dry-run], effects: [writes, destructive] }]
     phrases: [clean, remove untracked, delete untracked]
     arguments:
       --dry-run: { cues: [dry run, preview] }
-      -d: { cues: [directories, folders] }
+      -d: { effects: [], cues: [directories, folders] }
+      --force, -x, -X: { effects: [] }
     examples:
       - { request: delete untracked files, command: git clean -f }
       - { request: remove untracked files, command: git clean -f }
@@ -278,9 +297,10 @@ commands:
   # Branches and tags
   branch:
     effects: [reads]
+    cases: [{ with: [branch-name], without: [--list, --contains, --no-contains, --merged, --no-merged, --points-at], effects: [writes] }]
     phrases: [list branches, show branches, create branch, new branch, delete branch, remove branch, rename branch, current branch]
     arguments:
-      branch-name: { kind: name, effects: [writes], cues: [branch _, called _, named _, _ branch] }
+      branch-name: { kind: name, cues: [branch _, called _, named _, _ branch] }
       start-point: { effects: [writes] }
       --set-upstream-to, --unset-upstream, --edit-description, --copy: { effects: [writes] }
       --move: { effects: [writes], cues: [rename] }
@@ -338,9 +358,11 @@ commands:
   cherry-pick, revert: { arguments: { commit: { nargs: "*" } } }
   tag:
     effects: [reads]
+    cases: [{ with: [tagname], without: [--list, -n, --contains, --no-contains, --merged, --no-merged, --points-at, --verify], effects: [writes] }]
+    positionals: { tagname: "*" }
     phrases: [tag, list tags, create tag, delete tag, tag release]
     arguments:
-      tagname: { kind: name, nargs: "*", effects: [writes], cues: [tag _, as _, called _, named _] }
+      tagname: { kind: name, cues: [tag _, as _, called _, named _] }
       --annotate: { cues: [annotated] }
       --message: { kind: text, cues: [message] }
       --delete: { effects: [writes, destructive], cues: [delete, remove] }
@@ -363,11 +385,15 @@ commands:
   sparse-checkout init, sparse-checkout set, sparse-checkout reapply: { effects: [writes, destructive] }
 
   # Sharing
+  fetch, pull:
+    arguments:
+      # Each can move a local branch or tag to where it loses commits.
+      refspec: { destructive_values: ["+*"] }
+      --refmap, --force, --prune, --prune-tags, --update-head-ok, --stdin: { effects: [destructive] }
   fetch:
     effects: [writes, network]
     phrases: [fetch, download changes]
     arguments:
-      refspec: { destructive_values: ["+*"] }
       --all: { cues: [all remotes, every remote] }
       --prune: { effects: [destructive], cues: [prune, stale, deleted branches] }
       --tags: { cues: [tags] }
@@ -378,6 +404,7 @@ commands:
       --rebase: { cues: [rebase] }
   push:
     effects: [network]
+    uploads: [{ to_address: [repository, --repo] }]
     phrases: [push, upload commits, publish branch, send commits, delete remote branch]
     arguments:
       refspec: { destructive_values: [":*", "+*"] }
@@ -394,7 +421,8 @@ commands:
     arguments:
       repository: { kind: name, cues: [remote _, from _, to _], values: { origin: [] } }
       refspec: { kind: name, cues: [branch _, _ branch] }
-  send-pack: { effects: [network], arguments: { --mirror: { effects: [destructive] } } }
+  # Its refs can force or delete as a push's do, and may come from its input.
+  send-pack, http-push: { effects: [network, destructive] }
   remote:
     effects: [reads]
     phrases: [list remotes, show remotes]
@@ -405,6 +433,8 @@ commands:
   remote update, remote set-head: { effects: [writes, network] }
   remote rename, remote set-branches: { effects: [writes] }
   remote add: { effects: [writes], phrases: [add remote, new remote], arguments: { name: { kind: name }, url: { kind: url }, -f: { effects: [network] } } }
+  # A mirror makes later plain fetches and pushes force and delete.
+  remote add*: { arguments: { --mirror: { effects: [destructive] } } }
   remote set-url: { effects: [writes], phrases: [change url, set url, point remote], arguments: { name: { kind: name }, newurl: { kind: url } } }
   remote remove: { effects: [writes, destructive], phrases: [remove remote, delete remote] }
   remote prune: { effects: [writes, network, destructive] }
@@ -419,11 +449,15 @@ commands:
   submodule deinit: { effects: [writes, destructive] }
   submodule foreach: { effects: [unknown], runs_program: true }
   apply:
-    effects: [writes]
+    effects: [reads]
+    cases:
+      # A patch can delete a file or replace its uncommitted content.
+      - { without: [--check, --stat, --numstat, --summary], effects: [writes, destructive] }
     phrases: [apply patch, apply diff]
     arguments:
       patch: { kind: file, role: input }
-      --reverse, --unsafe-paths: { effects: [destructive] }
+      --apply: { effects: [writes, destructive] }
+      --build-fake-ancestor: { kind: file, role: output }
   format-patch: { effects: [writes], phrases: [create patch, export patches], arguments: { --output-directory: { kind: folder, role: output } } }
   archive:
     effects: [reads]

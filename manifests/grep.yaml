@@ -1,9 +1,12 @@
 commands:
   "":
     effects: [reads]
+    guesses: false
+    positionals: { patterns: 1, file: "*" }
+    declares: { -NUM: 0 }
     phrases: [search, grep, lines containing, lines matching, find text, files containing, look for]
     arguments:
-      patterns: { kind: regex, cues: [for _, containing _, contain _, matching _, mention _, word _] }
+      patterns: { kind: regex, absent_with: [--regexp, --file], cues: [for _, containing _, contain _, matching _, mention _, word _] }
       file: { kind: path, role: input, cues: [in _, under _] }
       --file, --exclude-from: { kind: file, role: input }
       --ignore-case: { cues: [ignore case, case insensitive, any case, regardless of case] }

@@ -1,6 +1,11 @@
 commands:
   "":
-    effects: [writes]
+    effects: [reads]
+    guesses: false
+    positionals: { file: "*" }
+    declares: { -NUM: 0 }
+    cases:
+      - { with: [file], without: [--stdout, --test, --list], effects: [writes] }
     phrases: [compress, decompress, gzip, gunzip, uncompress, unzip]
     arguments:
       file: { kind: path, role: input }

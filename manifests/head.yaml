@@ -1,6 +1,8 @@
 commands:
   "":
     effects: [reads]
+    guesses: false
+    declares: { -NUM: 0 }
     phrases: [first lines, first bytes, top lines, beginning, start file]
     arguments:
       file: { kind: file, role: input }

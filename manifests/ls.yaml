@@ -1,6 +1,7 @@
 commands:
   "":
     effects: [reads]
+    guesses: false
     phrases: [list, list files, show files, folder contents, directory contents]
     arguments:
       file: { kind: path, role: input }

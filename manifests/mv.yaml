@@ -2,10 +2,11 @@ commands:
   "":
     # The source is gone afterwards, and whatever had the new name is replaced without a word.
     effects: [writes, destructive]
+    positionals: { source: "+", dest: 1 }
     phrases: [move, rename, relocate]
     arguments:
-      source: { kind: path, role: input }
-      dest: { kind: path, role: output, cues: [to _, into _, as _] }
+      source: { kind: path, role: input, fate: moved }
+      dest: { kind: path, role: output, absent_with: [--target-directory], cues: [to _, into _, as _] }
       --target-directory: { kind: folder, role: output }
       --no-clobber: { cues: [no overwrite, skip existing] }
       --interactive: { cues: [ask, prompt, confirm] }

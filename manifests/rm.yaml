@@ -3,7 +3,7 @@ commands:
     effects: [destructive]
     phrases: [delete, remove, erase, get rid]
     arguments:
-      file: { kind: path, role: input }
+      file: { kind: path, role: input, fate: deleted }
       --recursive: { cues: [recursive, recursively, delete folder, remove folder, delete directory, remove directory] }
       --force: { cues: [force, forcibly, no asking, no prompt, no confirmation] }
       -i: { cues: [ask, prompt, confirm] }

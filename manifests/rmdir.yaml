@@ -3,5 +3,5 @@ commands:
     effects: [destructive]
     phrases: [remove empty folder, delete empty folder, remove empty directory, delete empty directory]
     arguments:
-      directory: { kind: folder, role: input }
+      directory: { kind: folder, role: input, fate: deleted }
       --parents: { cues: [parents, ancestors] }

@@ -1,13 +1,15 @@
 commands:
   "":
-    effects: [unknown]
+    effects: [reads]
+    guesses: false
+    positionals: { script: 1, input-file: "*" }
     phrases: [replace, substitute, find replace, delete lines, edit stream]
     arguments:
-      # A script can write files with `w` and run commands with `e`.
-      script-only-if-no-other-script, --expression: { runs_program: true, kind: regex, shapes: ["s/*", "/*/*"] }
+      script, --expression: { holds: sed_script, kind: regex, shapes: ["s/*", "/*/*"] }
+      script: { absent_with: [--expression, --file] }
       --file: { kind: file, role: input, runs_program: true }
-      input-file: { kind: file, role: input }
-      --in-place: { effects: [writes, destructive], cues: [in place] }
+      input-file: { kind: file, role: input, output_with: [--in-place], fate: changed, fate_with: [--in-place] }
+      --in-place: { effects: [writes], cues: [in place] }
       --regexp-extended: { cues: [extended] }
     examples:
       - { request: remove blank lines from notes.txt, command: "sed '/^$/d' notes.txt" }

@@ -1,6 +1,8 @@
 commands:
   "":
     effects: [reads]
+    guesses: false
+    declares: { -NUM: 0 }
     phrases: [last lines, last bytes, end file, bottom, follow, watch log]
     arguments:
       file: { kind: file, role: input }

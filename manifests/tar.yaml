@@ -7,13 +7,17 @@ commands:
       - { arguments: [--create, --extract, --list, --append, --update, --delete, --diff], advised: true }
       - { arguments: [--extract, file], advised: true }
       - { arguments: [--gzip, --bzip2, --xz, --zstd], advised: true }
+    cases:
+      # Extracting a snapshot deletes the files that it lacks.
+      - { with: [--incremental, --listed-incremental], without: [--create, --list, --diff, --append, --update], effects: [destructive] }
+      - { matching: { --file: ["*:*"] }, without: [--force-local], effects: [network, unknown] }
     needs:
       - { any: [--file], advice: ask }
       - { when: --file, is: [gz, tgz], any: [--gzip], unless: [--extract, --list], advice: add }
       - { when: --file, is: [bz2], any: [--bzip2], unless: [--extract, --list], advice: add }
       - { when: --file, is: [xz], any: [--xz], unless: [--extract, --list], advice: add }
     arguments:
-      file: { kind: path }
+      file: { kind: path, fate: deleted, fate_with: [--remove-files] }
       --file: { kind: file, role: input, output_with: [--create, --append, --update, --catenate, --delete], formats: [tar, tgz, gz, bz2, tbz2, xz, txz, zst], cues: [archive _, tarball _, called _, named _] }
       --create: { effects: [writes], cues: [create, make, pack, compress, bundle, back up, backup] }
       --extract: { effects: [writes], cues: [extract, unpack, untar, decompress, uncompress, unzip] }

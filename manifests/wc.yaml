@@ -1,6 +1,7 @@
 commands:
   "":
     effects: [reads]
+    guesses: false
     phrases: [count, count lines, count words, how many lines, how many words]
     arguments:
       file: { kind: file, role: input }

@@ -643,6 +643,7 @@ commands:
       path: { help: Where the copy goes, kind: file, role: output }
   disseminate s3:
     description: Upload a file to Amazon S3
+    uploads: [{ to: [--bucket, --url] }]
     bridge: true
     phrases: [upload, push, put, send, publish, ship, stash, goes to, end up, store, to s3, to bucket, stdin, deliver, archive, copy, drop]
     needs:
@@ -654,6 +655,7 @@ commands:
       --read-stdin: { help: Upload standard input, cues: [stdin, standard input, piped] }
   disseminate ftp:
     description: Upload a file to an FTP server
+    uploads: [{ to: [path] }]
     bridge: true
     phrases: [upload, push, put, send, publish, ship, stdin, standard input, to ftp, by ftp, deliver, transfer, copy, drop]
     arguments:
@@ -666,6 +668,7 @@ commands:
       --content-type: { help: The file's media type, kind: media_type, cues: [content type, as _] }
   disseminate vimeo:
     description: Upload a video to Vimeo, or replace one there
+    uploads: [{ place: vimeo }]
     phrases: [vimeo, to vimeo, on vimeo, upload, publish, replace video]
     arguments:
       --input: { help: The video to upload, formats: [mp4, mov, avi, mpg, webm, mkv, m4v] }
@@ -680,14 +683,15 @@ commands:
   # Pipelines, search and agents
   run:
     description: Run a pipeline or workflow file
-    effects: [unknown]
+    # Its stages add their own.
+    effects: [reads]
     phrases: [run, execute, launch, kick off, pipeline, workflow, rerun, stages, dry run, cron, crontab, triggers, watch, start]
     needs:
       - { when: --watch-interval, any: [--watch], advice: add }
       - { when: --watch-count, any: [--watch], advice: add }
       - { when: --run-on-first, any: [--watch], advice: add }
     arguments:
-      config: { help: The pipeline or workflow, kind: file, role: input, formats: [yaml, json] }
+      config: { help: The pipeline or workflow, kind: file, role: input, holds: pipeline, formats: [yaml, json] }
       --set: { help: "Change one argument, as KEY=VALUE or STAGE.KEY=VALUE", kind: pair, cues: [override, overriding, set, setting, change] }
       --print-argv: { help: Print each stage's command before it runs, cues: [print argv, argv, print each command, echo commands, show each command] }
       --print-argv-format: { help: How those commands are printed, values: { json: [as json, in json, json format], text: [as plain text] } }

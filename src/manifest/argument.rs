@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::json::{is_default, null_as_default, scalars_as_text};
-use super::{Effect, Kind};
+use super::{Effect, Fate, Holds, Kind};
 use crate::text::redact;
 
 /// An option or a positional.
@@ -54,6 +54,20 @@ pub(crate) struct Argument {
     /// Options that make the path an output, whatever its role.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) output_with: Vec<String>,
+    /// A value that starts with one of these names a path after it, as in `of=disk.img`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) prefixes: IndexMap<String, Role>,
+    /// What becomes of the path. On a switch, of the files that the command finds.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) fate: Option<Fate>,
+    /// Options without which it has no such fate.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) fate_with: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) holds: Option<Holds>,
+    /// Options that take this positional's place, as `grep -e` does the pattern's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) absent_with: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) secret: bool,
     /// Added to the command's effects when the argument is given.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::json::{is_default, null_as_default, options_by_name};
-use super::{Argument, Effect, Grammar};
+use super::{Argument, Case, Effect, Grammar, Upload};
 
 /// A command, with everything that validation and planning know about it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,6 +48,13 @@ pub(crate) struct Command {
     /// Empty means undeclared, which counts as unknown.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) effects: Vec<Effect>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) cases: Vec<Case>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) uploads: Vec<Upload>,
+    /// Glob patterns of the words that start with a dash and are still no options, as in `chmod -w`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) dashed_operands: Vec<String>,
     /// Ways of asking for this command.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) phrases: Vec<String>,

@@ -8,6 +8,7 @@
 mod argument;
 mod catalog;
 mod command;
+mod conduct;
 mod effect;
 mod error;
 pub(crate) mod formats;
@@ -22,6 +23,7 @@ pub(crate) use argument::{Argument, Arity, Role, ValueType};
 pub use catalog::Catalog;
 pub(crate) use catalog::Source;
 pub(crate) use command::{Advice, Command, Example, Exclusive, Gap, Need};
+pub(crate) use conduct::{Case, Fate, Holds, Upload};
 pub use effect::Effect;
 pub use error::Error;
 pub(crate) use json::INDEX_FILE;

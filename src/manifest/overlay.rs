@@ -5,7 +5,10 @@ use std::path::Path;
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer};
 
-use super::{Argument, Arity, Command, Effect, Error, Example, Exclusive, Gap, Kind, Manifest, Need, Role, ValueType};
+use super::{
+    Argument, Arity, Case, Command, Effect, Error, Example, Exclusive, Fate, Gap, Holds, Kind, Manifest, Need, Role,
+    Upload, ValueType,
+};
 use crate::sys::files;
 
 const FORMAT_VERSION: u32 = 1;
@@ -19,6 +22,9 @@ pub(super) const SIZE_LIMIT: u64 = 4 << 20;
 #[serde(default, deny_unknown_fields)]
 pub struct Overlay {
     format_version: Option<u32>,
+    /// Other programs that a shipped overlay serves. The build script reads it.
+    #[serde(rename = "also")]
+    _also: Vec<String>,
     /// A key is a path, a pattern such as `remote *`, or several of them separated by commas. Later keys win.
     #[serde(deserialize_with = "entries")]
     commands: Vec<(String, CommandPatch)>,
@@ -33,6 +39,15 @@ fn entries<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, Co
 struct CommandPatch {
     description: Option<String>,
     effects: Option<Vec<Effect>>,
+    /// `false` drops the effects and roles that were guessed from the help's wording.
+    guesses: Option<bool>,
+    /// Options that the help leaves out or garbles: the spellings of each, and how many values it takes.
+    declares: IndexMap<String, Arity>,
+    /// In place of those that the help shows.
+    positionals: Option<IndexMap<String, Arity>>,
+    dashed_operands: Vec<String>,
+    cases: Vec<Case>,
+    uploads: Vec<Upload>,
     hidden: Option<bool>,
     runs_program: Option<bool>,
     bridge: Option<bool>,
@@ -71,6 +86,12 @@ struct ArgumentPatch {
     hidden: Option<bool>,
     runs_program: Option<bool>,
     trailing: Option<bool>,
+    attached: Option<bool>,
+    holds: Option<Holds>,
+    fate: Option<Fate>,
+    fate_with: Vec<String>,
+    absent_with: Vec<String>,
+    prefixes: IndexMap<String, Role>,
     secret: bool,
     human_only: bool,
     destructive_values: Vec<String>,
@@ -185,9 +206,65 @@ fn add<'a, T: Clone + PartialEq + 'a>(list: &mut Vec<T>, items: impl IntoIterato
     }
 }
 
+fn drop_guesses(command: &mut Command) {
+    command.runs_program = false;
+    for argument in command.positionals.iter_mut().chain(&mut command.options) {
+        (argument.effects, argument.runs_program, argument.role) = (Vec::new(), false, None);
+    }
+}
+
+/// `spellings` are those of one option, between spaces.
+fn declare(command: &mut Command, spellings: &str, arity: Arity) {
+    let spellings: Vec<_> = spellings.split_whitespace().collect();
+    let Some(name) = spellings.first() else { return };
+    // Poor help runs different options together as if they were one.
+    for other in command.options.iter_mut().filter(|it| it.nargs != Some(arity) && !spellings.contains(&&*it.name)) {
+        other.aliases.retain(|alias| !spellings.contains(&alias.as_str()));
+    }
+    let known = command.options.iter().position(|option| spellings.iter().any(|it| option.answers_to(it)));
+    let at = known.unwrap_or_else(|| {
+        // With no help text, a request could only hit on it by chance.
+        command.options.push(Argument { hidden: true, ..Argument::new(*name, arity) });
+        command.options.len() - 1
+    });
+    let new: Vec<_> = spellings.iter().filter(|it| command.argument(it).is_none()).map(|it| (*it).to_owned()).collect();
+    let option = &mut command.options[at];
+    option.aliases.extend(new);
+    if option.nargs != Some(arity) {
+        let value_type = Argument::new("", arity).value_type;
+        (option.nargs, option.value_type, option.attached) = (Some(arity), value_type, false);
+        option.choices.clear();
+    }
+}
+
+fn set_positionals(command: &mut Command, positionals: &IndexMap<String, Arity>) {
+    let old = std::mem::take(&mut command.positionals);
+    for (name, arity) in positionals {
+        let known = old.iter().find(|it| it.name == *name).cloned().unwrap_or_else(|| Argument::new(name, *arity));
+        command.positionals.push(Argument {
+            nargs: Some(*arity),
+            required: arity.min > 0,
+            choices: Vec::new(),
+            ..known
+        });
+    }
+    command.gaps.retain(|gap| *gap != Gap::Positionals);
+    command.needs.retain(|need| need.advice.is_some() || !old.iter().any(|it| need.any.contains(&it.name)));
+}
+
 impl CommandPatch {
     /// `arguments` are this patch's own, one for each name.
     fn apply(&self, command: &mut Command, arguments: &[(&str, &ArgumentPatch)]) {
+        if self.guesses == Some(false) {
+            drop_guesses(command);
+        }
+        for (options, arity) in &self.declares {
+            names(options).for_each(|spellings| declare(command, spellings, *arity));
+        }
+        self.positionals.iter().for_each(|positionals| set_positionals(command, positionals));
+        add(&mut command.dashed_operands, &self.dashed_operands);
+        add(&mut command.cases, &self.cases);
+        add(&mut command.uploads, &self.uploads);
         replace(&mut command.description, &self.description);
         replace(&mut command.effects, &self.effects);
         replace(&mut command.hidden, &self.hidden);
@@ -224,6 +301,12 @@ impl ArgumentPatch {
         replace(&mut argument.hidden, &self.hidden);
         replace(&mut argument.runs_program, &self.runs_program);
         replace(&mut argument.trailing, &self.trailing);
+        replace(&mut argument.attached, &self.attached);
+        argument.holds = self.holds.or(argument.holds);
+        argument.fate = self.fate.or(argument.fate);
+        add(&mut argument.fate_with, &self.fate_with);
+        add(&mut argument.absent_with, &self.absent_with);
+        argument.prefixes.extend(self.prefixes.clone());
         argument.nargs = self.nargs.or(argument.nargs);
         argument.kind = self.kind.or(argument.kind);
         argument.role = self.role.or(argument.role);

@@ -56,7 +56,7 @@ pub enum Consent {
     Person,
     /// A standing rule says yes to what is neither destructive nor doubtful.
     Rule,
-    /// Like `Rule`, and also to steps that are destructive, unverified or run other programs.
+    /// Like `Rule`, and also to steps that are destructive, of unknown effect, or upload to a place that was not asked for.
     RuleWithDestructive,
 }
 
@@ -103,7 +103,7 @@ impl Review {
 }
 
 impl Unattended {
-    /// Also approves steps that are destructive, unverified or run other programs, as `--allow-destructive` does.
+    /// Also approves what [`Consent::RuleWithDestructive`] covers, as `--allow-destructive` does.
     pub fn allow_destructive(self, destructive: bool) -> Self {
         Self { destructive }
     }
@@ -132,6 +132,8 @@ impl Action for Plan {
         }
         if !self.unused().is_empty() {
             review.needs_person.push(format!("the plan does not use {}", self.unused().join(", ")));
+        } else if !self.is_sure() {
+            review.needs_person.push("the planner is not sure that this is what was asked".to_owned());
         }
         for (number, step) in (1..).zip(steps()) {
             if step.human_only {
@@ -139,10 +141,19 @@ impl Action for Plan {
                     .needs_person
                     .push(format!("step {number} grants or reveals something, which only a person can approve"));
             }
+            let dangers = step.danger.iter().map(|danger| format!("step {number} may delete or overwrite {danger}"));
+            review.needs_person.extend(dangers);
+            let places = step.unnamed_places.iter();
+            review
+                .risks
+                .extend(places.map(|it| format!("step {number} uploads to {it}, which the request does not name")));
+            let is_unexplained = step.has_effect(Effect::Unknown) && !step.is_unverified && !step.runs_program;
             let risks = [
                 (step.has_effect(Effect::Destructive), "is destructive"),
                 (step.is_unverified, "has words that the manifest could not verify"),
                 (step.runs_program, "runs a program named in its arguments"),
+                (is_unexplained, "has effects that no manifest declares"),
+                (step.has_clash, "gives a file a name that another has"),
             ];
             review.risks.extend(risks.iter().filter(|risk| risk.0).map(|risk| format!("step {number} {}", risk.1)));
         }

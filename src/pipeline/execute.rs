@@ -61,7 +61,9 @@ pub(super) fn run_lines(
             return Ok(Outcome::Interrupted);
         }
         on_progress(Progress::Starting(steps));
-        let exit = runner.run(&steps.iter().map(|step| process(step, plan)).collect::<Vec<_>>(), cancel)?;
+        // Validation has given the steps after a `cd` their folder.
+        let processes: Vec<_> = steps.iter().filter(|step| !step.is_cd()).map(process).collect();
+        let exit = if processes.is_empty() { Exit::new(0) } else { runner.run(&processes, cancel)? };
         on_progress(Progress::Finished(steps, &exit));
         if cancel.load(Ordering::Relaxed) {
             return Ok(Outcome::Interrupted);
@@ -72,11 +74,16 @@ pub(super) fn run_lines(
     Ok(Outcome::Done)
 }
 
-fn process(step: &Step, plan: &Plan) -> Process {
-    let to_file = if step.append { Output::Append } else { Output::File };
+fn process(step: &Step) -> Process {
+    let output = |file: &Option<String>, appends: bool| match file {
+        Some(path) if appends => Output::Append(path.into()),
+        Some(path) => Output::File(path.into()),
+        None => Output::Inherit,
+    };
     Process {
         stdin: step.stdin.as_ref().map_or(Input::Inherit, |path| Input::File(path.into())),
-        stdout: step.stdout.as_ref().map_or(Output::Inherit, |path| to_file(path.into())),
-        ..Process::new(step.actual.clone(), plan.folder())
+        stdout: output(&step.stdout, step.append),
+        stderr: if step.merges_stderr { Output::Merged } else { output(&step.stderr, step.append_stderr) },
+        ..Process::new(step.actual.clone(), &step.folder)
     }
 }

@@ -39,6 +39,7 @@ impl HostRunner {
 
     fn command(&self, process: &Process) -> io::Result<Command> {
         let (name, arguments) = process.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+        process.folder.metadata().map_err(|error| about(&process.folder, error))?;
         let mut command = Command::new(self.programs.get(name).map_or(Path::new(name), PathBuf::as_path));
         if !process.inherits_environment {
             command.env_clear();
@@ -49,7 +50,6 @@ impl HostRunner {
             Input::Null => Stdio::null(),
             Input::File(path) => File::open(process.folder.join(path)).map_err(|error| about(path, error))?.into(),
         });
-        command.stdout(sink(&process.stdout, &process.folder)?).stderr(sink(&process.stderr, &process.folder)?);
         Ok(command)
     }
 }
@@ -58,22 +58,20 @@ impl Runner for HostRunner {
     fn run(&mut self, pipeline: &[Process], cancel: &AtomicBool) -> io::Result<Exit> {
         let mut children = Children::default();
         children.has_groups = pipeline.first().is_some_and(|first| first.stdin == Input::Null);
-        let (mut stdout, mut stderr) = (None, Vec::new());
+        let (mut stdout, mut stderr, mut pipe) = (None, Vec::new(), None);
         for (index, process) in pipeline.iter().enumerate() {
             let mut command = self.command(process)?;
             let is_last = index + 1 == pipeline.len();
-            if let Some(pipe) = children.all.last_mut().and_then(|previous| previous.stdout.take()) {
+            if let Some(pipe) = pipe.take() {
                 command.stdin(pipe);
             }
-            if !is_last {
-                command.stdout(Stdio::piped());
-            }
+            pipe = connect(&mut command, process, is_last)?;
             if children.has_groups {
                 process::give_own_group(&mut command);
             }
             let mut child = command.spawn().map_err(|error| about(Path::new(&process.argv[0]), error))?;
             if is_last {
-                stdout = collect(child.stdout.take(), &process.stdout, io::stdout());
+                stdout = collect(pipe.take(), &process.stdout, io::stdout());
             }
             stderr.extend(collect(child.stderr.take(), &process.stderr, io::stderr()));
             children.all.push(child);
@@ -130,17 +128,32 @@ impl Drop for Children {
     }
 }
 
-fn sink(output: &Output, folder: &Path) -> io::Result<Stdio> {
-    let open = |path: &Path, append: bool| {
-        let file = File::options().create(true).write(true).append(append).truncate(!append).open(folder.join(path));
-        file.map(Stdio::from).map_err(|error| about(path, error))
+/// Gives `command` its output and its error output. Returns the other end, if its output is a pipe.
+fn connect(command: &mut Command, process: &Process, is_last: bool) -> io::Result<Option<io::PipeReader>> {
+    let open = |output: &Output| {
+        let (Output::File(path) | Output::Append(path)) = output else { return Ok(None) };
+        let append = matches!(output, Output::Append(_));
+        let file =
+            File::options().create(true).write(true).append(append).truncate(!append).open(process.folder.join(path));
+        file.map(Some).map_err(|error| about(path, error))
     };
-    match output {
-        Output::Inherit => Ok(Stdio::inherit()),
-        Output::File(path) => open(path, false),
-        Output::Append(path) => open(path, true),
-        Output::Capture(_) | Output::Tee(_) => Ok(Stdio::piped()),
-    }
+    let (reader, stdout, same): (_, Stdio, Stdio) = match open(&process.stdout)? {
+        Some(file) if is_last => (None, file.try_clone()?.into(), file.into()),
+        _ if is_last && matches!(process.stdout, Output::Inherit | Output::Merged) => {
+            (None, Stdio::inherit(), io::stdout().into())
+        }
+        _ => {
+            let (reader, writer) = io::pipe()?;
+            (Some(reader), writer.try_clone()?.into(), writer.into())
+        }
+    };
+    command.stdout(stdout).stderr(match (&process.stderr, open(&process.stderr)?) {
+        (_, Some(file)) => file.into(),
+        (Output::Merged, _) => same,
+        (Output::Capture(_) | Output::Tee(_), _) => Stdio::piped(),
+        _ => Stdio::inherit(),
+    });
+    Ok(reader)
 }
 
 fn collect(

@@ -54,6 +54,8 @@ pub enum Output {
     Capture(usize),
     /// Our own stream, and the [`Exit`] as for `Capture`.
     Tee(usize),
+    /// For the error output only: wherever the output goes, as with `2>&1`.
+    Merged,
 }
 
 /// How a pipeline ended.

@@ -49,7 +49,11 @@ pub(crate) fn lacking<'a>(reading: &Reading<'a>) -> Vec<&'a Argument> {
         true => argument.required,
         false => argument.arity().min > 0 && !command.gaps.contains(&Gap::Positionals),
     };
-    let mut lacking: Vec<_> = command.arguments().filter(is_required).filter(|argument| !is_bound(argument)).collect();
+    let mut lacking: Vec<_> = command
+        .arguments()
+        .filter(is_required)
+        .filter(|argument| !is_bound(argument) && !reading.is_replaced(argument))
+        .collect();
     let groups = command.exclusive.iter().filter(|group| group.required).map(|group| &group.arguments);
     let needs =
         command.needs.iter().filter(|need| need.advice.is_none() && applies(need, reading)).map(|need| &need.any);

@@ -88,6 +88,9 @@ pub(super) fn answer(draft: &mut Draft, missing: &Missing, value: &str) {
     else {
         return;
     };
+    // A recipe vouches for the script that it wrote, and not for what is typed into it.
+    command.script_effect = None;
+    draft.typed.extend([" ", value]);
     let hole = Word(vec![Part::Placeholder(missing.placeholder.clone())]);
     let Some(at) = command.words.iter().position(|word| word.placeholders().any(|name| name == missing.placeholder))
     else {

@@ -2,18 +2,32 @@
 
 use std::collections::HashSet;
 
-use super::grammar::Reading;
-use super::{Effect, Missing, Step, Workspace, expand};
-use crate::manifest::{Argument, Role, formats};
+use super::grammar::{Binding, Reading, Token};
+use super::hits::Search;
+use super::ledger::{Placing, Touch};
+use super::{Effect, Missing, Step, Workspace, expand, guard, script, uploads};
+use crate::manifest::{Argument, Case, Fate, Holds, Role, formats};
 use crate::syntax::{Part, Simple, Word, quote};
+use crate::sys::paths;
 use crate::text::redact::{self, MASK, Secrets};
+
+/// The usual names of the options with which a copy or a move replaces nothing unasked.
+const SPARING: [&str; 4] = ["--no-clobber", "--backup", "--interactive", "--ignore-existing"];
+
+/// A command whose words have been read.
+pub(super) struct Call<'c, 'a> {
+    pub(super) command: &'c Simple,
+    /// One for each of its words.
+    pub(super) tokens: &'c [Token],
+    pub(super) reading: &'c Reading<'a>,
+}
 
 /// What surrounds a step.
 pub(super) struct Scene<'a> {
     pub(super) workspace: &'a Workspace,
     pub(super) secrets: &'a Secrets,
-    /// The outputs of earlier steps.
-    pub(super) produced: &'a HashSet<String>,
+    /// The user's own words.
+    pub(super) typed: &'a str,
     pub(super) index: usize,
 }
 
@@ -53,39 +67,50 @@ fn mask(word: &Word, secrets: &Secrets) -> Word {
     word
 }
 
-pub(super) fn step(command: &Simple, reading: &Reading<'_>, scene: &Scene<'_>) -> Step {
+pub(super) fn step(call: &Call<'_, '_>, scene: &Scene<'_>) -> Step {
+    let Call { command, tokens, reading } = call;
     let actual = |word: &Word| expand::token(word, scene.workspace).text;
+    let hidden = |file: &Option<Word>| file.as_ref().map(|file| mask(file, scene.secrets));
     let shown = Simple {
         words: masked(&command.words, reading, scene.secrets),
-        stdin: command.stdin.as_ref().map(|file| mask(file, scene.secrets)),
-        stdout: command.stdout.as_ref().map(|file| mask(file, scene.secrets)),
+        stdin: hidden(&command.stdin),
+        stdout: hidden(&command.stdout),
+        stderr: hidden(&command.stderr),
         append: command.append,
+        append_stderr: command.append_stderr,
+        merges_stderr: command.merges_stderr,
+        ..Simple::default()
     };
     let arguments = || reading.bindings.iter().map(|binding| binding.argument);
     let commands = || reading.levels.iter().map(|level| level.command);
-    let variables = command.words.iter().chain(&command.stdin).chain(&command.stdout).flat_map(expand::variables);
+    let variables = command.all_words().flat_map(expand::variables);
+    let is_used = |names: &[&str]| names.iter().any(|name| reading.uses(name).next().is_some());
     let mut step = Step {
         shown: shown.words.iter().map(Word::text).collect(),
         text: shown.to_string(),
-        actual: command.words.iter().map(actual).collect(),
+        actual: tokens.iter().map(|token| token.text.clone()).collect(),
         stdin: command.stdin.as_ref().map(actual),
         stdout: command.stdout.as_ref().map(actual),
+        stderr: command.stderr.as_ref().map(actual),
         append: command.append,
+        append_stderr: command.append_stderr,
+        merges_stderr: command.merges_stderr,
+        folder: scene.workspace.folder().to_owned(),
         command: reading.command().path.clone(),
         missing: missing(command, reading, scene.index),
         unset: variables.filter(|name| scene.workspace.variable(name).is_none()).map(str::to_owned).collect(),
         is_unverified: !reading.unverified.is_empty(),
         runs_program: reading.command().runs_program || arguments().any(|argument| argument.runs_program),
         human_only: commands().any(|command| command.human_only) || arguments().any(|argument| argument.human_only),
-        effects: reading
-            .command()
-            .effects
-            .iter()
-            .chain(arguments().flat_map(|argument| &argument.effects))
-            .copied()
-            .collect(),
+        effects: effects(call),
+        placing: Placing { spares: is_used(&SPARING), is_exact: is_used(&["--no-target-directory"]) },
+        search: Search::of(call),
         ..Step::default()
     };
+    match script_effect(call) {
+        Some(Effect::Unknown) => step.runs_program = true,
+        effect => step.effects.extend(effect),
+    }
     if reading.command().effects.is_empty() || step.is_unverified || step.runs_program {
         step.effects.push(Effect::Unknown);
     }
@@ -96,63 +121,110 @@ pub(super) fn step(command: &Simple, reading: &Reading<'_>, scene: &Scene<'_>) -
         step.warnings.push(scene.secrets.mask(&format!("{message}{hint}")));
     }
     step.warnings.extend(step.unset.iter().map(|name| format!("${name} is not set")));
-
-    for binding in &reading.bindings {
-        for (at, value) in &binding.values {
-            step.effects.extend(
-                formats::matches_any(&binding.argument.destructive_values, value).then_some(Effect::Destructive),
-            );
-            let word = &shown.words[*at];
-            let name = if *at == binding.at && binding.argument.is_option() { word.text() } else { word.to_string() };
-            let is_output = binding.argument.output_with.iter().any(|name| reading.uses(name).next().is_some());
-            let role = if is_output { Some(Role::Output) } else { binding.argument.role };
-            note_file(&mut step, role, binding.argument.path_arg, (value, &name), scene);
-        }
+    reading.bindings.iter().for_each(|binding| note_values(&mut step, binding, call, &shown.words));
+    let redirections = [
+        (step.stdin.clone(), &shown.stdin, Role::Input, false),
+        (step.stdout.clone(), &shown.stdout, Role::Output, command.append),
+        (step.stderr.clone(), &shown.stderr, Role::Output, command.append_stderr),
+    ];
+    for (path, word, role, appends) in redirections {
+        let Some((path, word)) = path.zip(word.as_ref()) else { continue };
+        let touch =
+            Touch { path, shown: word.to_string(), role: Some(role), fate: None, appends, is_redirection: true };
+        note_file(&mut step, touch);
     }
-    if let (Some(path), Some(word)) = (step.stdin.clone(), &shown.stdin) {
-        note_file(&mut step, Some(Role::Input), true, (&path, &word.to_string()), scene);
-    }
-    if let (Some(path), Some(word)) = (step.stdout.clone(), &shown.stdout) {
-        note_file(&mut step, Some(Role::Output), true, (&path, &word.to_string()), scene);
-    }
-    step.effects.sort();
-    step.effects.dedup();
+    uploads::note(&mut step, call, scene.typed);
     step
 }
 
-/// `name` is how the value is shown.
-fn note_file(step: &mut Step, role: Option<Role>, is_path: bool, (value, name): (&str, &str), scene: &Scene<'_>) {
-    let name = if name.starts_with('-') && !name.contains(['$', '<']) { quote(value) } else { name.to_owned() };
-    if role.is_some() && formats::scheme(value).is_some() {
-        return step.effects.push(Effect::Network);
-    } else if !is_path || value == "-" || value == "/dev/null" {
+/// The effects that the manifest states for the command and for these words.
+fn effects(call: &Call<'_, '_>) -> Vec<Effect> {
+    let command = call.reading.command();
+    let mut effects = command.effects.clone();
+    effects.extend(command.cases.iter().filter(|case| applies(case, call)).flat_map(|case| &case.effects));
+    for Binding { argument, values, .. } in &call.reading.bindings {
+        effects.extend(&argument.effects);
+        let destroys = values.iter().any(|(_, value)| formats::matches_any(&argument.destructive_values, value));
+        effects.extend(destroys.then_some(Effect::Destructive));
+    }
+    effects
+}
+
+fn applies(case: &Case, Call { reading, tokens, .. }: &Call<'_, '_>) -> bool {
+    let is_in_force = |name: &String| {
+        let negation = |spelling: &str| format!("--no-{}", spelling.trim_start_matches('-'));
+        let is_negated =
+            |it: &Binding<'_>| it.argument.spellings().any(|it| reading.uses(&negation(it)).next().is_some());
+        reading.uses(name).next().is_some_and(|binding| !is_negated(binding))
+    };
+    // A value that is not known yet could be anything.
+    let has_value = |name: &String, patterns: &[String], matches: bool| {
+        let mut values = reading.uses(name).flat_map(|binding| &binding.values);
+        values.any(|(at, value)| tokens[*at].is_open || formats::matches_any(patterns, value) == matches)
+    };
+    (case.with.is_empty() || reading.uses_any(&case.with))
+        && !case.without.iter().any(is_in_force)
+        && case.matching.iter().all(|(name, patterns)| has_value(name, patterns, true))
+        && case.not_matching.iter().all(|(name, patterns)| has_value(name, patterns, false))
+}
+
+/// The effect of the command's sed or awk script, if it has one. Several pieces make one script.
+fn script_effect(Call { command, tokens, reading }: &Call<'_, '_>) -> Option<Effect> {
+    let is_script = |holds: &Holds| matches!(holds, Holds::SedScript | Holds::AwkScript);
+    let language = reading.bindings.iter().find_map(|binding| binding.argument.holds.filter(is_script))?;
+    let pieces = || reading.bindings.iter().filter(|it| it.argument.holds == Some(language)).flat_map(|it| &it.values);
+    let text = pieces().map(|(_, piece)| piece.as_str()).collect::<Vec<_>>().join("\n");
+    let only_prints = || pieces().all(|(at, _)| !tokens[*at].is_open) && script::only_prints(language, &text);
+    Some(command.script_effect.unwrap_or_else(|| if only_prints() { Effect::Reads } else { Effect::Unknown }))
+}
+
+fn note_values(step: &mut Step, binding: &Binding<'_>, call: &Call<'_, '_>, shown: &[Word]) {
+    let (argument, reading) = (binding.argument, call.reading);
+    let role = if reading.uses_any(&argument.output_with) { Some(Role::Output) } else { argument.role };
+    let fate = argument.fate.filter(|_| argument.fate_with.is_empty() || reading.uses_any(&argument.fate_with));
+    if binding.values.is_empty() {
+        step.open_fate = step.open_fate.max(fate);
+    }
+    for (at, value) in &binding.values {
+        let prefixed = argument.prefixes.iter().find_map(|(prefix, role)| Some((value.strip_prefix(prefix)?, *role)));
+        let (path, role) = prefixed.map_or((value.as_str(), role), |(path, role)| (path, Some(role)));
+        let word = &shown[*at];
+        let is_part = prefixed.is_some() || *at == binding.at && argument.is_option();
+        let shown = if is_part && word.text() == call.tokens[*at].text { quote(path) } else { word.to_string() };
+        if role.is_some() && formats::scheme(path).is_some() {
+            step.effects.push(Effect::Network);
+        } else if !argument.path_arg && prefixed.is_none() {
+        } else if call.tokens[*at].is_open && call.command.words[*at].placeholders().next().is_none() {
+            step.open_fate = step.open_fate.max(fate);
+            step.effects.extend((role == Some(Role::Output)).then_some(Effect::Writes));
+        } else if path != "-" {
+            let appends = reading.uses("--append").next().is_some();
+            note_file(step, Touch { path: path.to_owned(), shown, role, fate, appends, is_redirection: false });
+        }
+    }
+}
+
+fn note_file(step: &mut Step, touch: Touch) {
+    if guard::is_stream(&touch.path) && touch.fate < Some(Fate::Changed) {
         return;
     }
-    let is_known = !value.contains(['<', '$', '*', '%']);
-    let is_produced = scene.produced.iter().any(|earlier| std::path::Path::new(value).starts_with(earlier));
-    match role {
-        Some(Role::Output) => {
-            step.effects.push(Effect::Writes);
-            step.outputs.push(value.to_owned());
-            let path = scene.workspace.resolve(value);
-            if path.is_file() {
-                let is_appended = step.append && step.stdout.as_deref() == Some(value);
-                step.warnings.push(format!("{} {name}", if is_appended { "appends to" } else { "overwrites" }));
-            } else if path.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
-                step.warnings.push(format!("may change the files in {name}"));
-            }
-        }
-        Some(Role::Input) if is_known && !is_produced && !scene.workspace.has(value) => {
-            step.warnings.push(format!("{name} does not exist"))
-        }
-        Some(Role::Input) if is_known => step.inputs.push(value.to_owned()),
-        _ => {}
+    let is_output = touch.role == Some(Role::Output);
+    step.effects.extend(is_output.then_some(Effect::Writes));
+    // A repository's own files hold its history, and hooks and settings that name programs to run.
+    let is_in_git = || {
+        let path = paths::real(&step.folder.join(&touch.path));
+        path.components().any(|part| part.as_os_str().eq_ignore_ascii_case(".git"))
+    };
+    if (is_output || touch.fate >= Some(Fate::Changed)) && !step.has_effect(Effect::Destructive) && is_in_git() {
+        step.effects.push(Effect::Destructive);
+        step.warnings.push(format!("changes {}, which is one of git's own files", touch.shown));
     }
+    step.touches.push(touch);
 }
 
 fn missing(command: &Simple, reading: &Reading<'_>, step: usize) -> Vec<Missing> {
     let mut missing: Vec<Missing> = Vec::new();
-    for (at, word) in command.words.iter().chain(&command.stdin).chain(&command.stdout).enumerate() {
+    for (at, word) in command.all_words().enumerate() {
         for placeholder in word.placeholders() {
             let owner = reading.bindings.iter().find(|binding| binding.values.iter().any(|value| value.0 == at));
             let argument = owner.map(|binding| binding.argument);

@@ -7,6 +7,7 @@ use super::grammar::Token;
 use crate::syntax::{Part, Word};
 
 const MATCH_LIMIT: usize = 10_000;
+const PATTERN_LIMIT: usize = 4096;
 
 /// The words that `word` stands for once `~` and globs are expanded. A pattern that matches nothing stays, as in a shell.
 pub(super) fn paths(word: &Word, workspace: &Workspace) -> Result<Vec<Word>, String> {
@@ -51,6 +52,9 @@ fn matches(word: &Word, workspace: &Workspace) -> Result<Vec<Word>, String> {
             Part::Home | Part::Placeholder(_) => return Ok(Vec::new()),
         }
     }
+    if pattern.len() > PATTERN_LIMIT {
+        return Err(format!("a pattern is longer than the limit of {PATTERN_LIMIT} bytes"));
+    }
     let mut found = vec![String::new()];
     for segment in pattern.split_inclusive('/') {
         found = descend(found, segment, workspace)?;
@@ -80,12 +84,23 @@ fn descend(folders: Vec<String>, segment: &str, workspace: &Workspace) -> Result
                 found.push(format!("{folder}{name}{slash}"));
             }
             if found.len() > MATCH_LIMIT {
-                return Err(format!("a pattern matches more than {MATCH_LIMIT} files"));
+                return Err(format!(
+                    "a pattern matches more than the limit of {MATCH_LIMIT} files; `find` has no such limit"
+                ));
             }
         }
     }
     found.sort();
     Ok(found)
+}
+
+/// The word's text with `~` and variables expanded, if it is a pattern.
+pub(super) fn pattern(word: &Word, workspace: &Workspace) -> Option<String> {
+    let text = |part: &Part| match part {
+        Part::Home => workspace.variable("HOME").unwrap_or_default(),
+        other => token(&Word(vec![other.clone()]), workspace).text,
+    };
+    word.0.iter().any(|part| matches!(part, Part::Wildcard(_))).then(|| word.0.iter().map(text).collect())
 }
 
 pub(super) fn variables(word: &Word) -> impl Iterator<Item = &str> {

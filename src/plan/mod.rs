@@ -3,22 +3,32 @@
 //! Invariants: only [`validate`] makes a [`Plan`] with steps. A draft is judged whole, before anything runs. A step is
 //! an argv; its text is for display.
 
+mod builtin;
 pub(crate) mod check;
 pub(crate) mod complete;
 mod describe;
 mod diagnostic;
 mod draft;
+mod dropped;
 mod expand;
 pub(crate) mod explain;
 pub(crate) mod grammar;
+mod guard;
+mod hits;
+mod ledger;
 pub(crate) mod report;
+mod script;
+mod stages;
 mod step;
+mod uploads;
 mod validate;
 mod verdict;
 mod workspace;
+mod wrapped;
 
 pub use diagnostic::{Diagnostic, Invalid};
 pub use draft::Draft;
+pub use hits::Hits;
 use serde::Serialize;
 pub use step::{Missing, Step};
 pub use validate::validate;
@@ -122,7 +132,11 @@ impl Plan {
 
     /// Whether the plan can be taken for what was asked. A typed line and a model's valid plan are sure.
     pub fn is_sure(&self) -> bool {
-        !self.steps.is_empty() && !self.draft.verdict.is_doubtful && self.draft.unused.is_empty()
+        let is_guess_with_clash = self.confidence().is_some() && self.steps.iter().any(|step| step.has_clash);
+        !self.steps.is_empty()
+            && !is_guess_with_clash
+            && !self.draft.verdict.is_doubtful
+            && self.draft.unused.is_empty()
     }
 
     /// The offline planner's estimate of the chance that the plan is right, from 0 to 1.

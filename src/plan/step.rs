@@ -1,8 +1,13 @@
 //! One checked command.
 
 use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::Effect;
+use super::hits::{Foresight, Search};
+use super::ledger::{Placing, Touch};
+use super::{Effect, Hits, builtin};
+use crate::manifest::Fate;
 
 /// A command that its manifest accepts. It displays as a command line, with secrets masked.
 #[derive(Clone, Default)]
@@ -18,18 +23,40 @@ pub struct Step {
     pub(crate) stdin: Option<String>,
     pub(crate) stdout: Option<String>,
     pub(crate) append: bool,
+    pub(crate) stderr: Option<String>,
+    pub(crate) append_stderr: bool,
+    pub(crate) merges_stderr: bool,
+    /// Where it runs. Its words and redirections start from here, which after a `cd` is not the plan's folder.
+    pub(crate) folder: PathBuf,
     pub(crate) comment: String,
     /// The command's own path in its manifest, whatever alias was used.
     pub(crate) command: String,
-    /// The local paths that the step declares it writes.
+    /// The local paths that the step declares it writes, from the plan's folder.
     pub(crate) outputs: Vec<String>,
-    /// The files that it reads and that are there already.
+    /// The files that it reads and that are there already, from the plan's folder.
     pub(crate) inputs: Vec<String>,
     /// Variables that the step names and that have no value.
     pub(crate) unset: Vec<String>,
     pub(crate) is_unverified: bool,
     pub(crate) runs_program: bool,
     pub(crate) human_only: bool,
+    /// It sends local data to another machine.
+    pub(crate) uploads: bool,
+    /// Where it sends that, as far as the request does not say so.
+    pub(crate) unnamed_places: Vec<String>,
+    /// What it would delete or overwrite that only a person may agree to.
+    pub(crate) danger: Option<String>,
+    /// It loses a file by giving its name to another, among several moves.
+    pub(crate) has_clash: bool,
+    pub(super) touches: Vec<Touch>,
+    pub(super) placing: Placing,
+    /// What becomes of files whose names only the run will tell.
+    pub(super) open_fate: Option<Fate>,
+    pub(super) search: Option<Search>,
+    pub(super) foresight: Option<Arc<Foresight>>,
+    pub(super) lacks_input: bool,
+    pub(super) starts_commands: bool,
+    pub(super) starts_unread_command: bool,
 }
 
 /// A value that must be supplied before a step can run.
@@ -76,6 +103,42 @@ impl Step {
     /// What to know before approving: absent inputs, files that would be overwritten, unverified words.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The files that it would delete or move, if it picks them by a pattern or a search and they can be told.
+    ///
+    /// The first call may take a few seconds: it runs the search without its actions.
+    pub fn hits(&self) -> Option<&Hits> {
+        self.foresight.as_ref()?.hits()
+    }
+
+    /// Whether it only sets the folder of the later steps, and so starts no process.
+    pub(crate) fn is_cd(&self) -> bool {
+        self.actual.first().is_some_and(|program| program == builtin::CD)
+    }
+
+    /// Takes on what a command that it starts does.
+    pub(super) fn absorb(&mut self, inner: Self) {
+        self.effects.extend(inner.effects);
+        self.warnings.extend(inner.warnings);
+        self.touches.extend(inner.touches);
+        self.unnamed_places.extend(inner.unnamed_places);
+        self.open_fate = self.open_fate.max(inner.open_fate);
+        self.search = self.search.take().or(inner.search);
+        self.foresight = self.foresight.take().or(inner.foresight);
+        self.placing = inner.placing;
+        self.is_unverified |= inner.is_unverified;
+        self.runs_program |= inner.runs_program;
+        self.human_only |= inner.human_only;
+        self.uploads |= inner.uploads;
+        self.starts_unread_command |= inner.starts_unread_command;
+        self.starts_commands = true;
+    }
+
+    /// Notes that it starts something that we cannot check.
+    pub(super) fn start_unread(&mut self) {
+        self.effects.push(Effect::Unknown);
+        (self.runs_program, self.starts_unread_command, self.starts_commands) = (true, true, true);
     }
 
     pub(crate) fn pipeline_text(steps: &[Self]) -> String {

@@ -22,6 +22,7 @@ struct Stage {
     /// A file, and whether to append to it.
     stdout: Option<(PathBuf, bool)>,
     stderr: Option<(PathBuf, bool)>,
+    merges_stderr: bool,
 }
 
 /// The content of [`JOB`]. Streams that are not files are those of the sandbox as a whole.
@@ -32,6 +33,7 @@ pub(super) fn describe(pipeline: &[Process]) -> io::Result<Vec<u8>> {
         stdin: input_file(&process.stdin).map(Path::to_owned),
         stdout: output_file(&process.stdout).map(|(path, appends)| (path.to_owned(), appends)),
         stderr: output_file(&process.stderr).map(|(path, appends)| (path.to_owned(), appends)),
+        merges_stderr: process.stderr == Output::Merged,
     });
     Ok(serde_json::to_vec(&stages.collect::<Vec<_>>())?)
 }
@@ -51,7 +53,10 @@ pub(super) fn output_file(output: &Output) -> Option<(&Path, bool)> {
 
 /// A process on the host that runs `argv`, with those streams of `first` and `last` that are not files.
 pub(super) fn outer(argv: Vec<String>, first: &Process, last: &Process) -> Process {
-    let stream = |output: &Output| output_file(output).map_or_else(|| output.clone(), |_| Output::Inherit);
+    let stream = |output: &Output| match output {
+        Output::File(_) | Output::Append(_) | Output::Merged => Output::Inherit,
+        other => other.clone(),
+    };
     Process {
         stdin: input_file(&first.stdin).map_or_else(|| first.stdin.clone(), |_| Input::Null),
         stdout: stream(&last.stdout),
@@ -72,7 +77,7 @@ pub(crate) fn run(own_program: &Path) -> io::Result<i32> {
         environment: stage.environment,
         stdin: stage.stdin.map_or(Input::Inherit, Input::File),
         stdout: output(stage.stdout),
-        stderr: output(stage.stderr),
+        stderr: if stage.merges_stderr { Output::Merged } else { output(stage.stderr) },
         ..Process::new(stage.argv, ".")
     };
     let pipeline: Vec<_> = stages.into_iter().map(process).collect();

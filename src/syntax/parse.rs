@@ -2,13 +2,17 @@
 
 use std::mem::take;
 
+use super::braces::{self, Allowance};
 use super::{Part, Simple, Statement, Word, placeholder_name};
 
 const KEYWORDS: &[&str] = &["if", "for", "while", "until", "case", "function", "{"];
 const SUBSTITUTION: &str = "command substitution";
+const ERRORS_TWICE: &str = "a second redirection of the error output";
 const OPEN_QUOTE: &str = "a quote that is never closed";
 /// Bounds every look-ahead, so that parsing stays linear.
 const LOOK_AHEAD: usize = 200;
+const NESTING_LIMIT: usize = 64;
+const TOO_DEEP: &str = "nesting past the limit of 64 parentheses";
 
 /// Every statement in `text`, in order.
 pub(crate) fn parse(text: &str) -> Vec<Statement> {
@@ -31,6 +35,7 @@ struct Parser<'a> {
     command: Simple,
     /// The word that ends a here-document, whose lines are data and not commands.
     here_document: Option<String>,
+    allowance: Allowance,
 }
 
 impl<'a> Parser<'a> {
@@ -48,12 +53,27 @@ impl<'a> Parser<'a> {
             }
             self.skip_here_document();
         } else if self.eat("&&") {
+            self.statement.is_condition = !self.is_blank();
             self.end_statement(2);
         } else if self.eat(";") {
             self.end_statement(1);
         } else if self.eat("||") {
             self.refuse("`||`");
             self.end_command();
+        } else if self.eat("|&") {
+            self.merge_stderr();
+            self.end_command();
+        } else if self.rest.starts_with("&>") {
+            self.advance(1);
+            self.redirection();
+            self.merge_stderr();
+        } else if self.eat("2>&1") {
+            self.merge_stderr();
+        } else if self.rest.starts_with("2>") {
+            self.error_redirection();
+        } else if self.rest.starts_with("1>") {
+            self.advance(1);
+            self.redirection();
         } else if self.eat("|") {
             self.end_command();
         } else if self.eat("&") {
@@ -112,7 +132,9 @@ impl<'a> Parser<'a> {
     }
 
     fn end_command(&mut self) {
-        if self.command.words.is_empty() {
+        if self.command.words.is_empty() && !self.command.assignments.is_empty() {
+            self.refuse("`NAME=value` with no command");
+        } else if self.command.words.is_empty() {
             self.refuse("an operator with no command beside it");
         }
         self.statement.commands.push(take(&mut self.command));
@@ -142,9 +164,10 @@ impl<'a> Parser<'a> {
             return self.skip_parentheses();
         }
         self.rest = self.rest.trim_start_matches([' ', '\t']);
-        let file = self.word();
+        let file = self.file();
         match operator {
-            _ if file.0.is_empty() => self.refuse("a redirection with no file"),
+            _ if file.0.is_empty() => {}
+            Some(">" | ">>") if self.command.merges_stderr => self.refuse("`2>&1` in front of `>`"),
             Some("<") if self.command.stdin.is_none() => self.command.stdin = Some(file),
             Some(">" | ">>") if self.command.stdout.is_none() => {
                 (self.command.stdout, self.command.append) = (Some(file), operator == Some(">>"));
@@ -157,6 +180,35 @@ impl<'a> Parser<'a> {
         }
     }
 
+    fn error_redirection(&mut self) {
+        let appends = self.eat("2>>") || !self.eat("2>");
+        self.rest = self.rest.trim_start_matches([' ', '\t']);
+        let file = self.file();
+        if self.command.stderr.replace(file).is_some() || self.command.merges_stderr {
+            self.refuse(ERRORS_TWICE);
+        }
+        self.command.append_stderr = appends;
+    }
+
+    fn merge_stderr(&mut self) {
+        if self.command.stderr.is_some() || self.rest.starts_with(|c: char| c.is_ascii_digit()) {
+            self.refuse(ERRORS_TWICE);
+        }
+        self.command.merges_stderr = true;
+    }
+
+    /// The word after a redirection's operator.
+    fn file(&mut self) -> Word {
+        let before = self.rest;
+        let file = self.word();
+        if file.0.is_empty() {
+            self.refuse("a redirection with no file");
+        } else if braces::expand(&before[..before.len() - self.rest.len()], &mut self.allowance) != Ok(None) {
+            self.refuse("a redirection to several files");
+        }
+        file
+    }
+
     fn push_word(&mut self) {
         let before = self.rest;
         let word = self.word();
@@ -164,13 +216,27 @@ impl<'a> Parser<'a> {
         let is_first = self.command.words.is_empty();
         if is_first && written.split_once('=').is_some_and(|(name, _)| !name.is_empty() && variable_name(name) == name)
         {
-            return self.refuse("`NAME=value` in front of a command");
+            return self.command.assignments.push(word);
         } else if is_first && KEYWORDS.contains(&written) {
             self.refuse(Statement::CONTROL_FLOW);
         } else if self.rest.starts_with(['<', '>']) && written.bytes().all(|byte| byte.is_ascii_digit()) {
             self.refuse("a redirection of a numbered stream");
         }
-        self.command.words.push(word);
+        match braces::expand(written, &mut self.allowance) {
+            Ok(None) => self.command.words.push(word),
+            Ok(Some(choices)) => choices.iter().for_each(|choice| self.push_choice(choice)),
+            Err(limit) => {
+                self.refuse(limit);
+                self.command.words.push(word);
+            }
+        }
+    }
+
+    /// Adds one of the words that braces stand for.
+    fn push_choice(&mut self, written: &str) {
+        let mut parser = Parser { rest: written, ..Parser::default() };
+        self.command.words.push(parser.word());
+        parser.statement.unsupported.into_iter().for_each(|what| self.refuse(what));
     }
 
     fn word(&mut self) -> Word {
@@ -207,10 +273,6 @@ impl<'a> Parser<'a> {
                 _ => {
                     if matches!(next, '(' | ')') {
                         self.refuse("a parenthesis outside quotes");
-                    } else if next == '{'
-                        && self.bracketed('}').is_some_and(|inside| inside.contains(',') || inside.contains(".."))
-                    {
-                        self.refuse("brace expansion");
                     }
                     word.push_text(self.next_character());
                 }
@@ -314,6 +376,10 @@ impl<'a> Parser<'a> {
         let mut depth = 1_usize;
         while depth > 0 && !self.rest.is_empty() {
             match self.next_character() {
+                "(" if depth == NESTING_LIMIT => {
+                    self.statement.unsupported = Some(TOO_DEEP);
+                    self.rest = &self.rest[self.rest.len()..];
+                }
                 "(" => depth += 1,
                 ")" => depth -= 1,
                 _ => {}
@@ -379,21 +445,51 @@ mod tests {
     }
 
     #[test]
+    fn braces_expand_as_in_bash() {
+        check(
+            "a x{,.bak} {b,c{1,2}}/'{d,e}' {} {f} @{u}..",
+            &["a x x.bak 'b/{d,e}' 'c1/{d,e}' 'c2/{d,e}' '{}' '{f}' '@{u}..'"],
+        );
+        check(
+            r#"a {08..10} {3..-1..2} {a..c} {"x y",*.z} ${A},{,}"#,
+            &["a 08 09 10 3 1 -1 a b c 'x y' *.z ${A}, ${A},"],
+        );
+    }
+
+    #[test]
+    fn the_error_output_can_be_redirected() {
+        check(
+            "a 2>/dev/null | b 2>> e; c >o 2>&1; d &>o; e |& f x2 1>o <i",
+            &["a 2> /dev/null | b 2>> e", "c > o 2>&1", "d > o 2>&1", "e 2>&1 | f x2 < i > o"],
+        );
+    }
+
+    #[test]
+    fn nesting_and_expansion_end_at_a_named_limit() {
+        for text in ["$(".repeat(20_000), "{a,b}".repeat(30), "{a,".repeat(20_000), "{1..99999999999}".to_owned()] {
+            let statements = parse(&format!("a {text}"));
+            assert!(statements[0].unsupported.is_some_and(|what| what.contains("the limit of")), "{}", &text[..9]);
+        }
+    }
+
+    #[test]
     fn other_syntax_is_recorded_on_one_statement() {
         for text in [
             "a $(b; c)",
             "a `b`",
             "a \"$(b)\"",
             "a <(b)",
-            "X=1 a",
+            "X=1",
             "a || b",
             "a &",
-            "a 2>x",
+            "a 3>x",
+            "a 2>&1 >x",
+            "a 2>x 2>y",
             "a >&2",
             "a 'b",
             "a \"b",
             "(a)",
-            "a {x,y}",
+            "a >{x,y}",
             "a ${X:-y}",
             "a $1",
             "a |",

@@ -1,7 +1,11 @@
 //! getopt, clap and their relatives, which read words from left to right and let options and positionals mix.
 
 use super::{Fault, Reading, Token};
-use crate::manifest::{Argument, Gap, Grammar};
+use crate::manifest::{Argument, Gap, Grammar, formats};
+
+/// The spellings by which a manifest allows `head -5` and `kill -TERM`.
+const NUMBER: &str = "-NUM";
+const SIGNAL: &str = "-SIGNAL";
 
 /// Reads the words from `start` on. Returns the index of the subcommand's word, if there is one.
 pub(super) fn read(reading: &mut Reading<'_>, tokens: &[Token], start: usize, children: &[&str]) -> Option<usize> {
@@ -14,9 +18,15 @@ pub(super) fn read(reading: &mut Reading<'_>, tokens: &[Token], start: usize, ch
     }
     while let Some(word) = tokens.get(at).map(|token| token.text.as_str()) {
         let is_plain = reading.terminator.is_some() || before_trailing.is_some_and(|count| words.len() > count);
+        // find's operators are options with no dash.
+        let is_option = match word.strip_prefix('-') {
+            Some("") => false,
+            Some(_) => !formats::matches_any(&command.dashed_operands, word) || reading.option(word).is_some(),
+            None => word.len() == 1 && reading.option(word).is_some(),
+        };
         if !is_plain && word == "--" {
             reading.terminator = Some(at);
-        } else if !is_plain && word.starts_with('-') && word != "-" {
+        } else if !is_plain && is_option {
             at = read_option(reading, tokens, at);
             continue;
         } else {
@@ -54,9 +64,17 @@ fn read_option(reading: &mut Reading<'_>, tokens: &[Token], at: usize) -> usize 
         reading.unknown_option(at, word);
         return at + 1;
     }
+    let is_signal = word.len() > 2 && word[1..].bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+    if let Some(option) = reading.option(SIGNAL).filter(|_| is_signal && word[2..].starts_with(char::is_alphabetic)) {
+        reading.bind(option, at, Vec::new());
+        return at + 1;
+    }
     for (offset, letter) in word.char_indices().skip(1) {
         let rest = &word[offset + letter.len_utf8()..];
-        match reading.option(&format!("-{letter}")) {
+        let number = reading.option(NUMBER).filter(|_| letter.is_ascii_digit());
+        match number.or_else(|| reading.option(&format!("-{letter}"))) {
+            Some(_) if number.is_some() && rest.starts_with(|c: char| c.is_ascii_digit()) => {}
+            Some(option) if number.is_some() => reading.bind(option, at, Vec::new()),
             Some(option) if option.takes_value() => {
                 let rest =
                     if reading.grammar() == Grammar::Clap { rest.strip_prefix('=').unwrap_or(rest) } else { rest };
@@ -115,7 +133,7 @@ fn read_values<'a>(
     let mut next = at + 1;
     if option.trailing {
         let end = (next..tokens.len())
-            .find(|&at| matches!(tokens[at].text.as_str(), ";" | "+"))
+            .find(|&at| tokens[at].text == ";" || tokens[at].text == "+" && tokens[at - 1].text == "{}")
             .map_or(tokens.len(), |end| end + 1);
         values.extend((next..end).map(|at| (at, tokens[at].text.clone())));
         next = end;

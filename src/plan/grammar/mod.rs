@@ -156,6 +156,15 @@ impl<'a> Reading<'a> {
         self.bindings.iter().filter(move |binding| binding.argument.answers_to(name))
     }
 
+    /// Whether an option has taken this positional's place.
+    pub(crate) fn is_replaced(&self, positional: &Argument) -> bool {
+        self.uses_any(&positional.absent_with)
+    }
+
+    pub(crate) fn uses_any(&self, names: &[String]) -> bool {
+        names.iter().any(|name| self.uses(name).next().is_some())
+    }
+
     /// Whether an option such as `--help` ends the program before it needs anything.
     pub(crate) fn exits(&self) -> bool {
         self.bindings.iter().any(|binding| binding.argument.exits)
@@ -196,7 +205,8 @@ impl<'a> Reading<'a> {
         mut words: &'w [usize],
         tokens: &[Token],
     ) -> &'w [usize] {
-        for (index, positional) in positionals.iter().enumerate() {
+        let positionals: Vec<_> = positionals.iter().filter(|positional| !self.is_replaced(positional)).collect();
+        for (index, &positional) in positionals.iter().enumerate() {
             let arity = positional.arity();
             // `SOURCE... [DEST]` is how two usage lines merge, and its last word is the destination.
             let yields = arity.max > 1 && words.len() > 1 && self.grammar() == Grammar::Getopt;

@@ -181,6 +181,9 @@ impl Container {
             let script = format!(r#"exec {operator}"$1" && shift && exec "$@""#);
             argv.extend(["sh", "-c", &script, "sh", &path.to_string_lossy()].map(str::to_owned));
         }
+        if process.stderr == crate::pipeline::Output::Merged {
+            argv.extend(["sh", "-c", r#"exec "$@" 2>&1"#, "sh"].map(str::to_owned));
+        }
         match process.argv.split_first() {
             Some((program, rest)) if program == "bash" => {
                 argv.extend(["sh", "-c", BASH_OR_SH, "sh"].map(str::to_owned).into_iter().chain(rest.to_vec()));

@@ -1,0 +1,6 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [installed packages, package version]
+    positionals: { package: "*" }

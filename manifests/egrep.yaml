@@ -1,0 +1,10 @@
+also: [fgrep]
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    positionals: { patterns: 1, file: "*" }
+    declares: { -NUM: 0 }
+    arguments:
+      patterns: { absent_with: [-e, -f] }
+      file: { kind: path, role: input }

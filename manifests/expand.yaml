@@ -1,0 +1,7 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [tabs to spaces]
+    arguments:
+      file: { kind: file, role: input }

@@ -1,0 +1,5 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [look up user, look up group]

@@ -1,0 +1,7 @@
+commands:
+  "":
+    effects: [destructive]
+    guesses: false
+    phrases: [kill by name]
+    positionals: { name: "*" }
+    declares: { "-NUM, -SIGNAL": 0 }

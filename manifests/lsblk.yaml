@@ -1,0 +1,5 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [disks, partitions, block devices]

@@ -1,0 +1,5 @@
+commands:
+  "":
+    effects: [writes]
+    guesses: false
+    phrases: [temporary file, temporary folder]

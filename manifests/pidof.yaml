@@ -1,0 +1,6 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [process id]
+    positionals: { program: "+" }

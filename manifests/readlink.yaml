@@ -1,0 +1,7 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [link target, where link points]
+    arguments:
+      file: { kind: path, role: input }

@@ -1,0 +1,7 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [absolute path, full path]
+    arguments:
+      file: { kind: path }

@@ -1,0 +1,7 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [file details, modification time, file size]
+    arguments:
+      file: { kind: path, role: input }

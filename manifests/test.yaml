@@ -1,0 +1,7 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [check condition]
+    positionals: { expression: "*" }
+    dashed_operands: ["-?", "-??"]

@@ -1,0 +1,6 @@
+also: ["false"]
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    positionals: {}

@@ -1,0 +1,8 @@
+commands:
+  "":
+    effects: [writes, destructive]
+    guesses: false
+    phrases: [empty file, set file size]
+    arguments:
+      file: { kind: file, role: output }
+      --reference: { kind: file, role: input }

@@ -1,0 +1,6 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [kernel version, operating system]
+    positionals: {}

@@ -1,0 +1,7 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [spaces to tabs]
+    arguments:
+      file: { kind: file, role: input }
