@@ -139,7 +139,8 @@ fn a_pipeline_file_is_rated_by_its_stages() {
     world.write("jobs.json", r#"{"jobs": {"one": {"steps": ["acquire http https://h.example/a --output c"]}}}"#);
     world.write("odd.yaml", stage("{stage: export, command: local, args: {input: a, path: c, bogus: 1}}"));
     world.write("broken.yaml", "stages: [");
-    let unknown = ["zyra run odd.yaml", "zyra run broken.yaml", "zyra run absent.yaml", "cp a copy.yaml; zyra run copy.yaml"];
+    let unknown =
+        ["zyra run odd.yaml", "zyra run broken.yaml", "zyra run absent.yaml", "cp a copy.yaml; zyra run copy.yaml"];
     check_effects(&world, &[(Writes, &["zyra run copy.yaml"]), (Destructive, &["zyra run sync.yaml"])]);
     check_effects(&world, &[(Network, &["zyra run jobs.json"]), (Unknown, &unknown)]);
     assert_eq!(warnings(&world, "zyra run copy.yaml --set 1.path=b"), ["overwrites b"]);
@@ -151,9 +152,15 @@ fn a_pipeline_file_is_rated_by_its_stages() {
 #[test]
 fn an_upload_runs_unasked_only_to_a_place_that_the_request_names() {
     let mut world = scratch();
-    world.program("curl", "echo 'Usage: curl [options...] <url>\n -d, --data <data>  Post\n -T, --upload-file <file>  Send'");
+    world.program(
+        "curl",
+        "echo 'Usage: curl [options...] <url>\n -d, --data <data>  Post\n -T, --upload-file <file>  Send'",
+    );
     for line in ["curl -T a https://files.example/", "curl -d @a files.example/in"] {
-        world.set("ZYRA_MOCK_SCRIPT", world.write("reply.json", serde_json::json!({ "text": format!("```\n{line}\n```") }).to_string()));
+        world.set(
+            "ZYRA_MOCK_SCRIPT",
+            world.write("reply.json", serde_json::json!({ "text": format!("```\n{line}\n```") }).to_string()),
+        );
         let ask = |request| world.zyra(&["ask", "--provider", "mock", "-y", "--prompt", request]);
         ask("send a to files.example.").success();
         let held = ask("send a to my-files.example");
@@ -199,7 +206,10 @@ fn the_home_folder_folders_above_and_devices_need_a_person() {
 #[test]
 fn cd_sets_the_folder_of_the_later_steps() {
     let world = scratch();
-    assert_eq!(run(&world, "cd sub && cp b a && mkdir new && cd new && pwd > here && cd ../.. && cp a c"), Outcome::Done);
+    assert_eq!(
+        run(&world, "cd sub && cp b a && mkdir new && cd new && pwd > here && cd ../.. && cp a c"),
+        Outcome::Done
+    );
     assert_eq!([world.read("sub/a"), world.read("a"), world.read("c")], ["sub/b\n", "a\n", "a\n"]);
     assert!(world.read("sub/new/here").ends_with("/sub/new\n"));
     assert_eq!(plan(&world, "cd sub; ls *.log").lines(), ["cd sub", "ls z.log"]);
@@ -229,7 +239,9 @@ fn a_line_that_later_ones_depend_on_is_not_left_out() {
 fn a_file_is_not_emptied_before_it_is_read() {
     let world = scratch();
     fs::hard_link(world.work.join("a"), world.work.join("twin")).unwrap();
-    for line in ["sort a > a", "sort < a > ./a", "cat a | sort > twin", "grep -e x a > a", "sort a | tee a", "cat a 2> a"] {
+    for line in
+        ["sort a > a", "sort < a > ./a", "cat a | sort > twin", "grep -e x a > a", "sort a | tee a", "cat a 2> a"]
+    {
         assert!(refusal(&world, line).contains("would be emptied before it is read"), "{line}");
     }
     assert!(refusal(&world, "cat a >> a").contains("would grow"));
@@ -258,16 +270,24 @@ fn what_a_step_overwrites_is_followed_from_step_to_step() {
 fn hits_are_listed_without_changing_anything() {
     let world = scratch();
     world.write("sub/two\nlines.log", "");
-    let hits = |line: &str| plan(&world, line).steps().last().unwrap().hits().map(|hits| (hits.verb(), hits.paths().join(" ")));
+    let hits = |line: &str| {
+        plan(&world, line).steps().last().unwrap().hits().map(|hits| (hits.verb(), hits.paths().join(" ")))
+    };
     let all = Some(("deletes", "./sub/two\nlines.log ./sub/z.log ./x.log ./y.log".to_owned()));
     assert_eq!(hits("find . -name '*.log' -fprint list -print -delete"), all);
     assert_eq!(hits("find . -name '*.log' -exec rm -f {} +"), all);
     assert_eq!(hits("find . -name '*.log' -print0 | xargs -0 rm"), all);
-    assert_eq!(hits("find . -name sub -prune -o -name '*.log' -exec mv -t sub {} +"), Some(("moves", "./x.log ./y.log".into())));
+    assert_eq!(
+        hits("find . -name sub -prune -o -name '*.log' -exec mv -t sub {} +"),
+        Some(("moves", "./x.log ./y.log".into()))
+    );
     assert_eq!(hits("mv *.log sub"), Some(("moves", "x.log y.log".into())));
     assert_eq!(hits("grep -l y *.log | xargs rm"), Some(("deletes", "y.log".into())));
     assert_eq!(hits("find . -name '*.none' -delete"), Some(("deletes", String::new())));
-    assert_eq!([hits("rm a"), hits("ls | tee list | xargs rm"), hits(r"find . -exec touch list \; -delete")], [None, None, None]);
+    assert_eq!(
+        [hits("rm a"), hits("ls | tee list | xargs rm"), hits(r"find . -exec touch list \; -delete")],
+        [None, None, None]
+    );
     assert!(world.exists("x.log") && world.exists("sub/z.log") && !world.exists("list"));
 }
 

@@ -10,6 +10,7 @@ mod assisted;
 mod crew;
 mod docs;
 mod formats;
+mod gate;
 mod graph;
 mod hardship;
 mod key;

@@ -75,11 +75,12 @@ fn generation_deletes_nothing_and_check_notices_a_stale_file() {
 #[test]
 fn a_projects_overlay_counts_only_once_it_is_trusted() {
     let world = World::new();
-    world.write(".zyra/overlays/zyra.yaml", "commands:\r\n  run: { effects: [reads] }\r\n");
-    let effect = || world.zyra(&["wizard", "--json", "--prompt", "run a.yaml"]).json()["steps"][0]["effect"].clone();
-    assert_eq!(effect(), "unknown");
+    world.write(".zyra/overlays/zyra.yaml", "commands:\r\n  disseminate local: { effects: [destructive] }\r\n");
+    let effect =
+        || world.zyra(&["wizard", "--json", "--prompt", "copy a.csv to b.csv"]).json()["steps"][0]["effect"].clone();
+    assert_eq!(effect(), "writes");
     world.zyra(&["trust"]).success();
-    assert_eq!(effect(), "reads");
+    assert_eq!(effect(), "destructive");
 }
 
 #[test]

@@ -61,8 +61,8 @@ fn reasoning_proposes_nothing() {
 #[test]
 fn lines_for_other_programs_are_left_out() {
     let plan = plan_from("```\ncd /tmp && zyra run a.yaml; rm -rf x\ncat <<END\nzyra run b.yaml\nEND\n```");
-    assert_eq!(plan.lines(), ["zyra run a.yaml"]);
-    assert_eq!(plan.rejected()[1].reason(), "rm is not a whitelisted program");
+    assert_eq!(plan.lines(), ["cd /tmp", "zyra run a.yaml"]);
+    assert_eq!(plan.rejected()[0].reason(), "rm is not a whitelisted program");
 }
 
 #[test]
@@ -111,6 +111,6 @@ fn the_runner_gets_each_line_until_one_fails() {
         .once()
         .returning(|_, _| Ok(Exit::new(0)));
     host.expect_run().withf(|line, _| line[0].argv()[2] == "d.yaml").once().returning(|_, _| Ok(Exit::new(3)));
-    let approved = pipeline::approve(plan, &mut Unattended::default()).unwrap().unwrap();
+    let approved = pipeline::approve(plan, &mut Unattended::default().allow_destructive(true)).unwrap().unwrap();
     assert_eq!(pipeline::run(&approved, &mut host).unwrap(), Outcome::Failed(Exit::new(3)));
 }

@@ -98,7 +98,11 @@ fn settings_go_by_flag_then_environment_then_file() {
 #[test]
 fn a_run_stops_at_the_first_failure_with_its_code() {
     let mut world = world();
-    let run = with_reply(&mut world, "zyra run ok.yaml\nzyra run fail.yaml\nzyra run never.yaml", &["-y", "--log"]);
+    let run = with_reply(
+        &mut world,
+        "zyra run ok.yaml\nzyra run fail.yaml\nzyra run never.yaml",
+        &["-y", "--allow-destructive", "--log"],
+    );
     assert!(run.code == 7 && run.stdout.ends_with("$ zyra run fail.yaml\nCommand failed with exit code 7\n"), "{run}");
     assert_eq!(world.read("calls"), "[run][ok.yaml]\n[run][fail.yaml]\n");
     let history = rows(&world.read(world.home.join(".zyra/wizard_history")));
@@ -191,7 +195,7 @@ fn the_python_wizards_history_is_taken_over_once() {
     let mut world = world();
     let former = b"42\n{\"ts\":\"t\",\"cmd\":\"datavizhub acquire ftp h/a --password hunter\"}\n\xff\n";
     world.write(world.home.join(".datavizhub/wizard_history"), former);
-    (0..2).for_each(|_| drop(with_reply(&mut world, "zyra run ok.yaml", &["-y"]).success()));
+    (0..2).for_each(|_| drop(with_reply(&mut world, "zyra run ok.yaml", &["-y", "--allow-destructive"]).success()));
     let history = rows(&world.read(world.home.join(".zyra/wizard_history")));
     let lines: Vec<_> = history.iter().map(|row| row["cmd"].as_str().unwrap()).collect();
     assert_eq!(lines, ["zyra acquire ftp h/a --password <secret>", "zyra run ok.yaml", "zyra run ok.yaml"]);
@@ -233,7 +237,7 @@ fn control_characters_are_shown_and_not_obeyed() {
 fn edits_are_validated_again() {
     let mut world = world();
     world.set("EDITOR", "sed -i s/ok/other/");
-    with_reply(&mut world, "zyra run ok.yaml", &["-y", "--edit"]).success();
+    with_reply(&mut world, "zyra run ok.yaml", &["-y", "--allow-destructive", "--edit"]).success();
     assert_eq!(world.read("calls"), "[run][other.yaml]\n");
     world.set("VISUAL", "sed -i 's/$/ --dryrun/'");
     let run = with_reply(&mut world, "zyra run ok.yaml", &["-y", "--edit"]);

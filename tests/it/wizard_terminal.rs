@@ -44,7 +44,7 @@ fn the_question_goes_to_the_terminal_when_input_is_piped() {
 #[test]
 fn an_approved_step_has_the_terminal() {
     let world = world();
-    let mut session = world.terminal(&["wizard", "-y", "--prompt", "run ask.yaml"]);
+    let mut session = world.terminal(&["wizard", "-y", "--allow-destructive", "--prompt", "run ask.yaml"]);
     answer(&mut session, "$ zyra run ask.yaml", "hello");
     session.exp_string("got hello").unwrap();
 }
@@ -65,8 +65,10 @@ fn missing_values_are_asked_for_and_stay_one_word() {
 #[test]
 fn ctrl_c_stops_the_step_and_restores_the_terminal() {
     let world = world();
-    let mut session =
-        in_shell(&world, r#"trap : INT; stty echo; "$0" wizard -y --prompt "run hang.yaml"; echo "exit $?"; stty -a"#);
+    let mut session = in_shell(
+        &world,
+        r#"trap : INT; stty echo; "$0" wizard -y --allow-destructive --prompt "run hang.yaml"; echo "exit $?"; stty -a"#,
+    );
     session.exp_string("hanging").unwrap();
     session.send_control('c').unwrap();
     session.exp_string("exit 130").unwrap();
