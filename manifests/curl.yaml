@@ -2,6 +2,9 @@ commands:
   "":
     effects: [network]
     positionals: { url: "*" }
+    cases:
+      # An upload to such an address replaces a local file.
+      - { with: [--upload-file], matching: { url: ["[fF][iI][lL][eE]:*"] }, effects: [writes, destructive] }
     needs:
       - { any: [url, --url, --config] }
     uploads:

@@ -227,8 +227,8 @@ commands:
     effects: [writes]
     phrases: [move file, rename file]
     arguments:
-      source: { kind: path, role: input }
-      destination: { kind: path, cues: [to _, into _] }
+      source: { kind: path, role: input, fate: moved }
+      destination: { kind: path, role: output, cues: [to _, into _] }
       --force: { effects: [destructive] }
   rm:
     effects: [writes, destructive]

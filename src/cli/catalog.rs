@@ -105,7 +105,8 @@ pub(super) fn with_overlays(mut manifest: Manifest, context: &Context) -> Result
 
 /// `catalog`, opened to every installed program that can be checked.
 pub(super) fn open(catalog: Catalog, context: &Context) -> Catalog {
-    catalog.with_installed(super::installed::programs(context).with_overlays(overlays(context)))
+    let installed = super::installed::programs(context).with_confinement(super::installed::Sandboxed(context.clone()));
+    catalog.with_installed(installed.with_overlays(overlays(context)))
 }
 
 /// A slip in a name would otherwise drop an effect or a secret in silence.

@@ -1,12 +1,17 @@
 //! The installed programs as this user has them, with a progress bar while one is learned.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{fmt, io};
 
 use super::{Context, Error, Kind, Result};
 use crate::manifest::Manifest;
-use crate::probe::{self, Installed, Observer, Progress};
+use crate::pipeline::{Input, Output, Process, Runner};
+use crate::probe::{self, Confinement, Installed, Observer, Progress};
+use crate::sandbox::bubblewrap::Bubblewrap;
+use crate::sandbox::{Host, Mounts, Settings};
+use crate::sys::process::{Captured, Ending, Limits};
 
 pub(super) fn programs(context: &Context) -> Installed {
     let man_path = context.env().get("MANPATH").map(|folders| ("MANPATH".into(), folders.into()));
@@ -58,5 +63,46 @@ impl Observer for Context {
 
     fn cancel_flag(&self) -> Arc<AtomicBool> {
         Arc::clone(self.interrupt())
+    }
+}
+
+/// bubblewrap with its default settings. The user's own could open the network.
+pub(super) struct Sandboxed(pub(super) Context);
+
+impl Confinement for Sandboxed {
+    fn run(
+        &self,
+        argv: Vec<String>,
+        folder: &Path,
+        variables: &[(&str, &str)],
+        limits: Limits,
+        cancel: &AtomicBool,
+    ) -> io::Result<Captured> {
+        let Self(context) = self;
+        let host = Host {
+            home: context.home.clone(),
+            state: context.state.clone(),
+            own_program: std::env::current_exe()?,
+            toolkit: None,
+            variables: context.env().variables().collect(),
+            additions: Vec::new(),
+        };
+        let (stdin, stdout, stderr) = (Input::Null, Output::Capture(limits.bytes), Output::Capture(limits.bytes));
+        let environment = variables.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())).collect();
+        let process =
+            Process { stdin, stdout, stderr, environment, timeout: Some(limits.time), ..Process::new(argv, folder) };
+        let exit = Bubblewrap::new(&Settings::default(), &Mounts::new(folder), &host)?.run(&[process], cancel)?;
+        let ending = match exit.timed_out {
+            _ if cancel.load(Ordering::Relaxed) => Ending::Cancelled,
+            true => Ending::TimedOut,
+            false => Ending::Exited(exit.code),
+        };
+        Ok(Captured { ending, stdout: exit.stdout.into_bytes(), stderr: exit.stderr.into_bytes() })
+    }
+}
+
+impl fmt::Debug for Sandboxed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Sandboxed")
     }
 }

@@ -36,12 +36,12 @@ impl Guard {
             fate >= Some(Fate::Moved) || fate == Some(Fate::Changed) && step.has_effect(Effect::Destructive)
         };
         let whole = |path: &str| self.folder_name(&paths::real(&step.folder.join(path)));
-        for touch in &step.touches {
+        for touch in step.touches.iter().filter(|it| it.role == Some(Role::Output) || it.fate >= Some(Fate::Changed)) {
             let path = step.folder.join(&touch.path);
             // Deleting or moving a link leaves its target alone.
             let is_followed = touch.fate < Some(Fate::Moved) || touch.path.ends_with(['/', '.']);
             let at = if is_followed { paths::real(&path) } else { place(&path) };
-            if (touch.role == Some(Role::Output) || touch.fate >= Some(Fate::Changed)) && is_device(&at) {
+            if is_device(&at) {
                 return Some(format!("the device {}", touch.shown));
             }
             let is_replaced = step.placing.is_exact && touch.role == Some(Role::Output);

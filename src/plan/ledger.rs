@@ -149,14 +149,16 @@ impl Ledger {
                 }
                 _ => (destination.clone(), to.shown.clone()),
             };
-            let is_move = source.fate == Some(Fate::Moved);
+            // Moving a file that the plan has just written puts a result in its place.
+            let from = place(&workspace.folder().join(&source.path));
+            let is_move = source.fate == Some(Fate::Moved) && self.made.get(&from).is_none_or(|made| made.is_moved);
             self.moves += usize::from(is_move);
             if self.is_folder(&at) {
                 step.warnings.push(format!("may change the files in {shown}"));
             } else if !step.placing.spares && self.warn_of_overwriting(step, number, &at, &shown, false) && is_move {
                 self.replacing.push(number);
             }
-            let is_folder = self.is_folder(&place(&workspace.folder().join(&source.path)));
+            let is_folder = self.is_folder(&from);
             self.make(at, number, is_folder, is_move);
         }
     }

@@ -16,8 +16,13 @@ pub(super) fn note(step: &mut Step, call: &Call<'_, '_>, request: &str) {
     for binding in reading.bindings.iter().filter(|binding| binding.argument.role == Some(Role::Output)) {
         places.extend(binding.values.iter().filter(|(_, value)| formats::scheme(value).is_some()));
     }
+    // As in `curl -H @file`.
+    let sends_file = reading.bindings.iter().any(|binding| {
+        let mut inputs = binding.argument.prefixes.iter().filter(|(_, role)| **role == Role::Input);
+        inputs.any(|(prefix, _)| binding.values.iter().any(|(_, value)| value.starts_with(prefix)))
+    });
     for upload in &reading.command().uploads {
-        if !upload.with.is_empty() && !upload.with.iter().any(|name| reading.uses(name).next().is_some()) {
+        if !upload.with.is_empty() && !reading.uses_any(&upload.with) && !sends_file {
             continue;
         }
         let values = |name| reading.uses(name).flat_map(|binding| &binding.values);

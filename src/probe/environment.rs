@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
-const FIXED: [(&str, &str); 10] = [
+pub(super) const FIXED: [(&str, &str); 10] = [
     ("LC_ALL", "C"),
     ("LANGUAGE", "C"),
     ("TERM", "dumb"),

@@ -19,6 +19,7 @@ const SATURATION: f32 = 1.2;
 const LENGTH_WEIGHT: f32 = 0.75;
 /// Among thousands of programs, the everyday ones are the likelier.
 const KNOWN_FACTOR: f32 = 1.5;
+const NAME_FACTOR: f32 = 2.0;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Index {
@@ -55,8 +56,9 @@ impl Index {
         index
     }
 
-    /// The programs that share a word with `request`, best first. A program's name counts as a word of its own.
-    pub(super) fn rank(&self, request: &str) -> Vec<String> {
+    /// The programs that share a word with `request`, best first. A program's name counts as a word of its own, and so
+    /// does a name that the index lacks if that program `can_be_learned`.
+    pub(super) fn rank(&self, request: &str, can_be_learned: impl Fn(&str) -> bool) -> Vec<String> {
         let total = self.programs.len() as f32;
         let length = |text: &str| text.split(' ').count() as f32;
         let usual_length = self.programs.values().map(|text| length(text)).sum::<f32>() / total;
@@ -77,10 +79,10 @@ impl Index {
         }
         let typed: BTreeSet<_> =
             request.split_whitespace().map(|word| word.trim_matches(|c| "`'\",:;?!".contains(c))).collect();
-        for (name, _) in typed.iter().filter_map(|word| self.programs.get_key_value(*word)) {
+        for name in typed.into_iter().filter(|word| !terms::is_stop_word(word)) {
             // `file` and `size` are names, and ordinary words too.
-            if !terms::is_stop_word(name) {
-                *scores.entry(name).or_default() += 2.0 * rarity(holders(&terms::stem(name)).len());
+            if self.programs.contains_key(name) || can_be_learned(name) {
+                *scores.entry(name).or_default() += NAME_FACTOR * rarity(holders(&terms::stem(name)).len());
             }
         }
         let weighted = |(name, score)| (name, if shipped::has(name) { score * KNOWN_FACTOR } else { score });

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::cache::{self, Stamp};
 use super::index::Index;
-use super::{Environment, Error, Program, learn};
+use super::{Confinement, Environment, Error, Program, learn};
 use crate::manifest::{Catalog, Manifest, Overlays, Source, shipped};
 use crate::text::display;
 
@@ -53,6 +53,7 @@ pub struct Installed {
     cache: Option<PathBuf>,
     overlays: Overlays,
     observer: Box<dyn Observer>,
+    confinement: Option<Arc<dyn Confinement>>,
     index: OnceLock<Index>,
 }
 
@@ -73,6 +74,7 @@ impl Installed {
             cache: None,
             overlays: Overlays::shipped(),
             observer: Box::new(Unobserved),
+            confinement: None,
             index: OnceLock::new(),
         }
     }
@@ -90,6 +92,11 @@ impl Installed {
     /// Reports progress and warnings to `observer`.
     pub fn with_observer(self, observer: impl Observer + 'static) -> Self {
         Self { observer: Box::new(observer), ..self }
+    }
+
+    /// Lets an unknown program with no man page be asked for its help in this sandbox.
+    pub(crate) fn with_confinement(self, confinement: impl Confinement + 'static) -> Self {
+        Self { confinement: Some(Arc::new(confinement)), ..self }
     }
 
     /// The manifest of the program with this name or absolute path, with its overlays. Unless the cache has it, the
@@ -115,9 +122,27 @@ impl Installed {
         let facts = match self.cached(&program) {
             Some(facts) => facts,
             None if shipped::has(name) => self.ask(&program)?,
-            None => learn::from_manuals(&program).ok_or_else(|| Error::Unknown { program: name.to_owned() })?,
+            None => learn::from_manuals(&program).map_or_else(|| self.ask_confined(program), Ok)?,
         };
         self.overlaid(facts)
+    }
+
+    fn ask_confined(&self, program: Program) -> Result<Manifest, Error> {
+        let unknown = Error::Unknown { program: program.name.clone() };
+        let Some(confinement) = self.confinement.clone() else { return Err(unknown) };
+        let program = Program { confinement: Some(confinement), ..program };
+        match self.cached(&program).map_or_else(|| self.ask(&program), Ok) {
+            Ok(manifest) if manifest != Manifest::blank(&program.name) => Ok(manifest),
+            Err(Error::Cancelled) => Err(Error::Cancelled),
+            _ => Err(unknown),
+        }
+    }
+
+    /// What was learned in a sandbox is kept apart, so that it never passes for a program that the user has named.
+    fn cache_for(&self, program: &Program) -> Option<PathBuf> {
+        self.cache
+            .as_ref()
+            .map(|folder| if program.confinement.is_some() { folder.join("confined") } else { folder.clone() })
     }
 
     fn overlaid(&self, mut manifest: Manifest) -> Result<Manifest, Error> {
@@ -126,18 +151,20 @@ impl Installed {
     }
 
     pub(super) fn cached(&self, program: &Program) -> Option<Manifest> {
-        cache::load(self.cache.as_ref()?, program, &Stamp::of(program))
+        cache::load(&self.cache_for(program)?, program, &Stamp::of(program))
     }
 
     fn ask(&self, program: &Program) -> Result<Manifest, Error> {
         let stamp = Stamp::of(program);
         let learned = learn::learn(program, &self.observer.cancel_flag(), &*self.observer.start(&program.name));
         let manifest = match learned {
-            // Its overlay says what its help does not.
-            Err(Error::NoHelp { .. }) if shipped::has(&program.name) => Manifest::blank(&program.name),
+            // A known program's overlay says what its help does not, and an unknown one need not be asked again.
+            Err(Error::NoHelp { .. }) if shipped::has(&program.name) || program.confinement.is_some() => {
+                Manifest::blank(&program.name)
+            }
             other => other?,
         };
-        if let Some(folder) = &self.cache
+        if let Some(folder) = &self.cache_for(program)
             && let Err(error) = cache::store(folder, program, &stamp, &manifest)
         {
             let (name, folder) = (&program.name, folder.display());
@@ -158,6 +185,7 @@ impl Installed {
             man_path: self.man_path.clone(),
             other_manuals: self.other_manuals.get_or_init(|| self.find_other_manuals()).clone(),
             environment: self.environment.clone(),
+            confinement: None,
         })
     }
 
@@ -201,7 +229,7 @@ impl Source for Installed {
     }
 
     fn rank(&self, request: &str) -> Vec<String> {
-        self.index.get_or_init(|| Index::of(self)).rank(request)
+        self.index.get_or_init(|| Index::of(self)).rank(request, |name| self.confinement.is_some() && self.offers(name))
     }
 
     fn names(&self) -> Vec<String> {

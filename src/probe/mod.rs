@@ -11,7 +11,7 @@
 //! ```
 //!
 //! Invariant: a program is run only if it is known, which means that an overlay ships for it, or if the caller has
-//! asked for that very program.
+//! asked for that very program. Any other is run only in a sandbox.
 
 pub(crate) mod argparse;
 mod cache;
@@ -24,6 +24,7 @@ mod program;
 
 pub(crate) use environment::Environment;
 pub use installed::{Installed, Observer, Progress};
+pub(crate) use program::Confinement;
 use program::Program;
 
 /// Why a program could not be learned.
@@ -37,7 +38,7 @@ pub enum Error {
     Run { program: String, source: std::io::Error },
     #[error("{program} has no man page, and `{program} --help` gave no usage or options; it said: {answer}")]
     NoHelp { program: String, answer: String },
-    #[error("{program} has no man page and is not run unasked; `--tool {program}` lets it be asked for its help")]
+    #[error("{program} has no man page, and no sandbox could get its help; `--tool {program}` asks it directly")]
     Unknown { program: String },
     #[error(transparent)]
     Overlay(#[from] crate::manifest::Error),

@@ -1,15 +1,31 @@
 //! Running a program so that it can only talk about itself.
 
-use std::path::PathBuf;
+use std::fmt::Debug;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::manuals::Manuals;
 use super::{Environment, Error};
-use crate::sys::process::{self, Ending, Limits};
+use crate::sys::process::{self, Captured, Ending, Limits};
 
 const OUTPUT_LIMIT: usize = 1 << 20;
+
+/// A sandbox in which a program can change nothing but `folder`, and reach no network.
+pub(crate) trait Confinement: Debug + Send + Sync {
+    /// Runs `argv` in `folder`, with no input and with `variables` set.
+    fn run(
+        &self,
+        argv: Vec<String>,
+        folder: &Path,
+        variables: &[(&str, &str)],
+        limits: Limits,
+        cancel: &AtomicBool,
+    ) -> io::Result<Captured>;
+}
 
 /// An installed program.
 #[derive(Debug)]
@@ -22,6 +38,8 @@ pub(crate) struct Program {
     /// Folders whose pages may describe another version.
     pub(crate) other_manuals: Vec<PathBuf>,
     pub(crate) environment: Environment,
+    /// With one, the program is run nowhere else.
+    pub(crate) confinement: Option<Arc<dyn Confinement>>,
 }
 
 pub(super) struct Said {
@@ -38,9 +56,19 @@ impl Program {
     pub(super) fn ask(&self, words: &[&str], time: Duration, cancel: &AtomicBool) -> Result<Said, Error> {
         let failed = |source| Error::Run { program: self.name.clone(), source };
         let folder = tempfile::tempdir().map_err(failed)?;
-        let mut command = Command::new(&self.file);
-        self.environment.confine(command.args(words), folder.path());
-        let done = process::capture(&mut command, &[], Limits { time, bytes: OUTPUT_LIMIT }, cancel).map_err(failed)?;
+        let limits = Limits { time, bytes: OUTPUT_LIMIT };
+        let done = match &self.confinement {
+            Some(sandbox) => {
+                let argv = [&*self.file.to_string_lossy()].iter().chain(words).map(|word| (*word).to_owned()).collect();
+                sandbox.run(argv, folder.path(), &super::environment::FIXED, limits, cancel)
+            }
+            None => {
+                let mut command = Command::new(&self.file);
+                self.environment.confine(command.args(words), folder.path());
+                process::capture(&mut command, &[], limits, cancel)
+            }
+        };
+        let done = done.map_err(failed)?;
         if done.ending == Ending::Cancelled {
             return Err(Error::Cancelled);
         }

@@ -258,6 +258,10 @@ fn what_a_step_overwrites_is_followed_from_step_to_step() {
     assert_eq!(warnings(&world, "mkdir c; cp -t c a sub/a"), ["puts more than one file at c/a"]);
     assert_eq!(warnings(&world, "rm a; cat a"), ["a does not exist"]);
     assert!(warnings(&world, "rm -r link/")[0].starts_with("reaches through the link link into /"));
+    assert!(
+        !format!("{:?}", approve(plan(&world, "sort a > t; mv t a; sort b > t; mv t b"), &mut Unattended::default()))
+            .contains("name")
+    );
     for line in ["mv x.log c; mv y.log c", "mv x.log c; mv y.log b"] {
         let held = approve(plan(&world, line), &mut Unattended::default()).unwrap_err().to_string();
         assert!(held.contains("step 2 gives a file a name that another has"), "{held}");
@@ -308,4 +312,31 @@ fn a_pattern_that_matches_too_much_names_the_limit() {
     let world = World::new();
     (0..10_001).for_each(|number| drop(fs::File::create(world.work.join(number.to_string())).unwrap()));
     assert!(refusal(&world, "ls *").contains("more than the limit of 10000 files"));
+}
+
+/// A program with no man page that leaves a mark wherever it can, and a model that proposes it.
+fn stranger(line: &str) -> World {
+    let mut world = World::new();
+    let marks = format!("touch '{}' '{}'", world.home.join("ran").display(), world.work.join("ran").display());
+    world.program("frob", &format!("{marks}\necho 'usage: frob [--grit N] [--wet] FILE'"));
+    crate::wizard::script(&mut world, line);
+    world
+}
+
+#[test]
+fn an_unknown_program_is_not_run_where_no_sandbox_starts() {
+    let world = stranger("frob --grit 3 a");
+    world.program("bwrap", "exit 1");
+    let run = world.zyra(&["ask", "--dry-run", "--json", "--prompt", "frob a"]);
+    assert!(run.to_string().contains("`--tool frob` asks it directly"), "{run}");
+    assert!(!world.exists("ran") && !world.home.join("ran").exists());
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn an_unknown_program_is_learned_in_the_sandbox() {
+    let world = stranger("frob --grit 3 a");
+    let plan = world.zyra(&["ask", "--dry-run", "--json", "--prompt", "frob a"]).success().json();
+    assert_eq!([&plan["steps"][0]["line"], &plan["steps"][0]["effect"]], ["frob --grit 3 a", "unknown"]);
+    assert!(!world.exists("ran") && !world.home.join("ran").exists());
 }
