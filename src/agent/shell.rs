@@ -6,6 +6,8 @@ use std::path::Path;
 
 use tree_sitter::{Node, Parser};
 
+use crate::text::lists;
+
 const SIZE_LIMIT: usize = 100_000;
 const TOO_LONG: &str = "it is longer than the limit of 100,000 bytes that rules can judge";
 /// Of the syntax tree, where a `$(…)` takes three levels.
@@ -271,5 +273,5 @@ fn bracket_depth(line: &str) -> usize {
 }
 
 fn is_in(class: &str, word: &str) -> bool {
-    WORDS.lines().filter_map(|line| line.strip_prefix(class)).any(|rest| rest.split_whitespace().any(|it| it == word))
+    lists::named(WORDS, " ").any(|listed| listed == (word, class.trim_end()))
 }

@@ -6,6 +6,7 @@ use super::commands::{
     agent, completions, crew, doctor, generate_manifest, graph, key, mcp, memory, sandbox, shell_init, trust, undo,
     wizard,
 };
+use super::{Context, Result};
 
 /// Turn a request in plain language into commands that are checked before they run
 #[derive(Debug, Parser)]
@@ -57,8 +58,27 @@ pub(super) enum Command {
     Doctor(doctor::Args),
 }
 
-pub(super) fn at_least_one() -> impl clap::builder::TypedValueParser<Value = usize> {
-    |text: &str| text.parse().ok().filter(|number| *number > 0).ok_or("it must be a whole number, at least 1")
+pub(super) fn run(command: Command, context: &Context) -> Result {
+    if matches!(command, Command::Agent(_)) {
+        super::sandbox::recover(context);
+    }
+    match command {
+        Command::Ask(args) => wizard::ask(args, context),
+        Command::Wizard(args) => wizard::run(args, context),
+        Command::GenerateManifest(args) => generate_manifest::run(args, context),
+        Command::Graph(args) => graph::run(args, context),
+        Command::Memory(args) => memory::run(args, context),
+        Command::Agent(args) => agent::run(args, context),
+        Command::Crew(args) => crew::run(args, context),
+        Command::Mcp(args) => mcp::run(args, context),
+        Command::Sandbox(args) => sandbox::run(args, context),
+        Command::Key(args) => key::run(args, context),
+        Command::Trust(args) => trust::run(args, context),
+        Command::Undo(args) => undo::run(args, context),
+        Command::ShellInit(args) => shell_init::run(args, context),
+        Command::Completions(args) => completions::run(args, context),
+        Command::Doctor(args) => doctor::run(args, context),
+    }
 }
 
 const AFTER_HELP: &str = "\
@@ -86,6 +106,14 @@ mod tests {
         let mut tree = Cli::command().disable_help_subcommand(true);
         tree.build();
         assert_eq!(lacking(&tree), [""; 0]);
+    }
+
+    #[test]
+    fn each_command_is_known_as_ours_without_the_tree() {
+        let tree = Cli::command();
+        let mut names = tree.get_subcommands().flat_map(|it| it.get_all_aliases().chain([it.get_name()]));
+        assert_eq!(names.find(|name| !crate::cli::catalog::is_own(name)), None);
+        assert!(!crate::cli::catalog::is_own("process"));
     }
 
     #[test]

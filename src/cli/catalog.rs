@@ -2,9 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
-
-use super::args::Cli;
 use super::{Context, Result};
 use crate::manifest::{Catalog, Manifest, Overlay, Overlays};
 use crate::text::terms::Bag;
@@ -33,12 +30,13 @@ pub(super) fn load(selection: &Selection, context: &Context) -> Result<Catalog> 
 /// With a `request`, it leaves out those of our own commands that the planner would not look at. They are most of the
 /// work of loading.
 pub(super) fn load_for(request: Option<&Bag>, selection: &Selection, context: &Context) -> Result<Catalog> {
+    let _span = tracing::debug_span!("catalog", is_open = selection.is_open).entered();
     let mut manifests = Vec::new();
     for path in &selection.manifests {
         let mut manifest = Manifest::load(path)?;
         if manifest.program() == ZYRA {
             // Our own commands keep their guards here too, but the user asked to plan with this manifest alone.
-            add_own_commands(&mut manifest, true, request)?;
+            add_own_commands(&mut manifest, true, request, context)?;
         }
         manifests.push(with_overlays(manifest, context)?);
     }
@@ -52,7 +50,7 @@ pub(super) fn load_for(request: Option<&Bag>, selection: &Selection, context: &C
         // An overlay of the user's may give one of our commands a new phrase.
         let is_plain = !context.state.join("overlays").exists()
             && context.project().setting("overlays").is_none_or(|it| !it.exists());
-        add_own_commands(&mut manifest, false, request.filter(|_| is_plain))?;
+        add_own_commands(&mut manifest, false, request.filter(|_| is_plain), context)?;
         manifests.push(with_overlays(manifest, context)?);
     }
     let catalog = Catalog::new(manifests);
@@ -69,7 +67,7 @@ pub(super) fn tool(name: &str, context: &Context) -> Result<Manifest> {
 
 /// The toolkit's commands and ours, with their overlays.
 pub(super) fn whole_zyra(mut toolkit: Manifest, context: &Context) -> Result<Manifest> {
-    add_own_commands(&mut toolkit, false, None)?;
+    add_own_commands(&mut toolkit, false, None, context)?;
     with_overlays(toolkit, context)
 }
 
@@ -119,11 +117,11 @@ pub(super) fn apply_users(manifest: &mut Manifest, overlay: &Overlay, path: &Pat
 
 /// Whether `path` is a command that this program answers itself.
 pub(super) fn is_own(path: &str) -> bool {
-    path.split(' ').next().is_some_and(<super::args::Command as clap::Subcommand>::has_subcommand)
+    path.split(' ').next().is_some_and(super::shipped::is_own)
 }
 
-fn add_own_commands(manifest: &mut Manifest, hidden: bool, request: Option<&Bag>) -> Result {
-    let (mut tree, left_out) = (Cli::command(), request.map(super::shipped::unconcerned).unwrap_or_default());
+fn add_own_commands(manifest: &mut Manifest, hidden: bool, request: Option<&Bag>, context: &Context) -> Result {
+    let (mut tree, left_out) = ((context.command_tree)(), request.map(super::shipped::unconcerned).unwrap_or_default());
     if !left_out.is_empty() {
         let wanted = tree.get_subcommands().filter(|command| !left_out.contains(&command.get_name()));
         let root = clap::Command::new(ZYRA).version(env!("CARGO_PKG_VERSION")).subcommand_required(true);

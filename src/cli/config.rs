@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::config_sections::{Crew, Memory, Traces};
 use super::{Error, Result, Ui};
 use crate::sys::files;
 use crate::text::yaml::empty_as_default;
@@ -21,11 +22,11 @@ pub(super) struct Config {
     /// The programs to plan for when no `--tool` is given.
     #[serde(deserialize_with = "empty_as_default")]
     pub(super) tools: Vec<String>,
-    pub(super) memory: super::memory::Config,
+    pub(super) memory: Memory,
     #[serde(deserialize_with = "empty_as_default")]
-    pub(super) crew: super::commands::crew::settings::Config,
+    pub(super) crew: Crew,
     pub(super) sandbox: Option<crate::sandbox::Settings>,
-    pub(super) traces: Option<super::traces::Config>,
+    pub(super) traces: Option<Traces>,
 }
 
 #[derive(Debug, Default, Deserialize)]

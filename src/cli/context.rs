@@ -18,18 +18,20 @@ pub(super) struct Context {
     pub(super) home: PathBuf,
     /// Where our state lives: `ZYRA_HOME`, else `~/.zyra`.
     pub(super) state: PathBuf,
+    /// Builds our own command tree. It is handed in, since the tree imports every command.
+    pub(super) command_tree: fn() -> clap::Command,
     env: Arc<OnceLock<Env>>,
     config: Arc<OnceLock<Config>>,
 }
 
 impl Context {
-    pub(super) fn new(ui: Ui) -> Result<Self> {
+    pub(super) fn new(ui: Ui, command_tree: fn() -> clap::Command) -> Result<Self> {
         let cwd = std::env::current_dir().map_err(|error| Error::failed(format_args!("no working folder: {error}")))?;
         let home = directories::BaseDirs::new().map(|folders| folders.home_dir().to_owned());
         let home = home.ok_or_else(|| Error::usage("no home folder").hint("set HOME"))?;
         let chosen = std::env::var_os("ZYRA_HOME").filter(|folder| !folder.is_empty());
         let state = chosen.map_or_else(|| home.join(".zyra"), |folder| cwd.join(folder));
-        Ok(Self { ui, cwd, home, state, env: Arc::default(), config: Arc::default() })
+        Ok(Self { ui, cwd, home, state, command_tree, env: Arc::default(), config: Arc::default() })
     }
 
     /// As if the command had been given in `folder`. What is loaded already is shared where it still holds.

@@ -2,25 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-
 use super::memory_store::Place;
 use super::provider::{Choice, Flags};
 use super::{Context, Error, Result};
 use crate::memory::{self, Embedder, Memory, Scope, Settings};
 use crate::sys::git;
-
-/// The `memory` section of the config file.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Config {
-    pub(super) database_url: Option<String>,
-    half_life_days: Option<f64>,
-    embeddings: Option<bool>,
-    pub(super) sync_seconds: Option<u64>,
-    pub(super) mcp: Option<bool>,
-    pub(super) extract_command: Option<String>,
-}
 
 impl From<memory::Error> for Error {
     fn from(error: memory::Error) -> Self {
@@ -38,10 +24,6 @@ impl From<memory::Error> for Error {
         };
         Self { hint: hint.map(str::to_owned), ..Self::failed(error) }
     }
-}
-
-pub(super) fn folder(context: &Context) -> PathBuf {
-    context.state.join("memory")
 }
 
 /// Memory as seen from the working folder. The store is not touched until it is used.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Context, Error, Result, memory};
+use super::{Context, Error, Result};
 use crate::memory::{Address, Postgres, Role, Sqlite, Store};
 use crate::sys::files::{self, Access};
 use crate::web::Tokens;
@@ -44,7 +44,7 @@ impl Place {
     }
 
     pub(super) fn local(context: &Context) -> Self {
-        Self::sqlite(memory::folder(context).join("memory.db"))
+        Self::sqlite(folder(context).join("memory.db"))
     }
 
     pub(super) fn sqlite(path: PathBuf) -> Self {
@@ -100,10 +100,14 @@ impl Place {
 }
 
 fn tokens_path(context: &Context) -> PathBuf {
-    memory::folder(context).join("tokens.json")
+    folder(context).join("tokens.json")
 }
 
 fn save(tokens: &Tokens, context: &Context) -> Result {
     let path = tokens_path(context);
     files::write_atomic(&path, tokens.to_text(), Access::Private).map_err(|error| Error::settings(&path, error))
+}
+
+fn folder(context: &Context) -> PathBuf {
+    context.state.join("memory")
 }

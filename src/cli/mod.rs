@@ -1,14 +1,16 @@
 //! The programs: arguments, settings and the terminal. Not part of the library's interface.
 //!
 //! Invariants: only this module reads settings from the environment and finds the home folder, and only [`main`] turns
-//! an error into an exit code.
+//! an error into an exit code. Its modules import each other in no circle.
 
 mod agents;
 mod args;
 mod catalog;
 mod commands;
 mod config;
+mod config_sections;
 mod context;
+mod diagnostics;
 mod editor;
 mod env;
 mod http;
@@ -23,11 +25,12 @@ mod sandbox;
 mod shipped;
 mod toolkit;
 mod traces;
+mod values;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use self::args::Cli;
 use self::context::Context;
@@ -37,7 +40,8 @@ use crate::terminal::{Error, Kind, Result, Ui, ui};
 /// Runs the program on the process's own arguments.
 pub fn main() -> ExitCode {
     let (ui, mut words) = (Ui::new(), std::env::args_os().skip(1).collect::<Vec<_>>());
-    let context = Context::new(ui.clone());
+    diagnostics::start(&ui);
+    let context = Context::new(ui.clone(), Cli::command);
     let route = Route::of(&words, context.as_ref().ok());
     if route == Route::Request {
         let flags = words.iter().take_while(|word| word.as_encoded_bytes().starts_with(b"-")).count();
@@ -93,5 +97,5 @@ fn run(words: &[OsString], route: Route, context: Result<Context>, ui: &Ui) -> R
     };
     let mut context = context?;
     context.ui = ui.clone().quiet(cli.quiet);
-    commands::run(cli.command, &context)
+    args::run(cli.command, &context)
 }

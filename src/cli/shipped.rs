@@ -1,6 +1,10 @@
 //! The overlays of our own commands. The build script turns them into JSON, which reads ten times as fast.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use crate::manifest::{Error, Overlay};
+use crate::text::lists;
 use crate::text::terms::Bag;
 
 /// A line for each key of the `_own` files: the families that it is about, a tab, and the key as an overlay.
@@ -15,6 +19,14 @@ pub(super) fn own_overlay(wanted: impl Fn(&str) -> bool) -> Result<Overlay, Erro
     patches.try_fold(Overlay::default(), |all, (_, json)| {
         Ok(all.followed_by(serde_json::from_str(json).map_err(Error::new)?))
     })
+}
+
+/// Whether `word` starts one of our own commands. Each has its entry in the `_own` files.
+pub(super) fn is_own(word: &str) -> bool {
+    static FAMILIES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        lists::rows(OWN_PATCHES, "\t").flat_map(|(families, _)| families.split_whitespace()).collect()
+    });
+    FAMILIES.contains(word)
 }
 
 /// The families of our own commands that `Catalog::in_play` would leave out for this request.

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Context, Error, Kind, Result, args};
+use super::{Context, Error, Kind, Result};
 use crate::sys::paths::canonical_or_given;
 
 /// The programs that a command has been handed to, so that it never comes back to one: a copy of ours, or a script
@@ -29,9 +29,10 @@ pub(super) fn find(context: &Context) -> Result<PathBuf> {
 
 /// Runs the toolkit on `words`, in place of this process where the platform can.
 pub(super) fn forward(context: &Context, words: &[OsString]) -> Result {
-    let toolkit = find(context).map_err(|error| explain_absence(error, words))?;
+    let toolkit = find(context).map_err(|error| explain_absence(error, words, context))?;
     // The toolkit's own list of choices lacks our commands.
-    near_miss(words).inspect(|ours| context.ui.notice(format_args!("If you meant `zyra {ours}`, check the spelling.")));
+    near_miss(words, context)
+        .inspect(|ours| context.ui.notice(format_args!("If you meant `zyra {ours}`, check the spelling.")));
     let mut command = Command::new(&toolkit);
     let visited = [command_digest(), canonical_or_given(&toolkit)].into_iter().chain(own_copies(context)?);
     command.args(words).env(VISITED, std::env::join_paths(visited).map_err(Error::failed)?);
@@ -46,16 +47,16 @@ pub(super) fn forward(context: &Context, words: &[OsString]) -> Result {
 }
 
 /// Our command that the first word is one slip away from.
-fn near_miss(words: &[OsString]) -> Option<String> {
+fn near_miss(words: &[OsString], context: &Context) -> Option<String> {
     let word = words.iter().filter_map(|word| word.to_str()).find(|word| !word.starts_with('-'))?;
-    let tree = <args::Cli as clap::CommandFactory>::command();
+    let tree = (context.command_tree)();
     let mut names = tree.get_subcommands().map(clap::Command::get_name);
     names.find(|name| crate::text::terms::is_slip(word, name)).map(str::to_owned)
 }
 
 /// Without a toolkit, the word may as well be a slip for one of our own commands.
-fn explain_absence(error: Error, words: &[OsString]) -> Error {
-    let tree = <args::Cli as clap::CommandFactory>::command();
+fn explain_absence(error: Error, words: &[OsString], context: &Context) -> Error {
+    let tree = (context.command_tree)();
     let word = words.iter().map(|word| word.to_string_lossy()).find(|word| !word.starts_with('-')).unwrap_or_default();
     match crate::text::terms::nearest(&word, tree.get_subcommands().map(clap::Command::get_name)) {
         Some(ours) => {

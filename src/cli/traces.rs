@@ -2,7 +2,6 @@
 
 use indexmap::IndexMap;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
-use serde::Deserialize;
 
 use super::{Context, Error, Result};
 use crate::agent::session::Session;
@@ -11,16 +10,6 @@ use crate::agent::timeline::Timeline;
 use crate::traces::{Exporter, Id, Span};
 
 pub(super) const PARENT_VARIABLE: &str = "TRACEPARENT";
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Config {
-    /// The whole URL.
-    endpoint: Option<String>,
-    headers: IndexMap<String, String>,
-    attributes: IndexMap<String, String>,
-    content: bool,
-}
 
 pub(super) struct Tracer {
     exporter: Exporter,

@@ -10,8 +10,8 @@ use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::edits::{self, Edit};
 use super::{Error, Result};
+use crate::text::{BOM, without_bom};
 
-const BOM: &str = "\u{feff}";
 /// No client takes more than comments and trailing commas.
 const JSONC: ParseOptions = ParseOptions {
     allow_comments: true,
@@ -42,7 +42,7 @@ impl Document {
     /// An absent file reads as an empty one.
     pub(super) fn open(path: &Path) -> Result<Self> {
         let old = edits::read(path)?;
-        let text = old.as_deref().unwrap_or_default().trim_start_matches(BOM);
+        let text = without_bom(old.as_deref().unwrap_or_default());
         let tree = if path.extension().is_some_and(|extension| extension == "toml") {
             // The error's own text quotes the line, which may hold a secret.
             Tree::Toml(text.parse().map_err(|error: toml_edit::TomlError| {

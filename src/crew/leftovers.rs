@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Result;
 use super::git::Git;
+use crate::text::lists;
 
 /// Files and folders that tools make, and that do not say so themselves.
 const REMADE: &str = include_str!("remade.txt");
@@ -32,6 +33,6 @@ pub(super) fn find(root: &Path, git: impl Fn() -> Git) -> Result<Vec<String>> {
 
 fn is_remade(root: &Path, path: &Path) -> bool {
     let Some(name) = path.file_name().map(|name| name.to_string_lossy()) else { return false };
-    REMADE.lines().any(|known| known.strip_prefix('*').map_or(name == known, |end| name.ends_with(end)))
+    lists::lines(REMADE).any(|known| known.strip_prefix('*').map_or(name == known, |end| name.ends_with(end)))
         || TAGS.iter().any(|tag| root.join(path).join(tag).exists())
 }

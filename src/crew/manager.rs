@@ -18,6 +18,7 @@ use super::{Error, Result, Session, Status, Store, processes};
 use crate::sys::files::{self, Access};
 use crate::sys::process;
 use crate::text::redact::Secrets;
+use crate::text::without_bom;
 
 /// How long a supervisor has to stop its turn, before we do.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -81,7 +82,7 @@ impl Manager {
     }
 
     fn admit(&self, prompt: &str, worker: &Worker) -> Result<String> {
-        let (prompt, limit) = (prompt.trim_start_matches('\u{feff}').trim(), worker.executor.executor().prompt_limit());
+        let (prompt, limit) = (without_bom(prompt).trim(), worker.executor.executor().prompt_limit());
         let fault = match prompt {
             _ if cfg!(not(unix)) => "workers run only on Linux and macOS".to_owned(),
             "" | "-" => "the worker was given nothing to do".to_owned(),

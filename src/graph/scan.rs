@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::{Error, Language, Result, project, words};
+use crate::text::without_bom;
 
 pub(super) const MAX_BYTES: u64 = 2 << 20;
 const MAX_FILES: usize = 200_000;
@@ -100,7 +101,7 @@ pub(super) fn read(path: &Path) -> std::result::Result<String, String> {
     if bytes.contains(&0) {
         return Err("binary, or not UTF-8".to_owned());
     }
-    Ok(String::from_utf8_lossy(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes)).into_owned())
+    Ok(without_bom(&String::from_utf8_lossy(&bytes)).to_owned())
 }
 
 pub(super) fn is_minified(path: &str, language: Language, text: &str) -> bool {

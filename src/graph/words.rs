@@ -4,12 +4,16 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::text::lists::{named, rows};
+
+const FILE: &str = include_str!("words.txt");
+
 type Lists = FxHashMap<&'static str, Vec<&'static str>>;
 
 static LISTS_BY_WORD: LazyLock<Lists> = LazyLock::new(|| {
     let mut lists = Lists::default();
-    for (list, words) in include_str!("words.txt").lines().filter_map(|line| line.split_once(": ")) {
-        words.split(' ').for_each(|word| lists.entry(word).or_default().push(list));
+    for (word, list) in named(FILE, ": ") {
+        lists.entry(word).or_default().push(list);
     }
     lists
 });
@@ -25,6 +29,5 @@ pub(super) fn is(list: &str, word: &str) -> bool {
 
 /// The words of one list, in their order.
 pub(super) fn all(list: &str) -> impl Iterator<Item = &'static str> {
-    let lines = include_str!("words.txt").lines().filter_map(move |line| line.strip_prefix(list)?.strip_prefix(": "));
-    lines.flat_map(|words| words.split(' '))
+    rows(FILE, ": ").filter(move |(name, _)| *name == list).flat_map(|(_, words)| words)
 }

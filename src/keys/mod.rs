@@ -9,6 +9,7 @@ use chrono::{DateTime, SubsecRound, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::sys::files::{self, Access};
+use crate::text::without_bom;
 
 const FORMAT_VERSION: u32 = 1;
 const SIZE_LIMIT: u64 = 4 << 20;
@@ -205,7 +206,7 @@ impl Store {
 
 /// The secret without what a file or a paste adds around it.
 pub(crate) fn checked(secret: &str) -> Result<&str> {
-    let cause = match secret.trim_start_matches('\u{feff}').trim() {
+    let cause = match without_bom(secret).trim() {
         "" => "no key was given".to_owned(),
         long if long.len() > SECRET_LIMIT => format!("a key has at most {SECRET_LIMIT} bytes"),
         secret if secret.chars().all(|c| c.is_ascii_graphic()) => return Ok(secret),

@@ -2,15 +2,16 @@
 
 use std::sync::LazyLock;
 
+use crate::text::lists;
+
 /// Each name and extension, with the usual extension of its format. A line of the file has a format's names, a colon,
 /// and its extensions with the usual one first.
 static FORMATS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-    let lines = include_str!("formats.txt").lines().filter_map(|line| line.split_once(": "));
-    let pairs = |(names, extensions): (&'static str, &'static str)| {
-        let usual = extensions.split(' ').next().unwrap_or(extensions);
-        names.split(' ').chain(extensions.split(' ')).map(move |word| (word, usual))
+    let pairs = |(names, extensions): (&'static str, std::str::SplitWhitespace<'static>)| {
+        let usual = extensions.clone().next().unwrap_or(names);
+        names.split(' ').chain(extensions).map(move |word| (word, usual))
     };
-    lines.flat_map(pairs).collect()
+    lists::rows(include_str!("formats.txt"), ": ").flat_map(pairs).collect()
 });
 
 /// The usual extension for a format's name or any of its extensions. Unknown ones stand for themselves.

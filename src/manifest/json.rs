@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::{Argument, Command, Error, Gap, Manifest};
 use crate::sys::files::{self, Access};
+use crate::text::without_bom;
 
 const FORMAT_VERSION: u32 = 1;
 const SIZE_LIMIT: u64 = 128 << 20;
@@ -37,7 +38,7 @@ enum Domain {
 impl Manifest {
     /// Reads a manifest from JSON text. Entries may be legacy, enriched or a mix.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        Self::from_entries(serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(Error::new)?)
+        Self::from_entries(serde_json::from_str(without_bom(text)).map_err(Error::new)?)
     }
 
     /// Reads a manifest file, or a folder of domain files with its `zyra_capabilities_index.json`.

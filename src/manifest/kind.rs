@@ -7,13 +7,12 @@ use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 
 use super::{Argument, Role, ValueType};
+use crate::text::lists;
 
 /// The words by which a value's name gives away its kind or role. A line of the file has one of those, a colon, and its
 /// words.
-static NAMES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-    let lines = include_str!("value_names.txt").lines().filter_map(|line| line.split_once(": "));
-    lines.flat_map(|(meaning, words)| words.split(' ').map(move |word| (word, meaning))).collect()
-});
+static NAMES: LazyLock<Vec<(&str, &str)>> =
+    LazyLock::new(|| lists::named(include_str!("value_names.txt"), ": ").collect());
 
 /// What a value means, which decides the parts of a request that can fill it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -20,8 +20,9 @@ const DERIVED_TITLE: usize = 80;
 /// Hex digits in each half of a fingerprint.
 const HALF: usize = 20;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema, ValueEnum, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Kind {
     User,
     Feedback,

@@ -13,6 +13,7 @@ use super::{Error, Kind, Result};
 use crate::model::{Message, Provider, Request};
 use crate::sys::process::{self, Ending, Limits};
 use crate::text::display::{shorten, tail};
+use crate::text::without_bom;
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/memory/extract.md");
 const COMMAND_LIMITS: Limits = Limits { time: Duration::from_secs(300), bytes: 1 << 20 };
@@ -112,7 +113,7 @@ impl Extractors {
 /// Each line that starts with a label, with the indented lines below it. With no labels, a short text as it is, if
 /// `may_be_unmarked`.
 fn literal(text: &str, may_be_unmarked: bool) -> Vec<Candidate> {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let text = without_bom(text).replace("\r\n", "\n").replace('\r', "\n");
     let (mut found, mut is_open) = (Vec::<Candidate>::new(), false);
     for line in text.lines() {
         if let Some((_, [label, body])) = MARKED.captures(line).map(|parts| parts.extract()) {

@@ -52,8 +52,9 @@ pub(crate) struct Gathered {
     pub(crate) facts: Vec<Fact>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Progress {
     Ignored,
     Queued,

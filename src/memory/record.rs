@@ -1,12 +1,10 @@
 //! Records, their revisions, and proposals. Their JSON is both what stores keep and what callers get.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::content::Content;
-use super::{Error, Kind, Result, Role, Time};
+use super::{Error, Result, Time};
 
 pub(super) const RECORD_PREFIX: &str = "m-";
 pub(super) const PROPOSAL_PREFIX: &str = "p-";
@@ -28,8 +26,9 @@ pub(crate) struct Record {
     pub(crate) updated_at: Time,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum State {
     #[default]
     Active,
@@ -57,8 +56,9 @@ pub(crate) struct Revision {
     pub(crate) record: Record,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Action {
     Create,
     Change,
@@ -87,8 +87,9 @@ pub(crate) struct Proposal {
     pub(crate) note: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Decision {
     #[default]
     Pending,
@@ -110,8 +111,9 @@ pub(crate) struct Outcome {
     pub(crate) proposal: Option<Proposal>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Effect {
     Created,
     Updated,
@@ -175,20 +177,3 @@ pub(super) fn new_id(prefix: &str) -> String {
     let (high, low) = uuid::Uuid::new_v4().as_u64_pair();
     format!("{prefix}{:016x}", high ^ low)
 }
-
-/// The word that stands for a variant in JSON.
-fn name(variant: &impl Serialize) -> String {
-    serde_json::to_value(variant).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
-}
-
-macro_rules! display_by_name {
-    ($($kind:ty),*) => {$(
-        impl fmt::Display for $kind {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str(&name(self))
-            }
-        }
-    )*};
-}
-
-display_by_name!(State, Action, Decision, Effect, Kind, Role, super::grill::Move, super::Progress);

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{Error, ErrorKind, Event, Message, OnEvent, Provider, Reply, Request, Role, ToolCall, Usage};
+use crate::text::without_bom;
 
 const EMBEDDING_SIZE: usize = 64;
 
@@ -57,7 +58,7 @@ impl Mock {
             Error::new(ErrorKind::Settings, cause)
                 .with_hint(r#"write one object a line: {"text": "…", "tool_calls": [{"name": "…", "arguments": {}}]}"#)
         };
-        let script = (jsonl.trim_start_matches('\u{feff}').lines().zip(1..))
+        let script = (without_bom(jsonl).lines().zip(1..))
             .filter(|(line, _)| !line.trim().is_empty())
             .map(|(line, number)| {
                 serde_json::from_str(line).map_err(|error| {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::syntax::{self, Part, Simple, Statement, Word};
 use crate::text::redact::{self, MASK, Secrets};
+use crate::text::without_bom;
 
 /// The most text that a draft is read from.
 pub(super) const SIZE_LIMIT: usize = 256 << 10;
@@ -35,7 +36,7 @@ impl Draft {
             if size > SIZE_LIMIT {
                 return Self { is_oversized: true, ..Self::default() };
             }
-            statements.extend(syntax::parse(block.trim_start_matches('\u{feff}')));
+            statements.extend(syntax::parse(without_bom(block)));
         }
         Self::of(statements, request)
     }

@@ -83,7 +83,8 @@ impl Planner<'_> {
     ) -> Result<Answer, model::Error> {
         let (mut replies, mut rejected) = (Vec::new(), Vec::new());
         let failure = loop {
-            let reply = match provider.complete(&prompt, cancel, &mut |_| {}) {
+            let span = tracing::debug_span!("ask", provider = provider.name(), repairs = replies.len());
+            let reply = match span.in_scope(|| provider.complete(&prompt, cancel, &mut |_| {})) {
                 Ok(reply) => reply.text().to_owned(),
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
                 Err(error) => {

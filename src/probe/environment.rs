@@ -26,7 +26,7 @@ pub(crate) struct Environment(Vec<(OsString, OsString)>);
 impl Environment {
     /// Keeps those of the user's `variables` that a program needs to start.
     pub(crate) fn of(variables: impl Iterator<Item = (OsString, OsString)>) -> Self {
-        let needed = || include_str!("environment.txt").split_whitespace();
+        let needed = || crate::text::lists::words(include_str!("environment.txt"));
         Self(variables.filter(|(name, _)| needed().any(|needed| name.eq_ignore_ascii_case(needed))).collect())
     }
 

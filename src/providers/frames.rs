@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::model::{Error, ErrorKind};
 use crate::text::display::shorten;
+use crate::text::without_bom;
 
 /// Parsed, an event can take forty times its size.
 const EVENT_LIMIT: usize = 4 << 20;
@@ -59,7 +60,7 @@ impl Frames {
     fn end_line(&mut self) -> Option<Frame> {
         let bytes = std::mem::take(&mut self.line);
         let line = String::from_utf8_lossy(&bytes);
-        let line = line.trim_start_matches('\u{feff}').trim();
+        let line = without_bom(&line).trim();
         if line.is_empty() || [":", "event:", "id:", "retry:"].iter().any(|field| line.starts_with(field)) {
             return None;
         }

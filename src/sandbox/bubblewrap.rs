@@ -10,9 +10,10 @@ use std::time::Duration;
 
 use super::guard::Guard;
 use super::view::{Layer, View, real};
-use super::{Error, Host, Mounts, Result, Settings, inside, install_command, listed, tools};
+use super::{Error, Host, Mounts, Result, Settings, inside, install_command, tools};
 use crate::pipeline::{Exit, HostRunner, Input, Output, Process, Runner};
 use crate::sys::process::{self, Limits};
+use crate::text::lists;
 
 const PROGRAM: &str = "bwrap";
 /// Where sockets and other programs' temporary files are.
@@ -104,7 +105,7 @@ impl Bubblewrap {
         view.hide_keys();
         view.hide_dotenv(mounts);
         let is_usual = |name: &str| {
-            let mut usual = listed(include_str!("variables.txt"));
+            let mut usual = lists::words(include_str!("variables.txt"));
             usual.any(|it| it.strip_suffix('*').map_or(it == name, |start| name.starts_with(start)))
         };
         let mut environment = host.passed(|name| is_usual(name) || settings.passes(name));

@@ -126,11 +126,6 @@ fn explain_timeout(mut exit: Exit, pipeline: &[Process], own: Option<Duration>) 
     exit
 }
 
-/// The lines of a data file, without comments.
-fn listed(text: &'static str) -> impl Iterator<Item = &'static str> {
-    text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)
-}
-
 /// How to install `package` on this platform.
 fn install_command(package: &str) -> String {
     match std::env::consts::OS {

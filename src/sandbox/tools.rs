@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::Host;
 use super::view::{View, real};
-use super::{Host, listed};
 use crate::sys::files;
+use crate::text::lists;
 use crate::text::redact;
 
 const SETTINGS_LIMIT: u64 = 64 << 10;
@@ -15,7 +16,7 @@ const LIBRARIES: [&str; 6] =
     ["LD_LIBRARY_PATH", "PYTHONPATH", "CONDA_PREFIX", "RUSTUP_HOME", "PYENV_ROOT", "CARTOPY_DATA_DIR"];
 
 pub(super) fn show(view: &mut View, host: &Host) {
-    for path in listed(include_str!("tools.txt")).map(|path| host.home.join(path)) {
+    for path in lists::words(include_str!("tools.txt")).map(|path| host.home.join(path)) {
         let is_safe = || files::read_text(&path, SETTINGS_LIMIT).is_ok_and(|text| !may_hold_secret(&text));
         if path.is_dir() || is_safe() {
             view.show(&path);

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::{Error, Host, Mounts, Result, listed};
+use super::{Error, Host, Mounts, Result};
 use crate::sys::{files, secret_files};
+use crate::text::lists;
 
 const LINK_LIMIT: usize = 40;
 /// Deep enough for the packages of a repository, as in `apps/web/server/.env`.
@@ -71,7 +72,7 @@ impl View {
 
     /// Hides the usual places of keys, in case a link or a tool's folder has left one in sight.
     pub(super) fn hide_keys(&mut self) {
-        for path in listed(include_str!("keys.txt")) {
+        for path in lists::words(include_str!("keys.txt")) {
             self.hide(&self.home.join(path));
         }
         self.hide(&self.state.clone());

@@ -217,6 +217,7 @@ impl Session {
                 self.context.note_request(&request);
             }
         }
+        tracing::debug!(lines = ?plan.lines(), sure = plan.is_sure(), confidence = plan.confidence(), "planned");
         self.note_replies(replies, &plan);
         match self.turn.purpose {
             Purpose::Suggestion => self.finish(Outcome::Suggested(Box::new(plan))),

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use crate::text::without_bom;
+
 /// Who may read a file that we create.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -24,17 +26,12 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> io::Result<String> {
 pub(crate) fn read_limited(input: impl Read, limit: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
     if input.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
-        let (number, unit) = [(20, "MiB"), (10, "KiB")]
-            .into_iter()
-            .find(|unit| limit.trailing_zeros() >= unit.0)
-            .map_or((limit, "bytes"), |(shift, unit)| (limit >> shift, unit));
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("larger than the limit of {number} {unit}")));
+        let limit = bytesize::ByteSize(limit).display().iec().to_string().replace(".0 ", " ");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("larger than the limit of {limit}")));
     }
     let mut text = String::from_utf8(bytes)
         .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "not UTF-8 text; save it as UTF-8"))?;
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
+    text.drain(..text.len() - without_bom(&text).len());
     Ok(text)
 }
 

@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::files::{self, Access};
+use crate::text::BOM;
 
 /// A longer line counts as damaged.
 const LINE_LIMIT: u64 = 128 << 20;
@@ -47,7 +48,7 @@ pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> io::Result<Rows<T>> {
             LINE_LIMIT if !line.ends_with(b"\n") => drop(reader.skip_until(b'\n')?),
             _ => {}
         }
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        let line = line.strip_prefix(BOM.as_bytes()).unwrap_or(&line).trim_ascii();
         match serde_json::from_slice(line) {
             Ok(row) => found.rows.push(row),
             Err(_) if line.is_empty() => {}

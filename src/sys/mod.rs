@@ -1,4 +1,4 @@
-//! Files and child processes. Imports nothing else from this crate.
+//! Files and child processes. Of this crate it imports only `text`.
 //!
 //! Invariant: a write either lands whole or leaves the old content, and state files are private to their owner.
 

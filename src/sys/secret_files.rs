@@ -7,16 +7,15 @@ use std::sync::LazyLock;
 
 use glob::Pattern;
 
+use crate::text::lists;
+
 /// How many entries a search looks at, nearest first, so that it is quick in any folder.
 const SEARCH_LIMIT: usize = 20_000;
 
 /// Each pattern with its class.
 static PATTERNS: LazyLock<Vec<(&str, Pattern)>> = LazyLock::new(|| {
-    let rows = include_str!("secret_files.txt").lines().filter(|line| !line.starts_with('#'));
-    let patterns = rows.filter_map(|row| row.split_once(' ')).flat_map(|(class, patterns)| {
-        patterns.split(' ').map(move |pattern| (class, Pattern::new(pattern).expect("the bundled patterns are valid")))
-    });
-    patterns.collect()
+    let patterns = lists::named(include_str!("secret_files.txt"), " ");
+    patterns.map(|(pattern, class)| (class, Pattern::new(pattern).expect("the bundled patterns are valid"))).collect()
 });
 
 fn is_in(class: &str, name: &std::ffi::OsStr) -> bool {

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::terminal::ui::{Line, Tone};
 use crate::terminal::{Result, Ui};
-use crate::text::display::escape;
+use crate::text::display::{escape, squeeze};
 
 const INDENT: usize = 2;
 const WIDEST_TERM: usize = 34;
@@ -23,18 +23,17 @@ fn lay_out(rows: &[(String, String)], width: usize) -> Vec<Line> {
     let margin = INDENT + 2 + if is_stacked { 0 } else { widest };
     let mut lines = Vec::new();
     for (term, meaning) in rows {
+        let meaning = escape(&squeeze(meaning)).into_owned();
+        let options = textwrap::Options::new(width.saturating_sub(margin).max(1)).break_words(false);
+        let mut rows = textwrap::wrap(&meaning, options.word_splitter(textwrap::WordSplitter::NoHyphenation));
+        rows.retain(|row| !row.is_empty());
         let mut line = Line::plain(" ".repeat(INDENT)).add(Tone::Accent, escape(term));
-        for (index, word) in meaning.split_whitespace().map(escape).enumerate() {
-            let fits = if index == 0 {
-                !is_stacked && line.width() + 2 <= margin
-            } else {
-                line.width() + 1 + word.width() <= width
-            };
-            if !fits {
+        for (index, row) in rows.iter().enumerate() {
+            if index > 0 || is_stacked || line.width() + 2 > margin {
                 lines.push(std::mem::take(&mut line));
             }
-            let padding = margin.saturating_sub(line.width()).max(1);
-            line = line.text(" ".repeat(padding)).text(word);
+            let padding = margin - line.width();
+            line = line.text(" ".repeat(padding)).text(row);
         }
         lines.push(line);
     }

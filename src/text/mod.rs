@@ -2,6 +2,14 @@
 
 pub(crate) mod display;
 pub(crate) mod front_matter;
+pub(crate) mod lists;
 pub(crate) mod redact;
 pub(crate) mod terms;
 pub(crate) mod yaml;
+
+/// The mark with which some editors start a file.
+pub(crate) const BOM: &str = "\u{feff}";
+
+pub(crate) fn without_bom(text: &str) -> &str {
+    text.trim_start_matches(BOM)
+}

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use rust_stemmers::{Algorithm, Stemmer};
 
 static STOP_WORDS: LazyLock<HashSet<&str>> =
-    LazyLock::new(|| include_str!("stop_words.txt").split_whitespace().collect());
+    LazyLock::new(|| crate::text::lists::words(include_str!("stop_words.txt")).collect());
 
 /// The runs of letters and digits in `text`.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {

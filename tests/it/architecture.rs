@@ -56,6 +56,41 @@ fn modules_import_only_what_the_manual_allows() {
     assert_eq!(faults, BTreeSet::new());
 }
 
+/// A command is one part, with all its files.
+#[test]
+fn the_parts_of_cli_import_each_other_in_no_circle() {
+    let part_of =
+        |path: &[&str]| path[..path.len().min(if path.first() == Some(&"commands") { 2 } else { 1 })].join("::");
+    let sources: Vec<_> = sources().into_iter().filter(|(path, _)| path.starts_with("cli/")).collect();
+    let module_of = |path: &str| -> Vec<String> {
+        let names = path.trim_end_matches(".rs").split('/').skip(1);
+        names.filter(|name| *name != "mod").map(str::to_owned).collect()
+    };
+    let mut imports: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    let mention = Regex::new(r"\b(crate::cli::|(?:super::)+)((?:\w+::)*)(\w+|\{[^}]*\})").unwrap();
+    for (path, code) in &sources {
+        let module = module_of(path);
+        let module: Vec<_> = module.iter().map(String::as_str).collect();
+        let targets = imports.entry(part_of(&module)).or_default();
+        for found in mention.captures_iter(code) {
+            let kept = if &found[1] == "crate::cli::" { 0 } else { module.len() - found[1].matches("super").count() };
+            for last in found[3].trim_matches(['{', '}']).split(',').map(str::trim) {
+                let last = if last == "Context" { "context" } else { last };
+                let rest = found[2].split("::").chain(last.split("::")).filter(|name| !name.is_empty());
+                targets.insert(part_of(&module[..kept].iter().copied().chain(rest).collect::<Vec<_>>()));
+            }
+        }
+    }
+    assert!(imports["catalog"].contains("context") && imports["commands::crew"].contains("commands::agent"));
+    // What imports nothing that is left stands in no circle.
+    while let Some(leaf) =
+        imports.iter().find(|(part, its)| its.iter().all(|it| it == *part || !imports.contains_key(it)))
+    {
+        imports.remove(&leaf.0.clone());
+    }
+    assert_eq!(imports.keys().collect::<Vec<_>>(), [""; 0]);
+}
+
 #[test]
 fn only_the_programs_read_the_environment_or_find_the_home_folder() {
     let reads = Regex::new(r"env::(vars?(_os)?|current_dir|home_dir|args(_os)?)\b|directories::|crossterm::").unwrap();

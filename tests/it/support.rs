@@ -77,6 +77,7 @@ impl World {
     /// Any program, in this world's folder and environment. Use it as it is for a pseudo-terminal.
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
+        with_default_signals(&mut command);
         command.current_dir(&self.work).env_clear().envs(self.env.iter().map(|(name, value)| (name, value)));
         command
     }
@@ -132,6 +133,23 @@ impl fmt::Display for Run {
             write!(formatter, "--- stderr\n{}", self.stderr)?;
         }
         write!(formatter, "--- exit {}", self.code)
+    }
+}
+
+/// A shell's `&` and `nohup` leave signals ignored, which every child inherits and no script can undo.
+#[allow(unsafe_code)]
+pub fn with_default_signals(command: &mut Command) {
+    // SAFETY: these calls are async-signal-safe, and the set is initialized before it is read.
+    unsafe {
+        command.pre_exec(|| {
+            for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGCHLD, libc::SIGTSTP] {
+                libc::signal(signal, libc::SIG_DFL);
+            }
+            let mut none = std::mem::MaybeUninit::uninit();
+            libc::sigemptyset(none.as_mut_ptr());
+            libc::sigprocmask(libc::SIG_SETMASK, none.as_ptr(), std::ptr::null_mut());
+            Ok(())
+        });
     }
 }
 

@@ -272,6 +272,16 @@ fn words_that_are_no_command_are_a_request() {
 }
 
 #[test]
+fn zyra_log_shows_the_stages_and_no_secret() {
+    let mut world = world();
+    let words = ["wizard", "--dry-run", "zyra acquire ftp ftp://h/a --password hunter22 -o a"];
+    assert!(!world.zyra(&words).success().stderr.contains("planned"));
+    let run = world.set("ZYRA_LOG", "trace").zyra(&words).success();
+    assert!(["catalog", "validate", "planned"].iter().all(|stage| run.stderr.contains(stage)), "{run}");
+    assert!(run.stderr.contains("--password <secret>") && !run.stderr.contains("hunter22"), "{run}");
+}
+
+#[test]
 fn copies_of_this_program_do_not_forward_in_a_circle() {
     let world = World::new();
     world.program("zyra", &format!("exec {} \"$@\"", crate::support::ZYRA));

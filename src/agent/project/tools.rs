@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::Fault;
 use crate::agent::policy::names_tool;
+use crate::text::lists;
 
 const MCP_PREFIX: &str = "mcp__";
 const SANDBOX_GROUP: &str = "sandbox";
@@ -15,8 +16,7 @@ const ABSENT: &str = "delete_file";
 const NESTING_LIMIT: usize = 16;
 
 static GROUPS: LazyLock<IndexMap<&str, Vec<&str>>> = LazyLock::new(|| {
-    let rows = include_str!("groups.txt").lines().filter_map(|line| line.split_once(": "));
-    rows.map(|(group, tools)| (group, tools.split(' ').collect())).collect()
+    lists::rows(include_str!("groups.txt"), ": ").map(|(group, tools)| (group, tools.collect())).collect()
 });
 
 /// What is subtracted is gone, wherever it stands in the list.
@@ -118,9 +118,9 @@ impl<'a> Resolver<'a> {
     /// Our name for what other programs call `word`, unless a tool set is called so.
     fn own_name<'w>(&self, word: &'w str) -> &'w str {
         let is_meant = |name: &str| name.eq_ignore_ascii_case(bare(word));
-        let mut aliases = include_str!("aliases.txt").lines().filter_map(|line| line.split_once(": "));
-        let alias = aliases.find(|(other, _)| is_meant(other) && !self.lists.keys().any(|set| is_meant(set)));
-        alias.map_or(word, |(_, own)| own)
+        let mut aliases = lists::named(include_str!("aliases.txt"), ": ");
+        let alias = aliases.find(|(_, other)| is_meant(other) && !self.lists.keys().any(|set| is_meant(set)));
+        alias.map_or(word, |(own, _)| own)
     }
 
     fn parts(&mut self, word: &str, depth: usize) -> Result<Vec<Part>, String> {

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::{Class, Tool, walk};
 use crate::agent::workspace::{self, Workspace};
 use crate::text::display::shorten;
+use crate::text::without_bom;
 use crate::tools::Failure;
 
 const DEFAULT_LINES: usize = 2000;
@@ -34,7 +35,7 @@ pub(super) fn tool(workspace: &Workspace) -> Tool<'_> {
                 return Ok(format!("(the file has {total} lines)"));
             }
             let mut shown = String::new();
-            for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate().skip(skipped) {
+            for (index, line) in without_bom(&text).lines().enumerate().skip(skipped) {
                 if index - skipped >= it.limit.unwrap_or(DEFAULT_LINES) || shown.len() > SIZE_LIMIT {
                     write!(shown, "[{total} lines in all; go on with offset {}]", index + 1)?;
                     break;

@@ -2,8 +2,7 @@
 
 use super::{Class, Tool, change};
 use crate::agent::Workspace;
-
-const BOM: char = '\u{feff}';
+use crate::text::BOM;
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 struct Arguments {
@@ -18,7 +17,7 @@ pub(super) fn tool(workspace: &Workspace) -> Tool<'_> {
             let before = before.unwrap_or_default();
             let mut after = if change::is_crlf(before) { change::with_crlf(&content) } else { content };
             if before.starts_with(BOM) && !after.starts_with(BOM) {
-                after.insert(0, BOM);
+                after.insert_str(0, BOM);
             }
             Ok(after)
         })

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
+use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use clap::{CommandFactory, ValueEnum};
 use clap_complete::Shell;
 
-use crate::cli::args::Cli;
 use crate::cli::{Context, Error, Result};
 use crate::sys::files::{self, Access};
 
@@ -33,9 +32,10 @@ fn targets() -> PossibleValuesParser {
     )
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Result {
+pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     let name = if context.own_program()?.file_stem().is_some_and(|name| name == "zwiz") { "zwiz" } else { "zyra" };
-    let (mut tree, shell) = (Cli::command().name(name), <Shell as ValueEnum>::from_str(&args.shell, true).ok());
+    let (mut tree, shell) =
+        ((context.command_tree)().name(name), <Shell as ValueEnum>::from_str(&args.shell, true).ok());
     tree.build();
     let Some(folder) = &args.output_dir else {
         let mut text = Vec::new();

@@ -55,7 +55,7 @@ pub(crate) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Result {
+pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     let mut manifest = generate(&args, context)?;
     if args.facts_only {
         manifest.strip_help();

@@ -87,7 +87,7 @@ struct Named {
     key: String,
 }
 
-pub(super) fn run(Args { action, json }: Args, context: &Context) -> Result {
+pub(in crate::cli) fn run(Args { action, json }: Args, context: &Context) -> Result {
     let done = |entry: &Entry, sentence: String| {
         if json { context.ui.json(&describe(entry)) } else { context.ui.print(sentence) }
     };

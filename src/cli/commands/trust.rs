@@ -23,7 +23,7 @@ pub(crate) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Result {
+pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     let project = context.project();
     let mut files = project.files()?;
     for file in files.iter_mut().filter(|_| !args.status) {

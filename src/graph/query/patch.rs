@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::graph::Language;
+use crate::text::without_bom;
 
 /// What became of one file.
 #[derive(Default)]
@@ -37,7 +38,7 @@ pub(super) fn read(diff: &str) -> BTreeMap<&str, Patch<'_>> {
             });
             patch.hunks.extend(sides.next().zip(sides.next()).map(|(old, new)| Hunk { old, new }));
         } else if let Some(hunk) = patch.hunks.last_mut() {
-            hunk.old.lines.extend(line.strip_prefix('-').map(|line| line.trim_start_matches('\u{feff}')));
+            hunk.old.lines.extend(line.strip_prefix('-').map(without_bom));
             hunk.new.lines.extend(line.strip_prefix('+'));
         } else if let Some(name) = line.strip_prefix("--- ").or(line.strip_prefix("+++ ")) {
             match name {

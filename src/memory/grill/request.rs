@@ -14,8 +14,9 @@ const CHOICE_LIMIT: usize = 10;
 const CONSTRAINT_LIMIT: usize = 50;
 const DEFAULT_TRACK: &str = "general";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Move {
     Start,
     Status,

@@ -8,16 +8,15 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::memory::content::Content;
 use crate::text::display::head;
+use crate::text::lists;
 use crate::text::terms::{is_stop_word, stem, words};
 
 const QUERY_TERMS: usize = 64;
 const TERM_BYTES: usize = 64;
 
 /// Forms that no stemmer can lead back to their word. In the file, the word comes first.
-static IRREGULAR: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
-    let lines = include_str!("irregular.txt").lines().filter_map(|line| line.split_once(' '));
-    lines.flat_map(|(word, forms)| forms.split(' ').map(move |form| (form, word))).collect()
-});
+static IRREGULAR: LazyLock<HashMap<&str, &str>> =
+    LazyLock::new(|| lists::named(include_str!("irregular.txt"), " ").collect());
 
 /// Joined by spaces. A title of its own counts twice.
 pub(in crate::memory) fn of_content(content: &Content) -> String {

@@ -9,6 +9,7 @@ use super::view::{Parsed, Reading};
 use crate::memory::{Error, Kind, Record, Result, exchange};
 use crate::text::display::shorten;
 use crate::text::front_matter;
+use crate::text::without_bom;
 
 /// Any other would be lost when the file is next written.
 const FIELDS: [&str; 11] =
@@ -36,7 +37,7 @@ pub(super) fn write(record: &Record) -> Result<String> {
 }
 
 pub(super) fn read(text: &str) -> Parsed {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = without_bom(text);
     let (fields, _) = front_matter::split::<BTreeMap<String, Value>>(&exchange::with_strict_yaml(text))?;
     if let Some(name) = fields.keys().find(|name| !FIELDS.contains(&name.as_str())) {
         return Err(format!("a record has no field `{}`", shorten(name, 60)));

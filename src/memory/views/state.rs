@@ -60,8 +60,9 @@ pub(crate) struct Issue {
     pub(crate) settlement: Option<Settlement>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Trouble {
     /// Both sides have changed.
     Conflict,
@@ -75,8 +76,9 @@ pub(crate) enum Trouble {
     Refused,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Settlement {
     /// Write the record over the document
     #[value(alias = "keep_memory")]
@@ -142,23 +144,13 @@ pub(super) fn save(store: &mut dyn Transaction, space: &str, scope: &Scope, valu
 
 impl Trouble {
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Conflict => "conflict",
-            Self::Unsupported => "unsupported",
-            Self::Duplicate => "duplicate",
-            Self::Stray => "stray",
-            Self::Refused => "refused",
-        }
+        self.into()
     }
 }
 
 impl Settlement {
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::KeepMemory => "keep-memory",
-            Self::KeepView => "keep-view",
-            Self::Dismiss => "dismiss",
-        }
+        self.into()
     }
 }
 

@@ -36,6 +36,7 @@ const FAULTS_PER_STEP: usize = 5;
 /// If any whitelisted command is wrong, is piped to or from another program, may depend on a line that is left out, or
 /// uses syntax that is not supported.
 pub fn validate(mut draft: Draft, catalog: &Catalog, workspace: &Workspace) -> Result<Plan, Invalid> {
+    let _span = tracing::trace_span!("validate", lines = draft.statements.len()).entered();
     let mut validator = Validator {
         catalog,
         start: workspace.folder(),

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::Input;
 use crate::terminal::Ui;
 use crate::text::display::escape;
+use crate::text::without_bom;
 
 const LINE_LIMIT: usize = 1 << 20;
 
@@ -62,7 +63,7 @@ impl Plain {
             _ if is_overlong => {}
             Ok(line) if line.is_empty() => return say("\n").map(|()| Input::End),
             Ok(line) => {
-                return Ok(Input::Line(line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).into()));
+                return Ok(Input::Line(without_bom(&line).trim_end_matches(['\r', '\n']).into()));
             }
             Err(_) => ui.warn("a line is left out, because it is not UTF-8 text"),
         }

@@ -198,7 +198,7 @@ fn is_plain_password(rest: &str, label: &str) -> bool {
     let value = leading_value(rest);
     let next = rest[value.len()..].lines().next().and_then(|line| line.strip_prefix(' ')?.split(' ').next());
     let is_remark = |word: &str| {
-        include_str!("after_password.txt").split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+        crate::text::lists::words(include_str!("after_password.txt")).any(|known| known.eq_ignore_ascii_case(word))
     };
     let is_word =
         value.len() >= 4 && value.chars().all(|c| c.is_alphabetic() || "-_".contains(c)) && !value.starts_with('-');

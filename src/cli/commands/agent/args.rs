@@ -4,7 +4,7 @@ use clap::builder::RangedU64ValueParser;
 
 use super::{check, init, inspect, models, once, place, projects};
 use crate::agent::policy::Mode;
-use crate::cli::args::at_least_one;
+use crate::cli::values::at_least_one;
 use crate::cli::{agents, catalog, provider, sandbox};
 use crate::model::Effort;
 

@@ -21,7 +21,7 @@ pub(crate) use self::args::Args;
 use self::args::{Command, Format};
 use crate::cli::{Context, Result};
 
-pub(super) fn run(args: Args, context: &Context) -> Result {
+pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     match args.command {
         Command::Run(args) => once::run(&args, context),
         Command::Chat { flags } => setup::with_agent(&flags, Format::Text, context, chat::run),

@@ -9,6 +9,7 @@ use super::args::{Flags, Format};
 use super::setup::{self, Desk};
 use crate::cli::{Context, Error, Result};
 use crate::sys::files::{self, Access};
+use crate::text::without_bom;
 
 const PROMPT_LIMIT: u64 = 4 << 20;
 
@@ -57,7 +58,7 @@ fn prompt(words: &[String], context: &Context) -> Result<String> {
     if prompt == "-" || words.is_empty() && !std::io::stdin().is_terminal() {
         prompt = context.ui.read_stdin(PROMPT_LIMIT)?;
     }
-    match prompt.trim_start_matches('\u{feff}').trim() {
+    match without_bom(&prompt).trim() {
         "" => {
             Err(Error::usage("no task was given").hint("pass one as an argument or on stdin, or use `zyra agent chat`"))
         }

@@ -7,8 +7,7 @@ use super::setup::{self, Desk};
 use crate::agent::policy::Mode;
 use crate::agent::tools::Class;
 use crate::agent::{Job, secrets};
-use crate::cli::args::Cli;
-use crate::cli::commands::{self, mcp};
+use crate::cli::commands::{self, graph, mcp, undo};
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Error, Result};
 use crate::text::display::shorten;
@@ -181,11 +180,24 @@ fn switch(mode: Mode, message: &str, desk: &mut Desk<'_>) -> Result {
     desk.context.ui.print(message)
 }
 
+/// The commands that a chat can run.
+#[derive(Parser)]
+#[command(name = "zyra")]
+enum Own {
+    Graph(graph::Args),
+    Memory(commands::memory::Args),
+    Undo(undo::Args),
+}
+
 /// Runs one of our own commands as if the user had typed it.
 fn own(words: &[&str], rest: &str, desk: &mut Desk<'_>) -> Result {
     let rest = shlex::split(rest).ok_or_else(|| Error::usage("a quote is not closed"))?;
     let words = ["zyra"].iter().chain(words).copied().chain(rest.iter().map(String::as_str));
-    let cli = Cli::try_parse_from(words)
+    let command = Own::try_parse_from(words)
         .map_err(|usage| Error::usage(usage.to_string().trim_start_matches("error: ").trim_end()))?;
-    commands::run(cli.command, desk.context)
+    match command {
+        Own::Graph(args) => graph::run(args, desk.context),
+        Own::Memory(args) => commands::memory::run(args, desk.context),
+        Own::Undo(args) => undo::run(args, desk.context),
+    }
 }

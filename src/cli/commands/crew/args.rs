@@ -3,8 +3,8 @@
 use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
-use crate::cli::args::at_least_one;
 use crate::cli::provider;
+use crate::cli::values::at_least_one;
 use crate::crew::Status;
 use crate::crew::executor::Kind;
 use crate::crew::session::{Permission, Sandbox};

@@ -30,7 +30,7 @@ struct Desk<'a> {
     is_typed: bool,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Result {
+pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     let desk = Desk { context, store: store(context), as_json: args.json, is_typed: false };
     match args.command {
         Command::Action(action) => desk.act(action, WorkerFlags::default()),

@@ -25,6 +25,7 @@ use crate::crew::{Manager, Status};
 use crate::pipeline::HostRunner;
 use crate::sys::files;
 use crate::text::display::escape;
+use crate::text::without_bom;
 use crate::traces::Id;
 
 const PARALLEL: usize = 4;
@@ -99,7 +100,7 @@ fn task(args: &Orchestrate, context: &Context) -> Result<String> {
         (None, None) if std::io::stdin().is_terminal() => String::new(),
         _ => context.ui.read_stdin(TEXT_LIMIT)?,
     };
-    match text.trim_start_matches('\u{feff}').trim() {
+    match without_bom(&text).trim() {
         "" => Err(Error::usage("no task was given").hint("pass one with --task, --task-file or on stdin")),
         task if task.contains('\0') => Err(Error::usage("the task holds a NUL character; save it as UTF-8")),
         task => Ok(task.replace("\r\n", "\n")),

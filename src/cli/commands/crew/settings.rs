@@ -1,46 +1,17 @@
-//! The `crew` section of the config file, and what it and the flags make of a worker.
+//! What the flags and the `crew` section of the config file make of a worker.
 
-use std::num::{NonZeroU32, NonZeroUsize};
-
-use serde::Deserialize;
+use std::num::NonZeroU32;
 
 use super::args::WorkerFlags;
 use crate::cli::agents::Loaded;
 use crate::cli::provider::{self, Choice};
 use crate::cli::{Context, Error, Result};
+use crate::crew::Order;
 use crate::crew::executor::Kind;
 use crate::crew::session::{Permission, Sandbox, Worker, spelling};
 use crate::crew::worktree::Checkout;
-use crate::crew::{Order, watchers};
-use crate::text::yaml::empty_as_default;
 
 const TIMEOUT: u32 = 3600;
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub(in crate::cli) struct Config {
-    #[serde(deserialize_with = "empty_as_default")]
-    pub(in crate::cli) executor: Kind,
-    pub(super) provider: Option<String>,
-    pub(super) model: Option<String>,
-    permission: Option<Permission>,
-    sandbox: Option<Sandbox>,
-    timeout: Option<NonZeroU32>,
-    max_turns: Option<NonZeroU32>,
-    #[serde(deserialize_with = "empty_as_default")]
-    pub(super) orchestrator: Orchestrator,
-    #[serde(deserialize_with = "empty_as_default")]
-    pub(super) watchers: watchers::Settings,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Orchestrator {
-    pub(super) provider: Option<String>,
-    pub(super) model: Option<String>,
-    pub(super) max_parallel: Option<NonZeroUsize>,
-    pub(super) context_tokens: Option<NonZeroUsize>,
-}
 
 /// Flags, then the environment, then this `provider` and `model` from the `crew` section, then the file's general ones.
 pub(super) fn choose(

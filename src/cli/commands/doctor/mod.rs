@@ -81,7 +81,7 @@ impl Finding {
     }
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Result {
+pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     let mut findings: Vec<Finding> = Vec::new();
     for (name, examine) in EXAMINATIONS {
         let found = examine(context);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 
-use crate::cli::args::at_least_one;
+use crate::cli::values::at_least_one;
 use crate::graph::{Format, NodeKind};
 
 /// Build a graph of a project's source code and ask it questions

@@ -26,7 +26,7 @@ impl From<graph::Error> for Error {
     }
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Result {
+pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     let out = Output { ui: &context.ui, json: args.json };
     let open = || Graph::find(&context.cwd);
     let reach = |depth: u8, limit, no_guesses: bool| Reach { depth: depth.into(), limit, guesses: !no_guesses };

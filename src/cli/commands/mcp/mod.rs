@@ -25,7 +25,7 @@ enum Command {
     Serve(serve::Args),
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Result {
+pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     match args.command {
         Command::Add(args) => manage::add(args, context),
         Command::List(args) => manage::list(&args, context),

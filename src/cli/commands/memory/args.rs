@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Subcommand, ValueEnum};
 
-use crate::cli::args::at_least_one;
+use crate::cli::values::at_least_one;
 use crate::memory::{Decision, Kind, Role, State};
 
 /// Keep reviewed facts, decisions and rules for people and agents: agents propose, people approve
@@ -359,8 +359,7 @@ pub(super) enum Format {
 }
 
 fn seconds(text: &str) -> Result<u64, &'static str> {
-    const UNITS: [(&str, u64); 5] = [("s", 1), ("m", 60), ("h", 3_600), ("d", 86_400), ("w", 604_800)];
-    let text = text.trim().to_lowercase();
-    let read = |(unit, size): &(&str, u64)| text.strip_suffix(unit)?.trim().parse::<u64>().ok()?.checked_mul(*size);
-    UNITS.iter().find_map(read).ok_or("write a whole number and s, m, h, d or w, such as 12h")
+    // In lower case, since to humantime `M` is a month.
+    let duration = humantime::parse_duration(&text.trim().to_lowercase());
+    duration.map(|duration| duration.as_secs()).map_err(|_| "write a number and s, m, h, d or w, such as 12h")
 }

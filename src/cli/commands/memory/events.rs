@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::show::{Output, when};
-use crate::cli::args::at_least_one;
 use crate::cli::ui::{Line, Tone};
+use crate::cli::values::at_least_one;
 use crate::cli::{Context, Result, memory};
 use crate::memory::{Actor, Event, Gathered, Progress};
 use crate::sys::files;

@@ -22,7 +22,7 @@ use crate::cli::{self, Context, Error, Kind, Result};
 use crate::memory::{self, Actor, Capture, Change, Item, Listing, Memory, Outcome, Promotion, Query, Recall, Role};
 use crate::text::display::count;
 
-pub(super) fn run(args: Args, context: &Context) -> Result {
+pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     let out = Output { ui: &context.ui, json: args.json };
     let open = || cli::memory::open(context);
     let admin = person(context, true)?;

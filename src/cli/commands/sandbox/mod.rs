@@ -95,7 +95,7 @@ fn scope(args: &Args, context: &Context) -> Result<Scope> {
     Ok(Scope { settings: flag.over(&settings), workspace: context.cwd.clone(), projects })
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Result {
+pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     scope(&args, context).and_then(|scope| match args.action {
         None | Some(Action::Status) => status::show(&scope, args.json, context),
         Some(Action::Up) => up(&scope, args.json, context),

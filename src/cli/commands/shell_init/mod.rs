@@ -33,7 +33,7 @@ pub(crate) enum Shell {
     Fish,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Result {
+pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     let (name, script) = match args.shell {
         Shell::Bash => ("bash", include_str!("key.bash")),
         Shell::Zsh => ("zsh", include_str!("key.zsh")),

@@ -69,12 +69,12 @@ pub(crate) struct AskArgs {
     wizard: Args,
 }
 
-pub(super) fn ask(AskArgs { wizard: mut args }: AskArgs, context: &Context) -> Result {
+pub(in crate::cli) fn ask(AskArgs { wizard: mut args }: AskArgs, context: &Context) -> Result {
     args.selection.is_open = args.selection.tools.is_empty() && args.selection.manifests.is_empty();
     run(args, context)
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Result {
+pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     let as_json = args.wizard.json;
     if args.init {
         return provider::init::run(&args.model, context);

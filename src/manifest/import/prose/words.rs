@@ -7,8 +7,7 @@ use crate::text::display::shorten;
 
 static LISTS: LazyLock<HashMap<&str, Vec<String>>> = LazyLock::new(|| {
     let (mut lists, mut name) = (HashMap::<_, Vec<_>>::new(), "");
-    for word in include_str!("words.txt").lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)
-    {
+    for word in crate::text::lists::words(include_str!("words.txt")) {
         match word.strip_suffix(':') {
             Some(next) => name = next,
             None => lists.entry(name).or_default().push(word.replace('_', " ")),

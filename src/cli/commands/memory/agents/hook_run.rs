@@ -43,10 +43,10 @@ pub(in crate::cli::commands::memory) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result {
-    let (ui, (sender, answers)) = (context.ui.clone(), mpsc::channel());
+    let (own, (sender, answers)) = (context.clone(), mpsc::channel());
     let goes_on = (args.moment, args.client) == (Moment::Prompt, Client::Cursor);
     // A thread that is stuck ends with the process, and its transaction with it.
-    std::thread::spawn(move || sender.send(Context::new(ui).and_then(|context| answer(&args, &context))));
+    std::thread::spawn(move || sender.send(answer(&args, &own)));
     let late = |_| Err(Error::failed(format_args!("no answer within {TIME_LIMIT:?}")));
     let answer = answers.recv_timeout(TIME_LIMIT).unwrap_or_else(late).unwrap_or_else(|error| {
         context.ui.warn(format_args!("zyra memory is left out: {}", error.message));
