@@ -91,3 +91,9 @@ impl Context {
         std::env::current_exe().map_err(|error| Error::failed(format_args!("cannot find this program's file: {error}")))
     }
 }
+
+/// The name by which the user started this program.
+pub(super) fn own_name() -> &'static str {
+    let started = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
+    if started.file_stem().is_some_and(|name| name == "zwiz") { "zwiz" } else { "zyra" }
+}

@@ -76,8 +76,7 @@ fn run(words: &[OsString], route: Route, context: Result<Context>, ui: &Ui) -> R
     if words == [crate::sandbox::inside::ARGUMENT] {
         return sandbox::run_inside();
     } else if words.is_empty() {
-        let is_zwiz = std::env::current_exe().is_ok_and(|own| own.file_stem().is_some_and(|name| name == "zwiz"));
-        return ui.write(include_str!("start.txt").replace("zyra ", if is_zwiz { "zwiz " } else { "zyra " }));
+        return ui.write(include_str!("start.txt").replace("zyra ", &format!("{} ", context::own_name())));
     } else if route == Route::Toolkit {
         return toolkit::forward(&context?, words);
     }

@@ -1,7 +1,7 @@
 //! Finding the Python toolkit, and handing commands over to it.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use super::{Context, Error, Kind, Result};
@@ -74,19 +74,10 @@ fn own_copies(context: &Context) -> Result<Vec<PathBuf>> {
     let mut visited = std::env::split_paths(&visited);
     let mut copies: Vec<_> = if visited.next() == Some(command_digest()) { visited.collect() } else { Vec::new() };
     let own = canonical_or_given(&context.own_program()?);
-    let twin = own.with_file_name(format!("zyra{}", std::env::consts::EXE_SUFFIX));
-    copies.extend(Some(twin).filter(|twin| *twin != own && is_native(twin)));
-    copies.push(own);
+    copies.extend([own.with_file_name(format!("zwiz{}", std::env::consts::EXE_SUFFIX)), own]);
     Ok(copies)
 }
 
 fn command_digest() -> PathBuf {
     crate::sys::files::digest(format!("{:?}", std::env::args_os().skip(1).collect::<Vec<_>>())).into()
-}
-
-/// pip installs the toolkit as a script, possibly into the folder that holds `zwiz`.
-fn is_native(program: &Path) -> bool {
-    let mut start = [0; 2];
-    let read = std::fs::File::open(program).and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start));
-    cfg!(unix) && read.is_ok() && start != *b"#!"
 }

@@ -282,6 +282,22 @@ fn zyra_log_shows_the_stages_and_no_secret() {
 }
 
 #[test]
+fn zwiz_is_the_zyra_beside_it_and_never_the_toolkit() {
+    let (world, zwiz) = (world(), env!("CARGO_BIN_EXE_zwiz"));
+    let link = world.root.join("bin/zwiz");
+    std::os::unix::fs::symlink(zwiz, &link).unwrap();
+    let start = world.command(&link).output().unwrap();
+    assert!(String::from_utf8_lossy(&start.stdout).contains("  zwiz doctor"));
+    assert_eq!(world.command(&link).args(["process", "fail"]).status().unwrap().code(), Some(7));
+
+    // Copied by a child, for the reason that `World::program` gives.
+    assert!(world.command("cp").arg(zwiz).arg("zwiz").status().unwrap().success());
+    world.write("zyra", "#!/bin/sh\n");
+    let alone = world.command(world.work.join("zwiz")).arg("doctor").output().unwrap();
+    assert!(alone.status.code() == Some(2) && String::from_utf8_lossy(&alone.stderr).contains("a script has taken"));
+}
+
+#[test]
 fn copies_of_this_program_do_not_forward_in_a_circle() {
     let world = World::new();
     world.program("zyra", &format!("exec {} \"$@\"", crate::support::ZYRA));

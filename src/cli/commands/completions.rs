@@ -33,7 +33,7 @@ fn targets() -> PossibleValuesParser {
 }
 
 pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
-    let name = if context.own_program()?.file_stem().is_some_and(|name| name == "zwiz") { "zwiz" } else { "zyra" };
+    let name = crate::cli::context::own_name();
     let (mut tree, shell) =
         ((context.command_tree)().name(name), <Shell as ValueEnum>::from_str(&args.shell, true).ok());
     tree.build();
