@@ -17,6 +17,13 @@ pub(super) static CD_MANIFEST: LazyLock<Manifest> = LazyLock::new(|| {
     Manifest { commands: vec![command], ..Manifest::blank(CD) }
 });
 
+impl Step {
+    /// Where the step leads, if it is a `cd`.
+    pub(crate) fn destination(&self, workspace: &Workspace) -> Option<PathBuf> {
+        if self.is_cd() { destination(self, &workspace.clone().at(&self.folder)).ok() } else { None }
+    }
+}
+
 /// Where a `cd` step leads. As in a shell, `..` takes back the last name, even if that is a link.
 pub(super) fn destination(step: &Step, workspace: &Workspace) -> Result<PathBuf, &'static str> {
     let target = match step.actual[1..].iter().find(|word| *word != "--") {

@@ -4,14 +4,16 @@ use std::ops::Range;
 
 use super::Args;
 use crate::manifest::Catalog;
-use crate::plan::{Effect, Invalid, Missing, Plan, Reason, Step};
+use crate::plan::{Effect, Hits, Invalid, Missing, Plan, Reason, Step};
 use crate::session::Preview;
+use crate::syntax::quote;
 use crate::terminal::ui::{Line, Tone};
 use crate::terminal::{Result, Ui};
 use crate::text::display::{self, escape};
 
 /// The most of a faulty line that is shown on each side of the fault.
 const CONTEXT: usize = 120;
+const HITS_SHOWN: usize = 12;
 
 /// On a terminal each command has its notes under it. Otherwise stdout holds only the commands, and the notes go to
 /// stderr.
@@ -43,6 +45,10 @@ pub(super) fn show(preview: &Preview, args: &Args, catalog: &Catalog, ui: &Ui) -
         } else {
             ui.aside(&Line::plain(format_args!("command {number}: ")).join(notes(steps)));
         }
+        for hits in steps.iter().filter_map(Step::hits) {
+            let line = Line::plain("    ").join(describe_hits(hits, plan));
+            if ui.is_terminal() { ui.show(&line)? } else { ui.aside(&line) }
+        }
     }
     if args.why {
         show_reasons(plan, ui);
@@ -55,6 +61,23 @@ pub(super) fn show(preview: &Preview, args: &Args, catalog: &Catalog, ui: &Ui) -
         (2..).zip(others).for_each(|(number, other)| show_reading(number, other, ui));
     }
     Ok(())
+}
+
+/// What a deletion or a move by pattern will reach: how many, and the first names.
+pub(crate) fn describe_hits(hits: &Hits, plan: &Plan) -> Line {
+    let tone = if hits.count() == 0 { Tone::Warning } else { Tone::Danger };
+    let amount = match (hits.count(), hits.is_complete()) {
+        (0, true) => return Line::styled(tone, format_args!("{} nothing, as the files are now", hits.verb())),
+        (0, false) => return Line::styled(tone, format_args!("the search for what it {} was cut short", hits.verb())),
+        (number, true) => display::count(number, "path"),
+        (number, false) => format!("at least {}", display::count(number, "path")),
+    };
+    let shown = hits.paths().iter().take(HITS_SHOWN).map(|path| quote(&display::shorten(path, CONTEXT)));
+    let mut names: Vec<_> = shown.map(|name| plan.secrets().mask(&escape(&name))).collect();
+    if hits.count() > HITS_SHOWN {
+        names.push(format!("and {} more", hits.count() - HITS_SHOWN));
+    }
+    Line::styled(tone, format_args!("{} {amount}: ", hits.verb())).text(names.join(", "))
 }
 
 /// Says that a plan is not sure, and marks the words of the request that it does not use.

@@ -5,6 +5,7 @@ use crate::manifest::Catalog;
 use crate::pipeline::{self, Exit};
 use crate::plan::explain::explain;
 use crate::plan::{Invalid, Missing, Plan, Step};
+use crate::text::display::escape_lines;
 
 /// Something to show, or something to do. What is to be done comes last, and names the [`Event`](super::Event) that
 /// answers it. [`Cancel`](super::Event::Cancel) answers any.
@@ -120,6 +121,16 @@ pub enum Outcome {
     Interrupted,
     /// The driver gave up, with this exit code.
     Abandoned(u8),
+}
+
+impl std::fmt::Display for Note {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Warning(text) => write!(formatter, "warning: {}", escape_lines(text)),
+            Self::Reply(text) | Self::Refusal(text) => write!(formatter, "the model said: {}", escape_lines(text)),
+            Self::Learned => formatter.write_str("learned your correction"),
+        }
+    }
 }
 
 impl Preview {

@@ -239,6 +239,11 @@ impl Session {
         Ok(records.history())
     }
 
+    /// Where the last run's `cd` steps have led. It is for the driver to follow them.
+    pub(crate) fn take_destination(&mut self) -> Option<PathBuf> {
+        self.turn.destination.take()
+    }
+
     /// Names the model in the log, where its provider does not.
     pub(crate) fn name_model(&mut self, model: Option<String>) {
         if self.provider.is_some() && self.recorder.model.is_none() {

@@ -1,6 +1,7 @@
 //! The course of one turn.
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::job::Watch;
@@ -36,6 +37,8 @@ pub(super) struct Turn {
     readings: Vec<Plan>,
     /// The lines that the log's result is about.
     lines: Vec<String>,
+    /// Where the `cd` steps that ran have led.
+    pub(super) destination: Option<PathBuf>,
     /// The user has edited the plan or picked another reading.
     is_corrected: bool,
 }
@@ -460,6 +463,8 @@ impl Session {
     fn conclude(&mut self, plan: Plan, report: Report, lesson: Option<Example>) {
         if !self.settings.is_dry {
             plan.pipelines().take(report.lines_done).for_each(|steps| self.remember(steps));
+            let done = plan.pipelines().take(report.lines_done).flatten();
+            self.turn.destination = done.filter_map(|step| step.destination(&self.workspace)).last();
             if let Some(lesson) = lesson
                 && report.is_done()
             {

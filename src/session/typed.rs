@@ -29,7 +29,7 @@ pub(crate) fn is_command(line: &str, catalog: &Catalog, workspace: &Workspace) -
     let pieces = words::of_command(line);
     let Some((first, rest)) = pieces.split_first() else { return false };
     let manifest = known(catalog, &first.text);
-    if manifest.is_none() && !catalog.offers(&first.text) {
+    if manifest.is_none() && !catalog.offers(&first.text) && first.text != "cd" {
         return false;
     }
     let is_syntax = |piece: &Piece| piece.kind != PieceKind::Word || piece.text.starts_with('-');

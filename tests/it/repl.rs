@@ -293,3 +293,44 @@ fn several_tools_complete_explain_and_pipe() {
     screen.enter(QUESTION, "x").sees("with feeling").sees("at full volume").enter(QUESTION, "r").sees("HELLO");
     screen.enter("greet+shout>", ":tool -greet").enter("shout>", "!1").sees("greet is not a whitelisted program");
 }
+
+#[test]
+fn cd_moves_the_session_whether_it_is_typed_or_part_of_a_plan() {
+    let world = world();
+    world.write("my data/inner/a.grib2", "");
+    let lines = "cd absent\ncd 'my data'\ntouch one.txt\ncd inner && touch two.txt\ntouch three.txt\ncd -\nsort one.txt > four.txt\n:undo";
+    let run = world.zyra_with_input(&["ask", "-y"], lines).success();
+    assert!(run.stderr.contains("absent"), "{run}");
+    let made =
+        ["one.txt", "inner/two.txt", "inner/three.txt", "four.txt"].map(|it| world.exists(format!("my data/{it}")));
+    assert_eq!(made, [true, true, true, false], "{run}");
+}
+
+#[test]
+fn ask_has_a_short_prompt_and_completes_any_installed_program() {
+    let world = world();
+    world.program("zzyzx-tool", "");
+    world.write("sub/a.txt", "");
+    let mut command = world.command(ZYRA);
+    command.arg("ask");
+    let mut screen = Screen::new(command);
+    screen.at("ask>").send("zzyz\t").at("zzyzx-tool").send("\x03").at("ask>");
+    screen.send("sort --rev\t").at("sort --reverse").send("\x03").at("ask>");
+    screen.send("cd s\t").at("cd sub/").submit().at("ask sub>").send("\x04").ends();
+}
+
+#[test]
+fn the_preview_counts_what_a_pattern_will_delete() {
+    let world = world();
+    (0..14).for_each(|number| drop(world.write(format!("logs/{number:02}.log"), "")));
+    let run = world.zyra_with_input(&["ask", "--dry-run"], "rm logs/*.log\nfind logs -name '*.tmp' -delete").success();
+    assert!(run.stderr.contains("deletes 14 paths: logs/00.log, ") && run.stderr.contains(", and 2 more"), "{run}");
+    assert!(run.stderr.contains("deletes nothing") && world.exists("logs/00.log"), "{run}");
+}
+
+#[test]
+fn the_wizard_points_to_ask() {
+    let world = world();
+    let declined = world.zyra(&["wizard", "--dry-run", "list my git branches"]);
+    assert!(declined.stderr.contains("`zyra ask` chooses among all installed programs"), "{declined}");
+}

@@ -52,9 +52,12 @@ pub(super) fn run(mut console: Console<'_>) -> Result {
         } else if line.is_empty() || line.starts_with('#') && !line.contains('\n') {
             continue;
         }
-        let outcome = repl.answer(&line);
+        let mut outcome = repl.answer(&line);
         if repl.editor.is_interactive() {
             repl.editor.remember(&repl.mask(&line));
+        }
+        if let Some(folder) = repl.console.session.take_destination() {
+            outcome = outcome.and(repl.move_to(&folder));
         }
         match outcome {
             Err(error) if error.kind == Kind::Interrupted => ui.notice("Interrupted."),
@@ -96,8 +99,8 @@ impl Interactive<'_> {
             self.retry(number.trim())
         } else if line.eq_ignore_ascii_case("help") || line == "?" {
             self.helper("help")
-        } else if let Some(target) = folder::target(line) {
-            self.change_folder(&target)
+        } else if folder::is_cd(line) {
+            self.cd(line)
         } else {
             self.console.take(Event::Line(line.to_owned()))
         }

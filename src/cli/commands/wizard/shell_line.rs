@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::cli::catalog::ZYRA;
 use crate::cli::commands::shell_init::Shell;
 use crate::cli::{Context, Result};
-use crate::plan::Effect;
+use crate::plan::{Effect, Step};
 use crate::repl::{Console, preview};
 use crate::syntax::{self, Part, Simple, Word, quote};
 
@@ -14,12 +14,12 @@ pub(super) fn print(mut console: Console<'_>, request: &str, shell: Shell, conte
     let (ui, plan, own) = (&context.ui, console.suggest(request)?, own_name(context)?);
     let mut lines = Vec::new();
     for steps in plan.pipelines() {
-        let is_notable = |step: &crate::plan::Step| {
-            step.effect() >= Effect::Unknown || !step.warnings().is_empty() || !step.missing().is_empty()
-        };
+        let is_notable =
+            |step: &Step| step.effect() >= Effect::Unknown || !step.warnings().is_empty() || !step.missing().is_empty();
         if steps.iter().any(is_notable) {
             ui.aside(&preview::notes(steps));
         }
+        steps.iter().filter_map(Step::hits).for_each(|hits| ui.aside(&preview::describe_hits(hits, &plan)));
     }
     // Read back from the masked text, since this line ends up in a history.
     for statement in plan.lines().iter().flat_map(|line| syntax::parse(line)) {

@@ -1,0 +1,7 @@
+# What clap cannot say.
+commands:
+  manifest:
+    effects: [reads]
+  size:
+    effects: [reads]
+    phrases: [how big, how large]
