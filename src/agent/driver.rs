@@ -234,7 +234,7 @@ impl<'a> Agent<'a> {
         host.notify(Notice::Waiting);
         let (reply, period) = Period::of(|| {
             provider.complete(request, self.setup.cancel, &mut |event| {
-                if is_shown {
+                if is_shown || matches!(event, model::Event::Adjusted(_)) {
                     host.notify(Notice::Streamed(event));
                 }
             })

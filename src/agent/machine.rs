@@ -5,9 +5,12 @@
 use std::collections::HashSet;
 
 use super::transcript::{Record, Transcript};
-use crate::model::{self, ErrorKind, Message, Reply, Role, ToolCall};
+use crate::model::{self, ErrorKind, Message, Reply, Role, ToolCall, Usage};
 
 const PARALLEL_LIMIT: usize = 8;
+/// How many turns in a row may be empty, or hold a call that cannot be read.
+const SLIP_LIMIT: usize = 2;
+const EMPTY_TURN: &str = "Your last turn was empty. Go on with the task, or give your answer.";
 const NO_SUMMARY: &str = "(No summary could be made. Look at the files again before you change them.)";
 
 #[derive(Clone, Copy, Debug)]
@@ -86,19 +89,25 @@ pub(super) struct Machine {
     state: State,
     turns: usize,
     tokens: u64,
+    slips: usize,
     effects: Vec<Effect>,
 }
 
 impl Machine {
     pub(super) fn new(transcript: Transcript, limits: Limits, parallel: HashSet<String>) -> Self {
-        Self { transcript, limits, parallel, state: State::Idle, turns: 0, tokens: 0, effects: Vec::new() }
+        Self { transcript, limits, parallel, state: State::Idle, turns: 0, tokens: 0, slips: 0, effects: Vec::new() }
     }
 
     /// The effects of `event`: records to save, then at most one thing to do.
     pub(super) fn step(&mut self, event: Event) -> Vec<Effect> {
+        if let (State::Querying { .. } | State::Summarizing { .. }, Event::Failed(error)) = (self.state, &event)
+            && error.usage() != Usage::default()
+        {
+            self.spend(error.usage());
+        }
         match (self.state, event) {
             (State::Idle, Event::Prompt(text)) => {
-                (self.turns, self.tokens) = (0, 0);
+                (self.turns, self.tokens, self.slips) = (0, 0, 0);
                 self.add(Message::user(text));
                 self.go_on();
             }
@@ -106,9 +115,24 @@ impl Machine {
             (State::Idle, _) => {}
             (_, Event::Interrupted(results)) => self.interrupt(results),
             (_, Event::Failed(error)) if error.kind() == ErrorKind::Cancelled => self.interrupt(Vec::new()),
+            (State::Querying { .. }, Event::Replied(reply))
+                if reply.tool_calls().is_empty() && reply.text().trim().is_empty() =>
+            {
+                self.spend(reply.usage());
+                self.slip(
+                    EMPTY_TURN.to_owned(),
+                    model::Error::new(ErrorKind::Protocol, "the model keeps giving empty replies"),
+                );
+            }
+            (State::Querying { .. }, Event::Failed(error)) if error.kind() == ErrorKind::MalformedCall => {
+                self.slip(
+                    format!("Your tool call was not run: {error}\nMake it again, as the tool's schema says."),
+                    error,
+                );
+            }
             (State::Querying { .. }, Event::Replied(reply)) => {
-                self.turns += 1;
-                self.spend(&reply);
+                (self.turns, self.slips) = (self.turns + 1, 0);
+                self.spend(reply.usage());
                 let answer = reply.tool_calls().is_empty().then(|| reply.text().to_owned());
                 self.add(reply.into_message());
                 match answer {
@@ -129,7 +153,7 @@ impl Machine {
             }
             (State::Querying { .. }, Event::Blocked(reason)) => self.finish(Outcome::Blocked(reason)),
             (State::Summarizing { kept, goes_on }, Event::Replied(reply)) => {
-                self.spend(&reply);
+                self.spend(reply.usage());
                 self.compact(reply.text(), kept, goes_on);
             }
             (State::Summarizing { kept, goes_on }, Event::Failed(error))
@@ -199,8 +223,17 @@ impl Machine {
         self.finish(Outcome::Interrupted);
     }
 
-    fn spend(&mut self, reply: &Reply) {
-        let usage = reply.usage();
+    /// Tells the model of a turn that was of no use, or gives up with `error`.
+    fn slip(&mut self, note: String, error: model::Error) {
+        (self.turns, self.slips) = (self.turns + 1, self.slips + 1);
+        if self.slips > SLIP_LIMIT {
+            return self.finish(Outcome::Failed(error));
+        }
+        self.add(Message::note(note));
+        self.go_on();
+    }
+
+    fn spend(&mut self, usage: Usage) {
         self.tokens = self.tokens.saturating_add(usage.input_tokens()).saturating_add(usage.output_tokens());
         self.record(Record::Usage { usage });
     }
@@ -225,7 +258,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::model::Usage;
 
     const ROOMY: Limits = Limits { turns: 1000, budget: None, context_tokens: 100_000 };
 
@@ -303,6 +335,23 @@ mod tests {
             }
             assert_eq!(replayed.messages(), machine.transcript.messages());
         }
+    }
+
+    #[test]
+    fn a_useless_turn_is_answered_twice_and_is_never_the_end() {
+        let malformed = || Event::Failed(model::Error::new(ErrorKind::MalformedCall, "no such field"));
+        let mut machine = started(ROOMY);
+        assert_eq!(next(&mut machine, Event::Replied(Reply::new(" \n"))), Effect::Query);
+        assert_eq!(next(&mut machine, malformed()), Effect::Query);
+        assert!(machine.transcript.messages()[2].text().contains("no such field"));
+        assert!(matches!(next(&mut machine, Event::Replied(Reply::new(""))), Effect::Finish(Outcome::Failed(_))));
+    }
+
+    #[test]
+    fn a_reply_that_was_cut_is_paid_for() {
+        let mut machine = started(ROOMY);
+        machine.step(Event::Failed(model::Error::new(ErrorKind::Truncated, "cut").with_usage(Usage::new(7, 3))));
+        assert_eq!(machine.transcript.usage, Usage::new(7, 3));
     }
 
     #[test]

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hooks::Hooks;
 use super::policy::Rules;
+use crate::model::Usage;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -24,9 +25,30 @@ pub(crate) struct Settings {
 
 /// US dollars for a million tokens.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Price {
-    pub(crate) input: f64,
-    pub(crate) output: f64,
+    input: f64,
+    output: f64,
+    cache_read: Option<f64>,
+    cache_write: Option<f64>,
+}
+
+impl Price {
+    /// The usual prices of the cache, as parts of that of input.
+    const CACHE_READ: f64 = 0.1;
+    const CACHE_WRITE: f64 = 1.25;
+
+    /// In US dollars.
+    pub(crate) fn of(self, usage: Usage) -> f64 {
+        let (read, written) = (usage.cache_read_tokens(), usage.cache_write_tokens());
+        let parts = [
+            (usage.input_tokens().saturating_sub(read).saturating_sub(written), self.input),
+            (read, self.cache_read.unwrap_or(self.input * Self::CACHE_READ)),
+            (written, self.cache_write.unwrap_or(self.input * Self::CACHE_WRITE)),
+            (usage.output_tokens(), self.output),
+        ];
+        parts.iter().map(|&(tokens, price)| tokens as f64 * price / 1e6).sum()
+    }
 }
 
 impl Settings {
@@ -59,5 +81,19 @@ impl Settings {
         self.allow_env.extend(other.allow_env);
         self.prices.extend(other.prices);
         false
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cached_tokens_have_their_own_price() {
+        let text =
+            r#"{"prices": {"a": {"input": 10, "output": 20}, "b": {"input": 10, "output": 20, "cacheRead": 5}}}"#;
+        let (prices, million) = (Settings::parse(text).unwrap().0.prices, 1_000_000);
+        let usage = Usage::new(4 * million, million).with_cache(2 * million, million);
+        assert_eq!([prices["a"].of(usage), prices["b"].of(usage)], [44.5, 52.5]);
     }
 }

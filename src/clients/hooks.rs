@@ -53,6 +53,19 @@ pub(crate) fn remove(client: Client, checkout: &Path) -> Option<Result<Edit>> {
     has_ours(client, checkout).then(|| edit(client, checkout, [None, None]))
 }
 
+/// Whether this run of `client`'s hook repeats another's. Cursor and Copilot run Claude Code's hooks beside their own,
+/// and show themselves by a field of the `input` that Claude Code does not send.
+pub(crate) fn is_repeat(client: Client, is_prompt: bool, input: &Value, checkout: &Path) -> bool {
+    let hosts = [("cursor_version", Client::Cursor), ("timestamp", Client::Copilot)];
+    let Some((_, host)) = hosts.into_iter().find(|(field, _)| client == Client::Claude && !input[field].is_null())
+    else {
+        return false;
+    };
+    let (file, events) = host.hooks();
+    Document::open(&checkout.join(file))
+        .is_ok_and(|document| !our_lines(&document, events[usize::from(is_prompt)]).is_empty())
+}
+
 /// It ends in success even where the program has gone, as on a colleague's machine.
 fn command_line(moment: &str, client: Client, scope: &str, places: &Places) -> Result<String> {
     let state = places.chosen_state()?.map(|state| format!("ZYRA_HOME={} ", syntax::quote(&state)));

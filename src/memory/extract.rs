@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use regex::Regex;
 use serde::Deserialize;
+use serde_json::json;
 
 use super::policy::{Extraction, Origin};
 use super::{Error, Kind, Result};
@@ -72,14 +73,14 @@ impl Extractors {
         cancel: &AtomicBool,
     ) -> Result<Vec<Candidate>> {
         let instructions = INSTRUCTIONS.replace("{{most}}", &most.to_string());
-        let event = serde_json::json!({"source": origin.source, "type": origin.kind, "text": text}).to_string();
+        let event = json!({"source": origin.source, "type": origin.kind, "text": text}).to_string();
         match method {
             // Most of what people type to an agent is a request, and no fact.
             Extraction::Literal => Ok(literal(text, origin.kind != "prompt")),
             Extraction::Provider => {
                 let provider = self.provider.as_ref();
                 let provider = provider.ok_or_else(|| Error::invalid("no provider is set up where the jobs run"))?;
-                let request = Request::new(vec![Message::user(event)]).with_system(instructions);
+                let request = Request::new(vec![Message::user(event)]).with_system(instructions).with_schema(schema());
                 parse(provider.complete(&request, cancel, &mut |_| {})?.text())
             }
             Extraction::Command => parse(&self.run(&format!("{instructions}\n{event}\n"), cancel)?),
@@ -108,6 +109,17 @@ impl Extractors {
             Ending::Cancelled => Err(failed(&"was stopped")),
         }
     }
+}
+
+/// Strict servers want every field required, and no other allowed.
+fn schema() -> serde_json::Value {
+    let object = |properties: serde_json::Value| {
+        let required: Vec<_> = properties.as_object().into_iter().flat_map(|fields| fields.keys()).collect();
+        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+    };
+    let kind = json!({"type": "string", "enum": ["decision", "rule", "project", "reference", "user", "feedback"]});
+    let fact = object(json!({"title": {"type": "string"}, "body": {"type": "string"}, "kind": kind}));
+    object(json!({"facts": {"type": "array", "items": fact}}))
 }
 
 /// Each line that starts with a label, with the indented lines below it. With no labels, a short text as it is, if

@@ -1,3 +1,5 @@
+use super::Usage;
+
 /// Why a model gave no reply: a kind to act on, a cause to show, and often a way out.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
@@ -5,6 +7,7 @@ pub struct Error {
     kind: ErrorKind,
     cause: String,
     hint: Option<String>,
+    usage: Usage,
 }
 
 /// What kind of failure an [`Error`] is.
@@ -37,12 +40,14 @@ pub enum ErrorKind {
     Truncated,
     /// The model, or a filter in front of it, declined to answer.
     Refused,
+    /// The model wrote a tool call that the server could not read. Told so, it may do better.
+    MalformedCall,
 }
 
 impl Error {
     /// An error whose `cause` is a lower-case phrase, fit to follow `error: `.
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self { kind, cause: cause.into(), hint: None }
+        Self { kind, cause: cause.into(), hint: None, usage: Usage::default() }
     }
 
     /// The error for a call that was cancelled.
@@ -55,6 +60,17 @@ impl Error {
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
         self
+    }
+
+    /// Records what the failed call cost.
+    #[must_use]
+    pub fn with_usage(self, usage: Usage) -> Self {
+        Self { usage, ..self }
+    }
+
+    /// What the failed call cost, as far as the server said.
+    pub fn usage(&self) -> Usage {
+        self.usage
     }
 
     /// The kind of failure.

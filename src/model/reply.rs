@@ -60,12 +60,36 @@ impl Reply {
 pub struct Usage {
     input_tokens: u64,
     output_tokens: u64,
+    #[serde(skip_serializing_if = "is_zero")]
+    cache_read_tokens: u64,
+    #[serde(skip_serializing_if = "is_zero")]
+    cache_write_tokens: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Usage {
     /// The counts of one turn.
     pub fn new(input_tokens: u64, output_tokens: u64) -> Self {
-        Self { input_tokens, output_tokens }
+        Self { input_tokens, output_tokens, ..Self::default() }
+    }
+
+    /// Says how many of the input tokens were read from the vendor's cache, and how many were written to it.
+    #[must_use]
+    pub fn with_cache(self, cache_read_tokens: u64, cache_write_tokens: u64) -> Self {
+        Self { cache_read_tokens, cache_write_tokens, ..self }
+    }
+
+    /// The input tokens that came from the vendor's cache, which cost less.
+    pub fn cache_read_tokens(self) -> u64 {
+        self.cache_read_tokens
+    }
+
+    /// The input tokens that went into the vendor's cache, where that costs more.
+    pub fn cache_write_tokens(self) -> u64 {
+        self.cache_write_tokens
     }
 
     /// Tokens in the prompt, cached ones included.
@@ -83,6 +107,8 @@ impl AddAssign for Usage {
     fn add_assign(&mut self, other: Self) {
         self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);
         self.output_tokens = self.output_tokens.saturating_add(other.output_tokens);
+        self.cache_read_tokens = self.cache_read_tokens.saturating_add(other.cache_read_tokens);
+        self.cache_write_tokens = self.cache_write_tokens.saturating_add(other.cache_write_tokens);
     }
 }
 
@@ -94,7 +120,9 @@ pub enum Event {
     Text(String),
     /// The next piece of the model's reasoning.
     Reasoning(String),
-    /// The call failed before any text arrived, and will be made again.
+    /// A setting was left out or lowered, since the server refuses it. It is said once.
+    Adjusted(String),
+    /// The call failed and will be made again. Whatever has arrived so far is void.
     Retry {
         /// What went wrong.
         cause: String,

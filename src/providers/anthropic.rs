@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::Settings;
+use super::lessons::Lessons;
 use super::wire::{self, End, PartialCall, PartialReply, items, set, text};
-use crate::model::{Effort, Message, Request, Role, Tool};
+use crate::model::{Effort, Message, Request, Role, Tool, Usage};
 
 pub(super) const VERSION: &str = "2023-06-01";
 /// Signed thinking blocks, which must precede the tool calls that they led to.
@@ -12,8 +13,8 @@ pub(super) const THINKING: &str = "thinking_blocks";
 /// The API demands a limit.
 const DEFAULT_MAX_TOKENS: u32 = 16_384;
 
-pub(super) fn encode(request: &Request, settings: &Settings) -> Value {
-    let mut body = json!({"messages": encode_turns(request.messages())});
+pub(super) fn encode(request: &Request, settings: &Settings, lessons: &Lessons) -> Value {
+    let mut body = json!({"messages": encode_turns(request.messages(), lessons)});
     body[&settings.preset.token_limit] = request.max_tokens().unwrap_or(DEFAULT_MAX_TOKENS).into();
     set(&mut body, "system", Some(request.system()).filter(|system| !system.is_empty()));
     let tool = |tool: &Tool| json!({"name": tool.name(), "description": tool.description(), "input_schema": tool.parameters()});
@@ -23,14 +24,15 @@ pub(super) fn encode(request: &Request, settings: &Settings) -> Value {
     set(&mut output, "effort", request.effort().or(settings.effort).map(Effort::as_str));
     set(&mut output, "format", request.schema().map(|schema| json!({"type": "json_schema", "schema": schema})));
     set(&mut body, "output_config", Some(output));
+    set(&mut body, "cache_control", wire::cache_control(request));
     body
 }
 
 /// All results of one turn's calls must be in the next message, ahead of any text, and no message may be empty.
-fn encode_turns(messages: &[Message]) -> Vec<Value> {
+fn encode_turns(messages: &[Message], lessons: &Lessons) -> Vec<Value> {
     let is_models = |message: &Message| message.role() == Role::Assistant;
     let turns = messages.chunk_by(|a, b| is_models(a) == is_models(b)).filter_map(|turn| {
-        let mut content: Vec<_> = turn.iter().flat_map(encode_blocks).collect();
+        let mut content: Vec<_> = turn.iter().flat_map(|message| encode_blocks(message, lessons)).collect();
         content.sort_by_key(|block| block["type"] != "tool_result");
         let role = if is_models(&turn[0]) { "assistant" } else { "user" };
         (!content.is_empty()).then(|| json!({"role": role, "content": content}))
@@ -38,14 +40,14 @@ fn encode_turns(messages: &[Message]) -> Vec<Value> {
     turns.collect()
 }
 
-fn encode_blocks(message: &Message) -> Vec<Value> {
+fn encode_blocks(message: &Message, lessons: &Lessons) -> Vec<Value> {
     if message.role() == Role::Tool {
         let (id, is_error) = (message.tool_call_id(), message.is_error());
         return vec![
             json!({"type": "tool_result", "tool_use_id": id, "content": message.text(), "is_error": is_error}),
         ];
     }
-    let mut blocks = message.vendor_data(THINKING).map_or(&[][..], items).to_vec();
+    let mut blocks: Vec<_> = lessons.fresh(message.vendor_data(THINKING)).collect();
     if !message.text().trim().is_empty() {
         blocks.push(json!({"type": "text", "text": message.text()}));
     }
@@ -114,16 +116,20 @@ fn extend_block(index: u64, delta: &Value, reply: &mut PartialReply) {
 }
 
 fn decode_usage(usage: &Value, reply: &mut PartialReply) {
-    let parts = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
-    let read = parts.iter().filter_map(|part| usage[part].as_u64()).reduce(u64::saturating_add);
-    reply.input_tokens = read.filter(|&read| read > 0).unwrap_or(reply.input_tokens);
-    reply.output_tokens = usage["output_tokens"].as_u64().unwrap_or(reply.output_tokens);
+    let (count, known) = (|key: &str| usage[key].as_u64(), reply.usage);
+    let [fresh, written, cached] =
+        ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"].map(|key| count(key).unwrap_or(0));
+    // The counts are running totals, and a later event may leave some out.
+    let input = fresh.saturating_add(written).saturating_add(cached).max(known.input_tokens());
+    reply.usage = Usage::new(input, count("output_tokens").unwrap_or(known.output_tokens()))
+        .with_cache(cached.max(known.cache_read_tokens()), written.max(known.cache_write_tokens()));
 }
 
 fn decode_stop(holder: &Value, reply: &mut PartialReply) {
     reply.end = match text(&holder["stop_reason"]) {
         "" => reply.end,
-        "max_tokens" | "model_context_window_exceeded" => Some(End::Length),
+        "max_tokens" => Some(End::Length),
+        "model_context_window_exceeded" => Some(End::WindowFull),
         "refusal" => Some(End::Refusal),
         _ => Some(End::Complete),
     };

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::Sender;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -12,9 +12,11 @@ use super::Settings;
 use super::endpoint::Endpoint;
 use super::failure::{self, Failure, Retry};
 use super::frames::Frames;
+use super::lessons::{Change, Lessons};
 use super::transport::{self, Transport};
 use super::wire::{CALL_LIMIT, PartialReply, Wire, items};
-use crate::model::{Error, ErrorKind, Event, OnEvent, Provider, Reply, Request};
+use crate::model::{Error, ErrorKind, Event, OnEvent, Provider, Reply, Request, Usage};
+use crate::text::display::shorten;
 use crate::text::redact::Secrets;
 
 const FIRST_DELAY: Duration = Duration::from_millis(500);
@@ -24,33 +26,22 @@ const TEXT_LIMIT: usize = 2 << 20;
 const KEPT_LIMIT: usize = 4 << 20;
 const EMBEDDING_BATCH: usize = 64;
 
-/// Fields that some servers refuse and a call can do without: the word in the complaint, the object, the key.
-const DISPENSABLE: &[(&str, &str, &str)] = &[
-    ("temperature", "", "temperature"),
-    ("stream_options", "", "stream_options"),
-    ("effort", "", "reasoning_effort"),
-    ("effort", "/output_config", "effort"),
-    ("think", "", "think"),
-    ("think", "", "reasoning_effort"),
-    ("max_completion_tokens", "", "max_completion_tokens"),
-    ("max_tokens", "", "max_tokens"),
-];
-/// What every Anthropic model allows.
-const MODEST_MAX_TOKENS: u64 = 4096;
+/// How many models an error names.
+const MODELS_NAMED: usize = 12;
 
 /// A [`Provider`] that talks to a server. [`Settings::build`] makes one.
 pub struct Client {
     transport: Transport,
     secrets: Secrets,
-    /// What the server has objected to, so that later calls are right the first time.
-    complaints: Mutex<Vec<String>>,
+    lessons: Mutex<Lessons>,
 }
 
 impl Client {
     pub(super) fn new(settings: Settings, endpoint: Endpoint) -> Result<Self, Error> {
         let mut secrets = Secrets::default();
         settings.key.as_deref().into_iter().chain(endpoint.secrets()).for_each(|secret| secrets.add(secret));
-        Ok(Self { transport: Transport::new(settings, endpoint)?, secrets, complaints: Mutex::default() })
+        let lessons = Lessons::new(endpoint.wire(settings.preset)).into();
+        Ok(Self { transport: Transport::new(settings, endpoint)?, secrets, lessons })
     }
 
     /// The names of the models that the server offers.
@@ -58,7 +49,15 @@ impl Client {
         let (path, list, key) =
             if self.wire() == Wire::Ollama { ("/api/tags", "models", "name") } else { ("/models", "data", "id") };
         let answer = self.fetch(path, None, cancel)?;
-        Ok(items(&answer[list]).iter().filter_map(|model| model[key].as_str()).map(str::to_owned).collect())
+        Ok(items(&answer[list])
+            .iter()
+            .filter_map(|model| model[key].as_str())
+            .map(|name| name.trim_start_matches("models/").to_owned())
+            .collect())
+    }
+
+    fn lessons(&self) -> MutexGuard<'_, Lessons> {
+        self.lessons.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn settings(&self) -> &Settings {
@@ -81,33 +80,65 @@ impl Client {
         })
     }
 
-    async fn converse(&self, mut body: Value, events: Sender<Event>) -> Result<Reply, Error> {
-        let complaints = || self.complaints.lock().unwrap_or_else(PoisonError::into_inner);
-        let (mut retries, mut renamed) = (0, false);
-        for complaint in complaints().iter() {
-            amend(&mut body, complaint, self.wire(), &mut renamed);
-        }
+    async fn converse(&self, request: &Request, events: Sender<Event>) -> Result<Reply, Error> {
+        // Attempts that fail are paid for too.
+        let (mut retries, mut spent) = (0, Usage::default());
         loop {
-            let mut has_spoken = false;
-            let mut failure = match self.attempt(&body, &events, &mut has_spoken).await {
-                Ok(reply) => return Ok(reply),
+            let (wire, body, is_renamed) = {
+                let mut lessons = self.lessons();
+                let mut body = lessons.wire.encode(request, self.settings(), &mut lessons);
+                let is_renamed = lessons.apply(&mut body);
+                (lessons.wire, body, is_renamed)
+            };
+            let mut reply = PartialReply::default();
+            let received = self.attempt(wire, &body, &events, &mut reply).await;
+            spent += reply.usage;
+            let failure = match received.and_then(|()| reply.finish(wire)) {
+                Ok(reply) => {
+                    self.lessons().has_answered = true;
+                    return Ok(reply.with_usage(spent));
+                }
                 Err(failure) => failure,
             };
-            if has_spoken {
-                failure.retry = Retry::Never;
-            }
-            match &failure.retry {
-                Retry::Amended(words) if amend(&mut body, words, self.wire(), &mut renamed) => {
-                    complaints().push(words.clone());
-                }
-                _ => self.wait(failure, &mut retries, &events).await?,
+            let change = match &failure.retry {
+                Retry::Amended(words) => self.lessons().learn(words, request, body, is_renamed),
+                _ => None,
+            };
+            match change {
+                Some(Change::Unnoticeable) => {}
+                Some(Change::Noticeable(notice)) => drop(events.send(Event::Adjusted(notice))),
+                None => self.wait(failure, &mut retries, &events).await.map_err(|error| error.with_usage(spent))?,
             }
         }
     }
 
-    async fn attempt(&self, body: &Value, events: &Sender<Event>, has_spoken: &mut bool) -> Result<Reply, Failure> {
-        let mut response = self.transport.send(self.wire().chat_path(), Some(body)).await?;
-        let (mut frames, mut reply) = (Frames::default(), PartialReply::default());
+    /// Adds the models that the server has to an error about one that it lacks, the most alike first.
+    fn with_offer(&self, error: Error, cancel: &AtomicBool) -> Error {
+        let mut models = self.models(cancel).unwrap_or_default();
+        if models.is_empty() {
+            return error;
+        }
+        let likeness = |model: &String| strsim::jaro_winkler(model, &self.settings().model);
+        models.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+        let more = models.len().checked_sub(MODELS_NAMED + 1).map(|more| format!(" and {} more", more + 1));
+        let names: Vec<_> = models.iter().take(MODELS_NAMED).map(|name| shorten(name, 100)).collect();
+        let hint = format!(
+            "{}; on offer: {}{}",
+            error.hint().unwrap_or("choose another model"),
+            names.join(", "),
+            more.unwrap_or_default()
+        );
+        error.with_hint(hint)
+    }
+
+    async fn attempt(
+        &self,
+        wire: Wire,
+        body: &Value,
+        events: &Sender<Event>,
+        reply: &mut PartialReply,
+    ) -> Result<(), Failure> {
+        let (mut response, mut frames) = (self.transport.send(wire.chat_path(), Some(body)).await?, Frames::default());
         let (mut size, mut is_open) = (0, true);
         while is_open && !reply.is_closed {
             let chunk = response.chunk().await?;
@@ -120,7 +151,7 @@ impl Client {
                 if reply.is_closed {
                     break;
                 }
-                reply.read(self.wire(), frame)?;
+                reply.read(wire, frame)?;
                 for event in reply.events.drain(..) {
                     if let Event::Text(piece) | Event::Reasoning(piece) = &event {
                         size += piece.len();
@@ -128,7 +159,6 @@ impl Client {
                     if size > TEXT_LIMIT {
                         return Err(transport::too_large(TEXT_LIMIT).into());
                     }
-                    *has_spoken = true;
                     // The receiver outlives the call.
                     let _ = events.send(event);
                 }
@@ -141,7 +171,7 @@ impl Client {
                 }
             }
         }
-        Ok(reply.finish(self.wire())?)
+        Ok(())
     }
 
     /// Waits for the next attempt, or gives up.
@@ -154,7 +184,8 @@ impl Client {
                 return Err(error.with_hint(format!("the server asks for a wait of {} s", delay.as_secs())));
             }
             Retry::After(delay) => delay,
-            Retry::Soon => {
+            Retry::IfItHasAnswered if !self.lessons().has_answered => return Err(error),
+            Retry::Soon | Retry::IfItHasAnswered => {
                 // Jitter keeps a crew of agents from coming back in step.
                 let jitter = 1.0 - f64::from(uuid::Uuid::new_v4().as_bytes()[0]) / 1024.0;
                 FIRST_DELAY.saturating_mul(2_u32.saturating_pow(*retries)).min(LONGEST_DELAY).mul_f64(jitter)
@@ -167,22 +198,6 @@ impl Client {
     }
 }
 
-/// Changes one field that `complaint` names. Each can change only once or twice, so amending ends.
-fn amend(body: &mut Value, complaint: &str, wire: Wire, renamed: &mut bool) -> bool {
-    DISPENSABLE.iter().filter(|(word, ..)| complaint.contains(word)).any(|&(_, parent, key)| {
-        let Some(fields) = body.pointer_mut(parent).and_then(Value::as_object_mut) else { return false };
-        if wire == Wire::Anthropic && key == "max_tokens" {
-            let is_high = fields.get(key).and_then(Value::as_u64) > Some(MODEST_MAX_TOKENS);
-            return is_high && fields.insert(key.to_owned(), MODEST_MAX_TOKENS.into()).is_some();
-        }
-        let Some(value) = fields.remove(key) else { return false };
-        if key.starts_with("max_") && !std::mem::replace(renamed, true) {
-            fields.insert(if key == "max_tokens" { "max_completion_tokens" } else { "max_tokens" }.to_owned(), value);
-        }
-        true
-    })
-}
-
 impl Provider for Client {
     fn name(&self) -> &str {
         &self.settings().preset.name
@@ -193,8 +208,10 @@ impl Provider for Client {
     }
 
     fn complete(&self, request: &Request, cancel: &AtomicBool, on_event: &mut OnEvent<'_>) -> Result<Reply, Error> {
-        let body = self.wire().encode(request, self.settings());
-        self.transport.run(cancel, on_event, async |events| self.converse(body, events).await)
+        match self.transport.run(cancel, on_event, async |events| self.converse(request, events).await) {
+            Err(error) if error.kind() == ErrorKind::UnknownModel => Err(self.with_offer(error, cancel)),
+            outcome => outcome,
+        }
     }
 
     fn embed(&self, texts: &[String], cancel: &AtomicBool) -> Result<Vec<Vec<f32>>, Error> {

@@ -13,7 +13,11 @@ const OLLAMA_PORT: u16 = 11434;
 
 /// Where an API lives. It displays without the password and the query, which may be secret.
 #[derive(Clone)]
-pub(crate) struct Endpoint(Url);
+pub(crate) struct Endpoint {
+    url: Url,
+    /// The format that the URL asks for by ending in its operation.
+    named_wire: Option<Wire>,
+}
 
 impl Endpoint {
     pub(super) fn parse(text: &str, preset: &Preset) -> Result<Self, Error> {
@@ -35,42 +39,53 @@ impl Endpoint {
         if address(&url).is_some_and(|address| address.is_unspecified()) {
             url.set_host(Some("127.0.0.1")).map_err(|error| invalid(&error))?;
         }
-        let path = base_path(url.path(), preset);
+        let is_named = |wire: &Wire| url.path().trim_end_matches('/').ends_with(wire.chat_path());
+        let named_wire =
+            [Wire::OpenAi, Wire::Responses].into_iter().find(is_named).filter(|_| preset.wire == Wire::OpenAi);
+        let path = base_path(url.path(), named_wire.unwrap_or(preset.wire), preset);
         url.set_path(&path);
-        Ok(Self(url))
+        Ok(Self { url, named_wire })
+    }
+
+    pub(super) fn wire(&self, preset: &Preset) -> Wire {
+        self.named_wire.or(preset.own_wire.filter(|_| self.is_vendors(preset))).unwrap_or(preset.wire)
     }
 
     /// The URL of one operation, such as `/embeddings`.
     pub(super) fn join(&self, operation: &str) -> Url {
-        let mut url = self.0.clone();
-        url.set_path(&format!("{}{operation}", self.0.path().trim_end_matches('/')));
+        let mut url = self.url.clone();
+        url.set_path(&format!("{}{operation}", self.url.path().trim_end_matches('/')));
         url
     }
 
     pub(crate) fn is_loopback(&self) -> bool {
         let is_named_so = |host: &str| host == "localhost" || host.ends_with(".localhost");
-        address(&self.0).is_some_and(|address| address.is_loopback()) || self.0.host_str().is_some_and(is_named_so)
+        address(&self.url).is_some_and(|address| address.is_loopback()) || self.url.host_str().is_some_and(is_named_so)
     }
 
     pub(crate) fn is_encrypted(&self) -> bool {
-        self.0.scheme() == "https"
+        self.url.scheme() == "https"
     }
 
     /// Whether this is the vendor's own service, in any of its regions.
     pub(super) fn is_vendors(&self, preset: &Preset) -> bool {
         let usual = Url::parse(&preset.base_url).ok();
-        usual.as_ref().and_then(Url::host_str).zip(self.0.host_str()).is_some_and(|(usual, host)| host.ends_with(usual))
+        usual
+            .as_ref()
+            .and_then(Url::host_str)
+            .zip(self.url.host_str())
+            .is_some_and(|(usual, host)| host.replace(".us.rep.", ".").replace(".eu.rep.", ".").ends_with(usual))
     }
 
     /// The parts that must stay out of messages.
     pub(super) fn secrets(&self) -> impl Iterator<Item = &str> {
-        self.0.password().into_iter().chain(self.0.query())
+        self.url.password().into_iter().chain(self.url.query())
     }
 }
 
 impl fmt::Display for Endpoint {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}{}", self.0.origin().ascii_serialization(), self.0.path().trim_end_matches('/'))
+        write!(formatter, "{}{}", self.url.origin().ascii_serialization(), self.url.path().trim_end_matches('/'))
     }
 }
 
@@ -86,7 +101,8 @@ fn with_scheme(text: &str, wire: Wire) -> String {
         other => other.to_owned(),
     };
     let port = authority.rsplit_once(':').map(|(_, port)| port).filter(|port| !port.contains([']', '@']));
-    let is_local = Url::parse(&format!("http://{authority}")).is_ok_and(|url| Endpoint(url).is_loopback());
+    let is_local =
+        Url::parse(&format!("http://{authority}")).is_ok_and(|url| Endpoint { url, named_wire: None }.is_loopback());
     match port {
         Some("443") => format!("https://{authority}{path}"),
         None if wire == Wire::Ollama => format!("http://{authority}:{OLLAMA_PORT}{path}"),
@@ -95,7 +111,7 @@ fn with_scheme(text: &str, wire: Wire) -> String {
     }
 }
 
-fn base_path(given: &str, preset: &Preset) -> String {
+fn base_path(given: &str, wire: Wire, preset: &Preset) -> String {
     let given = given.trim_end_matches('/');
     if given.is_empty() {
         let usual = Url::parse(&preset.base_url).ok().filter(|_| !preset.base_url.contains('{'));
@@ -103,7 +119,7 @@ fn base_path(given: &str, preset: &Preset) -> String {
     }
     // People paste the URL of the chat operation, and give Ollama the URL of its compatible API.
     let extras: &[&str] = if preset.wire == Wire::Ollama { &["/api", "/v1"] } else { &[] };
-    let mut endings = std::iter::once(preset.wire.chat_path()).chain(extras.iter().copied());
+    let mut endings = std::iter::once(wire.chat_path()).chain(extras.iter().copied());
     endings.find_map(|ending| given.strip_suffix(ending)).unwrap_or(given).to_owned()
 }
 
@@ -113,7 +129,8 @@ mod tests {
 
     fn chat_url(provider: &str, text: &str) -> Result<String, Error> {
         let preset = Preset::named(provider).unwrap();
-        Ok(Endpoint::parse(text, preset)?.join(preset.wire.chat_path()).to_string())
+        let endpoint = Endpoint::parse(text, preset)?;
+        Ok(endpoint.join(endpoint.wire(preset).chat_path()).to_string())
     }
 
     #[test]
@@ -133,6 +150,9 @@ mod tests {
             ("openai", "llm.example:443/x", "https://llm.example/x/chat/completions"),
             ("openai", "https://llm.example/x/?api-version=1", "https://llm.example/x/chat/completions?api-version=1"),
             ("openai", "https://llm.example/v1/chat/completions", "https://llm.example/v1/chat/completions"),
+            ("openai", "https://api.openai.com/v1", "https://api.openai.com/v1/responses"),
+            ("openai", "api.openai.com/v1/chat/completions", "https://api.openai.com/v1/chat/completions"),
+            ("lmstudio", "localhost:1/v1/responses/", "http://localhost:1/v1/responses"),
             ("gemini", "https://llm.example", "https://llm.example/v1beta/openai/chat/completions"),
             ("anthropic", "https://llm.example", "https://llm.example/v1/messages"),
         ] {

@@ -19,9 +19,23 @@ const CONTEXT_FULL: &[&str] = &[
     "prompt is too long",
     "input token count",
     "reduce the length",
+    // More than a minute's allowance of tokens, so waiting does not help.
+    "request too large",
 ];
 const BAD_KEY: &[&str] = &["api key not valid", "api_key_invalid", "valid api key"];
-const NO_MODEL: &[&str] = &["not found", "not_found", "does not exist", "not a valid model", "decommissioned"];
+const NO_MODEL: &[&str] = &[
+    "not found",
+    "not_found",
+    "does not exist",
+    "not a valid model",
+    "decommissioned",
+    "no longer available",
+    "has been deprecated",
+];
+/// Groq's code, whose message says what the model must change.
+const CALL_REFUSED: &str = "tool_use_failed";
+/// Ollama's words and llama.cpp's, for a slip that another try seldom repeats.
+const CALL_UNREADABLE: &[&str] = &["error parsing tool call", "failed to parse tool call"];
 const OVERLOADED: &[&str] = &["overloaded", "rate_limit", "rate limit"];
 
 /// One attempt that failed.
@@ -35,6 +49,8 @@ pub(super) struct Failure {
 pub(super) enum Retry {
     Never,
     Soon,
+    /// The server cannot be reached or is silent, which passes only if it was there before.
+    IfItHasAnswered,
     After(Duration),
     /// The server objects to the request, in these lower-case words. Another form of it may pass.
     Amended(String),
@@ -52,15 +68,27 @@ pub(super) fn cut_off() -> Error {
 }
 
 /// An error that arrives after HTTP 200.
-pub(super) fn in_stream(value: &Value) -> Option<Error> {
-    let error = Some(&envelope(value)["error"]).filter(|error| error.is_object() || error.is_string())?;
+pub(super) fn in_stream(value: &Value) -> Option<Failure> {
+    let value = if value["type"] == "response.failed" { &value["response"] } else { envelope(value) };
+    let is_error = |error: &&Value| error.is_object() || error.is_string();
+    let error = Some(&value["error"]).filter(is_error).or((value["type"] == "error").then_some(value))?;
     let words = error.to_string().to_lowercase();
-    let kind = match () {
-        () if mentions(&words, CONTEXT_FULL) => ErrorKind::ContextFull,
-        () if mentions(&words, OVERLOADED) => ErrorKind::Busy,
-        () => ErrorKind::Server,
+    let (kind, retry) = match () {
+        () if mentions(&words, CONTEXT_FULL) => (ErrorKind::ContextFull, Retry::Never),
+        () if words.contains(CALL_REFUSED) => (ErrorKind::MalformedCall, Retry::Never),
+        () if mentions(&words, CALL_UNREADABLE) => (ErrorKind::MalformedCall, Retry::Soon),
+        () if words.contains("insufficient_quota") => (ErrorKind::Credentials, Retry::Never),
+        () if mentions(&words, OVERLOADED) => (ErrorKind::Busy, Retry::Soon),
+        () if words.contains("invalid_") => (ErrorKind::Server, Retry::Amended(words.clone())),
+        () => (ErrorKind::Server, Retry::Soon),
     };
-    Some(Error::new(kind, format!("the server reported an error: {}", message(value).unwrap_or(&words))))
+    let cause = format!("the server reported an error: {}{}", message(value).unwrap_or(&words), failed_call(value));
+    Some(Failure { error: Error::new(kind, cause), retry })
+}
+
+/// What Groq quotes of a call that it could not read.
+fn failed_call(value: &Value) -> String {
+    value["error"]["failed_generation"].as_str().map(|call| format!(" The call was: {call}")).unwrap_or_default()
 }
 
 pub(super) fn of_status(
@@ -75,17 +103,22 @@ pub(super) fn of_status(
     let said = message(&value).or(plain).or(status.canonical_reason()).unwrap_or("no reason given");
     let words = body.to_lowercase();
     let (kind, hint) = diagnose(status.as_u16(), &words, model, settings);
-    let error = Error::new(kind, format!("HTTP {}: {said}", status.as_u16()));
+    let error = Error::new(kind, format!("HTTP {}: {said}{}", status.as_u16(), failed_call(&value)));
     let passes = match (header(headers, "x-should-retry"), status.as_u16()) {
         (Some(advice @ ("true" | "false")), _) => advice == "true",
         _ if kind == ErrorKind::ContextFull || words.contains("insufficient_quota") => false,
-        // Ollama's 500 means a model that cannot be loaded.
+        _ if kind == ErrorKind::MalformedCall => !words.contains(CALL_REFUSED),
+        // Ollama's other 500s mean a model that cannot be loaded.
         (_, code) if settings.preset.wire == Wire::Ollama => matches!(code, 429 | 502..=504),
         (_, code) => matches!(code, 408 | 409 | 429 | 500..),
     };
     let retry = match () {
         () if passes => delay(headers, &value).map_or(Retry::Soon, Retry::After),
-        () if matches!(status.as_u16(), 400 | 422) && kind != ErrorKind::ContextFull => Retry::Amended(words),
+        () if matches!(status.as_u16(), 400 | 422)
+            && !matches!(kind, ErrorKind::ContextFull | ErrorKind::MalformedCall) =>
+        {
+            Retry::Amended(words)
+        }
         () => Retry::Never,
     };
     Failure { error: hint.into_iter().fold(error, Error::with_hint), retry }
@@ -94,6 +127,10 @@ pub(super) fn of_status(
 fn diagnose(status: u16, words: &str, model: &str, settings: &Settings) -> (ErrorKind, Option<String>) {
     let preset = settings.preset;
     let (kind, hint) = match status {
+        // These quote the model, which may have written any of the words below.
+        _ if words.contains(CALL_REFUSED) || mentions(words, CALL_UNREADABLE) => {
+            return (ErrorKind::MalformedCall, None);
+        }
         _ if matches!(status, 401 | 403) || mentions(words, BAD_KEY) => (ErrorKind::Credentials, preset.key_advice()),
         300..400 => (ErrorKind::Settings, "redirects are not followed; give the final address as the base URL".into()),
         400 | 404 if words.contains("model") && mentions(words, NO_MODEL) => match preset.wire {
@@ -104,7 +141,7 @@ fn diagnose(status: u16, words: &str, model: &str, settings: &Settings) -> (Erro
         _ if status == 402 || words.contains("insufficient_quota") => {
             (ErrorKind::Credentials, format!("the account at {} is out of credit", preset.name))
         }
-        429 | 503 | 529 => (ErrorKind::Busy, "try again later".into()),
+        429 | 503 | 529 if !words.contains("request too large") => (ErrorKind::Busy, "try again later".into()),
         _ if status == 413 || mentions(words, CONTEXT_FULL) => {
             (ErrorKind::ContextFull, "shorten the request, or choose a model with a larger window".into())
         }

@@ -1,4 +1,4 @@
-//! Real models over HTTP: the OpenAI-compatible, Ollama and Anthropic wire formats.
+//! Real models over HTTP: OpenAI's two wire formats, Ollama's and Anthropic's.
 //!
 //! ```no_run
 //! use std::sync::atomic::AtomicBool;
@@ -21,9 +21,11 @@ mod endpoint;
 mod failure;
 mod frames;
 pub(crate) mod http;
+mod lessons;
 mod ollama;
 mod openai;
 mod preset;
+mod responses;
 pub(crate) mod runtime;
 mod settings;
 mod transport;
@@ -33,5 +35,3 @@ pub use client::Client;
 #[cfg(feature = "cli")]
 pub(crate) use preset::Preset;
 pub use settings::Settings;
-#[cfg(feature = "cli")]
-pub(crate) use wire::Wire;

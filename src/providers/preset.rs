@@ -1,6 +1,7 @@
 //! What differs between vendors that share a wire format.
 
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use serde::Deserialize;
 
@@ -11,6 +12,8 @@ use super::wire::Wire;
 pub(crate) struct Preset {
     pub(crate) name: String,
     pub(crate) wire: Wire,
+    /// What the vendor's own service is spoken to in, if that is another.
+    pub(super) own_wire: Option<Wire>,
     pub(crate) base_url: String,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the programs read the environment"))]
     pub(crate) url_variables: Vec<String>,
@@ -40,6 +43,16 @@ impl Preset {
     /// "openai, ollama, …".
     pub(crate) fn names() -> String {
         Self::all().iter().map(|preset| preset.name.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether its usual server is on the user's own machine.
+    pub(crate) fn is_local(&self) -> bool {
+        self.key_source.is_none()
+    }
+
+    /// How long a server may stay silent. A local one first loads the model and reads the prompt, often on a CPU.
+    pub(super) fn patience(&self) -> Duration {
+        Duration::from_secs(if self.is_local() { 300 } else { 120 })
     }
 
     /// How to supply a key.

@@ -23,7 +23,8 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The defaults of `openai`, `ollama`, `anthropic`, `gemini`, `vertex`, `groq` or `openrouter`.
+    /// The defaults of `openai`, `ollama`, `anthropic`, `gemini`, `vertex`, `groq`, `openrouter`,
+    /// `llama.cpp` or `lmstudio`.
     ///
     /// For any other OpenAI-compatible server, take `openai` and set its base URL.
     pub fn new(provider: &str) -> Result<Self, Error> {
@@ -40,12 +41,14 @@ impl Settings {
             temperature: None,
             effort: None,
             proxy: None,
-            timeout: preset.wire.patience(),
+            timeout: preset.patience(),
             retries: 3,
         })
     }
 
     /// Uses another server: a URL, `host:port` or a host. A URL without a path gets the vendor's usual one.
+    ///
+    /// One that ends in `/responses` is spoken to in OpenAI's Responses format.
     pub fn with_base_url(self, url: impl Into<String>) -> Self {
         Self { base_url: Some(url.into()), ..self }
     }

@@ -128,7 +128,7 @@ impl Transport {
                 .into();
         };
         // Whoever waits at a prompt is better served by the offline planner than by more waiting.
-        Failure { error, retry: Retry::Never }
+        Failure { error, retry: Retry::IfItHasAnswered }
     }
 }
 
@@ -164,7 +164,7 @@ impl Body<'_> {
         }
         let malformed = |error| Error::new(ErrorKind::Protocol, format!("the answer is not JSON: {error}"));
         let value = serde_json::from_slice(&bytes).map_err(malformed)?;
-        failure::in_stream(&value).map_or(Ok(value), |error| Err(error.into()))
+        failure::in_stream(&value).map_or(Ok(value), Err)
     }
 }
 
@@ -179,7 +179,7 @@ fn headers(settings: &Settings) -> Result<HeaderMap, Error> {
             headers.insert("anthropic-version", HeaderValue::from_static(anthropic::VERSION));
             (HeaderName::from_static("x-api-key"), "")
         }
-        Wire::OpenAi | Wire::Ollama => (AUTHORIZATION, "Bearer "),
+        Wire::OpenAi | Wire::Responses | Wire::Ollama => (AUTHORIZATION, "Bearer "),
     };
     if let Some(key) = &settings.key {
         let value = HeaderValue::from_str(&format!("{prefix}{key}")).ok().filter(|_| key.is_ascii());

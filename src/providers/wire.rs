@@ -1,13 +1,14 @@
-//! What the three wire formats have in common.
+//! What the wire formats have in common.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::failure::{self, Failure, Retry};
 use super::frames::Frame;
-use super::{Settings, anthropic, failure, ollama, openai};
+use super::lessons::Lessons;
+use super::{Settings, anthropic, ollama, openai, responses};
 use crate::model::{Error, ErrorKind, Event, Message, Reply, Request, Tool, ToolCall, Usage};
 
 pub(super) const CALL_LIMIT: usize = 1000;
@@ -16,6 +17,7 @@ pub(super) const CALL_LIMIT: usize = 1000;
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Wire {
     OpenAi,
+    Responses,
     Ollama,
     Anthropic,
 }
@@ -24,21 +26,18 @@ impl Wire {
     pub(super) fn chat_path(self) -> &'static str {
         match self {
             Self::OpenAi => "/chat/completions",
+            Self::Responses => "/responses",
             Self::Ollama => "/api/chat",
             Self::Anthropic => "/messages",
         }
     }
 
-    /// How long a server may stay silent. Ollama first loads the model and reads the prompt, often on a CPU.
-    pub(super) fn patience(self) -> Duration {
-        Duration::from_secs(if self == Self::Ollama { 300 } else { 120 })
-    }
-
-    pub(super) fn encode(self, request: &Request, settings: &Settings) -> Value {
+    pub(super) fn encode(self, request: &Request, settings: &Settings, lessons: &mut Lessons) -> Value {
         let mut body = match self {
-            Self::OpenAi => openai::encode(request, settings),
-            Self::Ollama => ollama::encode(request, settings),
-            Self::Anthropic => anthropic::encode(request, settings),
+            Self::OpenAi => openai::encode(request, settings, lessons),
+            Self::Responses => responses::encode(request, settings, lessons),
+            Self::Ollama => ollama::encode(request, settings, lessons),
+            Self::Anthropic => anthropic::encode(request, settings, lessons),
         };
         body["model"] = settings.model_id().into();
         body["stream"] = true.into();
@@ -51,6 +50,11 @@ pub(super) fn set(object: &mut Value, key: &str, value: Option<impl Into<Value>>
     if let Some(value) = value.map(Into::into).filter(|value| *value != json!([]) && *value != json!({})) {
         object[key] = value;
     }
+}
+
+/// Asks Anthropic to cache the prompt, unless it will not be sent again: writing to the cache costs extra.
+pub(super) fn cache_control(request: &Request) -> Option<Value> {
+    (!request.tools().is_empty() || request.messages().len() > 1).then(|| json!({"type": "ephemeral"}))
 }
 
 /// A tool as OpenAI and Ollama declare it.
@@ -69,6 +73,9 @@ pub(super) fn arguments(call: &ToolCall) -> Value {
 pub(super) enum End {
     Complete,
     Length,
+    /// The reply filled what the prompt had left of the model's window.
+    WindowFull,
+    MalformedCall,
     Refusal,
     Failure,
 }
@@ -94,28 +101,28 @@ pub(super) struct PartialReply {
     pub(super) reasoning: BTreeMap<u64, Value>,
     /// About the bytes that the calls and that reasoning take.
     pub(super) kept: usize,
-    pub(super) input_tokens: u64,
-    pub(super) output_tokens: u64,
+    /// Reasoning as plain text that must be sent back, and the field that it came in.
+    thought: Option<(&'static str, String)>,
+    pub(super) phase: Option<String>,
+    pub(super) usage: Usage,
     pub(super) end: Option<End>,
     /// Nothing follows, whether or not the server hangs up.
     pub(super) is_closed: bool,
 }
 
 impl PartialReply {
-    pub(super) fn read(&mut self, wire: Wire, frame: Frame) -> Result<(), Error> {
+    pub(super) fn read(&mut self, wire: Wire, frame: Frame) -> Result<(), Failure> {
         let Frame::Json(value) = frame else {
             self.close();
             return Ok(());
         };
-        if let Some(error) = failure::in_stream(&value) {
-            return Err(error);
-        }
         match wire {
             Wire::OpenAi => openai::decode(&value, self),
+            Wire::Responses => responses::decode(&value, self),
             Wire::Ollama => ollama::decode(&value, self),
             Wire::Anthropic => anthropic::decode(&value, self),
         }
-        Ok(())
+        failure::in_stream(&value).map_or(Ok(()), Err)
     }
 
     pub(super) fn close(&mut self) {
@@ -144,22 +151,48 @@ impl PartialReply {
             .extend(piece.as_str().filter(|piece| !piece.is_empty()).map(|piece| Event::Reasoning(piece.into())));
     }
 
-    pub(super) fn finish(self, wire: Wire) -> Result<Reply, Error> {
+    /// Like [`think`](Self::think), for a server that wants it back in the same `field`.
+    pub(super) fn think_in(&mut self, field: &'static str, piece: &Value) {
+        self.think(piece);
+        if let Some(piece) = piece.as_str() {
+            self.thought.get_or_insert((field, String::new())).1.push_str(piece);
+        }
+    }
+
+    pub(super) fn has_text(&self) -> bool {
+        !self.text.is_empty()
+    }
+
+    pub(super) fn finish(self, wire: Wire) -> Result<Reply, Failure> {
+        let passing = |kind, cause| Failure { error: Error::new(kind, cause), retry: Retry::Soon };
         match self.end.ok_or_else(failure::cut_off)? {
             End::Complete if self.refusal.is_empty() => {}
             End::Complete | End::Refusal => {
                 let cause = format!("the model declined to answer: {}", self.refusal);
-                return Err(Error::new(ErrorKind::Refused, cause.trim_end_matches([':', ' '])));
+                return Err(Error::new(ErrorKind::Refused, cause.trim_end_matches([':', ' '])).into());
             }
-            End::Length => return Err(Error::new(ErrorKind::Truncated, "the reply ended on its length limit")),
-            End::Failure => return Err(Error::new(ErrorKind::Server, "the server gave up in the middle of the reply")),
+            End::Length => return Err(Error::new(ErrorKind::Truncated, "the reply ended on its length limit").into()),
+            End::WindowFull => {
+                return Err(Error::new(ErrorKind::ContextFull, "the reply filled the model's window").into());
+            }
+            End::MalformedCall => {
+                return Err(passing(ErrorKind::MalformedCall, "the model wrote a malformed tool call"));
+            }
+            End::Failure => return Err(passing(ErrorKind::Server, "the server gave up in the middle of the reply")),
         }
         let mut message = Message::assistant(self.text, self.calls.into_iter().map(PartialCall::finish).collect());
         if !self.reasoning.is_empty() {
-            let key = if wire == Wire::Anthropic { anthropic::THINKING } else { openai::REASONING };
+            let key = match wire {
+                Wire::Anthropic => anthropic::THINKING,
+                Wire::Responses => responses::REASONING,
+                Wire::OpenAi | Wire::Ollama => openai::REASONING,
+            };
             message = message.with_vendor_data(key, self.reasoning.into_values().collect());
         }
-        Ok(Reply::from_message(message).with_usage(Usage::new(self.input_tokens, self.output_tokens)))
+        for (key, text) in self.thought.into_iter().chain(self.phase.map(|phase| (responses::PHASE, phase))) {
+            message = message.with_vendor_data(key, text.into());
+        }
+        Ok(Reply::from_message(message).with_usage(self.usage))
     }
 }
 

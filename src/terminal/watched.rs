@@ -27,6 +27,7 @@ impl Provider for Watched<'_> {
             match &event {
                 Event::Reasoning(_) => spinner.set_message(format!("{name} is thinking")),
                 Event::Text(_) => spinner.set_message(format!("{name} is answering")),
+                Event::Adjusted(notice) => spinner.suspend(|| self.ui.warn(notice)),
                 Event::Retry { cause, delay } => {
                     spinner.suspend(|| {
                         self.ui.notice(format_args!("{cause}; trying again in {:.1} s", delay.as_secs_f64()))

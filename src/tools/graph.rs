@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::{Failure, Output, Tool};
 use crate::graph::{self, Answer, Graph, NodeKind, Reach, Report};
@@ -119,7 +120,28 @@ fn tool<A: DeserializeOwned + JsonSchema + 'static>(
 fn output<T: Report>(answer: graph::Result<Answer<T>>) -> Result<Output, Failure> {
     let answer = answer.map_err(failure)?;
     let warning = answer.warning().map(|warning| format!("warning: {warning}\n")).unwrap_or_default();
-    Ok(Output { text: answer.text(TEXT_BYTES) + &warning, data: serde_json::to_value(&answer)? })
+    Ok(Output { text: answer.text(TEXT_BYTES) + &warning, data: within_limit(serde_json::to_value(&answer)?) })
+}
+
+/// Some clients give a model the data in place of the text, so it has the same limit.
+fn within_limit(mut data: Value) -> Value {
+    fn cut(value: &mut Value, most: usize) {
+        match value {
+            Value::Array(items) => {
+                items.truncate(most);
+                items.iter_mut().for_each(|item| cut(item, most));
+            }
+            Value::Object(fields) => fields.values_mut().for_each(|field| cut(field, most)),
+            _ => {}
+        }
+    }
+    let mut most = 2 * MANY;
+    while most > 0 && data.to_string().len() > TEXT_BYTES {
+        most = most * 3 / 4;
+        cut(&mut data, most);
+        data["truncated"] = true.into();
+    }
+    data
 }
 
 fn failure(error: graph::Error) -> Failure {

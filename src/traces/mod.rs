@@ -2,16 +2,18 @@
 
 mod otlp;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
 use prost::Message;
-use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER};
 
 use crate::providers::http;
 use crate::providers::runtime::Runtime;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
+/// Before each further try, unless the server asks for another wait.
+const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_millis(750)];
 
 /// A span's place in a trace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,14 +63,28 @@ impl Id {
 impl Exporter {
     pub(crate) fn send(&self, spans: &[Span]) -> Result<(), String> {
         let body = otlp::request(&self.resource, spans).encode_to_vec();
-        let client = http::client_for(&self.url).timeout(TIME_LIMIT);
-        let answer = Runtime::new().map_err(|error| error.to_string())?.block_on(async {
-            let request = client.build()?.post(self.url.clone()).headers(self.headers.clone());
-            request.header(CONTENT_TYPE, HeaderValue::from_static("application/x-protobuf")).body(body).send().await
-        });
-        match answer.map_err(|error| http::root(&error))?.status() {
-            status if status.is_success() => Ok(()),
-            status => Err(format!("the server answered {status}")),
-        }
+        let client = http::client_for(&self.url).build().map_err(|error| http::root(&error))?;
+        let request = || {
+            let request = client.post(self.url.clone()).headers(self.headers.clone());
+            request.header(CONTENT_TYPE, HeaderValue::from_static("application/x-protobuf")).body(body.clone())
+        };
+        Runtime::new().map_err(|error| error.to_string())?.block_on(async {
+            let (deadline, mut pauses) = (Instant::now() + TIME_LIMIT, PAUSES.into_iter());
+            let left = || deadline.saturating_duration_since(Instant::now());
+            loop {
+                let answer = request().timeout(left()).send().await.map_err(|error| http::root(&error))?;
+                let asked =
+                    answer.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.trim().parse().ok());
+                let pause =
+                    pauses.next().map(|usual| asked.map_or(usual, Duration::from_secs)).filter(|it| *it < left());
+                match (answer.status(), pause) {
+                    (status, _) if status.is_success() => return Ok(()),
+                    (status, Some(pause)) if matches!(status.as_u16(), 429 | 502..=504) => {
+                        tokio::time::sleep(pause).await
+                    }
+                    (status, _) => return Err(format!("the server answered {status}")),
+                }
+            }
+        })
     }
 }

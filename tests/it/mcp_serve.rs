@@ -94,3 +94,14 @@ fn graph_tools_answer_or_say_what_to_do() {
         );
     }
 }
+
+#[test]
+fn a_graph_answer_is_as_small_in_data_as_in_text() {
+    let world = World::new();
+    let callers: String = (0..900).map(|number| format!("def caller_{number}():\n    load()\n")).collect();
+    world.write("a.py", format!("def load():\n    pass\n{callers}"));
+    world.zyra(&["graph", "learn"]).success();
+    let result = converse(&world, &[], &[call("graph_refs", json!({"symbol": "load", "limit": 900}))]).remove(0);
+    let data = &result["structuredContent"];
+    assert!(data["truncated"] == true && (8_000..=24_000).contains(&data.to_string().len()), "{data}");
+}

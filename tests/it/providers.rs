@@ -62,7 +62,7 @@ fn openai_gets_its_own_shapes() {
     let expected = json!({
         "model": "m", "stream": true, "stream_options": {"include_usage": true},
         "max_completion_tokens": 9, "reasoning_effort": "low",
-        "response_format": {"type": "json_schema", "json_schema": {"name": "reply", "schema": {"type": "object"}}},
+        "response_format": {"type": "json_schema", "json_schema": {"name": "reply", "schema": {"type": "object"}, "strict": true}},
         "tools": [{"type": "function", "function": {"name": "ls", "description": "List", "parameters": {"type": "object"}}}],
         "messages": [
             {"role": "system", "content": "Be brief"},
@@ -151,7 +151,7 @@ fn signed_reasoning_is_sent_back() {
         json!({"type": "content_block_delta", "index": 0, "delta": {"type": "signature_delta", "signature": "sig"}}),
         json!({"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": {"output_tokens": 2}}),
     ])).unwrap();
-    assert_eq!((reply.text(), reply.usage()), ("", Usage::new(7, 2)));
+    assert_eq!((reply.text(), reply.usage()), ("", Usage::new(7, 2).with_cache(4, 0)));
     let body = sent("anthropic", &Request::new(vec![reply.into_message()])).body;
     assert_eq!(body["messages"][0]["content"], json!([{"type": "thinking", "thinking": "hm", "signature": "sig"}]));
 }
@@ -197,8 +197,9 @@ fn retries_honour_the_servers_delay_and_are_bounded() {
     let retry = Event::Retry { cause: "HTTP 429: slow down".into(), delay: Duration::from_millis(7) };
     assert_eq!(events, [retry, Event::Text("ok".into())]);
 
-    let spoke = Answer::events(&[delta(json!({"content": "a"}))]);
-    for (answer, attempts) in [(busy, 4), (Answer::new(429, "").header("retry-after", 3600), 1), (spoke, 1)] {
+    for (answer, attempts) in
+        [(busy, 4), (Answer::new(429, "").header("retry-after", 3600), 1), (Answer::new(400, ""), 1)]
+    {
         let server = Server::script(vec![answer]);
         ask(settings("openai", &server), &hello()).unwrap_err();
         assert_eq!(server.received().len(), attempts);
@@ -263,4 +264,196 @@ fn embeddings_come_back_in_order_across_batches() {
     let texts: Vec<_> = (0..100).map(|length| "x".repeat(length)).collect();
     let vectors = settings("openai", &server).build().unwrap().embed(&texts, &AtomicBool::new(false)).unwrap();
     assert_eq!(vectors, (0..100_u8).map(|length| vec![f32::from(length)]).collect::<Vec<_>>());
+}
+
+fn converse(client: &impl Provider, request: &Request) -> (Result<Reply, Error>, Vec<Event>) {
+    let mut events = Vec::new();
+    (client.complete(request, &AtomicBool::new(false), &mut |event| events.push(event)), events)
+}
+
+fn refusal(message: &str) -> Answer {
+    Answer::new(400, json!({"error": {"type": "invalid_request_error", "message": message}}))
+}
+
+#[test]
+fn a_server_that_points_to_responses_is_spoken_to_there_from_then_on() {
+    let thought = json!({"type": "reasoning", "summary": [], "encrypted_content": "sealed", "id": "rs"});
+    let call = json!({"type": "function_call", "call_id": "c", "name": "ls", "arguments": "{}"});
+    let usage = json!({"input_tokens": 9, "output_tokens": 2, "input_tokens_details": {"cached_tokens": 5}});
+    let done = |item: &Value| json!({"type": "response.output_item.done", "item": item});
+    let stream = Answer::events(&[
+        done(&thought),
+        json!({"type": "response.output_text.delta", "delta": "Looking."}),
+        done(&json!({"type": "message", "content": [{"type": "output_text", "text": "Looking."}]})),
+        done(&call),
+        json!({"type": "response.completed", "response": {"status": "completed", "output": [thought, call], "usage": usage}}),
+    ]);
+    let server = Server::script(vec![refusal("Function tools with reasoning_effort: use /v1/responses"), stream]);
+    let (client, mut request) = (settings("openai", &server).build().unwrap(), with_tools());
+    let reply = converse(&client, &request).0.unwrap();
+    assert_eq!((reply.text(), reply.usage()), ("Looking.", Usage::new(9, 2).with_cache(5, 0)));
+    assert_eq!(reply.tool_calls(), [ToolCall::new("c", "ls", json!({}))]);
+    request.push(reply.into_message());
+    converse(&client, &request).0.unwrap();
+
+    let seen = server.received();
+    assert_eq!(
+        seen.iter().map(|it| &*it.target).collect::<Vec<_>>(),
+        ["/v1/chat/completions", "/v1/responses", "/v1/responses"]
+    );
+    let body = &seen[2].body;
+    assert_eq!(
+        [&body["store"], &body["reasoning"]["effort"], &body["tools"][0]["strict"]],
+        [&json!(false), &json!("low"), &json!(false)]
+    );
+    assert_eq!(body["input"][3], json!({"type": "function_call_output", "call_id": "a", "output": "x"}));
+    assert_eq!([&body["input"][5], &body["input"][7]], [&thought, &call]);
+}
+
+#[test]
+fn a_response_that_is_not_whole_is_an_error() {
+    let end = |kind: &str, response: Value| json!({"type": kind, "response": response});
+    for (last, kind) in [
+        (
+            end(
+                "response.incomplete",
+                json!({"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}),
+            ),
+            ErrorKind::Truncated,
+        ),
+        (
+            end("response.failed", json!({"status": "failed", "error": {"code": "context_length_exceeded"}})),
+            ErrorKind::ContextFull,
+        ),
+        (json!({"type": "error", "code": "server_error", "message": "boom"}), ErrorKind::Server),
+        (json!({"type": "response.output_text.delta", "delta": "rm"}), ErrorKind::Connection),
+    ] {
+        let server = Server::script(vec![Answer::events(&[last])]);
+        let settings = settings("openai", &server).with_base_url(format!("{}/v1/responses", server.address));
+        assert_eq!(ask(settings.with_retries(0), &hello()).unwrap_err().kind(), kind);
+    }
+}
+
+#[test]
+fn a_passing_fault_is_retried_even_after_text() {
+    let half = delta(json!({"content": "rm"}));
+    for fault in [
+        Answer::events(std::slice::from_ref(&half)),
+        Answer::events(&[half.clone(), json!({"type": "error", "error": {"type": "api_error"}})]),
+        Answer::events(&[finish("function_call_filter: MALFORMED_FUNCTION_CALL")]),
+        Answer::new(500, json!({"error": "error parsing tool call: raw='{'"})),
+    ] {
+        let server = Server::script(vec![fault, Answer::text("ok")]);
+        assert_eq!(ask(settings("groq", &server), &hello()).unwrap().text(), "ok");
+    }
+}
+
+#[test]
+fn what_the_caller_must_mend_is_not_retried() {
+    let cut = [finish("length"), json!({"choices": [], "usage": {"prompt_tokens": 5, "completion_tokens": 9}})];
+    let full = json!({"type": "message_delta", "delta": {"stop_reason": "model_context_window_exceeded"}});
+    let bad_call =
+        json!({"error": {"code": "tool_use_failed", "message": "no", "failed_generation": "model not found"}});
+    for (provider, answer, kind, output) in [
+        ("openai", Answer::new(429, "Request too large for model m: rate_limit_exceeded"), ErrorKind::ContextFull, 0),
+        ("openai", Answer::new(400, bad_call), ErrorKind::MalformedCall, 0),
+        ("anthropic", Answer::events(&[full]), ErrorKind::ContextFull, 0),
+        ("openai", Answer::events(&cut), ErrorKind::Truncated, 9),
+    ] {
+        let server = Server::script(vec![answer]);
+        let error = ask(settings(provider, &server), &hello()).unwrap_err();
+        assert_eq!((error.kind(), error.usage().output_tokens(), server.received().len()), (kind, output, 1));
+    }
+}
+
+#[test]
+fn plain_reasoning_is_sent_back() {
+    let reply = decode("openai", Answer::events(&[delta(json!({"reasoning_content": "hm"})), finish("stop")])).unwrap();
+    assert_eq!(
+        sent("openai", &Request::new(vec![reply.into_message()])).body["messages"][0]["reasoning_content"],
+        "hm"
+    );
+    let reply = decode("ollama", Answer::new(200, json!({"message": {"thinking": "hm"}, "done": true}))).unwrap();
+    let body = sent("ollama", &Request::new(vec![reply.into_message()])).body;
+    assert_eq!((&body["messages"][0]["thinking"], &body["shift"]), (&json!("hm"), &json!(false)));
+
+    let server = Server::script(vec![
+        refusal("The `reasoning_content` in the thinking mode must be passed back"),
+        Answer::text("ok"),
+    ]);
+    ask(settings("openai", &server), &with_tools()).unwrap();
+    let body = &server.received()[1].body;
+    assert_eq!((&body["messages"][2]["reasoning_content"], &body["reasoning_effort"]), (&json!(""), &json!("low")));
+}
+
+#[test]
+fn thinking_that_is_bound_to_another_prompt_is_dropped_and_newer_thinking_stays() {
+    let server = Server::start(|request| match request.body.to_string().contains("old-signature") {
+        true => refusal("Invalid `signature` in `thinking` block. The block is bound to a different conversation."),
+        false => Answer::new(200, json!({"type": "message", "content": [{"type": "text", "text": "ok"}]})),
+    });
+    let signed = |signature: &str| {
+        let blocks = json!([{"type": "thinking", "thinking": "", "signature": signature}]);
+        Message::assistant("a", vec![]).with_vendor_data("thinking_blocks", blocks)
+    };
+    let (client, mut request) = (settings("anthropic", &server).build().unwrap(), hello());
+    for signature in ["old-signature", "new-signature"] {
+        [signed(signature), Message::user("more")].into_iter().for_each(|message| request.push(message));
+        converse(&client, &request).0.unwrap();
+    }
+    let [.., last] = &server.received()[..] else { panic!() };
+    assert!(server.received().len() == 3 && last.body.to_string().contains("new-signature"));
+    assert_eq!(last.body["cache_control"], json!({"type": "ephemeral"}));
+}
+
+#[test]
+fn a_dropped_setting_is_reported_once() {
+    let server = Server::script(vec![refusal("Unsupported parameter: 'temperature'"), Answer::text("ok")]);
+    let (client, request) = (settings("openai", &server).build().unwrap(), hello().with_temperature(0.2));
+    let notice = Event::Adjusted("the server refuses the temperature, so it is left out".into());
+    assert_eq!(
+        [converse(&client, &request).1.contains(&notice), converse(&client, &request).1.contains(&notice)],
+        [true, false]
+    );
+}
+
+#[test]
+fn ollamas_window_never_shrinks() {
+    let server = Server::script(vec![Answer::new(200, json!({"message": {"content": "ok"}, "done": true}))]);
+    let client = settings("ollama", &server).build().unwrap();
+    [with_tools(), hello()].iter().for_each(|request| drop(converse(&client, request)));
+    assert!(server.received().iter().all(|request| request.body["options"]["num_ctx"] == 32768));
+}
+
+#[test]
+fn a_model_that_is_gone_is_answered_with_those_on_offer() {
+    let server = Server::script(vec![
+        Answer::new(404, json!([{"error": {"message": "This model models/m is no longer available to new users."}}])),
+        Answer::new(200, json!({"data": [{"id": "models/other"}, {"id": "models/m2"}]})),
+    ]);
+    let error = ask(settings("gemini", &server), &hello()).unwrap_err();
+    assert!(error.hint().unwrap().ends_with("on offer: m2, other"), "{error:?}");
+}
+
+#[test]
+fn test_llm_fails_where_an_agent_would() {
+    let server =
+        Server::start(|request| if request.body["tools"].is_null() { Answer::text("OK") } else { refusal("no tools") });
+    let mut world = crate::support::World::new();
+    crate::agent::connect(&mut world, &server);
+    let run = world.zyra(&["wizard", "--test-llm"]);
+    assert!(run.code == 2 && run.stderr.contains("not when it is offered a tool"), "{run}");
+}
+
+#[test]
+fn vertex_finds_the_host_of_each_location() {
+    for (location, host) in [("", "aiplatform"), ("eu", "aiplatform.eu.rep"), ("us-east5", "us-east5-aiplatform")] {
+        let mut world = crate::support::World::new();
+        world.set("ZYRA_LLM_PROVIDER", "vertex").set("VERTEX_PROJECT", "p").set("VERTEX_LOCATION", location);
+        let report = world.zyra(&["doctor"]).stdout;
+        assert!(
+            report.contains(&format!("https://{host}.googleapis.com/")) && report.contains("no key for vertex"),
+            "{report}"
+        );
+    }
 }

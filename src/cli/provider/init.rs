@@ -5,7 +5,7 @@ use super::{Choice, Flags, OFFLINE, check, from};
 use crate::cli::env::Source;
 use crate::cli::{Context, Error, Kind, Result};
 use crate::keys;
-use crate::providers::{Preset, Wire};
+use crate::providers::Preset;
 use crate::sys::files::{self, Access};
 
 const SAVED_KEYS: [&str; 3] = ["provider", "model", "base_url"];
@@ -57,7 +57,7 @@ fn ask_provider(context: &Context) -> Result<String> {
     for (name, number) in names.iter().zip(1..) {
         let note = match Preset::named(name) {
             None => "no model, no key and no network",
-            Some(preset) if preset.key_source.is_none() => "a model on your own machine",
+            Some(preset) if preset.is_local() => "a model on your own machine",
             Some(preset) if preset.name == "openai" => "needs a key; also any compatible server",
             Some(_) => "needs a key",
         };
@@ -80,7 +80,7 @@ fn ask_settings(choice: &mut Choice, preset: &Preset, flags: &Flags, context: &C
         choice.base_url = Some(from(Source::Flag)(&url));
     }
     let mut usual = flags.model.as_deref().or(choice.model_name()).unwrap_or(&preset.model).to_owned();
-    if preset.wire == Wire::Ollama {
+    if preset.is_local() {
         let client = choice.settings(context).ok().and_then(|settings| settings.with_retries(0).build().ok());
         let pulled = client.and_then(|client| client.models(context.interrupt()).ok()).unwrap_or_default();
         if let Some(first) = pulled.first() {

@@ -132,6 +132,10 @@ impl Choice {
         (self.model_name(), self.effort) == (other.model_name(), other.effort)
     }
 
+    pub(super) fn is_local(&self) -> bool {
+        self.preset.is_some_and(Preset::is_local)
+    }
+
     pub(super) fn is_offline(&self) -> bool {
         self.name() == OFFLINE
     }
@@ -242,8 +246,11 @@ fn default_url(preset: &Preset, context: &Context) -> String {
         .then(|| word(&["VERTEX_PROJECT", "GOOGLE_PROJECT_ID", "GOOGLE_CLOUD_PROJECT"]));
     let Some(project) = project.flatten() else { return preset.base_url.clone() };
     let url = preset.base_url.replace("{project}", &project);
-    match word(&["VERTEX_LOCATION", "GOOGLE_CLOUD_REGION"]).as_deref().unwrap_or("us-central1") {
+    match word(&["VERTEX_LOCATION", "GOOGLE_CLOUD_REGION"]).as_deref().unwrap_or("global") {
         "global" => url.replace("{location}", "global"),
+        area @ ("us" | "eu") => {
+            url.replace("{location}", area).replace("aiplatform.", &format!("aiplatform.{area}.rep."))
+        }
         region => url.replace("{location}", region).replace("://", &format!("://{region}-")),
     }
 }

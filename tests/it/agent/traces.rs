@@ -28,3 +28,12 @@ fn an_untrusted_folder_cannot_choose_the_endpoint() {
     auto(&mut world, &[]);
     assert!(server.received()[0].target.ends_with("/v1/traces"));
 }
+
+#[test]
+fn a_busy_collector_is_tried_again_and_a_refusing_one_is_not() {
+    for (status, tries) in [(429, 2), (400, 1)] {
+        let (mut world, server) = (World::new(), Server::script(vec![Answer::new(status, ""), Answer::new(200, "")]));
+        auto(world.set("OTEL_EXPORTER_OTLP_ENDPOINT", format!("http://{}", server.address)), &[]);
+        assert_eq!(server.received().len(), tries);
+    }
+}

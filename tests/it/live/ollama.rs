@@ -1,4 +1,4 @@
-//! All three wire formats, against a real Ollama.
+//! All four wire formats, against a real Ollama.
 
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
@@ -12,6 +12,8 @@ use zyra_wizard::providers::{Client, Settings};
 use crate::support::live;
 
 pub const WIRES: [&str; 3] = ["ollama", "openai", "anthropic"];
+/// No provider has this name: a base URL chooses it.
+const RESPONSES: &str = "responses";
 
 /// A server for one test.
 pub struct Ollama {
@@ -38,7 +40,9 @@ impl Ollama {
     }
 
     fn client(&self, wire: &str, model: &str) -> Client {
-        let settings = Settings::new(wire).unwrap().with_base_url(format!("{}/v1", self.address)).with_model(model);
+        let (provider, path) = if wire == RESPONSES { ("openai", "v1/responses") } else { (wire, "v1") };
+        let settings =
+            Settings::new(provider).unwrap().with_base_url(format!("{}/{path}", self.address)).with_model(model);
         settings.with_embedding_model("minilm").with_temperature(0.0).build().unwrap()
     }
 }
@@ -69,7 +73,7 @@ fn question() -> Request {
 #[ignore = "needs Ollama"]
 fn text_streams_with_usage_and_limits() {
     let server = Ollama::start();
-    for wire in WIRES {
+    for wire in WIRES.into_iter().chain([RESPONSES]) {
         let client = server.client(wire, "smol");
         let mut pieces = Vec::new();
         let mut keep = |event| pieces.extend(if let Event::Text(piece) = event { Some(piece) } else { None });
@@ -106,7 +110,7 @@ fn tool_calls_go_both_ways() {
     }
     request.push(Message::user("Weather in Paris?"));
     let server = Ollama::start();
-    for wire in WIRES {
+    for wire in WIRES.into_iter().chain([RESPONSES]) {
         let (client, mut request) = (server.client(wire, "smol"), request.clone());
         let reply = ask(&client, &request).unwrap();
         let [call] = &reply.tool_calls().to_vec()[..] else { panic!("{wire}: {reply:?}") };
@@ -122,7 +126,7 @@ fn tool_calls_go_both_ways() {
 fn schemas_efforts_and_model_lists_work() {
     let server = Ollama::start();
     let schema = json!({"type": "object", "properties": {"ok": {"enum": ["yes"]}}, "required": ["ok"]});
-    for wire in ["ollama", "openai"] {
+    for wire in ["ollama", "openai", RESPONSES] {
         let client = server.client(wire, "smol");
         // This model cannot reason, so the effort is refused and dropped.
         let request = question().with_schema(schema.clone()).with_effort(zyra_wizard::model::Effort::Low);

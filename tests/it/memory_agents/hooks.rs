@@ -134,3 +134,15 @@ fn a_hook_fails_open() {
     world.set("ZYRA_AGENT_URL", format!("http://{}", silent.address)).set("ZYRA_AGENT_TOKEN", "t");
     says(&world, "start", "", "no answer within 3s");
 }
+
+#[test]
+fn claudes_hook_is_silent_in_a_host_that_has_its_own() {
+    let world = World::new();
+    checkout(&world);
+    memory(&world, &["hooks", "install", "--clients", "claude,cursor"]);
+    let line = line(&world, CLAUDE, "/hooks/SessionStart/0/hooks/0/command");
+    let speaks = |input| !fire(&world, &line, input).0.is_null();
+    assert_eq!(["{}", r#"{"cursor_version": "3"}"#, r#"{"timestamp": 1}"#].map(speaks), [true, false, true]);
+    memory(&world, &["hooks", "install", "--clients", "copilot"]);
+    assert!(!speaks(r#"{"timestamp": 1}"#));
+}

@@ -111,7 +111,7 @@ pub(super) struct Flags {
     /// Stop once one prompt has used this many tokens, read and written
     #[arg(long, value_name = "N")]
     pub(super) token_budget: Option<u64>,
-    /// Summarize the conversation when it grows past this many tokens [default: 80000, or 24000 with ollama]
+    /// Summarize the conversation when it grows past this many tokens [default: 80000, or 24000 with a local provider]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(100..))]
     pub(super) context_tokens: Option<usize>,
     /// The model's temperature, from 0 to 2

@@ -120,9 +120,12 @@ impl<'a> Console<'a> {
                 self.reasoning.push_str(&piece);
                 self.show_reasoning(whole_lines(&self.reasoning));
             }
-            Event::Retry { cause, delay } => self.spinner.suspend(|| {
-                self.context.ui.notice(format_args!("{cause}; trying again in {:.1} s", delay.as_secs_f64()));
-            }),
+            Event::Adjusted(notice) => self.spinner.suspend(|| self.context.ui.warn(notice)),
+            Event::Retry { cause, delay } => {
+                (self.text, self.reasoning) = Default::default();
+                let notice = format!("{cause}; starting the reply again in {:.1} s", delay.as_secs_f64());
+                self.spinner.suspend(|| self.context.ui.notice(notice));
+            }
             _ => {}
         }
     }

@@ -90,7 +90,7 @@ pub(super) fn with_agent(
     tools.retain(|tool| !flags.read_only || tool.class != Class::Changes);
 
     let (team, tracer, is_sandboxed) = (roster.team()?, Tracer::find(base)?, sandbox.is_some());
-    let usual_tokens = if choice.name() == "ollama" { LOCAL_CONTEXT_TOKENS } else { CONTEXT_TOKENS };
+    let usual_tokens = if choice.is_local() { LOCAL_CONTEXT_TOKENS } else { CONTEXT_TOKENS };
     let context_tokens = flags.context_tokens.unwrap_or(usual_tokens);
     let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
     let withheld = agent::secrets::withheld(names, &settings.allow_env);

@@ -127,10 +127,19 @@ fn cost(_: &str, desk: &mut Desk<'_>) -> Result {
     let model = model.model().unwrap_or_else(|| model.name().to_owned());
     let (input, output) = (usage.input_tokens(), usage.output_tokens());
     let cost = match desk.settings.prices.get(&model) {
-        Some(price) => format!("about ${:.4}", (input as f64 * price.input + output as f64 * price.output) / 1e6),
+        Some(price) => format!("about ${:.4}", price.of(usage)),
         None => format!("unknown; give {model} a price under \"prices\" in ~/.zyra/settings.json"),
     };
-    pairs([("tokens read", input.to_string()), ("tokens written", output.to_string()), ("cost", cost)], desk)
+    let cached = usage.cache_read_tokens().to_string();
+    pairs(
+        [
+            ("tokens read", input.to_string()),
+            ("of them cached", cached),
+            ("tokens written", output.to_string()),
+            ("cost", cost),
+        ],
+        desk,
+    )
 }
 
 fn config(_: &str, desk: &mut Desk<'_>) -> Result {

@@ -52,7 +52,7 @@ pub(super) fn run(args: Orchestrate, desk: &Desk<'_>) -> Result {
     let search = Engine { exa_key: None, url: None };
     let mut tools = orchestra.tools();
     tools.extend(tools::basic(&workspace, &[], &search).into_iter().filter(|tool| OWN_TOOLS.contains(&tool.name())));
-    let usual_tokens = if lead.name() == "ollama" { setup::LOCAL_CONTEXT_TOKENS } else { setup::CONTEXT_TOKENS };
+    let usual_tokens = if lead.is_local() { setup::LOCAL_CONTEXT_TOKENS } else { setup::CONTEXT_TOKENS };
     let context_tokens = config.context_tokens.map_or(usual_tokens, NonZeroUsize::get);
     let setup = Setup {
         provider: provider.as_ref(),

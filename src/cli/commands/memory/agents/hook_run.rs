@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::remote::{self, Remote};
 use crate::cli::{Context, Error, Result, memory};
-use crate::clients::Client;
+use crate::clients::{self, Client};
 use crate::memory::{Actor, Role};
 use crate::sys::files;
 use crate::text::display::head;
@@ -59,10 +59,18 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
 }
 
 fn answer(args: &Args, context: &Context) -> Result<Option<Value>> {
+    let input = if args.moment == Moment::Prompt || args.client == Client::Claude { input() } else { Ok(Value::Null) };
+    let is_repeat = |checkout: std::path::PathBuf| {
+        let is_prompt = args.moment == Moment::Prompt;
+        input.as_ref().is_ok_and(|input| clients::hooks::is_repeat(args.client, is_prompt, input, &checkout))
+    };
+    if super::checkout(None, context).is_ok_and(is_repeat) {
+        return Ok(None);
+    }
     let (server, actor) =
         (remote::is_set_up().then(|| Remote::connect(context)).transpose()?, Actor::new("hook", Role::Writer));
     if args.moment == Moment::Prompt {
-        let event = event(args)?;
+        let event = event(args, &input?)?;
         match server {
             Some(server) => drop(server.post("events", &event)?),
             None => drop(
@@ -87,10 +95,13 @@ fn answer(args: &Args, context: &Context) -> Result<Option<Value>> {
     }))
 }
 
-fn event(args: &Args) -> Result<Value> {
+fn input() -> Result<Value> {
     // The first value is enough, so a client may keep stdin open.
     let input = serde_json::Deserializer::from_reader(std::io::stdin().take(INPUT_LIMIT)).into_iter().next();
-    let input: Value = input.transpose().map_err(Error::failed)?.unwrap_or_default();
+    Ok(input.transpose().map_err(Error::failed)?.unwrap_or_default())
+}
+
+fn event(args: &Args, input: &Value) -> Result<Value> {
     let prompt = input["prompt"].as_str().ok_or_else(|| Error::failed("the hook was given no prompt"))?;
     let session = ["session_id", "sessionId", "conversation_id"].map(|key| &input[key]);
     let id = files::digest(json!([session, args.scope, prompt]).to_string());
