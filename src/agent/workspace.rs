@@ -115,7 +115,8 @@ impl Workspace {
             let mut folders = path.ancestors().take_while(|folder| *folder != self.root);
             folders.any(|folder| TOOL_MARKS.iter().any(|mark| folder.join(mark).is_file()))
         };
-        if !is_hidden || !path.exists() || is_tools() {
+        // In a linked worktree `.git` is a file, which only says where the repository is.
+        if !is_hidden || !path.exists() || path.ends_with(".git") && path.is_file() || is_tools() {
             return false;
         }
         let target = path.to_owned();
