@@ -77,7 +77,9 @@ fn text_streams_with_usage_and_limits() {
         let client = server.client(wire, "smol");
         let mut pieces = Vec::new();
         let mut keep = |event| pieces.extend(if let Event::Text(piece) = event { Some(piece) } else { None });
-        let reply = client.complete(&question().with_max_tokens(200), &AtomicBool::new(false), &mut keep).unwrap();
+        // An answer of one word would come in one piece.
+        let request = question().with_system("Answer in one full sentence.").with_max_tokens(200);
+        let reply = client.complete(&request, &AtomicBool::new(false), &mut keep).unwrap();
         assert!(
             reply.text().contains("Paris") && pieces.len() > 1 && pieces.concat() == reply.text(),
             "{wire}: {reply:?}"
