@@ -14,12 +14,11 @@ use crate::text::terms;
 
 const FORMAT_VERSION: u32 = 1;
 const SIZE_LIMIT: u64 = 32 << 20;
-/// BM25's usual constants.
+/// BM25's k1 and b.
 const SATURATION: f32 = 1.2;
-const LENGTH_WEIGHT: f32 = 0.75;
+const LENGTH_WEIGHT: f32 = 0.5;
 /// Among thousands of programs, the everyday ones are the likelier.
-const KNOWN_FACTOR: f32 = 1.5;
-const NAME_FACTOR: f32 = 2.0;
+const KNOWN_FACTOR: f32 = 1.2;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Index {
@@ -77,12 +76,16 @@ impl Index {
                 *scores.entry(name).or_default() += rarity(holders.len()) * (SATURATION + 1.0) / (1.0 + damping);
             }
         }
-        let typed: BTreeSet<_> =
-            request.split_whitespace().map(|word| word.trim_matches(|c| "`'\",:;?!".contains(c))).collect();
+        let lower = request.to_lowercase();
+        let typed: BTreeSet<_> = request
+            .split_whitespace()
+            .chain(lower.split_whitespace())
+            .map(|word| word.trim_matches(|c| "`'\",:;?!".contains(c)))
+            .collect();
         for name in typed.into_iter().filter(|word| !terms::is_stop_word(word)) {
             // `file` and `size` are names, and ordinary words too.
             if self.programs.contains_key(name) || can_be_learned(name) {
-                *scores.entry(name).or_default() += NAME_FACTOR * rarity(holders(&terms::stem(name)).len());
+                *scores.entry(name).or_default() += rarity(holders(&terms::stem(name)).len());
             }
         }
         let weighted = |(name, score)| (name, if shipped::has(name) { score * KNOWN_FACTOR } else { score });

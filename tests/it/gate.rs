@@ -340,3 +340,15 @@ fn an_unknown_program_is_learned_in_the_sandbox() {
     assert_eq!([&plan["steps"][0]["line"], &plan["steps"][0]["effect"]], ["frob --grit 3 a", "unknown"]);
     assert!(!world.exists("ran") && !world.home.join("ran").exists());
 }
+
+#[test]
+fn deep_or_explosive_syntax_is_refused_within_a_memory_cap() {
+    for word in ["$(".repeat(20_000), "{a,b}".repeat(30), "{a,".repeat(20_000), "*a".repeat(100_000)] {
+        let mut world = scratch();
+        crate::wizard::script(&mut world, &format!("```\nls {word}\n```"));
+        let line = r#"ulimit -d 300000; exec "$0" ask --dry-run --json --prompt xyzzy"#;
+        let done = world.command("sh").args(["-c", line, crate::support::ZYRA]).output().unwrap();
+        let said = String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned();
+        assert!(done.status.code().is_some_and(|code| code < 3) && said.contains("the limit of"), "{}", &word[..9]);
+    }
+}
