@@ -16,15 +16,27 @@ commands:
       -c, --config-env, --exec-path: { runs_program: true }
       -C, --git-dir, --work-tree: { kind: folder }
 
+  # The everyday options that only the man pages list, for machines that have none
   log, show, rev-list, whatchanged, reflog, reflog show, stash list:
     declares:
-      -NUM, --oneline, --all, --merges, --no-merges, --first-parent, --reverse, -i --regexp-ignore-case: 0
-      -n --max-count, --author, --committer, --grep, --since --after, --until --before, --date: 1
+      -NUM, --oneline, --graph, --reverse, --abbrev-commit, --left-right, --invert-grep, --all-match: 0
+      -i --regexp-ignore-case, -E --extended-regexp, -F --fixed-strings, -P --perl-regexp: 0
+      -n --max-count, --skip, --committer, --date, --max-parents, --min-parents: 1
+      --pretty, --branches, --tags, --remotes: "?"
+    arguments:
+      --pretty, --branches, --tags, --remotes: { attached: true }
+  log, show, rev-list, whatchanged, reflog, reflog show, stash list, shortlog:
+    declares:
+      -NUM, --all, --merges, --no-merges, --first-parent: 0
+      --format, --author, --grep, --since --after, --until --before: 1
   log, show, diff, whatchanged, stash show:
     declares:
-      --name-only, --name-status, --numstat, --shortstat, -p --patch: 0
-
-  format-patch, shortlog: { declares: { -NUM: 0 } }
+      --name-only, --name-status, --numstat, --shortstat, --summary, -p --patch, -s --no-patch, --no-color: 0
+      -w --ignore-all-space: 0
+      --diff-filter, -S, -G, -U --unified: 1
+      --stat, --color, --word-diff: "?"
+    arguments:
+      --stat, --color, --word-diff: { attached: true }
 
   # Effects of the commands that need no wording
   annotate, cat-file, check-attr, check-ignore, check-mailmap, check-ref-format, cherry, column, count-objects: { effects: [reads] }
@@ -52,12 +64,17 @@ commands:
     effects: [writes, destructive]
     phrases: [garbage collect, garbage collection, optimize repository, shrink repository]
   rev-parse:
+    declares:
+      --show-toplevel, --show-prefix, --git-dir, --is-inside-work-tree, --symbolic-full-name, --verify, -q --quiet: 0
+      --short, --abbrev-ref: "?"
+    arguments:
+      --short, --abbrev-ref: { attached: true }
     examples:
       - { request: show the hash of the current commit, command: git rev-parse HEAD }
       - { request: show the root folder of the repository, command: git rev-parse --show-toplevel }
   rev-list:
     # Options such as --all stand in for the commits.
-    positionals: { commit: "*" }
+    positionals: { commit: "?", path: "*" }
     examples:
       - { request: count the commits, command: git rev-list --count HEAD }
       - { request: how many commits are there, command: git rev-list --count HEAD }
@@ -92,13 +109,16 @@ commands:
   config:
     effects: [reads]
     phrases: [config, configuration, settings, configure]
+    positionals: { name: "?", value: "?", value-pattern: "?" }
+    declares:
+      --global, --local, --system, -l --list, --show-origin, --get, --get-all, --get-regexp: 0
+      --add, --unset, --unset-all: 0
     cases:
       # Any other setting may name a program that the next git command runs.
       - with: [value]
         not_matching: { name: [user.name, user.email, "init.default[bB]ranch", pull.rebase, pull.ff, push.default, core.autocrlf, color.*] }
         effects: [unknown]
     arguments:
-      name: { nargs: "?" }
       value: { effects: [writes] }
       --add, --replace-all, --rename-section: { effects: [writes] }
       --unset, --unset-all, --remove-section: { effects: [writes, destructive] }
@@ -125,6 +145,7 @@ commands:
       - { request: what have I changed, command: git status }
   log:
     effects: [reads]
+    declares: { --follow: 0 }
     phrases: [log, history, commits by, all commits, show commits, list commits, recent commits, find commits, search commits]
     arguments:
       path: { kind: path }
@@ -157,7 +178,8 @@ commands:
       - { request: what changed in the last commit, command: git show HEAD }
   diff:
     effects: [reads]
-    declares: { --cached --staged: 0 }
+    declares: { "--cached --staged, --check, --quiet, --exit-code, --no-index": 0 }
+    positionals: { commit: "?", path: "*" }
     phrases: [diff, difference, compare, show changes, unstaged changes, uncommitted changes, staged changes]
     arguments:
       path: { kind: path }
@@ -197,8 +219,10 @@ commands:
   # Recording
   add:
     effects: [writes]
+    positionals: { pathspec: "*" }
     phrases: [add, stage, stage file, stage changes, add file, start tracking]
     arguments:
+      pathspec: { kind: path }
       --all: { cues: [all, everything] }
       --update: { cues: [only tracked, already tracked] }
       --patch: { cues: [hunks, patch, parts, partially] }
@@ -458,7 +482,7 @@ commands:
       patch: { kind: file, role: input }
       --apply: { effects: [writes, destructive] }
       --build-fake-ancestor: { kind: file, role: output }
-  format-patch: { effects: [writes], phrases: [create patch, export patches], arguments: { --output-directory: { kind: folder, role: output } } }
+  format-patch: { effects: [writes], declares: { -NUM: 0 }, phrases: [create patch, export patches], arguments: { --output-directory: { kind: folder, role: output } } }
   archive:
     effects: [reads]
     phrases: [archive, export snapshot]
