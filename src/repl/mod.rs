@@ -37,7 +37,6 @@ mod question;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 pub use self::args::Args;
 pub(crate) use self::console::{Console, failure_as_json, refusal};
@@ -105,7 +104,7 @@ impl Wizard {
     }
 
     /// Plans with a model.
-    pub fn with_provider(self, provider: impl Into<Arc<dyn Provider>>) -> Self {
+    pub fn with_provider(self, provider: Box<dyn Provider>) -> Self {
         Self { session: self.session.with_provider(provider), ..self }
     }
 

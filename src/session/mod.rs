@@ -110,7 +110,7 @@ impl Session {
     }
 
     /// Plans with a model. Each request then leads to an [`Effect::Consult`].
-    pub fn with_provider(mut self, provider: impl Into<Arc<dyn Provider>>) -> Self {
+    pub fn with_provider(mut self, provider: Box<dyn Provider>) -> Self {
         self.set_provider(Some(provider.into()));
         self
     }
