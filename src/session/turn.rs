@@ -12,7 +12,7 @@ use super::{
 use crate::manifest::Example;
 use crate::pipeline::events::Entry;
 use crate::pipeline::{self, Approver, Consent, Review};
-use crate::plan::{Draft, Invalid, Missing, Plan, Status, validate};
+use crate::plan::{self, Draft, Invalid, Missing, Plan, Status, validate};
 use crate::planner::{self, Failure, Planner};
 use crate::text::redact::{self, MASK, Secrets};
 
@@ -235,7 +235,9 @@ impl Session {
 
     fn as_command(&self, line: &str) -> Option<Plan> {
         let plan = typed::may_be_command(line, &self.catalog).then(|| self.validate(Draft::parse(line)).ok())??;
-        (plan.status() == Status::Ready).then_some(plan)
+        // It is a guess, so it must be a harmless one.
+        (plan.status() == Status::Ready && plan.steps().iter().all(|step| step.effect() <= plan::Effect::Writes))
+            .then_some(plan)
     }
 
     fn note_replies(&mut self, replies: &[String], plan: &Plan) {

@@ -32,7 +32,10 @@ pub(crate) fn is_command(line: &str, catalog: &Catalog, workspace: &Workspace) -
     if manifest.is_none() && !catalog.offers(&first.text) && first.text != "cd" {
         return false;
     }
-    let is_syntax = |piece: &Piece| piece.kind != PieceKind::Word || piece.text.starts_with('-');
+    let has_flag = rest.iter().any(|piece| piece.text.starts_with('-'));
+    if !has_flag && words::of_prose(line).iter().any(has_apostrophe) {
+        return false;
+    }
     let is_value = |piece: &Piece| {
         piece.quote.is_some() || !piece.text.chars().all(char::is_alphabetic) || workspace.has(&piece.text)
     };
@@ -45,13 +48,26 @@ pub(crate) fn is_command(line: &str, catalog: &Catalog, workspace: &Workspace) -
         }
         words => !words.is_empty(),
     });
-    names_subcommand && !is_prose || rest.iter().any(is_syntax) || rest.iter().all(is_value)
+    let is_operator = |(at, piece): (usize, &Piece)| match piece.kind {
+        PieceKind::Word => false,
+        // "files > 10MB" is a comparison.
+        PieceKind::Redirection => {
+            !rest.get(at + 1).is_some_and(|next| next.text.starts_with(|it: char| it.is_ascii_digit()))
+        }
+        PieceKind::Separator => !is_prose || line[piece.span.clone()] == *"|" || line.contains("&&"),
+        PieceKind::Comment => true,
+    };
+    let has_operator = rest.iter().enumerate().any(is_operator);
+    names_subcommand && !is_prose || has_flag || has_operator || rest.iter().all(is_value)
 }
 
 /// Whether a line that the planner has declined could still be meant as a command, as `echo hello` is.
 pub(super) fn may_be_command(line: &str, catalog: &Catalog) -> bool {
     let pieces = words::of_command(line);
-    catalog.is_open() && pieces.first().is_some_and(|it| catalog.offers(&it.text)) && !pieces[1..].iter().any(is_filler)
+    let Some((first, rest)) = pieces.split_first() else { return false };
+    let is_plain =
+        |word: &Piece| word.kind == PieceKind::Word && word.quote.is_none() && !terms::is_stop_word(&word.text);
+    catalog.is_open() && catalog.offers(&first.text) && rest.len() <= 2 && rest.iter().all(is_plain)
 }
 
 /// Lets [`is_command`] know the subcommands of the installed program that `line` starts with.
@@ -66,6 +82,14 @@ pub(crate) fn learn_first_word(line: &str, catalog: &Catalog) {
 /// The manifest of `program`, if that needs no learning.
 pub(crate) fn known<'a>(catalog: &'a Catalog, program: &str) -> Option<&'a Manifest> {
     catalog.known(usual_name(program)).or_else(|| catalog.known(program))
+}
+
+/// As in "today's" and "don't", where a shell would see an open quote.
+fn has_apostrophe(word: &Piece) -> bool {
+    let is_letters = |text: &str| !text.is_empty() && text.chars().all(char::is_alphabetic);
+    let parts = word.text.trim_end_matches(['?', ',', '.']).split_once('\'');
+    word.quote.is_none()
+        && parts.is_some_and(|(stem, ending)| is_letters(stem) && is_letters(ending) && ending.len() <= 2)
 }
 
 fn is_filler(word: &Piece) -> bool {
@@ -113,4 +137,24 @@ pub(crate) fn commands(pieces: &[Piece]) -> Vec<Vec<&Piece>> {
 
 pub(crate) fn tokens(words: &[&Piece]) -> Vec<Token> {
     words.iter().map(|word| Token { text: word.text.clone(), is_open: word.text.contains(['$', '<', '*']) }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sentence_that_starts_with_a_program_is_still_a_request() {
+        let program = |name| Manifest::from_clap(clap::Command::new(name).arg(clap::arg!([words]...)));
+        let (catalog, folder) = (Catalog::new(["find", "echo"].map(program)), tempfile::tempdir().unwrap());
+        let is_command = |line| is_command(line, &catalog, &Workspace::new(folder.path()));
+        for line in ["find large files", "find files > 10MB", "find today's files", "find the logs; delete them"] {
+            assert!(!is_command(line), "{line}");
+        }
+        for line in
+            ["find . -name x", "echo it is done > log.txt", "find . | echo the end", "echo \"it's\"", "cd a && find"]
+        {
+            assert!(is_command(line), "{line}");
+        }
+    }
 }
