@@ -120,6 +120,16 @@ pub(super) fn is_own(path: &str) -> bool {
     path.split(' ').next().is_some_and(super::shipped::is_own)
 }
 
+impl crate::agent::known::Manifests for &Context {
+    fn load(&self, program: &str) -> Option<Manifest> {
+        tool(program, self).ok()
+    }
+
+    fn is_own(&self, word: &str) -> bool {
+        is_own(word)
+    }
+}
+
 fn add_own_commands(manifest: &mut Manifest, hidden: bool, request: Option<&Bag>, context: &Context) -> Result {
     let (mut tree, left_out) = ((context.command_tree)(), request.map(super::shipped::unconcerned).unwrap_or_default());
     if !left_out.is_empty() {

@@ -54,6 +54,8 @@ fn no_mode_or_rule_covers_a_command_that_grants() {
         "bash -c 'zyra trust'",
         "echo 'zyra trust' | sh",
         "zyra undo -y",
+        "zyra delete the logs -y",
+        "zwiz 'delete the logs' --allow-destructive",
         "zyra $X",
         "echo trust | xargs zyra",
         "zyra agent run x --permission auto",

@@ -6,8 +6,8 @@ use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 use super::args::Format;
-use super::known::Known;
 use super::markdown;
+use crate::agent::known::Known;
 use crate::agent::shell::Word;
 use crate::agent::{Host, Notice, secrets};
 use crate::cli::ui::{Line, Tone};
@@ -30,7 +30,7 @@ pub(super) struct Console<'a> {
     format: Format,
     shows_reasoning: bool,
     secrets: &'a Secrets,
-    known: Known<'a>,
+    known: Known<&'a Context>,
     spinner: ProgressBar,
     /// What has streamed in and is not shown yet.
     text: String,
@@ -44,7 +44,7 @@ pub(super) struct Console<'a> {
 
 impl<'a> Console<'a> {
     pub(super) fn new(format: Format, shows_reasoning: bool, secrets: &'a Secrets, context: &'a Context) -> Self {
-        let (known, spinner) = (Known::new(context), ProgressBar::hidden());
+        let (known, spinner) = (Known::new(context, &context.cwd), ProgressBar::hidden());
         let (text, reasoning, last_call, has_hinted, failure) = Default::default();
         Self {
             context,

@@ -6,7 +6,6 @@ mod check;
 mod console;
 mod init;
 mod inspect;
-mod known;
 mod markdown;
 mod models;
 mod once;
