@@ -52,6 +52,8 @@ pub(super) enum Expr {
     /// A member that cannot be a method, where the two have separate names.
     Field(ExprId, NameId),
     Def(DefId),
+    /// A constant or a variable that is a node, and what it holds.
+    Variable(DefId, ExprId),
     /// A module, as its importer spells it.
     Module(NameId),
     /// An object literal or an inline module.
@@ -79,6 +81,10 @@ pub(super) enum Expr {
     Tuple(Vec<ExprId>),
     /// An unnamed function that returns this.
     Returning(ExprId),
+    /// An unnamed function that takes these.
+    Taking(Vec<ExprId>),
+    /// What this function takes at a position.
+    Parameter(ExprId, u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -131,6 +137,8 @@ pub(super) struct Def {
     /// An instance's fields, or a JavaScript file's exports.
     pub fields: ScopeId,
     pub bases: Vec<ExprId>,
+    /// The declared types, without the receiver's.
+    pub parameters: Vec<ExprId>,
     pub returns: Vec<ExprId>,
     pub is_property: bool,
     pub is_interface: bool,
@@ -165,8 +173,12 @@ impl Facts {
 
     /// The last identifier of a name or a member.
     pub fn last_name(&self, id: ExprId) -> Option<&str> {
+        self.last_name_id(id).map(|name| self.name(name))
+    }
+
+    pub fn last_name_id(&self, id: ExprId) -> Option<NameId> {
         match *self.expr(id) {
-            Expr::Name { name, .. } | Expr::Member(_, name) | Expr::Field(_, name) => Some(self.name(name)),
+            Expr::Name { name, .. } | Expr::Member(_, name) | Expr::Field(_, name) => Some(name),
             _ => None,
         }
     }

@@ -42,6 +42,8 @@ kinds! {
         Model = "model",
         Route = "route",
         External = "external",
+        Constant = "constant",
+        Variable = "variable",
     }
 }
 
@@ -68,6 +70,10 @@ kinds! {
 impl NodeKind {
     pub(super) fn is_class(self) -> bool {
         matches!(self, Self::Class | Self::Model)
+    }
+
+    pub(super) fn is_variable(self) -> bool {
+        matches!(self, Self::Constant | Self::Variable)
     }
 }
 

@@ -170,6 +170,7 @@ impl Graph {
     fn module_page(&self, file: Node) -> Result<Page> {
         let name = format!("{}.md", file.name);
         let mut members = self.members(file.id)?;
+        members.sort_by_key(|member| member.kind.is_variable());
         let mut components = Vec::new();
         for member in &members {
             let label = |node: &Node| {

@@ -15,11 +15,14 @@ pub(crate) struct Item {
     label: String,
     detail: String,
     children: Vec<Item>,
+    /// It is no heading, though it stands at the margin.
+    is_line: bool,
 }
 
 /// One line of an outline, in the parts that a terminal styles differently.
 pub(crate) struct Row {
-    /// The lines of the tree. Empty for a heading.
+    pub is_heading: bool,
+    /// The lines of the tree.
     pub branch: String,
     pub label: String,
     pub detail: String,
@@ -28,6 +31,10 @@ pub(crate) struct Row {
 impl Item {
     pub(super) fn new(label: impl Display) -> Self {
         Self { label: label.to_string(), ..Self::default() }
+    }
+
+    pub(super) fn line(label: impl Display) -> Self {
+        Self { is_line: true, ..Self::new(label) }
     }
 
     pub(super) fn node(node: &Node) -> Self {
@@ -63,7 +70,8 @@ impl Item {
 
     /// Adds its rows, with drawn branches or with plain indentation.
     pub(super) fn rows(&self, branch: String, indent: &str, is_drawn: bool, rows: &mut Vec<Row>) {
-        rows.push(Row { branch, label: escape(&self.label).into_owned(), detail: escape(&self.detail).into_owned() });
+        let (label, detail) = (escape(&self.label).into_owned(), escape(&self.detail).into_owned());
+        rows.push(Row { is_heading: branch.is_empty() && !self.is_line, branch, label, detail });
         for (index, child) in self.children.iter().enumerate() {
             let (fork, below) = match index + 1 == self.children.len() {
                 _ if !is_drawn => ("  ", "  "),

@@ -141,8 +141,8 @@ class Page(Base):
     def other(self): pass
 urlpatterns = [path('p/', Page.as_view())]
 ";
-    let scripts = ["GET /a > list", "POST /b > list", "a.js > list"];
-    let views = ["ANY /p/ > Page", "ANY /p/ > Page.get", "ANY /p/ > Base.post", "urls.py > Page"];
+    let scripts = ["GET /a > list", "POST /b > list", "a.js > list", "a.js > api", "a.js > v2", "a.js > client"];
+    let views = ["ANY /p/ > Page", "ANY /p/ > Page.get", "ANY /p/ > Base.post", "urlpatterns > Page"];
     check(project, &["uses"], &[&scripts[..], &views].concat());
 }
 
@@ -184,7 +184,11 @@ urlpatterns = [path('all/', users)]
     check(project, &["reads_db"], &["users > User"]);
     check(project, &["writes_db"], &["order > Order"]);
     let routes = ["GET /v1/users > users", "POST /orders > order", "ANY /all/ > users"];
-    check(project, &["uses"], &[&routes[..], &["api.py > users", "users > User"]].concat());
+    check(
+        project,
+        &["uses"],
+        &[&routes[..], &["urlpatterns > users", "users > User", "users > router", "Order > Base"]].concat(),
+    );
 }
 
 #[test]
@@ -249,4 +253,95 @@ func main() { s, _ := db.Open(); s.Load() }
 "#;
     check(project, &["calls"], &["main > Open", "main > base.Load"]);
     check(project, &["implements"], &["base > Loader?", "base.Load > Loader.Load?"]);
+}
+
+#[test]
+fn constants_and_module_variables_are_nodes() {
+    let python = "--- conf.py
+LIMIT = 3
+client, spare = None, None
+class Color:
+    RED = 1
+def connect():
+    global client
+    client = LIMIT
+--- use.py
+import conf
+from conf import LIMIT as most
+DOUBLE = most * 2
+def paint(LIMIT): return conf.Color.RED, LIMIT
+";
+    let uses = ["connect > client", "connect > client", "connect > LIMIT", "DOUBLE > LIMIT"];
+    check(python, &["uses"], &[&uses[..], &["paint > Color", "paint > Color.RED"]].concat());
+    check(python, &["imports"], &["use.py > conf.py", "use.py > LIMIT"]);
+
+    let rust = r#"--- lib.rs
+const MAX: usize = 1;
+static TABLE: [u8; MAX] = [0];
+fn matched(n: usize) { match n { MAX => {} _ => {} } }
+fn printed() { println!("{MAX} {{TABLE}}"); }
+"#;
+    check(rust, &["uses"], &["TABLE > MAX", "matched > MAX", "printed > MAX"]);
+
+    let script = "--- a.ts
+export const LIMIT = 1;
+export let count = 0;
+export enum Mode { Fast }
+function bump() { count = 1; }
+--- b.ts
+import { LIMIT, Mode } from './a';
+function run() { return [LIMIT, Mode.Fast]; }
+";
+    check(script, &["uses"], &["bump > count", "run > LIMIT", "run > Mode", "run > Mode.Fast"]);
+    check("--- a.go\npackage a\nconst Max = 1\nvar names = map[int]int{Max: 2}\n", &["uses"], &["names > Max"]);
+}
+
+#[test]
+fn items_of_iterators_and_arguments_of_callbacks_are_typed() {
+    let project = "--- lib.rs
+struct Entry;
+impl Entry { fn path(&self) {} }
+struct Walk;
+impl Iterator for Walk { type Item = Result<Entry, ()>; fn next(&mut self) -> Option<Self::Item> { None } }
+struct Tree;
+impl IntoIterator for Tree { type Item = Result<Entry, ()>; fn into_iter(self) -> Walk { Walk } }
+struct Guard(Entry);
+impl Deref for Guard { fn deref(&self) -> &Entry { &self.0 } }
+fn visit<F: Fn(u8, &Entry)>(visitor: F) {}
+fn looped(walk: Walk) { for entry in walk { entry.unwrap().path() } }
+fn converted(tree: Tree) { for entry in tree { entry?.path() } }
+fn adapted(walk: Walk) { walk.filter_map(|entry| entry.ok()).for_each(|entry| entry.path()) }
+fn counted(walk: Walk) { for (_, entry) in walk.flatten().enumerate() { entry.path() } }
+fn guarded(guard: Guard) { guard.path() }
+fn visited() { visit(|_, entry| entry.path()) }
+";
+    let callers = ["looped", "converted", "adapted", "counted", "guarded", "visited"];
+    let calls = callers.map(|caller| format!("{caller} > Entry.path"));
+    check(project, &["calls"], &calls.iter().map(String::as_str).chain(["visited > visit"]).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_position_in_a_tuple_counts_the_parts_that_are_ignored() {
+    let project = "--- lib.rs
+struct A; impl A { fn run(&self) {} }
+struct B; impl B { fn run(&self) {} }
+fn second(pair: (A, B)) { let (_, b) = pair; b.run() }
+fn last(all: (A, A, B)) { let (.., b) = all; b.run() }
+";
+    check(project, &["calls"], &["second > B.run", "last > A.run?", "last > B.run?"]);
+}
+
+#[test]
+fn dynamic_imports_lead_to_the_modules_own_definitions() {
+    let project = "--- lib.ts
+export function f() {}
+--- use.ts
+async function cast() { const m = (await import('./lib')) as Lib; m.f(); }
+async function inline() { ((await import('./lib')) as unknown as Lib).f(); }
+async function unpacked() { const { f } = (await import('./lib')) as Lib; f(); }
+function chained() { import('./lib').then(m => m.f()); }
+function picked() { import('./lib').then(({ f }) => f()); }
+interface Lib { f(): void }
+";
+    check(project, &["calls"], &["cast > f", "inline > f", "unpacked > f", "chained > f", "picked > f"]);
 }

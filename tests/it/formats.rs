@@ -199,14 +199,20 @@ fn agent_session() {
 
 #[test]
 fn code_graph() {
-    let world = World::new();
-    world.write(".zyra/graph/graph.db", fs::read(sample("graph-1.db")).unwrap());
-    world.write("calc.py", "def add(a, b):\n    return a + b\n\n\ndef total():\n    return add(1, 2)\n");
-    let edges = || clean(world.zyra(&["graph", "export", "--format", "jsonl"])).stdout;
-    let stored = edges();
-    assert_eq!(rows(&stored).len(), 3);
-    clean(world.zyra(&["graph", "learn"]));
-    assert_eq!(edges(), stored);
+    for (name, is_current) in [("graph-1.db", false), ("graph-2.db", true)] {
+        let world = World::new();
+        world.write(".zyra/graph/graph.db", fs::read(sample(name)).unwrap());
+        world.write("calc.py", "def add(a, b):\n    return a + b\n\n\ndef total():\n    return add(1, 2)\n");
+        let edges = || clean(world.zyra(&["graph", "export", "--format", "jsonl"])).stdout;
+        let stored = edges();
+        assert_eq!(rows(&stored).len(), 3);
+        let references = world.zyra(&["graph", "refs", "add"]).success();
+        assert!(references.stdout.contains("calc.py:6: return add(1, 2)"), "{references}");
+        assert_eq!(references.stderr.is_empty(), is_current, "{references}");
+        clean(world.zyra(&["graph", "learn"]));
+        assert_eq!(edges(), stored);
+        clean(world.zyra(&["graph", "refs", "add"]));
+    }
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn every_query_answers_in_text_and_json() {
     for (query, expected) in [
         (&["search", "creat"][..], "create  function  app.py:4"),
         (&["explain", "User"], "Called by  1"),
-        (&["refs", "User.save"], "5: create  calls"),
+        (&["refs", "User.save"], "\napp.py:5: User().save()  calls  in create"),
         (&["refs", "db.py::save"], "0 references"),
         (&["trace", "app.main"], "    User.save  method  db.py:4"),
         (&["impact-change", "db.py"], "test_create  calls create"),
@@ -175,5 +175,54 @@ fn a_folder_stands_for_its_files_and_a_fixture_for_its_tests() {
         assert_eq!(impact(&world, folder)[1..], ["app/__init__.py app/core.py", "main.py", "test_a"]);
     }
     let references = world.zyra(&["graph", "refs", "app/core.py"]).success().stdout;
-    assert!(references.contains("1: top level  imports\n    2: top level  imports"), "{references}");
+    assert!(references.contains("main.py:1: from app.core import a  imports\nmain.py:2: "), "{references}");
+}
+
+#[test]
+fn references_are_lines_that_an_editor_can_follow() {
+    let world = learned();
+    let secret = format!("ghp_{}", "aB3".repeat(12));
+    world.write("conf.py", format!("TOKEN = '{secret}'\n"));
+    world.write("tests/test_conf.py", format!("import conf\nassert conf.TOKEN == '{secret}'\r\n"));
+    world.zyra(&["graph", "learn"]).success();
+    let mut command = world.command(env!("CARGO_BIN_EXE_zyra"));
+    let below = command.current_dir(world.work.join("tests")).args(["graph", "refs", "create"]).output().unwrap();
+    let lines: Vec<_> = str::from_utf8(&below.stdout).unwrap().lines().skip(1).collect();
+    let expected = [
+        "../app.py:8: create()  calls  in main",
+        "test_app.py:1: from app import create  imports",
+        "test_app.py:4: create()  calls  in test_create",
+    ];
+    assert_eq!(lines, expected);
+
+    let run = world.zyra(&["graph", "refs", "TOKEN", "--json"]).success();
+    assert!(run.json()["symbol"]["kind"] == "constant" && !run.stdout.contains(&secret), "{run}");
+    assert!(run.json()["references"]["items"][0]["text"].as_str().unwrap().starts_with("assert conf.TOKEN =="));
+    world.write("app.py", format!("\n{APP}"));
+    assert!(world.zyra(&["graph", "refs", "create"]).stdout.contains("app.py:8: (changed since it was learned)"));
+}
+
+#[test]
+fn an_answer_that_may_be_incomplete_lists_the_unresolved_uses() {
+    let world = World::new();
+    let classes: String = "ABCD".chars().map(|name| format!("class {name}:\n    def tidy(self): pass\n")).collect();
+    world.write("a.py", format!("{classes}def known(): B().tidy(); 'text'.tidy()\ndef loose(thing): thing.tidy()\n"));
+    world.write("b.js", "thing.tidy();\n");
+    world.zyra(&["graph", "learn"]).success();
+    for query in [["refs", "A.tidy"], ["explain", "A.tidy"], ["impact", "A"], ["trace", "loose"]] {
+        let run = world.zyra(&[&["graph"], &query[..]].concat()).success();
+        assert!(run.stdout.ends_with("a.py:10: def loose(thing): thing.tidy()  unresolved tidy\n"), "{run}");
+        assert!(run.stderr.contains("may be incomplete: 1 use"), "{run}");
+    }
+    let complete = world.zyra(&["graph", "refs", "known", "--json"]).success();
+    assert_eq!((&complete.json()["unresolved"]["total"], complete.stderr.as_str()), (&0.into(), ""));
+}
+
+#[test]
+fn the_references_of_an_override_name_the_method_that_is_called() {
+    let world = World::new();
+    world.write("a.py", "class A:\n    def m(self): pass\nclass B(A):\n    def m(self): pass\ndef f(a: A): a.m()\n");
+    world.zyra(&["graph", "learn"]).success();
+    let run = world.zyra(&["graph", "refs", "B.m"]).success();
+    assert!(run.stdout.ends_with("May also be called through  1\n  a.py::A.m\n"), "{run}");
 }

@@ -10,6 +10,7 @@ use crate::graph::{EdgeKind, Language, NodeKind, words};
 use crate::text::display::shorten;
 
 const SUMMARY_CHARACTERS: usize = 200;
+const MAX_COMMENT_LINES: usize = 500;
 
 /// Where in the file the reader is.
 #[derive(Clone, Copy)]
@@ -30,6 +31,8 @@ pub(super) struct Builder {
     pub at: Position,
     /// The file's routers, by variable, each with its URL prefix.
     pub prefixes: FxHashMap<String, String>,
+    /// The variables that are nodes, by the scope in which a name means one.
+    pub variables: FxHashMap<(ScopeId, NameId), DefId>,
     names: FxHashMap<String, NameId>,
 }
 
@@ -38,7 +41,13 @@ impl Builder {
         let in_test = is_test_file(path, language);
         let at = Position { scope: TOP, owner: FILE, branch_end: END, class: UNKNOWN, in_closure: false, in_test };
         let facts = Facts { exprs: vec![Expr::Unknown, Expr::Opaque], ..Facts::default() };
-        let mut builder = Self { facts, at, prefixes: FxHashMap::default(), names: FxHashMap::default() };
+        let mut builder = Self {
+            facts,
+            at,
+            prefixes: FxHashMap::default(),
+            variables: FxHashMap::default(),
+            names: FxHashMap::default(),
+        };
         builder.facts.scopes.push(Scope { kind: ScopeKind::Module, parent: None, globs: Vec::new(), extends: None });
         builder.add_def(NodeKind::File, path.rsplit('/').next().unwrap_or(path), 1, root.last_line());
         let exports = builder.new_scope(ScopeKind::Members);
@@ -147,12 +156,34 @@ impl Builder {
         self.add(Expr::Call(callee))
     }
 
-    /// What a callback of `callee` is handed, as in `items.map(|item| …)`.
-    pub fn callback_argument(&mut self, callee: ExprId) -> ExprId {
-        match *self.facts.expr(callee) {
-            Expr::Member(of, name) if words::is("visits", self.facts.name(name)) => self.wrap(Expr::Element, of),
-            _ => UNKNOWN,
+    /// The function that `callee` expects as an argument, which says what a callback in that place is handed.
+    pub fn expected_callback(&mut self, callee: ExprId, position: usize) -> ExprId {
+        let declared = self.wrap(|callee| Expr::Parameter(callee, position as u32), callee);
+        let Expr::Member(of, name) = *self.facts.expr(callee) else { return declared };
+        let handed = match self.facts.name(name) {
+            // A promise is read as what it holds.
+            "then" if position == 0 => return self.add(Expr::Taking(vec![of])),
+            name if words::is("visits", name) => vec![self.wrap(Expr::Element, of)],
+            name if words::is("compares", name) => vec![self.wrap(Expr::Element, of); 2],
+            name if words::is("folds", name) => vec![UNKNOWN, self.wrap(Expr::Element, of)],
+            _ => return declared,
+        };
+        let built_in = self.add(Expr::Taking(handed));
+        self.either(vec![declared, built_in])
+    }
+
+    /// What a function takes at a position.
+    pub fn parameter(&mut self, function: ExprId, position: usize) -> ExprId {
+        match self.facts.expr(function) {
+            Expr::Taking(parameters) => parameters.get(position).copied().unwrap_or(UNKNOWN),
+            _ => self.wrap(|function| Expr::Parameter(function, position as u32), function),
         }
+    }
+
+    /// The type of a function.
+    pub fn signature(&mut self, parameters: Vec<ExprId>, result: ExprId) -> ExprId {
+        let sides = vec![self.add(Expr::Returning(result)), self.add(Expr::Taking(parameters))];
+        self.either(sides)
     }
 
     /// Binds a name from a byte position on.
@@ -214,7 +245,10 @@ impl Builder {
     }
 
     pub fn add_def(&mut self, kind: NodeKind, name: &str, line: u32, last_line: u32) -> DefId {
-        let Position { owner: parent, scope, in_test: is_test, .. } = self.at;
+        let Position { owner: mut parent, scope, in_test: is_test, .. } = self.at;
+        if kind == NodeKind::Route && self.facts.def(parent).kind.is_variable() {
+            parent = self.facts.def(parent).parent;
+        }
         let qualified = if parent == FILE || kind == NodeKind::Route {
             name.to_owned()
         } else {
@@ -234,6 +268,7 @@ impl Builder {
             body: scope,
             fields: scope,
             bases: Vec::new(),
+            parameters: Vec::new(),
             returns: Vec::new(),
             is_property: false,
             is_interface: false,
@@ -257,6 +292,33 @@ impl Builder {
         (id, self.add(Expr::Def(id)))
     }
 
+    /// Adds a constant or a variable, unless this scope has it. Its signature ends before `initial`, which may be a
+    /// secret.
+    pub fn variable(&mut self, kind: NodeKind, name: Node<'_>, whole: Node<'_>, initial: Option<Node<'_>>) -> DefId {
+        let key = (self.at.scope, self.intern(name.text()));
+        if let Some(&known) = self.variables.get(&key) {
+            let again = self.add(Expr::Def(known));
+            self.refer(EdgeKind::Uses, again, name.line());
+            return known;
+        }
+        let id = self.add_def(kind, name.text(), name.line(), whole.last_line());
+        let head = whole.source(whole.start(), initial.map_or(whole.end(), Node::start));
+        self.def(id).signature = one_line(head.trim_end().trim_end_matches(['=', ';']));
+        self.variables.insert(key, id);
+        id
+    }
+
+    /// What to bind a name to: `value`, as held by the name's node if it has one.
+    pub fn held(&mut self, name: &str, value: ExprId) -> ExprId {
+        let key = (self.at.scope, self.intern(name));
+        self.variables.get(&key).copied().map_or(value, |variable| self.add(Expr::Variable(variable, value)))
+    }
+
+    /// Reads code whose mentions are `owner`'s, if there is one.
+    pub fn owned_by<T>(&mut self, owner: Option<DefId>, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.within(Position { owner: owner.unwrap_or(self.at.owner), ..self.at }, read)
+    }
+
     /// The position inside a definition.
     pub fn body(&self, owner: DefId) -> Position {
         Position { scope: self.facts.def(owner).body, owner, branch_end: END, in_closure: false, ..self.at }
@@ -264,7 +326,7 @@ impl Builder {
 
     /// Takes a definition's summary from the first line of the comment above it.
     pub fn comment_above(&mut self, id: DefId, node: Node<'_>) {
-        let above = node.source(0, node.start()).rsplit('\n').skip(1).map(str::trim);
+        let above = node.source(0, node.start()).rsplit('\n').skip(1).take(MAX_COMMENT_LINES).map(str::trim);
         let comment = above
             .skip_while(|line| line.starts_with(['#', '@']))
             .take_while(|line| line.starts_with("//") || line.starts_with("/*") || line.starts_with('*'));
@@ -283,6 +345,11 @@ impl Builder {
             self.def(self.at.owner).returns.push(value);
         }
     }
+}
+
+/// Whether a name is written as constants are by custom.
+pub(super) fn is_capitals(name: &str) -> bool {
+    name.contains(char::is_uppercase) && !name.contains(char::is_lowercase)
 }
 
 pub(super) fn one_line(text: &str) -> String {

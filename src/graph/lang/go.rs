@@ -37,6 +37,12 @@ fn reach(b: &mut Builder, node: Node<'_>) -> ExprId {
         "composite_literal" => {
             let made = typed(b, node.field("type"), EdgeKind::Calls);
             field(b, node, "body");
+            // A struct's keys are its fields; any other's are values.
+            if node.field("type").is_some_and(|made| made.kind().ends_with("_type") && made.kind() != "qualified_type")
+            {
+                let keyed = node.inside("body").filter(|element| element.kind() == "keyed_element");
+                keyed.filter_map(Node::first).for_each(|key| _ = value(b, key));
+            }
             return made;
         }
         "keyed_element" => node.children().skip(1).for_each(|element| _ = value(b, element)),
@@ -100,8 +106,18 @@ fn call(b: &mut Builder, node: Node<'_>) -> ExprId {
 fn variables(b: &mut Builder, node: Node<'_>) {
     let names: Vec<_> = node.fields("name").chain(node.inside("left")).collect();
     let sources: Vec<_> = node.inside("value").chain(node.inside("right")).collect();
-    let assigned: Vec<_> = sources.iter().map(|&source| value(b, source)).collect();
-    let declared = typed(b, node.field("type"), EdgeKind::Uses);
+    let kind = if node.kind() == "const_spec" { NodeKind::Constant } else { NodeKind::Variable };
+    let mut nodes = Vec::new();
+    for &name in &names {
+        let is_node = b.at.scope == TOP && name.text() != "_";
+        let id = is_node.then(|| b.variable(kind, name, node, node.field("value")));
+        id.inspect(|&id| b.comment_above(id, node));
+        nodes.push(id);
+    }
+    let owners = nodes.iter().copied().chain(std::iter::repeat(None));
+    let assigned = sources.iter().zip(owners).map(|(&source, owner)| b.owned_by(owner, |b| value(b, source)));
+    let assigned: Vec<_> = assigned.collect();
+    let declared = b.owned_by(nodes.first().copied().flatten(), |b| typed(b, node.field("type"), EdgeKind::Uses));
     for (index, name) in names.iter().enumerate() {
         let bound = match sources[..] {
             _ if declared != UNKNOWN => declared,
@@ -110,6 +126,7 @@ fn variables(b: &mut Builder, node: Node<'_>) {
             }
             _ => assigned.get(index).copied().unwrap_or(UNKNOWN),
         };
+        let bound = b.held(name.text(), bound);
         b.bind(name.text(), bound, if b.at.scope == TOP { 0 } else { node.end() });
     }
 }

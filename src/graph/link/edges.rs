@@ -6,7 +6,7 @@ use super::index::Index;
 use super::infer::Resolver;
 use super::modules::FileId;
 use super::value::{Place, Symbol, Value};
-use super::{Edge, Linked, Target};
+use super::{Edge, Linked, Target, Unresolved};
 use crate::graph::facts::{Expr, ExprId, FILE, Ref, TOP};
 use crate::graph::{EdgeKind, Language, NodeKind, words};
 
@@ -19,6 +19,8 @@ const MAX_REEXPORTS: usize = 64;
 struct Named<'a> {
     direct: Vec<Value<'a>>,
     variables: Vec<Place<'a>>,
+    /// The variables that are nodes.
+    nodes: Vec<Symbol>,
 }
 
 pub(super) struct Linker<'i, 'a> {
@@ -26,11 +28,12 @@ pub(super) struct Linker<'i, 'a> {
     resolver: Resolver<'i, 'a>,
     file: FileId,
     edges: Vec<Edge>,
+    unresolved: Vec<Unresolved>,
 }
 
 impl<'i, 'a> Linker<'i, 'a> {
     pub fn new(index: &'i Index<'a>, file: FileId) -> Self {
-        Self { index, resolver: Resolver::new(index), file, edges: Vec::new() }
+        Self { index, resolver: Resolver::new(index), file, edges: Vec::new(), unresolved: Vec::new() }
     }
 
     pub fn run(mut self) -> Linked {
@@ -64,7 +67,9 @@ impl<'i, 'a> Linker<'i, 'a> {
         self.edges.dedup_by(|next, kept| {
             (next.from, next.line, next.kind, &next.to) == (kept.from, kept.line, kept.kind, &kept.to)
         });
-        Linked { defs, edges: self.edges }
+        self.unresolved.sort_unstable();
+        self.unresolved.dedup();
+        Linked { defs, edges: self.edges, unresolved: self.unresolved }
     }
 
     fn add(&mut self, mention: &Ref, to: Target, guess: bool) {
@@ -98,7 +103,12 @@ impl<'i, 'a> Linker<'i, 'a> {
                         pending.extend(self.resolver.places(file, inner));
                         continue;
                     }
-                    _ => {
+                    ref variable => {
+                        if let Expr::Variable(def, _) = *variable
+                            && !named.nodes.contains(&Symbol { file, def })
+                        {
+                            named.nodes.push(Symbol { file, def });
+                        }
                         named.variables.push(Place::Bound(file, expr));
                         continue;
                     }
@@ -115,13 +125,15 @@ impl<'i, 'a> Linker<'i, 'a> {
     }
 
     fn mention(&mut self, mention: &Ref) {
-        let Named { direct, variables } = self.named(mention.to);
+        let Named { direct, variables, nodes } = self.named(mention.to);
         let is_use = matches!(mention.kind, EdgeKind::Uses | EdgeKind::Returns);
-        if direct.is_empty() && variables.is_empty() {
-            if mention.kind == EdgeKind::Calls {
-                self.guess_by_name(mention);
-            }
-            return;
+        if variables.is_empty() && !direct.iter().any(|value| self.settles(mention, value)) {
+            let is_call = mention.kind == EdgeKind::Calls;
+            let is_guessed = is_call && direct.is_empty() && self.guess_by_name(mention);
+            return self.leave_unresolved(mention, is_call && !is_guessed);
+        }
+        for &node in &nodes {
+            self.add(&Ref { kind: EdgeKind::Uses, ..*mention }, Target::Own(node), nodes.len() > 1);
         }
         let wanted = |value: &&Value<'a>| !is_use || value.definition().is_some();
         let targets: Vec<_> = direct.iter().filter(wanted).filter_map(|value| self.target(value)).collect();
@@ -138,11 +150,55 @@ impl<'i, 'a> Linker<'i, 'a> {
         }
     }
 
-    fn guess_by_name(&mut self, mention: &Ref) {
+    /// Whether a value tells what a mention means, be that the project's or not.
+    fn settles(&self, mention: &Ref, value: &Value<'a>) -> bool {
+        let (index, language) = (self.index, self.index.language(self.file));
+        match (value, index.facts(self.file).expr(mention.to)) {
+            // What an outside function returns may be something that the project gave it.
+            (Value::External(path), _) => !path.contains("()"),
+            // Wrappers are read as collections, and some pass calls on to what they hold.
+            (Value::Builtin(_, method), _) => !words::lists(method).is_empty(),
+            // No scope binds it. It may be built in, or come from a macro or a global.
+            (Value::Opaque, Expr::Name { .. }) => false,
+            // A trait can add methods to an outside type.
+            (Value::Opaque, &Expr::Member(_, name)) if language == Language::Rust => {
+                let methods = index.methods.get(&(language, index.facts(self.file).name(name)));
+                !methods
+                    .into_iter()
+                    .flatten()
+                    .take(MAX_REEXPORTS)
+                    .any(|&method| index.def(index.owner(method)).is_interface)
+            }
+            _ => true,
+        }
+    }
+
+    fn leave_unresolved(&mut self, mention: &Ref, is_lost_call: bool) {
         let facts = self.index.facts(self.file);
-        let Expr::Member(_, name) = *facts.expr(mention.to) else { return };
+        let Some(name) = facts.last_name_id(mention.to) else { return };
+        let may_be_method = match facts.expr(mention.to) {
+            Expr::Field(..) => return,
+            expr => matches!(expr, Expr::Member(..)),
+        };
+        let key = (self.index.language(self.file), facts.name(name));
+        if self.index.names.contains(&key) || (may_be_method && self.index.methods.contains_key(&key)) {
+            let is_lost_call = is_lost_call && !words::is("common", facts.name(name));
+            self.unresolved.push(Unresolved {
+                line: mention.line,
+                name,
+                from: mention.from,
+                may_be_method,
+                is_lost_call,
+            });
+        }
+    }
+
+    /// Says whether there was a guess to make.
+    fn guess_by_name(&mut self, mention: &Ref) -> bool {
+        let (facts, known) = (self.index.facts(self.file), self.edges.len());
+        let Expr::Member(_, name) = *facts.expr(mention.to) else { return false };
         let name = facts.name(name);
-        let Some(methods) = self.index.methods.get(&(self.index.language(self.file), name)) else { return };
+        let Some(methods) = self.index.methods.get(&(self.index.language(self.file), name)) else { return false };
         if methods.len() <= MAX_GUESSES && !words::is("common", name) && !name.starts_with("__") {
             let is_test = facts.def(mention.from).is_test;
             let index = self.index;
@@ -150,10 +206,15 @@ impl<'i, 'a> Linker<'i, 'a> {
                 self.add(mention, Target::Own(method), true);
             }
         }
+        self.edges.len() > known
     }
 
     fn import(&mut self, mention: &Ref) {
-        let mut values = self.named(mention.to).direct;
+        let Named { direct: mut values, variables, nodes } = self.named(mention.to);
+        if values.is_empty() && variables.is_empty() {
+            self.leave_unresolved(mention, false);
+        }
+        values.extend(nodes.into_iter().map(Value::Def));
         // The module that the import spells counts too, also when it only passes the name on.
         if let Expr::Member(module, _) = *self.index.facts(self.file).expr(mention.to)
             && !values.iter().any(|value| matches!(value, Value::Namespace(..) | Value::External(_)))

@@ -1,7 +1,7 @@
 //! The tables that all files' resolvers share.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Source;
 use super::infer::Resolver;
@@ -20,6 +20,8 @@ pub(super) struct Index<'a> {
     /// The files that declare a name, by Go package and name.
     pub go_names: FxHashMap<(&'a str, &'a str), Vec<FileId>>,
     pub methods: FxHashMap<(Language, &'a str), Vec<Symbol>>,
+    /// The names of all definitions but methods.
+    pub names: FxHashSet<(Language, &'a str)>,
     /// The scopes that add a member to a type or an object, by its own scope and the member's name.
     pub extensions: FxHashMap<(Site, &'a str), Vec<Site>>,
     /// The type that a scope adds members to.
@@ -40,13 +42,19 @@ impl<'a> Index<'a> {
             bindings: bindings.collect(),
             go_names: FxHashMap::default(),
             methods: FxHashMap::default(),
+            names: FxHashSet::default(),
             extensions: FxHashMap::default(),
             extended: FxHashMap::default(),
             traits: FxHashMap::default(),
         };
         for (file, source) in (0..).zip(sources) {
-            for (def, method) in (0..).zip(&source.facts.defs).filter(|(_, def)| def.kind == NodeKind::Method) {
-                index.methods.entry((source.language.family(), &method.name)).or_default().push(Symbol { file, def });
+            for (def, Def { kind, name, .. }) in (0..).zip(&source.facts.defs) {
+                let key = (source.language.family(), name.as_str());
+                if *kind == NodeKind::Method {
+                    index.methods.entry(key).or_default().push(Symbol { file, def });
+                } else {
+                    index.names.insert(key);
+                }
             }
             if source.language == Language::Go {
                 for binding in source.facts.bindings.iter().take_while(|binding| binding.scope == TOP) {

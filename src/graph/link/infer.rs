@@ -77,7 +77,7 @@ impl<'i, 'a> Resolver<'i, 'a> {
                 self.module(file, self.index.modules.find(file, spelling), spelling).into_iter().collect()
             }
             Expr::Namespace(scope) => vec![Value::Namespace(file, scope)],
-            Expr::Alias(inner) => self.infer(file, inner),
+            Expr::Alias(inner) | Expr::Variable(_, inner) => self.infer(file, inner),
             Expr::Call(callee) => self.each(lazy(callee), Self::call),
             Expr::Instance(class) => self.each(lazy(class), |this, class| match class {
                 Value::Def(class) => vec![Value::Instance(class)],
@@ -117,6 +117,8 @@ impl<'i, 'a> Resolver<'i, 'a> {
             Expr::Map(key, value) => vec![Value::Map(lazy(key), lazy(value))],
             Expr::Tuple(ref parts) => vec![Value::Tuple(file, parts)],
             Expr::Returning(result) => vec![Value::Returning(lazy(result))],
+            Expr::Taking(ref parameters) => vec![Value::Taking(file, parameters)],
+            Expr::Parameter(of, position) => self.each(lazy(of), |this, function| this.parameter(&function, position)),
         }
     }
 
@@ -157,6 +159,20 @@ impl<'i, 'a> Resolver<'i, 'a> {
         returns.flat_map(|&returned| self.infer(function.file, returned)).collect()
     }
 
+    fn parameter(&mut self, function: &Value<'a>, position: u32) -> Values<'a> {
+        let (file, parameters) = match *function {
+            Value::Taking(file, parameters) => (file, parameters),
+            Value::Def(class) if self.index.def(class).kind.is_class() => {
+                let places = self.member(function, "constructor", false);
+                let Some(constructor) = self.read(places).iter().find_map(Value::definition) else { return Vec::new() };
+                (constructor.file, &self.index.def(constructor).parameters[..])
+            }
+            Value::Def(function) => (function.file, &self.index.def(function).parameters[..]),
+            _ => return Vec::new(),
+        };
+        parameters.get(position as usize).map_or(Vec::new(), |&declared| self.infer(file, declared))
+    }
+
     fn call(&mut self, callee: Value<'a>) -> Values<'a> {
         match callee {
             Value::Def(class) if self.index.def(class).kind.is_class() => vec![Value::Instance(class)],
@@ -174,7 +190,7 @@ impl<'i, 'a> Resolver<'i, 'a> {
         }
     }
 
-    fn call_method(&mut self, receiver: &Value<'a>, name: &'a str) -> Values<'a> {
+    pub fn call_method(&mut self, receiver: &Value<'a>, name: &'a str) -> Values<'a> {
         let places = self.member(receiver, name, false);
         self.read(places).iter().filter_map(Value::definition).flat_map(|method| self.result(method)).collect()
     }
@@ -182,7 +198,7 @@ impl<'i, 'a> Resolver<'i, 'a> {
     fn call_builtin(&mut self, receiver: Value<'a>, method: &str) -> Values<'a> {
         match (receiver, method) {
             (Value::Query(model), _) if words::is("gives-row", method) => vec![Value::Instance(model)],
-            (Value::Map(key, value), "items" | "entries" | "iter") => vec![Value::Entries(key, value)],
+            (Value::Map(key, value), "items" | "entries" | "iter" | "iter_mut") => vec![Value::Entries(key, value)],
             (Value::Map(key, _), "keys") => vec![Value::Sequence(key)],
             (Value::Map(_, value), "values" | "values_mut" | "into_values" | "entry") => vec![Value::Sequence(value)],
             // Rust wraps these in an `Option`, which is read as a sequence.
@@ -198,6 +214,13 @@ impl<'i, 'a> Resolver<'i, 'a> {
                 self.force(element)
             }
             (receiver @ Value::Query(_), _) => vec![receiver],
+            (Value::Sequence(element), "flatten" | "flat") => self.force(element),
+            (Value::Def(class), "default" | "from") => vec![Value::Instance(class)],
+            // The adapters that `Iterator` gives to a type of the project's.
+            (receiver @ Value::Instance(_), _) if !words::is("gives-self", method) => {
+                let sequences = self.sequences(&receiver);
+                sequences.into_iter().flat_map(|sequence| self.call_builtin(sequence, method)).collect()
+            }
             (receiver, _) if words::is("gives-same", method) || words::is("gives-self", method) => vec![receiver],
             _ => Vec::new(),
         }
@@ -210,15 +233,31 @@ impl<'i, 'a> Resolver<'i, 'a> {
             Value::Entries(key, value) => vec![Value::Entry(key, value)],
             Value::Instance(_) => {
                 let mut elements = self.call_method(&of, "__next__");
-                for iterator in self.call_method(&of, "__iter__") {
-                    if let Value::Sequence(element) = iterator {
-                        elements.extend(self.force(element));
-                    }
+                for sequence in self.sequences(&of) {
+                    elements.extend(self.indexed(sequence));
                 }
                 elements
             }
             _ => self.indexed(of),
         }
+    }
+
+    /// An iterable instance, as the sequences that it yields.
+    fn sequences(&mut self, instance: &Value<'a>) -> Values<'a> {
+        let Value::Instance(class) = *instance else { return Vec::new() };
+        // The method that gives an iterator, and the iterator's own.
+        let (start, step) = match self.index.language(class.file) {
+            Language::Python => ("__iter__", "__iter__"),
+            // `next` returns an `Option`, which is read as a sequence.
+            Language::Rust => ("into_iter", "next"),
+            _ => ("[Symbol.iterator]", "[Symbol.asyncIterator]"),
+        };
+        let mut found = self.call_method(instance, start);
+        for iterator in found.clone().iter().chain([instance]).filter(|value| matches!(value, Value::Instance(_))) {
+            found.extend(self.call_method(iterator, step));
+        }
+        found.retain(|value| matches!(value, Value::Sequence(_)));
+        found
     }
 
     fn indexed(&mut self, of: Value<'a>) -> Values<'a> {
@@ -231,6 +270,9 @@ impl<'i, 'a> Resolver<'i, 'a> {
             Value::Instance(class) if self.index.language(class.file) == Language::Go => {
                 let plain = self.result(class).into_iter().filter(|plain| !matches!(plain, Value::Instance(_)));
                 plain.flat_map(|plain| self.indexed(plain)).collect()
+            }
+            Value::Instance(class) if self.index.language(class.file) == Language::Rust => {
+                self.call_method(&of, "index")
             }
             Value::Instance(_) => self.call_method(&of, "__getitem__"),
             _ => Vec::new(),

@@ -157,7 +157,7 @@ impl<'a> Resolver<'_, 'a> {
             Value::External(ref path) if name == "default" => Value::External(path.clone()),
             Value::External(ref path) if path.len() < 200 => Value::External(format!("{path}.{name}").into()),
             Value::Opaque | Value::External(_) => Value::Opaque,
-            Value::Returning(_) | Value::Builtin(..) => return Vec::new(),
+            Value::Returning(_) | Value::Taking(..) | Value::Builtin(..) => return Vec::new(),
             _ => Value::Builtin(Rc::new(of.clone()), name),
         };
         vec![Place::Value(value)]
@@ -246,12 +246,26 @@ impl<'a> Resolver<'_, 'a> {
         }
         if places.is_empty() && name == "__class__" {
             places.push(Place::Value(Value::Def(class)));
-        } else if places.is_empty() && language == Language::Rust && words::is("gives-self", name) {
-            places.push(Place::Value(Value::Builtin(Rc::new(of.clone()), name)));
-        } else if places.is_empty() && (has_foreign_base || language == Language::Rust) {
+        } else if places.is_empty() && language == Language::Rust {
+            places = self.beyond_rust_type(of, class, name, is_field);
+        } else if places.is_empty() && has_foreign_base {
             places.push(Place::Value(Value::Opaque));
         }
         places
+    }
+
+    /// A member that a type has through `Deref`, or from a trait of the standard library.
+    fn beyond_rust_type(&mut self, of: &Value<'a>, class: Symbol, name: &'a str, is_field: bool) -> Places<'a> {
+        let dereferences = !self.own((class.file, self.index.def(class).body), "deref").is_empty();
+        if dereferences && !words::is("gives-self", name) && self.depth < MAX_DEPTH {
+            // Types can lead to each other, and each may lead to several.
+            self.depth += MAX_DEPTH / 4;
+            let targets = self.call_method(of, "deref");
+            let places = targets.iter().flat_map(|target| self.member(target, name, is_field)).collect();
+            self.depth -= MAX_DEPTH / 4;
+            return places;
+        }
+        vec![Place::Value(if is_field { Value::Opaque } else { Value::Builtin(Rc::new(of.clone()), name) })]
     }
 
     /// A class and its ancestors, in the order in which members are looked up.

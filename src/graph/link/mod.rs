@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use self::edges::Linker;
 use self::index::Index;
 pub(super) use self::value::Symbol;
-use super::facts::Facts;
+use super::facts::{DefId, Facts, NameId};
 use super::project::Project;
 use super::{EdgeKind, Language, NodeKind};
 
@@ -41,11 +41,23 @@ pub(super) struct Edge {
     pub guess: bool,
 }
 
+/// A mention that bears the name of one of the project's definitions, and is not known to lead anywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Unresolved {
+    pub line: u32,
+    pub name: NameId,
+    pub from: DefId,
+    pub may_be_method: bool,
+    /// A call for which there is not even a guess.
+    pub is_lost_call: bool,
+}
+
 /// What became of one file.
 pub(super) struct Linked {
     /// The kind and the owner of each definition.
     pub defs: Vec<(NodeKind, Symbol)>,
     pub edges: Vec<Edge>,
+    pub unresolved: Vec<Unresolved>,
 }
 
 pub(super) fn link(sources: &[Source<'_>], project: &Project) -> Vec<Linked> {

@@ -39,6 +39,8 @@ pub(super) enum Value<'a> {
     Entry(Lazy, Lazy),
     /// An unnamed function, or the type of a value: calling either gives this.
     Returning(Lazy),
+    /// An unnamed function, by what it takes.
+    Taking(FileId, &'a [ExprId]),
     /// An ORM's manager or query for a model.
     Query(Symbol),
     /// A method of a built-in type, with its receiver.

@@ -1,4 +1,4 @@
-//! What one thing is, and where it is mentioned.
+//! What one thing is, what it needs and what needs it.
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -6,7 +6,6 @@ use serde::Serialize;
 use super::{Answer, Edge, Graph, Listed, Node};
 use crate::graph::outline::{Item, Report};
 use crate::graph::{EdgeKind, NodeKind, Result};
-use crate::text::display::count;
 
 /// An edge, seen from one of its ends.
 #[derive(Debug, Serialize)]
@@ -18,12 +17,6 @@ pub(crate) struct Link {
     pub guess: bool,
     /// The other end.
     pub symbol: Node,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct References {
-    symbol: Node,
-    references: Listed<Link>,
 }
 
 #[derive(Debug, Serialize)]
@@ -58,24 +51,6 @@ fn titles(kind: EdgeKind) -> (&'static str, &'static str) {
     }
 }
 
-impl Report for References {
-    fn outline(&self) -> Vec<Item> {
-        let Listed { total, items } = &self.references;
-        let files = items.chunk_by(|one, next| one.file == next.file).map(|links| {
-            Item::new(&links[0].file).with(links.iter().map(|link| {
-                let from = if link.symbol.kind == NodeKind::File { "top level" } else { &link.symbol.name };
-                Item::new(format_args!("{}: {from}", link.line)).detail(link.kind).flag(link.guess, "guess")
-            }))
-        });
-        vec![
-            Item::node(&self.symbol)
-                .detail(count(*total, "reference"))
-                .with(files)
-                .with(Item::more(total - items.len())),
-        ]
-    }
-}
-
 impl Report for Explanation {
     fn outline(&self) -> Vec<Item> {
         let about = [&self.symbol.signature, &self.symbol.doc].into_iter().filter(|text| !text.is_empty());
@@ -94,37 +69,9 @@ impl Report for Explanation {
 }
 
 impl Graph {
-    fn link(&self, edge: Edge, other: u32) -> Result<Link> {
+    pub(super) fn link(&self, edge: Edge, other: u32) -> Result<Link> {
         let Edge { kind, line, guess, .. } = edge;
         Ok(Link { kind, file: self.node(edge.file)?.name, line, guess, symbol: self.node(other)? })
-    }
-
-    /// Every line that mentions `name`.
-    pub(crate) fn refs(&self, name: &str, limit: usize, guesses: bool) -> Result<Answer<References>> {
-        let symbol = self.resolve(name)?;
-        let mut edges = Vec::new();
-        let targets = if symbol.kind == NodeKind::External { self.family(&symbol)? } else { vec![symbol.id] };
-        for id in targets.into_iter().chain(self.constructed(&symbol)) {
-            let is_construction = Some(id) == symbol.parent;
-            edges
-                .extend(self.edges_to(id)?.into_iter().filter(|edge| !is_construction || edge.kind == EdgeKind::Calls));
-        }
-        if symbol.kind == NodeKind::File {
-            // `from file import name` leads to the definition, and mentions the file too.
-            let mut lines: FxHashSet<_> =
-                edges.iter().filter(|edge| edge.kind == EdgeKind::Imports).map(|edge| (edge.file, edge.line)).collect();
-            for id in self.family(&symbol)? {
-                let imports = self.edges_to(id)?.into_iter().filter(|edge| edge.kind == EdgeKind::Imports);
-                edges.extend(imports.filter(|edge| edge.file != symbol.id && lines.insert((edge.file, edge.line))));
-            }
-        }
-        edges.retain(|edge| guesses || !edge.guess);
-        edges.sort_by_key(|edge| (edge.file, edge.line, edge.kind));
-        edges.dedup_by(|next, kept| {
-            next.kind == EdgeKind::DependsOn && (next.file, next.line) == (kept.file, kept.line)
-        });
-        let references = Listed::of(edges, limit).try_map(|edge| self.link(edge, edge.source))?;
-        self.answer(References { symbol, references })
     }
 
     /// The class that a constructor makes: calls of the class are calls of it.
@@ -135,12 +82,14 @@ impl Graph {
 
     /// `name`'s members, what it needs and what needs it, with at most `limit` of each.
     pub(crate) fn explain(&self, name: &str, limit: usize) -> Result<Answer<Explanation>> {
-        self.answer(self.explanation(self.resolve(name)?, limit)?)
+        let symbol = self.resolve(name)?;
+        let unresolved = self.unresolved_uses(&[symbol.id], limit)?;
+        Ok(Answer { unresolved, ..self.answer(self.explanation(symbol, limit)?)? })
     }
 
     fn explanation(&self, symbol: Node, limit: usize) -> Result<Explanation> {
         let is_file = symbol.kind == NodeKind::File;
-        let family = if is_file { vec![symbol.id] } else { self.family(&symbol)? };
+        let family = if is_file { self.top_level(&symbol)? } else { self.family(&symbol)? };
         let inside: FxHashSet<_> = family.iter().copied().collect();
         let mut outgoing = Vec::new();
         for &id in &family {
@@ -156,8 +105,10 @@ impl Graph {
             // A file's imports are all among its dependencies.
             edges.retain(|edge| !is_file || edge.kind != EdgeKind::Imports);
         }
+        let mut members = self.members(symbol.id)?;
+        members.sort_by_key(|member| member.kind.is_variable());
         Ok(Explanation {
-            members: Listed::of(self.members(symbol.id)?, limit),
+            members: Listed::of(members, limit),
             outgoing: self.relations(outgoing, |edge| edge.target, limit)?,
             incoming: self.relations(incoming, |edge| edge.source, limit)?,
             symbol,

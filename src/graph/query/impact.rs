@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::diff::Change;
+use super::unresolved::Unresolved;
 use super::{Answer, Edge, Graph, Listed, MAX_DEPTH, Node, Reach};
 use crate::graph::outline::{Item, Report};
 use crate::graph::{EdgeKind, NodeKind, Result};
@@ -95,6 +96,7 @@ impl Graph {
         let Change { nodes: changed, unknown_files: unknown, broken } = change;
         let certain = broken.iter().filter(|edge| !edge.guess);
         let broken_lines = certain.map(|edge| (edge.file, edge.line)).collect::<FxHashSet<_>>().len();
+        let unresolved = self.unresolved_uses(&seeds, if reach.guesses { reach.limit } else { 0 })?;
         let (reached, is_cut) = self.spread(seeds, &changed, broken, reach)?;
         let group = |keep: fn(&Reached) -> bool| reached.iter().copied().filter(keep).collect::<Vec<_>>();
         let code = group(|found| !found.is_test && found.kind != NodeKind::Route);
@@ -108,6 +110,11 @@ impl Graph {
             lines => (Risk::High, format!("removed code is still used on {}; {reason}", count(lines, "line"))),
         };
 
+        let reason = match unresolved.as_ref().map_or(0, Unresolved::total) {
+            0 => reason,
+            uses => format!("{reason}; not counting {}", count(uses, "unresolved use")),
+        };
+
         let mut seen = FxHashSet::default();
         let files = reached.iter().map(|found| found.edge.file).filter(|&file| seen.insert(file)).collect();
         let show = |found| {
@@ -118,7 +125,7 @@ impl Graph {
             })
         };
         let (dependents, routes, tests) = (show(code)?, show(routes)?, show(tests)?);
-        self.answer(Impact {
+        let answer = self.answer(Impact {
             changed: Listed::of(changed, reach.limit),
             unknown_files: Listed::of(unknown, reach.limit),
             risk,
@@ -128,7 +135,8 @@ impl Graph {
             tests,
             files: Listed::of(files, reach.limit).try_map(|file| Ok(self.node(file)?.name))?,
             cut_at_depth: is_cut.then_some(reach.depth),
-        })
+        })?;
+        Ok(Answer { unresolved, ..answer })
     }
 
     /// Walks edges backwards, the nearest first. Also says whether the depth cut the walk short.
@@ -165,6 +173,7 @@ impl Graph {
                 let is_support = is_test
                     && match kind {
                         NodeKind::File => matches!(edge.kind, EdgeKind::Imports | EdgeKind::DependsOn),
+                        NodeKind::Constant | NodeKind::Variable => true,
                         _ => !name.to_lowercase().starts_with("test") && !self.edges_to(edge.source)?.is_empty(),
                     };
                 support.extend(is_support.then_some(edge.source));

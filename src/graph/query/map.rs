@@ -75,7 +75,7 @@ impl Graph {
         let files = Listed { total, items }.try_map(|file| {
             let mut symbols = self.members(file.id)?;
             symbols.retain(|node| file.test || !node.test);
-            symbols.sort_by_key(|node| std::cmp::Reverse(node.references));
+            symbols.sort_by_key(|node| (node.kind.is_variable(), std::cmp::Reverse(node.references)));
             let dependents = self.edges("target = ? AND kind = ?", (file.id, EdgeKind::DependsOn as u32))?.len();
             Ok(Mapped { file: file.name, doc: file.doc, dependents, symbols: Listed::of(symbols, SYMBOLS_A_FILE) })
         })?;

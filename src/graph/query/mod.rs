@@ -4,10 +4,13 @@ mod diff;
 mod earlier;
 mod explain;
 mod impact;
+mod lines;
 mod map;
 mod names;
 mod patch;
+mod refs;
 mod trace;
+mod unresolved;
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -15,6 +18,7 @@ use std::time::SystemTime;
 use rusqlite::{Connection, Params};
 use serde::Serialize;
 
+use self::unresolved::Unresolved;
 use super::outline::{Report, Row};
 use super::{EdgeKind, Error, NodeKind, Result, scan, store};
 use crate::text::display::{count, escape};
@@ -66,6 +70,9 @@ pub(crate) struct Answer<T> {
     #[serde(flatten)]
     pub result: T,
     pub changed_files: Listed<String>,
+    /// What it may lack, for the questions that follow edges.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unresolved: Option<Unresolved>,
 }
 
 /// The first of possibly more.
@@ -84,6 +91,12 @@ pub(super) struct Edge {
     pub file: u32,
     pub line: u32,
     pub guess: bool,
+}
+
+impl<T> Default for Listed<T> {
+    fn default() -> Self {
+        Self { total: 0, items: Vec::new() }
+    }
 }
 
 impl<T> Listed<T> {
@@ -117,21 +130,28 @@ impl Node {
 }
 
 impl<T> Answer<T> {
-    /// Says so if the code has moved on since it was learned.
+    /// Says so if the code has moved on since it was learned, or if the answer may be incomplete.
     pub(crate) fn warning(&self) -> Option<String> {
         let Listed { total, items } = &self.changed_files;
         let names = items.iter().take(3).map(|path| escape(path)).collect::<Vec<_>>().join(", ");
         let rest = if *total > 3 { ", …" } else { "" };
         let files = count(*total, "file");
-        (*total > 0)
-            .then(|| format!("{files} changed since `zyra graph learn` ({names}{rest}), so this may be out of date"))
+        let stale = (*total > 0)
+            .then(|| format!("{files} changed since `zyra graph learn` ({names}{rest}), so this may be out of date"));
+        let incomplete = self.unresolved.as_ref().and_then(Unresolved::warning);
+        stale.into_iter().chain(incomplete).reduce(|stale, incomplete| format!("{stale}; {incomplete}"))
     }
 }
 
 impl<T: Report> Answer<T> {
     pub(crate) fn rows(&self, is_drawn: bool) -> Vec<Row> {
         let mut rows = Vec::new();
-        self.result.outline().iter().for_each(|item| item.rows(String::new(), "", is_drawn, &mut rows));
+        let unresolved = self.unresolved.iter().flat_map(Unresolved::outline);
+        self.result
+            .outline()
+            .into_iter()
+            .chain(unresolved)
+            .for_each(|item| item.rows(String::new(), "", is_drawn, &mut rows));
         rows
     }
 
@@ -139,7 +159,7 @@ impl<T: Report> Answer<T> {
     pub(crate) fn text(&self, bytes: usize) -> String {
         const CUT: &str = "… (cut short)\n";
         let mut text = String::new();
-        for Row { branch, label, detail } in self.rows(false) {
+        for Row { branch, label, detail, .. } in self.rows(false) {
             let line = format!("{branch}{label}  {detail}");
             if text.len() + line.len() + CUT.len() >= bytes {
                 return text + crate::text::display::head(CUT, bytes);
@@ -171,7 +191,7 @@ impl Graph {
 
     /// Any changed file can add to an answer, so all of them count.
     pub(super) fn answer<T>(&self, result: T) -> Result<Answer<T>> {
-        Ok(Answer { result, changed_files: Listed::of(self.changed_files()?, 20) })
+        Ok(Answer { result, changed_files: Listed::of(self.changed_files()?, 20), unresolved: None })
     }
 
     fn changed_files(&self) -> Result<Vec<String>> {
@@ -210,6 +230,12 @@ impl Graph {
 
     pub(super) fn members(&self, id: u32) -> Result<Vec<Node>> {
         self.nodes("n.parent = ? ORDER BY n.id", [id])
+    }
+
+    /// A file and its variables: the code that runs when it is loaded.
+    pub(super) fn top_level(&self, file: &Node) -> Result<Vec<u32>> {
+        let variables = self.members(file.id)?.into_iter().filter(|member| member.kind.is_variable());
+        Ok([file.id].into_iter().chain(variables.map(|variable| variable.id)).collect())
     }
 
     /// A node and everything in it; for an outside package, everything imported from it.

@@ -86,6 +86,8 @@ impl Graph {
             });
             prefer(&mut found, |node| parts(&node.name).next_back() == parts(name).next_back());
             prefer(&mut found, |node| node.kind != NodeKind::External);
+            // `User = get_user_model()` does not make the class's name ambiguous.
+            prefer(&mut found, |node| !node.kind.is_variable());
             // `path::run` is the function before a method of that name; a bare `run` stays ambiguous.
             prefer(&mut found, |node| name.ends_with(&node.name) && (name != node.name || name.contains('.')));
         }
@@ -111,7 +113,9 @@ impl Graph {
             {
                 vec![folder(&node.name).to_owned()]
             }
-            Ok(node) if node.kind != NodeKind::External && !name.ends_with('/') => Vec::new(),
+            Ok(node) if node.kind != NodeKind::External && !node.kind.is_variable() && !name.ends_with('/') => {
+                Vec::new()
+            }
             _ if std::path::Path::new(name).has_root() => {
                 let inside = std::path::Path::new(name).strip_prefix(&self.root);
                 inside.map(|path| join("", &path.to_string_lossy())).into_iter().collect()
@@ -149,7 +153,7 @@ impl Graph {
             return Ok(found);
         }
         let found = self.named(name)?;
-        if found.iter().any(|node| node.kind != NodeKind::External) {
+        if found.iter().any(|node| node.kind != NodeKind::External && !node.kind.is_variable()) {
             return Ok(found);
         }
         let mut others = self.files("TRUE", [])?;

@@ -53,10 +53,12 @@ impl Graph {
         let mut root = Trace::new(self.resolve(name)?, None, false);
         let mut seen = FxHashSet::from_iter([root.symbol.id]);
         let mut room = reach.limit.min(MAX_LIMIT);
+        let mut followed = Vec::new();
         let mut level = vec![&mut root];
         for depth in 0..=reach.depth.min(MAX_DEPTH) {
             let mut next = Vec::new();
             for step in level {
+                followed.extend((depth < reach.depth).then_some(step.symbol.id));
                 for edge in self.callees(&step.symbol, reach.guesses)? {
                     let symbol = self.node(edge.target)?;
                     if symbol.kind == NodeKind::External && !with_external {
@@ -74,12 +76,17 @@ impl Graph {
             }
             level = next;
         }
-        self.answer(root)
+        let unresolved = self.unresolved_calls(&followed, if reach.guesses { reach.limit } else { 0 })?;
+        Ok(Answer { unresolved, ..self.answer(root)? })
     }
 
     fn callees(&self, node: &Node, guesses: bool) -> Result<Vec<Edge>> {
         let mut edges = self.edges_from(node.id)?;
-        if node.kind.is_class() {
+        if node.kind == NodeKind::File {
+            edges =
+                self.top_level(node)?.into_iter().map(|id| self.edges_from(id)).collect::<Result<Vec<_>>>()?.concat();
+            edges.sort_by_key(|edge| edge.line);
+        } else if node.kind.is_class() {
             // Making an instance runs the constructor; the class's body ran long before.
             edges.clear();
             for constructor in self.members(node.id)?.iter().filter(|member| self.constructed(member).is_some()) {

@@ -15,10 +15,10 @@ use serde::{Deserialize, Serialize};
 pub(super) use self::write::replace;
 use super::{EdgeKind, Error, Language, NodeKind, Result};
 
-/// The version of the tables.
-const FORMAT: u32 = 1;
+/// The version of the tables. Each has only added to the one before, so all are read as they are.
+const FORMAT: u32 = 2;
 /// Facts are kept only for the reader that made them. Raise the number when they change within a release.
-const READER: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
+const READER: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
 
 #[derive(Clone, Debug)]
 pub(super) struct FileRecord {
@@ -66,10 +66,18 @@ pub(super) fn open(root: &Path) -> Result<Connection> {
     let connection =
         Connection::open_with_flags(path(root), OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     connection.execute_batch("PRAGMA trusted_schema = OFF; PRAGMA cache_size = -32768")?;
-    match connection.pragma_query_value(None, "user_version", |row| row.get(0))? {
-        FORMAT => Ok(connection),
+    match format(&connection)? {
+        1..=FORMAT => Ok(connection),
         other => Err(Error::Format(other)),
     }
+}
+
+fn format(connection: &Connection) -> Result<u32> {
+    Ok(connection.pragma_query_value(None, "user_version", |row| row.get(0))?)
+}
+
+pub(super) fn records_unresolved(connection: &Connection) -> Result<bool> {
+    Ok(format(connection)? >= 2)
 }
 
 pub(super) fn summary(connection: &Connection) -> Result<Summary> {

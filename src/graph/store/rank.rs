@@ -21,7 +21,10 @@ pub(super) fn rank(sources: &[Source<'_>], linked: &[Linked]) -> Vec<f64> {
         ranks = next;
     }
     // A file that only passes names on tells a reader little.
-    let substance = |source: &Source<'_>| (source.facts.defs.len() as f64).ln().max(0.1);
+    let substance = |source: &Source<'_>| {
+        let definitions = source.facts.defs.iter().filter(|def| !def.kind.is_variable());
+        (definitions.count() as f64).ln().max(0.1)
+    };
     let ranks: Vec<_> = ranks.iter().zip(sources).map(|(rank, source)| rank * substance(source)).collect();
     let mean = ranks.iter().sum::<f64>() / ranks.len() as f64;
     ranks.iter().map(|rank| rank / mean).collect()

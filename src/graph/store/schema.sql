@@ -26,3 +26,9 @@ CREATE TABLE edges (
     file INTEGER NOT NULL, guess INTEGER NOT NULL,
     PRIMARY KEY (source, line, kind, target, file)
 ) WITHOUT ROWID;
+
+-- Mentions that bear the name of a definition and lead to none. A lost call has not even a guess. Format 1 lacks this.
+CREATE TABLE unresolved (
+    name TEXT NOT NULL, language INTEGER NOT NULL, source INTEGER NOT NULL, file INTEGER NOT NULL,
+    line INTEGER NOT NULL, may_be_method INTEGER NOT NULL, is_lost_call INTEGER NOT NULL
+);

@@ -8,7 +8,7 @@ use rusqlite::{Connection, params};
 
 use super::rank::rank;
 use super::{FORMAT, FileRecord, READER, Summary, checksum};
-use crate::graph::link::{Linked, Source, Symbol, Target};
+use crate::graph::link::{Linked, Source, Symbol, Target, Unresolved};
 use crate::graph::project::Project;
 use crate::graph::{EdgeKind, Error, NodeKind, Result};
 use crate::sys::files;
@@ -44,6 +44,7 @@ pub(in crate::graph) fn replace(
     connection.execute_batch(&format!(
         "CREATE INDEX edges_by_target ON edges (target, guess);
          CREATE INDEX nodes_by_name ON nodes (name);
+         CREATE INDEX unresolved_by_name ON unresolved (name);
          CREATE INDEX nodes_by_parent ON nodes (parent);
          CREATE INDEX files_by_path ON nodes (qualified) WHERE kind = 0;
          PRAGMA user_version = {FORMAT};
@@ -109,6 +110,14 @@ fn graph(connection: &Connection, sources: &[Source<'_>], linked: &[Linked], sum
     for batch in rows.chunks(BATCH) {
         let insert = format!("INSERT INTO edges VALUES {}", vec!["(?,?,?,?,?,?)"; batch.len()].join(","));
         connection.prepare_cached(&insert)?.execute(rusqlite::params_from_iter(batch.as_flattened()))?;
+    }
+
+    let mut insert = connection.prepare("INSERT INTO unresolved VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+    for ((source, file), &first) in sources.iter().zip(linked).zip(&firsts) {
+        for &Unresolved { name, from, line, may_be_method, is_lost_call } in &file.unresolved {
+            let (name, language) = (source.facts.name(name), source.language.family() as u32);
+            insert.execute((name, language, first + from, first, line, may_be_method, is_lost_call))?;
+        }
     }
 
     let mut insert = connection.prepare("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;

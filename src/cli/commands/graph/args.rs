@@ -59,7 +59,7 @@ pub(super) enum Command {
     /// List who calls, uses or imports a symbol: all its callers and references, with their lines
     #[command(after_help = "Examples:\n  zyra graph refs run_agent\n  zyra graph refs Session.send --no-guesses")]
     Refs {
-        /// The function, class, method or file whose references are wanted
+        /// The function, class, method, constant or file whose references are wanted
         #[arg(value_name = "SYMBOL")]
         symbol: String,
         /// Show at most this many references

@@ -121,7 +121,7 @@ impl Output<'_> {
                 return self.ui.write(answer.text(MAX_TEXT_BYTES));
             }
             answer.rows(true).into_iter().try_for_each(|row| {
-                let tone = if row.branch.is_empty() { Tone::Strong } else { Tone::Plain };
+                let tone = if row.is_heading { Tone::Strong } else { Tone::Plain };
                 let gap = if row.detail.is_empty() { "" } else { "  " };
                 self.ui.show(
                     &Line::styled(Tone::Dim, row.branch).add(tone, row.label).text(gap).add(Tone::Dim, row.detail),

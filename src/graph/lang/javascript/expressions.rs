@@ -1,7 +1,10 @@
 //! The expressions and statements of JavaScript and TypeScript.
 
-use super::{class, declare_field, function, function_body, is_function, modules, named, object, typed};
-use crate::graph::facts::{Expr, ExprId, OPAQUE, ScopeKind, UNKNOWN};
+use super::{
+    class, declare_field, enumeration, function, function_body, is_function, modules, named, object, typed,
+    typed_function,
+};
+use crate::graph::facts::{DefId, Expr, ExprId, FILE, OPAQUE, ScopeKind, TOP, UNKNOWN};
 use crate::graph::lang::builder::{Builder, Position};
 use crate::graph::lang::routes;
 use crate::graph::lang::syntax::Node;
@@ -43,7 +46,8 @@ pub(super) fn reach(b: &mut Builder, node: Node<'_>) -> ExprId {
         "as_expression" => {
             let original = node.first().map_or(UNKNOWN, |inner| value(b, inner));
             let declared = typed(b, node.children().nth(1), EdgeKind::Uses);
-            if declared == UNKNOWN { original } else { declared }
+            // A cast of an import only describes the module, whose own definitions are the ones that run.
+            if declared == UNKNOWN || is_imported(b, original) { original } else { declared }
         }
         "await_expression" | "parenthesized_expression" | "non_null_expression" | "satisfies_expression" => {
             values(b, node).first().copied().unwrap_or(UNKNOWN)
@@ -91,7 +95,11 @@ fn statement(b: &mut Builder, node: Node<'_>) {
             let namespace = b.add(Expr::Namespace(scope));
             b.declare(b.at.scope, name.text(), namespace);
         }
-        ("variable_declarator", Some(name)) => variable(b, node, name),
+        ("lexical_declaration" | "variable_declaration", _) => {
+            node.children().for_each(|declarator| variable(b, declarator, node.text().starts_with("const")));
+        }
+        ("variable_declarator", _) => variable(b, node, false),
+        ("enum_declaration", Some(name)) => enumeration(b, node, name),
         ("jsx_opening_element" | "jsx_self_closing_element", Some(name)) => {
             if !name.text().starts_with(char::is_lowercase) {
                 let component = reach(b, name);
@@ -117,38 +125,74 @@ fn statement(b: &mut Builder, node: Node<'_>) {
     }
 }
 
-fn variable(b: &mut Builder, node: Node<'_>, name: Node<'_>) {
+fn variable(b: &mut Builder, node: Node<'_>, is_constant: bool) {
+    let Some(name) = node.field("name") else { return };
     let source = node.field("value");
     routes::script_router(b, name, source, node.field("type"));
-    let mut initial = source.map_or(UNKNOWN, |source| named(b, name, source, NodeKind::Function, UNKNOWN));
     let text = source.map_or("", Node::text);
-    if ["mongoose.model(", "mongoose.model<", "sequelize.define("].iter().any(|start| text.starts_with(start)) {
+    let is_model =
+        ["mongoose.model(", "mongoose.model<", "sequelize.define("].iter().any(|start| text.starts_with(start));
+    let is_node = b.at.scope == TOP && !is_model && source.is_none_or(is_plain_value);
+    let kind = if is_constant { NodeKind::Constant } else { NodeKind::Variable };
+    let id = is_node.then(|| variable_nodes(b, kind, name, node)).flatten();
+    let declared = b.owned_by(id, |b| typed(b, node.field("type"), EdgeKind::Uses));
+    let mut initial = b.owned_by(id, |b| {
+        source.map_or(UNKNOWN, |source| match source.kind() {
+            _ if is_function(source) => typed_function(b, source, name, NodeKind::Function, UNKNOWN, declared),
+            _ => named(b, name, source, NodeKind::Function, UNKNOWN),
+        })
+    });
+    if is_model {
         initial = b.define(NodeKind::Model, name, node).1;
     }
-    if text.starts_with("require(") {
-        return required(b, name, initial);
-    }
-    let declared = typed(b, node.field("type"), EdgeKind::Uses);
-    let is_definition = matches!(b.facts.expr(initial), Expr::Def(_));
+    let is_definition = matches!(b.facts.expr(initial), Expr::Def(_)) || is_imported(b, initial);
     pattern(b, name, if declared == UNKNOWN || is_definition { initial } else { declared });
 }
 
-/// Names taken from `require(…)` are imports, not variables.
-fn required(b: &mut Builder, names: Node<'_>, module: ExprId) {
-    let known = b.facts.bindings.len();
-    pattern(b, names, module);
-    for index in known..b.facts.bindings.len() {
-        b.facts.bindings[index].value = b.import(b.facts.bindings[index].value, names.line());
+/// Whether what is assigned is neither a definition nor an import, so that its name is a variable.
+fn is_plain_value(node: Node<'_>) -> bool {
+    match node.kind() {
+        "call_expression" => node.first().is_none_or(|function| !["require", "import"].contains(&function.text())),
+        "member_expression" | "as_expression" | "await_expression" | "parenthesized_expression" => {
+            node.first().is_none_or(|inner| is_function(inner) || is_plain_value(inner))
+        }
+        kind => kind != "class" && !is_function(node),
+    }
+}
+
+/// Makes a node of each name in a pattern. Returns the one that is the whole pattern.
+fn variable_nodes(b: &mut Builder, kind: NodeKind, names: Node<'_>, declarator: Node<'_>) -> Option<DefId> {
+    if !["identifier", "shorthand_property_identifier_pattern"].contains(&names.kind()) {
+        let inner = names.children().filter(|inner| !["key", "right"].contains(&inner.role()));
+        inner.for_each(|inner| _ = variable_nodes(b, kind, inner, inner));
+        return None;
+    }
+    let id = b.variable(kind, names, declarator, declarator.field("value"));
+    b.comment_above(id, declarator);
+    Some(id)
+}
+
+/// Whether this is a module or one of its exports. A name that takes it is an import, not a variable.
+fn is_imported(b: &Builder, expr: ExprId) -> bool {
+    match *b.facts.expr(expr) {
+        Expr::Member(of, _) => is_imported(b, of),
+        ref other => matches!(other, Expr::Module(_)),
     }
 }
 
 pub(super) fn pattern(b: &mut Builder, node: Node<'_>, bound: ExprId) {
     match node.kind() {
-        "identifier" | "shorthand_property_identifier_pattern" => b.declare(b.at.scope, node.text(), bound),
+        "identifier" | "shorthand_property_identifier_pattern" => {
+            let bound = if is_imported(b, bound) { b.import(bound, node.line()) } else { b.held(node.text(), bound) };
+            b.declare(b.at.scope, node.text(), bound);
+        }
         "object_pattern" => {
             for entry in node.children() {
                 let key = entry.first().unwrap_or(entry);
                 let member = b.member(bound, key.text());
+                if !is_imported(b, member) {
+                    b.refer(EdgeKind::Uses, member, key.line());
+                }
                 pattern(b, entry.field("value").unwrap_or(entry), member);
             }
         }
@@ -166,13 +210,13 @@ pub(super) fn pattern(b: &mut Builder, node: Node<'_>, bound: ExprId) {
     }
 }
 
-fn closure(b: &mut Builder, node: Node<'_>, argument: ExprId) -> ExprId {
+fn closure(b: &mut Builder, node: Node<'_>, expected: ExprId) -> ExprId {
     b.scoped(ScopeKind::Function, |b| {
         if node.kind() != "arrow_function" {
             b.declare(b.at.scope, "this", UNKNOWN);
         }
-        let returned = function_body(b, node, argument);
-        b.add(Expr::Returning(returned))
+        let (parameters, returned) = function_body(b, node, expected);
+        b.signature(parameters, returned)
     })
 }
 
@@ -191,17 +235,37 @@ fn call(b: &mut Builder, node: Node<'_>) -> ExprId {
         _ => {}
     }
     let owner = routes::express(b, node).or_else(|| test_case(b, node, function)).unwrap_or(b.at.owner);
-    let handed = b.callback_argument(callee);
     let arguments: Vec<_> = b.within(Position { owner, ..b.at }, |b| {
-        let read = |node| if is_function(node) { closure(b, node, handed) } else { value(b, node) };
-        node.inside("arguments").map(read).collect()
+        let read = |(position, argument)| {
+            if !is_function(argument) {
+                return value(b, argument);
+            }
+            let expected = b.expected_callback(callee, position);
+            closure(b, argument, expected)
+        };
+        node.inside("arguments").enumerate().map(read).collect()
     });
     let result = b.call(callee, name.line(), arguments.first().copied());
-    if function.text() == "Object.create" {
-        let members = b.new_scope(ScopeKind::Members);
-        return b.add(Expr::Namespace(members));
-    }
-    if node.kind() == "new_expression" { b.wrap(Expr::Instance, callee) } else { result }
+    let first = arguments.first().copied().unwrap_or(UNKNOWN);
+    let built_in = match (function.text(), name.text()) {
+        ("Object.create", _) => {
+            let members = b.new_scope(ScopeKind::Members);
+            return b.add(Expr::Namespace(members));
+        }
+        _ if node.kind() == "new_expression" => {
+            let instance = b.wrap(Expr::Instance, callee);
+            let held = node.inside("type_arguments").map(|held| typed(b, Some(held), EdgeKind::Uses)).collect();
+            return b.generic(name.text(), instance, held);
+        }
+        ("Promise.all" | "Promise.resolve" | "Object.freeze" | "Array.from", _) => first,
+        (_, "then" | "flatMap") => b.wrap(Expr::Call, first),
+        (_, "map") => {
+            let mapped = b.wrap(Expr::Call, first);
+            b.wrap(Expr::Sequence, mapped)
+        }
+        _ => UNKNOWN,
+    };
+    b.either(vec![result, built_in])
 }
 
 /// `it("adds", () => …)` defines a test.
@@ -215,9 +279,11 @@ fn assignment(b: &mut Builder, node: Node<'_>) -> ExprId {
     routes::script_router(b, left, Some(right), None);
     let Some((holder, name)) = left.field("object").zip(left.field("property")) else {
         let assigned = value(b, right);
+        value(b, left);
         let known = b.facts.bindings.iter().rev().take(64).find(|binding| b.facts.name(binding.name) == left.text());
         // `let client;` gets its type where it is first assigned.
-        if let Some(&known) = known.filter(|binding| binding.value == UNKNOWN) {
+        let is_unset = |value| matches!(b.facts.expr(value), Expr::Unknown | Expr::Variable(_, UNKNOWN));
+        if let Some(&known) = known.filter(|binding| is_unset(binding.value)) {
             b.declare(known.scope, left.text(), assigned);
         }
         return assigned;
@@ -227,6 +293,20 @@ fn assignment(b: &mut Builder, node: Node<'_>) -> ExprId {
             let exported = value(b, right);
             modules::export_as(b, "default", exported);
             exported
+        }
+        "exports" | "module.exports"
+            if is_plain_value(right)
+                && !["identifier", "member_expression", "assignment_expression", "unary_expression"]
+                    .contains(&right.kind()) =>
+        {
+            let exports = b.facts.def(FILE).fields;
+            let id = b.within(Position { scope: exports, ..b.at }, |b| {
+                b.variable(NodeKind::Variable, name, node, Some(right))
+            });
+            let assigned = b.owned_by(Some(id), |b| value(b, right));
+            let exported = b.add(Expr::Variable(id, assigned));
+            b.declare(exports, name.text(), exported);
+            assigned
         }
         "exports" | "module.exports" => {
             let exported = named(b, name, right, NodeKind::Function, UNKNOWN);

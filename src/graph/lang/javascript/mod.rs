@@ -27,6 +27,18 @@ fn named(b: &mut Builder, name: Node<'_>, node: Node<'_>, kind: NodeKind, this: 
 }
 
 fn function(b: &mut Builder, node: Node<'_>, name: Node<'_>, kind: NodeKind, this: ExprId) -> ExprId {
+    typed_function(b, node, name, kind, this, UNKNOWN)
+}
+
+/// A function that is declared to be of the type `expected`.
+fn typed_function(
+    b: &mut Builder,
+    node: Node<'_>,
+    name: Node<'_>,
+    kind: NodeKind,
+    this: ExprId,
+    expected: ExprId,
+) -> ExprId {
     let (id, itself) = b.define(kind, name, node);
     b.comment_above(id, node);
     b.def(id).is_property = node.source(node.start(), name.start()).trim_end().ends_with("get");
@@ -41,7 +53,8 @@ fn function(b: &mut Builder, node: Node<'_>, name: Node<'_>, kind: NodeKind, thi
             let this = if constructs { b.add(Expr::Instance(itself)) } else { this };
             b.declare(b.at.scope, "this", this);
         }
-        let returned = function_body(b, node, UNKNOWN);
+        let (parameters, returned) = function_body(b, node, expected);
+        b.def(id).parameters = parameters;
         if returned != UNKNOWN {
             b.def(id).returns = vec![returned];
         }
@@ -49,19 +62,25 @@ fn function(b: &mut Builder, node: Node<'_>, name: Node<'_>, kind: NodeKind, thi
     itself
 }
 
-/// Returns the declared result, or that of a body that is one expression.
-fn function_body(b: &mut Builder, node: Node<'_>, argument: ExprId) -> ExprId {
+/// Returns the parameters' types, and the declared result or that of a body that is one expression.
+fn function_body(b: &mut Builder, node: Node<'_>, expected: ExprId) -> (Vec<ExprId>, ExprId) {
     for parameter in node.inside("type_parameters") {
         let bound = typed(b, parameter.field("constraint"), EdgeKind::Uses);
         let bound = b.wrap(Expr::TypeOf, bound);
         parameter.field("name").inspect(|name| b.declare(b.at.scope, name.text(), bound));
     }
-    for (index, parameter) in node.inside("parameters").chain(node.field("parameter")).enumerate() {
+    let mut parameters = Vec::new();
+    for parameter in node.inside("parameters").chain(node.field("parameter")) {
         let default = field(b, parameter, "value");
         let declared = typed(b, parameter.field("type"), EdgeKind::Uses);
-        let handed = if index == 0 { argument } else { UNKNOWN };
+        let handed = b.parameter(expected, parameters.len());
         let bound = if declared == UNKNOWN { b.either(vec![default, handed]) } else { declared };
         let names = parameter.field("pattern").unwrap_or(parameter);
+        if names.kind() == "this" {
+            b.declare(b.at.scope, "this", bound);
+            continue;
+        }
+        parameters.push(declared);
         pattern(b, names, bound);
         // `constructor(private store: Store)` also declares a field.
         if names.start() > parameter.start() {
@@ -70,7 +89,7 @@ fn function_body(b: &mut Builder, node: Node<'_>, argument: ExprId) -> ExprId {
     }
     let declared = typed(b, node.field("return_type"), EdgeKind::Returns);
     let body = field(b, node, "body");
-    if declared == UNKNOWN { body } else { declared }
+    (parameters, if declared == UNKNOWN { body } else { declared })
 }
 
 fn declare_field(b: &mut Builder, name: &str, value: ExprId) {
@@ -94,6 +113,21 @@ fn class(b: &mut Builder, node: Node<'_>, name: Node<'_>) -> ExprId {
         node.fields("body").for_each(|body| members(b, body, b.facts.def(id).body, instance));
     });
     itself
+}
+
+fn enumeration(b: &mut Builder, node: Node<'_>, name: Node<'_>) {
+    let (id, itself) = b.define(NodeKind::Class, name, node);
+    b.comment_above(id, node);
+    b.declare(b.at.scope, name.text(), itself);
+    b.within(b.body(id), |b| {
+        for member in node.inside("body") {
+            let name = member.field("name").unwrap_or(member);
+            let constant = b.variable(NodeKind::Constant, name, member, member.field("value"));
+            b.owned_by(Some(constant), |b| field(b, member, "value"));
+            let held = b.held(name.text(), OPAQUE);
+            b.declare(b.at.scope, name.text(), held);
+        }
+    });
 }
 
 fn heritage(b: &mut Builder, class: DefId, clause: Node<'_>, kind: EdgeKind) {
@@ -124,7 +158,7 @@ fn members(b: &mut Builder, body: Node<'_>, scope: ScopeId, this: ExprId) {
             }
             continue;
         };
-        let bound = if member.field("parameters").is_some() {
+        let mut bound = if member.field("parameters").is_some() {
             function(b, member, name, NodeKind::Method, this)
         } else {
             let declared = typed(b, member.field("type"), EdgeKind::Uses);
@@ -136,7 +170,14 @@ fn members(b: &mut Builder, body: Node<'_>, scope: ScopeId, this: ExprId) {
                 _ => declared,
             }
         };
-        if !member.source(member.start(), name.start()).trim_end().ends_with("set") {
+        let modifiers = member.source(member.start(), name.start()).trim_end();
+        let is_static = modifiers.split_whitespace().any(|word| word == "static");
+        if is_static && !matches!(b.facts.expr(bound), Expr::Def(_)) {
+            let kind = if modifiers.ends_with("readonly") { NodeKind::Constant } else { NodeKind::Variable };
+            let id = b.within(Position { scope, ..b.at }, |b| b.variable(kind, name, member, member.field("value")));
+            bound = b.add(Expr::Variable(id, bound));
+        }
+        if !modifiers.ends_with("set") {
             b.declare(scope, name.string().unwrap_or(name.text()), bound);
         }
     }
@@ -179,7 +220,15 @@ fn typed(b: &mut Builder, node: Option<Node<'_>>, mention: EdgeKind) -> ExprId {
         "this_type" => Expr::Instance(b.at.class),
         "array_type" => Expr::Sequence(typed(b, node.first(), mention)),
         "tuple_type" => Expr::Tuple(each(b, node)),
-        "function_type" => Expr::Returning(typed(b, node.field("return_type"), mention)),
+        "function_type" => {
+            let listed = node
+                .inside("parameters")
+                .filter(|parameter| parameter.first().is_none_or(|name| name.kind() != "this"));
+            let parameters = listed.map(|parameter| typed(b, parameter.field("type"), EdgeKind::Uses)).collect();
+            let result = typed(b, node.field("return_type"), mention);
+            return b.signature(parameters, result);
+        }
+        "type_query" => return node.first().map_or(UNKNOWN, |subject| value(b, subject)),
         "object_type" => return object(b, node),
         "predefined_type" => return if ["any", "unknown"].contains(&node.text()) { UNKNOWN } else { OPAQUE },
         _ => {

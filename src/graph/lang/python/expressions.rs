@@ -1,8 +1,8 @@
 //! Python's expressions and assignments.
 
 use super::types::annotation;
-use crate::graph::facts::{Expr, ExprId, OPAQUE, ScopeKind, UNKNOWN};
-use crate::graph::lang::builder::Builder;
+use crate::graph::facts::{DefId, Expr, ExprId, FILE, OPAQUE, ScopeKind, TOP, UNKNOWN};
+use crate::graph::lang::builder::{Builder, Position, is_capitals};
 use crate::graph::lang::routes;
 use crate::graph::lang::syntax::Node;
 use crate::graph::{EdgeKind, NodeKind, words};
@@ -190,9 +190,10 @@ fn call(b: &mut Builder, node: Node<'_>) -> ExprId {
 
 fn assignment(b: &mut Builder, node: Node<'_>) -> ExprId {
     let Some(left) = node.field("left") else { return UNKNOWN };
-    let mut assigned = field(b, node, "right");
+    let variable = variables(b, left, node);
+    let mut assigned = b.owned_by(variable, |b| field(b, node, "right"));
     if let Some(declared) = node.field("type").filter(|declared| !declared.text().ends_with("TypeAlias")) {
-        let declared = annotation(b, declared, EdgeKind::Uses);
+        let declared = b.owned_by(variable, |b| annotation(b, declared, EdgeKind::Uses));
         assigned = if declared == UNKNOWN { assigned } else { declared };
     }
     node.field("right").inspect(|&right| routes::python_router(b, left, right));
@@ -203,9 +204,48 @@ fn assignment(b: &mut Builder, node: Node<'_>) -> ExprId {
     assigned
 }
 
+/// Makes nodes of a module's variables and of a class's constants. Returns the one that is the whole target.
+fn variables(b: &mut Builder, target: Node<'_>, assignment: Node<'_>) -> Option<DefId> {
+    if ["pattern_list", "tuple_pattern", "list_pattern"].contains(&target.kind()) {
+        target.children().for_each(|inner| _ = variables(b, inner, assignment));
+    }
+    let is_final = assignment.field("type").is_some_and(|declared| declared.text().contains("Final"));
+    let is_constant = is_final || is_capitals(target.text());
+    let key = (b.at.scope, b.intern((target.kind() == "identifier").then(|| target.text())?));
+    let is_shared = b.at.scope == TOP || (is_constant && b.facts.scope(b.at.scope).kind == ScopeKind::Members);
+    if !is_shared || target.text() == "_" {
+        if let Some(&global) = b.variables.get(&key) {
+            let global = b.add(Expr::Def(global));
+            b.refer(EdgeKind::Uses, global, target.line());
+        }
+        return None;
+    }
+    let kind = if is_constant { NodeKind::Constant } else { NodeKind::Variable };
+    Some(b.variable(kind, target, assignment, assignment.field("right")))
+}
+
+/// After `global name`, a function's assignments are to the module's variable.
+pub(super) fn global(b: &mut Builder, name: Node<'_>) {
+    let id = b.intern(name.text());
+    let known = b.variables.get(&(TOP, id)).copied();
+    let variable = known.unwrap_or_else(|| {
+        b.within(Position { scope: TOP, owner: FILE, ..b.at }, |b| {
+            let variable = b.variable(NodeKind::Variable, name, name, None);
+            let unset = b.add(Expr::Variable(variable, UNKNOWN));
+            b.declare(TOP, name.text(), unset);
+            variable
+        })
+    });
+    b.variables.insert((b.at.scope, id), variable);
+    value(b, name);
+}
+
 pub(super) fn assign(b: &mut Builder, target: Node<'_>, assigned: ExprId, from: u32) {
     match target.kind() {
-        "identifier" => b.bind(target.text(), assigned, from),
+        "identifier" => {
+            let held = b.held(target.text(), assigned);
+            b.bind(target.text(), held, from);
+        }
         "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" => {
             for (index, inner) in (0..).zip(target.children()) {
                 let part = b.wrap(|whole| Expr::Part(whole, index), assigned);

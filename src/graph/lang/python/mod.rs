@@ -5,7 +5,7 @@ mod fixtures;
 mod repair;
 mod types;
 
-use self::expressions::{assign, reach, value, values};
+use self::expressions::{assign, global, reach, value, values};
 pub(super) use self::repair::repair;
 use self::types::{annotation, documented};
 use super::builder::{Builder, Position, one_line};
@@ -85,7 +85,8 @@ fn statement(b: &mut Builder, node: Node<'_>) {
         "try_statement" | "else_clause" | "finally_clause" | "match_statement" | "case_clause" | "ERROR" => {
             statements(b, node);
         }
-        "global_statement" | "nonlocal_statement" | "future_import_statement" => {}
+        "global_statement" => node.children().for_each(|name| global(b, name)),
+        "nonlocal_statement" | "future_import_statement" => {}
         _ => drop(value(b, node)),
     }
 }

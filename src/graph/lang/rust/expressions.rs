@@ -1,11 +1,11 @@
 //! Rust's expressions and patterns.
 
 use super::{items, path, typed};
-use crate::graph::EdgeKind;
 use crate::graph::facts::{Expr, ExprId, OPAQUE, ScopeKind, UNKNOWN};
-use crate::graph::lang::builder::{Builder, Position};
+use crate::graph::lang::builder::{Builder, Position, is_capitals};
 use crate::graph::lang::routes;
 use crate::graph::lang::syntax::Node;
+use crate::graph::{EdgeKind, words};
 
 pub(super) fn value(b: &mut Builder, node: Node<'_>) -> ExprId {
     let expr = reach(b, node);
@@ -55,8 +55,12 @@ fn reach(b: &mut Builder, node: Node<'_>) -> ExprId {
             b.wrap(Expr::Call, class)
         }
         "macro_invocation" => {
-            node.child("token_tree").inspect(|&tree| tokens(b, tree));
-            if node.text().starts_with("format!") { OPAQUE } else { UNKNOWN }
+            let last = node.child("token_tree").map_or(UNKNOWN, |tree| tokens(b, tree));
+            match node.first().map_or("", Node::text) {
+                "format" => OPAQUE,
+                "vec" => b.add(Expr::Sequence(last)),
+                _ => UNKNOWN,
+            }
         }
         "let_declaration" | "let_condition" => {
             let assigned = field(b, node, "value");
@@ -132,12 +136,12 @@ fn reach(b: &mut Builder, node: Node<'_>) -> ExprId {
     }
 }
 
-fn closure(b: &mut Builder, node: Node<'_>, argument: ExprId) -> ExprId {
+fn closure(b: &mut Builder, node: Node<'_>, expected: ExprId) -> ExprId {
     b.scoped(ScopeKind::Block, |b| {
-        for parameter in node.inside("parameters") {
+        for (position, parameter) in node.field("parameters").into_iter().flat_map(positions) {
             let (names, bound) = match parameter.field("pattern").filter(|_| parameter.kind() == "parameter") {
                 Some(names) => (names, typed(b, parameter.field("type"), EdgeKind::Uses)),
-                None => (parameter, argument),
+                None => (parameter, position.map_or(UNKNOWN, |position| b.parameter(expected, position as usize))),
             };
             pattern(b, names, bound, parameter.end());
         }
@@ -164,10 +168,10 @@ fn call(b: &mut Builder, node: Node<'_>) -> ExprId {
         b.within(Position { owner, ..b.at }, |b| value(b, handler));
     }
     let mut arguments = Vec::new();
-    for argument in node.inside("arguments").filter(|_| routes.is_empty()) {
+    for (position, argument) in node.inside("arguments").enumerate().filter(|_| routes.is_empty()) {
         arguments.push(if argument.kind() == "closure_expression" {
-            let handed = b.callback_argument(callee);
-            closure(b, argument, handed)
+            let expected = b.expected_callback(callee, position);
+            closure(b, argument, expected)
         } else {
             value(b, argument)
         });
@@ -187,19 +191,40 @@ fn call(b: &mut Builder, node: Node<'_>) -> ExprId {
             let mapped = b.wrap(Expr::Sequence, mapped);
             b.either(vec![result, mapped])
         }
+        (_, &[callback]) if words::is("gives-mapped", name.text()) => {
+            let mapped = b.wrap(Expr::Call, callback);
+            b.either(vec![result, mapped])
+        }
+        (_, &[]) if name.text() == "enumerate" => {
+            let own = if let Expr::Member(own, _) = *b.facts.expr(callee) { own } else { UNKNOWN };
+            let element = b.wrap(Expr::Element, own);
+            let pair = b.add(Expr::Tuple(vec![OPAQUE, element]));
+            b.add(Expr::Sequence(pair))
+        }
         _ => result,
     }
 }
 
+/// The parts of a pattern, each with its position unless it follows a `..`. A `_` is no node, so commas are counted.
+fn positions<'a>(list: Node<'a>) -> impl Iterator<Item = (Option<u32>, Node<'a>)> {
+    let (mut position, mut after) = (Some(0), list.start());
+    list.children().filter(|child| child.role() != "type").map(move |part| {
+        let commas = list.source(after, part.start()).matches(',').count() as u32;
+        position = position.filter(|_| part.text() != "..").map(|position| position + commas);
+        after = part.end();
+        (position, part)
+    })
+}
+
 pub(super) fn pattern(b: &mut Builder, node: Node<'_>, matched: ExprId, from: u32) {
     let head = node.field("type");
-    let parts = (0..).zip(node.children().filter(|child| child.role() != "type"));
+    let parts = positions(node);
     match node.kind() {
-        "identifier" if node.text().starts_with(char::is_uppercase) => {}
+        "identifier" if node.text().starts_with(char::is_uppercase) => drop(value(b, node)),
         "identifier" => b.bind(node.text(), matched, from),
         "scoped_identifier" => drop(value(b, node)),
         "tuple_pattern" => parts.for_each(|(index, inner)| {
-            let part = b.wrap(|whole| Expr::Part(whole, index), matched);
+            let part = index.map_or(UNKNOWN, |index| b.wrap(|whole| Expr::Part(whole, index), matched));
             pattern(b, inner, part, from);
         }),
         "tuple_struct_pattern" | "struct_pattern" | "slice_pattern" => {
@@ -213,7 +238,8 @@ pub(super) fn pattern(b: &mut Builder, node: Node<'_>, matched: ExprId, from: u3
             let instance = b.wrap(Expr::Instance, class);
             for (index, inner) in parts {
                 let name = inner.field("name").filter(|_| inner.kind() == "field_pattern");
-                let key = name.map_or_else(|| format!("{prefix}{index}"), |name| format!("{prefix}{}", name.text()));
+                let key = name.map(|name| name.text().to_owned()).or(index.map(|index| index.to_string()));
+                let key = format!("{prefix}{}", key.unwrap_or_default());
                 let part = if is_wrapper { b.wrap(Expr::Index, matched) } else { field_of(b, instance, &key) };
                 match (name, inner.field("pattern")) {
                     (Some(_), Some(renamed)) => pattern(b, renamed, part, from),
@@ -226,8 +252,8 @@ pub(super) fn pattern(b: &mut Builder, node: Node<'_>, matched: ExprId, from: u3
     }
 }
 
-/// Finds the paths and calls in a macro's arguments, which the parser leaves as tokens.
-fn tokens(b: &mut Builder, tree: Node<'_>) {
+/// Finds the paths and calls in a macro's arguments, which the parser leaves as tokens. Returns the last of them.
+fn tokens(b: &mut Builder, tree: Node<'_>) -> ExprId {
     let (mut chain, mut previous_end) = (UNKNOWN, tree.start());
     let mut rest = tree.children().peekable();
     while let Some(token) = rest.next() {
@@ -237,6 +263,9 @@ fn tokens(b: &mut Builder, tree: Node<'_>) {
             tokens(b, token);
             chain = if gap.is_empty() && token.text().starts_with('(') { chain } else { UNKNOWN };
             continue;
+        }
+        if token.kind() == "string_literal" {
+            captured_constants(b, token);
         }
         if !["identifier", "self", "super", "crate"].contains(&token.kind()) {
             chain = UNKNOWN;
@@ -258,5 +287,18 @@ fn tokens(b: &mut Builder, tree: Node<'_>) {
         };
         chain =
             if is_called { b.call(chain, token.line(), None) } else { b.refer(EdgeKind::Uses, chain, token.line()) };
+    }
+    chain
+}
+
+/// The constants that a format string names, as in `"{LIMIT}"`.
+fn captured_constants(b: &mut Builder, literal: Node<'_>) {
+    for (line, text) in (literal.line()..).zip(literal.text().lines()) {
+        for field in text.replace("{{", "").split('{').skip(1) {
+            if let Some((name, _)) = field.split_once(['}', ':']).filter(|(name, _)| is_capitals(name)) {
+                let constant = b.name(name, literal.start());
+                b.refer(EdgeKind::Uses, constant, line);
+            }
+        }
     }
 }

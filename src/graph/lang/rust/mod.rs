@@ -45,15 +45,28 @@ fn item(b: &mut Builder, node: Node<'_>, attributes: &[Node<'_>], folder: &str, 
             let meaning = b.wrap(Expr::TypeOf, meaning);
             b.declare(b.at.scope, name.text(), meaning);
         }
-        ("const_item" | "static_item", Some(name)) => {
-            let declared = typed(b, node.field("type"), EdgeKind::Uses);
-            node.fields("value").for_each(|initial| _ = value(b, initial));
-            b.declare(b.at.scope, name.text(), declared);
-        }
+        ("const_item" | "static_item", Some(name)) => constant(b, node, name, owner),
         ("macro_definition" | "inner_attribute_item", _) => {}
         _ => return value(b, node),
     }
     UNKNOWN
+}
+
+fn constant(b: &mut Builder, node: Node<'_>, name: Node<'_>, owner: &str) {
+    let kind = if node.kind() == "const_item" { NodeKind::Constant } else { NodeKind::Variable };
+    let id = (name.text() != "_").then(|| b.variable(kind, name, node, node.field("value")));
+    if let Some(id) = id {
+        b.comment_above(id, node);
+        if !owner.is_empty() {
+            b.def(id).qualified = format!("{owner}.{}", name.text());
+        }
+    }
+    let declared = b.owned_by(id, |b| {
+        node.fields("value").for_each(|initial| _ = value(b, initial));
+        typed(b, node.field("type"), EdgeKind::Uses)
+    });
+    let held = b.held(name.text(), declared);
+    b.declare(b.at.scope, name.text(), held);
 }
 
 fn module(b: &mut Builder, node: Node<'_>, name: Node<'_>, attributes: &[Node<'_>], folder: &str) {
@@ -133,8 +146,16 @@ fn typed(b: &mut Builder, node: Option<Node<'_>>, mention: EdgeKind) -> ExprId {
         "abstract_type" | "dynamic_type" => return typed(b, node.field("trait"), mention),
         "bounded_type" | "trait_bounds" => Expr::Either(each(b, node)),
         "tuple_type" => Expr::Tuple(each(b, node)),
-        "array_type" => Expr::Sequence(typed(b, node.field("element"), mention)),
-        "function_type" => Expr::Returning(typed(b, node.field("return_type"), mention)),
+        "array_type" => {
+            node.fields("length").for_each(|length| _ = value(b, length));
+            Expr::Sequence(typed(b, node.field("element"), mention))
+        }
+        "function_type" => {
+            let parameters = node.field("parameters").map(|list| each(b, list)).unwrap_or_default();
+            let result = typed(b, node.field("return_type"), mention);
+            return b.signature(parameters, result);
+        }
+        "higher_ranked_trait_bound" => return typed(b, node.field("type"), mention),
         "primitive_type" => return OPAQUE,
         _ => return UNKNOWN,
     };
@@ -166,6 +187,9 @@ fn function(b: &mut Builder, node: Node<'_>, name: Node<'_>, owner: &str) {
         for parameter in node.inside("parameters") {
             let declared = typed(b, parameter.field("type"), EdgeKind::Uses);
             parameter.fields("pattern").for_each(|names| pattern(b, names, declared, parameter.end()));
+            if parameter.kind() == "parameter" && parameter.first().is_some_and(|name| name.kind() != "self") {
+                b.def(id).parameters.push(declared);
+            }
         }
         let returned = typed(b, node.field("return_type"), EdgeKind::Returns);
         b.returns(returned);
