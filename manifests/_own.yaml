@@ -18,6 +18,7 @@ commands:
   key*: { topics: [key] }
   trust*: { topics: [trust] }
   undo*: { topics: [undo] }
+  redo*: { topics: [redo] }
   shell-init*: { topics: [shell] }
   completions*: { topics: [completion] }
   doctor*: { topics: [installation, setup] }
@@ -43,6 +44,14 @@ commands:
     arguments:
       --list: { cues: [list, which runs] }
       --skip: { hidden: true }
+      --purge: { human_only: true, cues: [purge, free space] }
+  redo:
+    effects: [destructive]
+    phrases: [redo, redo last run]
+    arguments:
+      --list: { cues: [list, which runs] }
+      --skip: { hidden: true }
+      --purge: { human_only: true, hidden: true }
   sandbox, sandbox *:
     effects: [reads]
     arguments:

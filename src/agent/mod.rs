@@ -12,6 +12,7 @@ pub(crate) mod detail;
 mod driver;
 pub(crate) mod hooks;
 mod host;
+mod keep;
 pub(crate) mod known;
 mod machine;
 pub(crate) mod policy;

@@ -14,7 +14,7 @@ use crate::model::{Message, ToolCall};
 use crate::pipeline::{Approved, Approver, Consent, Review, approve};
 use crate::plan::Effect;
 use crate::sys::secret_files;
-use crate::text::display::{head, shorten};
+use crate::text::display::head;
 use crate::tools::Failure;
 
 const RESULT_LIMIT: usize = 64 << 10;
@@ -124,6 +124,7 @@ impl<'a> Agent<'a> {
             let effects = script.commands.iter().map(|command| host.effect(&command.words));
             let least = if script.writes.is_empty() { Effect::Reads } else { Effect::Writes };
             act.effect = effects.fold(if script.is_plain { least } else { Effect::Unknown }, Effect::max);
+            act.lines.extend(self.losses(script));
         }
         act.needs_person.extend(secrecy);
         let approved =
@@ -160,23 +161,17 @@ impl<'a> Agent<'a> {
                 Ok(text.clone())
             }
             Work::Shell { line, script, timeout } => {
-                let targets = script.writes.iter().filter(|target| !target.is_dynamic);
-                for place in targets.filter_map(|target| workspace.locate(&target.text).ok()).filter(|it| it.is_inside)
-                {
-                    self.keep(&place.path, line, host)?;
-                }
-                if let Some(recording) = &mut self.recording {
-                    recording.caveat("whatever the agent's shell commands changed, other than by `>`");
-                }
+                self.keep_script((line, script), was_asked, host)?;
                 let runner = self.team.runner().unwrap_or(&mut self.setup.runner);
-                bash::run(line, *timeout, workspace, runner.as_mut(), self.setup.cancel)
+                let answer = bash::run(line, *timeout, workspace, runner.as_mut(), self.setup.cancel);
+                self.note_effects(host);
+                answer
             }
             Work::Edit(edit) => {
-                self.keep(&edit.path, &format!("edit {}", act.subjects[0]), host)?;
-                change::apply(edit, workspace)?;
-                if let Some(Err(error)) = self.recording.as_mut().map(|recording| recording.checkpoint(&edit.path)) {
-                    host.notify(Notice::Warning(format!("undo may not cover this edit: {error}")));
-                }
+                self.keep_file(&edit.path, &act.subjects[0])?;
+                let applied = change::apply(edit, workspace);
+                self.note_effects(host);
+                applied?;
                 if !was_asked {
                     host.notify(Notice::Edited(&act.lines));
                 }
@@ -193,17 +188,6 @@ impl<'a> Agent<'a> {
                 }
             }
         }
-    }
-
-    /// Copies a file for `zyra undo` before it changes.
-    fn keep(&mut self, path: &std::path::Path, what: &str, host: &mut dyn Host) -> Result<(), Failure> {
-        let workspace = self.setup.workspace;
-        let recording = self.recording.get_or_insert_with(|| self.setup.undo.begin(&workspace.root));
-        recording.describe(format!("agent: {}", shorten(&workspace.secrets.mask(what), 200)));
-        let warnings =
-            recording.keep([path]).map_err(|error| Failure(format!("cannot keep a copy for undo: {error}")))?;
-        warnings.into_iter().for_each(|warning| host.notify(Notice::Warning(warning)));
-        Ok(())
     }
 
     fn fit(&self, call: &ToolCall, text: &str) -> String {

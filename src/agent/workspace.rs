@@ -62,6 +62,10 @@ impl Workspace {
         Self { root, home, state, rules, secrets, assets, recipes, seen, is_graph_fresh, hosts, is_web_open }
     }
 
+    pub(super) fn home(&self) -> &Path {
+        &self.home
+    }
+
     pub(super) fn locate(&self, given: &str) -> Result<Place, Failure> {
         if given.len() > PATH_LIMIT {
             return Err(Failure(format!("the path is longer than the limit of {PATH_LIMIT} bytes")));

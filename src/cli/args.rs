@@ -7,6 +7,7 @@ use super::commands::{
     wizard,
 };
 use super::{Context, Result};
+use crate::pipeline::undo::Direction;
 
 /// Turn a request in plain language into commands that are checked before they run
 #[derive(Debug, Parser)]
@@ -49,7 +50,12 @@ pub(super) enum Command {
     /// Trust this folder's own settings as they are now
     Trust(trust::Args),
     /// Take back the last run in this folder: restore the files it overwrote and remove those it created
+    /// Take back what the last run in this folder did to files
+    #[command(after_help = "Examples:\n  zyra undo\n  zyra undo --dry-run\n  zyra undo --list\n  zyra undo --purge")]
     Undo(undo::Args),
+    /// Take back the last undo in this folder
+    #[command(after_help = "Examples:\n  zyra redo\n  zyra redo --dry-run\n  zyra redo --list")]
+    Redo(undo::Args),
     /// Print the script for a key that turns the request on your command line into a command
     ShellInit(shell_init::Args),
     /// Print the completion script for a shell, or the man page
@@ -74,7 +80,8 @@ pub(super) fn run(command: Command, context: &Context) -> Result {
         Command::Sandbox(args) => sandbox::run(args, context),
         Command::Key(args) => key::run(args, context),
         Command::Trust(args) => trust::run(args, context),
-        Command::Undo(args) => undo::run(args, context),
+        Command::Undo(args) => undo::run(args, Direction::Undo, context),
+        Command::Redo(args) => undo::run(args, Direction::Redo, context),
         Command::ShellInit(args) => shell_init::run(args, context),
         Command::Completions(args) => completions::run(args, context),
         Command::Doctor(args) => doctor::run(args, context),

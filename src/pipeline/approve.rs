@@ -153,6 +153,7 @@ impl Action for Plan {
                 (step.is_unverified, "has words that the manifest could not verify"),
                 (step.runs_program, "runs a program named in its arguments"),
                 (is_unexplained, "has effects that no manifest declares"),
+                (step.could_lose(), "could lose what undo cannot bring back"),
                 (step.has_clash, "gives a file a name that another has"),
             ];
             review.risks.extend(risks.iter().filter(|risk| risk.0).map(|risk| format!("step {number} {}", risk.1)));

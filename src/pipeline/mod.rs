@@ -11,7 +11,7 @@ mod history;
 mod host;
 mod process;
 mod rehearse;
-pub(crate) mod undo;
+pub mod undo;
 
 pub(crate) use approve::sealed::Sealed;
 pub use approve::{Action, Approved, Approver, Consent, Review, Unattended, approve};

@@ -122,6 +122,7 @@ pub(super) fn step(call: &Call<'_, '_>, scene: &Scene<'_>) -> Step {
     }
     step.warnings.extend(step.unset.iter().map(|name| format!("${name} is not set")));
     reading.bindings.iter().for_each(|binding| note_values(&mut step, binding, call, &shown.words));
+    step.writes_by_itself = step.has_effect(Effect::Writes);
     let redirections = [
         (step.stdin.clone(), &shown.stdin, Role::Input, false),
         (step.stdout.clone(), &shown.stdout, Role::Output, command.append),

@@ -30,6 +30,7 @@ pub use diagnostic::{Diagnostic, Invalid};
 pub use draft::Draft;
 pub use hits::Hits;
 use serde::Serialize;
+pub(crate) use step::Undoability;
 pub use step::{Missing, Step};
 pub use validate::validate;
 pub(crate) use validate::{manifest_for, usual_name};
@@ -185,6 +186,14 @@ impl Plan {
     /// Each run of steps that pipes join.
     pub(crate) fn pipelines(&self) -> impl Iterator<Item = &[Step]> {
         self.steps.split_inclusive(|step| !step.pipe())
+    }
+
+    pub(crate) fn pipelines_mut(&mut self) -> impl Iterator<Item = &mut [Step]> {
+        self.steps.split_inclusive_mut(|step| !step.pipe())
+    }
+
+    pub(crate) fn alternatives_mut(&mut self) -> &mut [Self] {
+        &mut self.alternatives
     }
 
     pub(crate) fn draft(&self) -> &Draft {

@@ -35,6 +35,7 @@ struct Alternative<'a> {
 struct StepReport<'a> {
     argv: &'a [String],
     effect: Effect,
+    undoable: bool,
     missing: Vec<&'a str>,
     pipe: bool,
     /// The only place where a redirection shows.
@@ -74,6 +75,7 @@ fn steps(plan: &Plan) -> Vec<StepReport<'_>> {
     let reports = plan.steps().iter().map(|step| StepReport {
         argv: step.argv(),
         effect: step.effect(),
+        undoable: step.is_undoable(),
         missing: step.missing().iter().map(Missing::name).collect(),
         pipe: step.pipe(),
         line: step.to_string(),

@@ -9,6 +9,8 @@ use super::ledger::{Placing, Touch};
 use super::{Effect, Hits, builtin};
 use crate::manifest::Fate;
 
+const NOT_UNDOABLE: &str = "cannot be undone: ";
+
 /// A command that its manifest accepts. It displays as a command line, with secrets masked.
 #[derive(Clone, Default)]
 pub struct Step {
@@ -55,8 +57,22 @@ pub struct Step {
     pub(super) search: Option<Search>,
     pub(super) foresight: Option<Arc<Foresight>>,
     pub(super) lacks_input: bool,
-    pub(super) starts_commands: bool,
+    pub(crate) starts_commands: bool,
     pub(super) starts_unread_command: bool,
+    /// It writes other than by a redirection.
+    pub(crate) writes_by_itself: bool,
+    /// `None` until a store has assessed the plan.
+    pub(super) undoability: Option<Undoability>,
+}
+
+/// How much of a step undo could take back.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Undoability {
+    Whole,
+    /// All that it does to local files.
+    LocalPart,
+    /// It could lose something for good.
+    Lossy,
 }
 
 /// A value that must be supplied before a step can run.
@@ -112,6 +128,28 @@ impl Step {
         self.foresight.as_ref()?.hits()
     }
 
+    /// Whether undo could take back all that the step does. If not, one of the [warnings](Self::warnings) says why.
+    ///
+    /// Until the plan is [assessed](crate::pipeline::undo::Store::assess), that holds only for a step that just reads.
+    pub fn is_undoable(&self) -> bool {
+        self.undoability.map_or(self.effect() == Effect::Reads, |found| found == Undoability::Whole)
+    }
+
+    /// Whether it was found that it could lose what undo cannot bring back.
+    pub(crate) fn could_lose(&self) -> bool {
+        self.undoability == Some(Undoability::Lossy)
+    }
+
+    pub(crate) fn is_assessed(&self) -> bool {
+        self.undoability.is_some()
+    }
+
+    pub(crate) fn set_undoability(&mut self, undoability: Undoability, reasons: &[String]) {
+        self.undoability = Some(undoability);
+        self.warnings.retain(|warning| !warning.starts_with(NOT_UNDOABLE));
+        self.warnings.extend(reasons.iter().map(|reason| format!("{NOT_UNDOABLE}{reason}")));
+    }
+
     /// Whether it only sets the folder of the later steps, and so starts no process.
     pub(crate) fn is_cd(&self) -> bool {
         self.actual.first().is_some_and(|program| program == builtin::CD)
@@ -131,6 +169,7 @@ impl Step {
         self.runs_program |= inner.runs_program;
         self.human_only |= inner.human_only;
         self.uploads |= inner.uploads;
+        self.writes_by_itself |= inner.writes_by_itself;
         self.starts_unread_command |= inner.starts_unread_command;
         self.starts_commands = true;
     }

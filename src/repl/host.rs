@@ -82,6 +82,7 @@ pub(crate) trait Host {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum UndoAction {
     Undo { is_agreed: bool },
+    Redo { is_agreed: bool },
     List,
     Skip,
 }

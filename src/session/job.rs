@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::io;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Outcome;
 use crate::pipeline::events::{Entry, Recorder};
@@ -37,6 +37,15 @@ pub enum Progress<'a> {
     Finished(&'a [Step], &'a Exit),
     /// A copy for undo or the log could not be written.
     Warning(&'a str),
+    /// Files are being copied for undo, before a line starts.
+    Copying {
+        /// The bytes so far.
+        done: u64,
+        /// The bytes in all.
+        total: u64,
+    },
+    /// The run has ended, and its copies for undo hold space that the user may expect to be free.
+    Notice(&'a str),
 }
 
 /// How a run went.
@@ -96,8 +105,8 @@ impl Job {
 
     /// Runs the lines in order, until one fails or `cancel` is set.
     ///
-    /// If the session has records, the files that a line would change are copied first. A line that would overwrite a
-    /// file does not start when that fails, unless the session allows destructive steps.
+    /// If the session has records, the files that a line would change are copied first. A line does not
+    /// start when that fails, unless the session allows destructive steps.
     pub fn run(
         self,
         runner: &mut dyn Runner,
@@ -106,31 +115,24 @@ impl Job {
     ) -> Report {
         let plan = self.plan();
         let mut recording = self.undo.as_ref().map(|store| store.begin(plan.folder()));
-        let mut keep = |steps: &[Step]| match &mut recording {
-            // An undo that recorded itself would stand in the way of the next one.
-            Some(recording) if !steps.iter().any(is_undo) => self.keep(steps, recording),
-            _ => Ok(Vec::new()),
+        let mut keep = |steps: &[Step], on_progress: &mut dyn FnMut(Progress<'_>)| {
+            let mut progress = |done, total| on_progress(Progress::Copying { done, total });
+            match recording.as_mut().map(|recording| recording.keep_steps(steps, cancel, &mut progress)) {
+                _ if cancel.load(Ordering::Relaxed) => Err(io::ErrorKind::Interrupted.into()),
+                Some(Err(cause)) if self.may_destroy => Ok(vec![cause.to_string()]),
+                Some(Err(cause)) => Err(io::Error::other(format!("{cause}; --allow-destructive runs it anyway"))),
+                _ => Ok(Vec::new()),
+            }
         };
         let report = self.watch.follow(plan, runner, &mut keep, on_progress, |runner, on_progress| {
             pipeline::run_with(&self.approved, runner, cancel, on_progress)
         });
-        if let Some(Err(error)) = recording.map(undo::Recording::finish) {
-            on_progress(Progress::Warning(&format!("this cannot be undone: {error}")));
+        match recording.map(undo::Recording::finish) {
+            Some(Ok(receipt)) => receipt.notice().iter().for_each(|notice| on_progress(Progress::Notice(notice))),
+            Some(Err(error)) => on_progress(Progress::Warning(&format!("this cannot be undone: {error}"))),
+            None => {}
         }
         report
-    }
-
-    /// The warnings, or why the steps must not start.
-    fn keep(&self, steps: &[Step], recording: &mut undo::Recording) -> io::Result<Vec<String>> {
-        let folder = self.plan().folder();
-        let overwrites = || steps.iter().flat_map(|step| &step.outputs).any(|output| folder.join(output).is_file());
-        match recording.keep_steps(steps) {
-            Ok(warnings) => Ok(warnings),
-            Err(error) if overwrites() && !self.may_destroy => Err(io::Error::other(format!(
-                "no copy could be kept for undo: {error}; --allow-destructive runs it anyway"
-            ))),
-            Err(error) => Ok(vec![format!("this cannot be undone: {error}")]),
-        }
     }
 }
 
@@ -156,7 +158,7 @@ impl Trial {
         cancel: &AtomicBool,
         on_progress: &mut dyn FnMut(Progress<'_>),
     ) -> Report {
-        self.watch.follow(self.plan(), runner, &mut |_| Ok(Vec::new()), on_progress, |runner, on_progress| {
+        self.watch.follow(self.plan(), runner, &mut |_, _| Ok(Vec::new()), on_progress, |runner, on_progress| {
             pipeline::rehearse_with(&self.rehearsable, runner, cancel, on_progress)
         })
     }
@@ -189,6 +191,7 @@ impl Report {
     }
 }
 
+type BeforeLine<'a> = dyn FnMut(&[Step], &mut dyn FnMut(Progress<'_>)) -> io::Result<Vec<String>> + 'a;
 type Ending = Result<pipeline::Outcome, pipeline::Error>;
 
 impl Watch {
@@ -201,14 +204,14 @@ impl Watch {
         &self,
         plan: &Plan,
         runner: &mut R,
-        before_line: &mut dyn FnMut(&[Step]) -> io::Result<Vec<String>>,
+        before_line: &mut BeforeLine<'_>,
         on_progress: &mut dyn FnMut(Progress<'_>),
         start: impl FnOnce(&mut Watched<'_, R>, &mut dyn FnMut(pipeline::Progress<'_>)) -> Ending,
     ) -> Report {
         let objection = &Cell::new(None);
         let (mut lines_done, mut stdout) = (0, String::new());
         let ending = start(&mut Watched { runner, watch: self, objection }, &mut |progress| match progress {
-            pipeline::Progress::Starting(steps) => match before_line(steps) {
+            pipeline::Progress::Starting(steps) => match before_line(steps, on_progress) {
                 Ok(warnings) => {
                     warnings.iter().for_each(|warning| on_progress(Progress::Warning(&plan.secrets().mask(warning))));
                     on_progress(Progress::Starting(steps));
@@ -230,6 +233,9 @@ impl Watch {
             Ok(pipeline::Outcome::Done) => (Outcome::Done, None),
             Ok(pipeline::Outcome::Interrupted) => (Outcome::Interrupted, None),
             Ok(pipeline::Outcome::Failed(exit)) => (Outcome::Failed(exit), None),
+            Err(pipeline::Error::Io(error)) if error.kind() == io::ErrorKind::Interrupted => {
+                (Outcome::Interrupted, None)
+            }
             Err(pipeline::Error::Io(error)) => {
                 (Outcome::NotStarted(plan.secrets().mask(&error.to_string())), Some(error))
             }
@@ -275,5 +281,5 @@ impl std::fmt::Debug for Trial {
 }
 
 pub(crate) fn is_undo(step: &Step) -> bool {
-    step.command == "undo" && step.argv().first().is_some_and(|program| program == "zyra")
+    matches!(step.command.as_str(), "undo" | "redo") && step.argv().first().is_some_and(|program| program == "zyra")
 }

@@ -47,8 +47,13 @@ impl Records {
     }
 
     /// The runs that can be taken back.
-    pub(crate) fn undo(&self) -> undo::Store {
-        undo::Store::new(self.folder.join("undo"))
+    pub fn undo(&self) -> undo::Store {
+        undo::Store::new(self.folder.join("undo")).ignoring(&self.folder)
+    }
+
+    /// Like [`undo`](Self::undo), knowing the home folder of `workspace`.
+    pub(crate) fn undo_in(&self, workspace: &Workspace) -> undo::Store {
+        workspace.variable("HOME").into_iter().fold(self.undo(), undo::Store::with_home)
     }
 
     pub(crate) fn log_folder(&self) -> PathBuf {

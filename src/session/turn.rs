@@ -12,7 +12,7 @@ use super::{
 use crate::manifest::Example;
 use crate::pipeline::events::Entry;
 use crate::pipeline::{self, Approver, Consent, Review};
-use crate::plan::{self, Draft, Invalid, Missing, Plan, Status, validate};
+use crate::plan::{self, Draft, Invalid, Missing, Plan, Status, Step, validate};
 use crate::planner::{self, Failure, Planner};
 use crate::text::redact::{self, MASK, Secrets};
 
@@ -155,7 +155,17 @@ impl Session {
     }
 
     fn validate(&self, draft: Draft) -> Result<Plan, Invalid> {
-        validate(draft, &self.catalog, &self.workspace)
+        validate(draft, &self.catalog, &self.workspace).map(|plan| self.assessed(plan))
+    }
+
+    /// With what undo could take back of each step.
+    fn assessed(&self, plan: Plan) -> Plan {
+        match &self.records {
+            Some(records) if !plan.steps().iter().all(Step::is_assessed) => {
+                records.undo_in(&self.workspace).assess(plan)
+            }
+            _ => plan,
+        }
     }
 
     fn plan(&mut self, purpose: Purpose, request: String) {
@@ -223,7 +233,7 @@ impl Session {
         tracing::debug!(lines = ?plan.lines(), sure = plan.is_sure(), confidence = plan.confidence(), "planned");
         self.note_replies(replies, &plan);
         match self.turn.purpose {
-            Purpose::Suggestion => self.finish(Outcome::Suggested(Box::new(plan))),
+            Purpose::Suggestion => self.finish(Outcome::Suggested(Box::new(self.assessed(plan)))),
             Purpose::Line if is_declined => {
                 let typed = self.as_command(&self.turn.goal);
                 self.turn.purpose = if typed.is_some() { Purpose::Command } else { Purpose::Line };
@@ -277,7 +287,7 @@ impl Session {
         if let Some(limit) = self.settings.max_lines {
             plan.truncate(limit.get());
         }
-        plan
+        self.assessed(plan)
     }
 
     pub(super) fn offer(&mut self, plan: Plan) {
@@ -446,7 +456,7 @@ impl Session {
     fn run(&mut self, plan: Plan, approver: &mut dyn Approver) {
         match pipeline::approve(plan.clone(), approver) {
             Ok(Some(approved)) => {
-                let undo = self.records.as_ref().map(super::Records::undo);
+                let undo = self.records.as_ref().map(|records| records.undo_in(&self.workspace));
                 let job = Job::new(approved, undo, self.settings.allows_destructive, self.watch());
                 self.start(plan, Effect::Run(job));
             }

@@ -123,6 +123,22 @@ pub(crate) fn digest_file(path: &Path) -> io::Result<String> {
     }
 }
 
+/// For files of one size.
+pub(crate) fn have_same_content(one: &Path, other: &Path) -> io::Result<bool> {
+    let (mut one, mut other) = (BufReader::with_capacity(1 << 16, File::open(one)?), File::open(other)?);
+    let mut theirs = Vec::new();
+    loop {
+        let ours = one.fill_buf()?;
+        let length = ours.len();
+        theirs.clear();
+        (&mut other).take(length as u64).read_to_end(&mut theirs)?;
+        if length == 0 || ours != theirs {
+            return Ok(length == 0);
+        }
+        one.consume(length);
+    }
+}
+
 /// The permission bits, which are 0 where the platform has none.
 pub(crate) fn mode(found: &fs::Metadata) -> u32 {
     #[cfg(unix)]

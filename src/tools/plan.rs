@@ -10,6 +10,7 @@ use super::{Call, Failure, Output, Tool};
 use crate::manifest::Catalog;
 use crate::memory::{Memory, Role};
 use crate::model::Provider;
+use crate::pipeline::undo::Store;
 use crate::plan::report::Report;
 use crate::plan::{Draft, Plan, Workspace, validate};
 use crate::session::{Effect, Event, OFFLINE, Outcome, Session};
@@ -21,6 +22,8 @@ pub(crate) struct Planning {
     /// `None` for the offline planner.
     pub(crate) provider: Option<Arc<dyn Provider>>,
     pub(crate) memory: Memory,
+    /// Says which steps could be undone.
+    pub(crate) undo: Store,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -69,14 +72,17 @@ impl Planning {
             Some(Event::Consulted(consultation.send(call.cancel)))
         });
         match outcome {
-            Outcome::Suggested(plan) => Output::json(&Report::of(&plan, session.author(&plan))),
+            Outcome::Suggested(plan) => {
+                let plan = self.undo.assess(*plan);
+                Output::json(&Report::of(&plan, session.author(&plan)))
+            }
             other => Err(Failure(other.to_string())),
         }
     }
 
     fn check(&self, command: &str) -> Result<Output, Failure> {
         let (plan, diagnostics) = match validate(Draft::parse(command), &self.catalog, &self.workspace) {
-            Ok(plan) => (plan, Vec::new()),
+            Ok(plan) => (self.undo.assess(plan), Vec::new()),
             Err(invalid) => (Plan::no_match(), invalid.diagnostics().to_vec()),
         };
         let diagnostics =

@@ -3,9 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::state::State;
-use super::{Record, Recording};
-use crate::sys::files::{self, Access};
+use super::journal::{self, Content, Record};
+use super::reach::{Line, Reach};
+use super::state::{self, Digests, State};
+use super::{Recording, copies};
+use crate::plan::{Plan, Step};
+use crate::sys::files;
 
 /// One path, and what is about to become of it.
 pub(crate) struct Foreseen {
@@ -16,51 +19,68 @@ pub(crate) struct Foreseen {
 }
 
 impl Recording {
+    /// Says that the changes to be foreseen are those of `plan`.
+    pub(crate) fn describe_plan(&mut self, plan: &Plan) {
+        for steps in plan.pipelines() {
+            self.describe(Step::pipeline_text(steps));
+            self.destroys |= Reach::of(&Line::of_steps(steps, plan.folder())).destroys;
+        }
+    }
+
     /// Records the whole run at once, so that it can be undone however far it gets. Every file is kept, whatever its
     /// size, or else nothing is recorded.
     ///
     /// The caller must replace files by rename and never write into them, since a copy may be a hard link.
     pub(crate) fn foresee(mut self, changes: impl IntoIterator<Item = Foreseen>) -> io::Result<()> {
-        files::create_folder(&self.run, Access::Private)?;
-        let recorded = changes.into_iter().try_for_each(|change| self.add(change));
-        if let Err(error) = recorded.and_then(|()| self.journal.save(&self.run)) {
-            let _ = fs::remove_dir_all(&self.run);
+        self.open()?;
+        let mut digests = Digests::new();
+        let added = changes.into_iter().try_for_each(|change| self.add(change, &mut digests));
+        if let Err(error) = added.and_then(|()| self.journal.close(&self.run)) {
+            let _ = journal::remove_run(&self.run);
             return Err(error);
         }
-        self.store.prune()
+        if self.destroys {
+            let files = self.journal.body.done.iter().filter(|(_, record)| record.before.is_file());
+            self.erase(files.map(|(path, _)| path.clone()).collect())?;
+        }
+        self.store.prune(&self.run)
     }
 
-    fn add(&mut self, change: Foreseen) -> io::Result<()> {
-        let before = if change.exists { self.state(&change.path)? } else { State::Absent };
+    fn add(&mut self, change: Foreseen, digests: &mut Digests) -> io::Result<()> {
+        let mut before = if change.exists { State::at(&change.path)? } else { State::Absent };
+        // A kill can leave either state, and an edit can keep the size and the time.
+        digests.add(&mut before, &change.path);
         let mut after = State::Absent;
         if let Some((model, final_mode)) = &change.model {
-            after = self.state(model)?;
-            if let State::File { mode, .. } | State::Folder { mode } = &mut after {
-                *mode = *final_mode;
+            after = State::at(model)?;
+            digests.add(&mut after, model);
+            if let State::File { mode, owner, .. } | State::Folder { mode, owner, .. } = &mut after {
+                (*mode, *owner) = (*final_mode, None);
+            }
+            if let (State::File { sha256, .. }, true) = (&mut after, super::git::is_index(&change.path)) {
+                *sha256 = super::git::index_digest(model);
             }
         }
-        let copy = matches!(before, State::File { .. }).then(|| self.journal.paths.len().to_string());
+        let copy = (before.is_file() && !self.destroys).then(copies::new_name);
         if let Some(name) = &copy {
-            link_or_copy(&change.path, &self.run.join(name))
-                .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", change.path.display())))?;
+            link_or_copy(&change.path, &self.run.join(name)).map_err(|error| files::about(&change.path, error))?;
         }
-        self.journal.paths.insert(change.path, Record { before, after: Some(after), copy });
+        self.journal.body.done.insert(change.path, Record::new(before, after, copy.map(Content::Copy)));
         Ok(())
-    }
-
-    fn state(&mut self, path: &Path) -> io::Result<State> {
-        let limits = self.store.limits;
-        let state = State::of(path, limits.file_bytes.min(limits.run_bytes.saturating_sub(self.bytes)))?;
-        self.bytes += state.digest_limit();
-        Ok(state)
     }
 }
 
-fn link_or_copy(file: &Path, copy: &Path) -> io::Result<()> {
+/// Keeps a file that is about to be removed or replaced. A copy is whole, and on the disk, before it has its name.
+pub(super) fn link_or_copy(file: &Path, copy: &Path) -> io::Result<()> {
     // A file with another name could still change under that one.
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::nlink(&file.metadata()?) == 1 && fs::hard_link(file, copy).is_ok() {
+    if state::look(file)?.1.links == 1 && fs::hard_link(file, copy).is_ok() {
         return Ok(());
     }
-    fs::copy(file, copy).and_then(|_| files::set_mode(copy, 0o600))
+    let staged = copy.with_extension("part");
+    let written = copies::copy_file(file, &staged)?;
+    // Waiting for each of many small files would take minutes.
+    if written.metadata()?.len() > 1 << 20 {
+        written.sync_all()?;
+    }
+    fs::rename(staged, copy)
 }

@@ -1,141 +1,160 @@
 //! Taking back what a run did to files, with no need for version control.
 //!
-//! [`Store::begin`] starts a [`Recording`], which keeps paths before they change and notes their state after. That
-//! leaves an [`Entry`]: a folder with a journal and the copies.
+//! Before a line runs, a [`Recording`] keeps all that the line can reach. Afterwards it looks at what happened, and
+//! lets go of whatever did not change. That leaves an [`Entry`], which can be undone and redone.
 //!
-//! Invariant: a path is touched only while it is as the run left it, or absent.
+//! ```
+//! use zyra_wizard::pipeline::undo::{Direction, Store};
+//! # let (work, state) = (tempfile::tempdir()?, tempfile::tempdir()?);
+//! # let (work, state) = (work.path(), state.path());
+//! let store = Store::new(state.join("undo"));
+//! let mut recording = store.begin(work);
+//! recording.keep(["notes.txt"])?;
+//! std::fs::write(work.join("notes.txt"), "new")?;
+//! recording.finish()?;
+//!
+//! let entry = store.last(work, Direction::Undo)?.expect("a run was recorded");
+//! let changes = entry.changes();
+//! entry.apply(&changes)?;
+//! assert!(!work.join("notes.txt").exists());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Invariants: a path is touched only while it is as the run left it, or absent. Whatever is removed or replaced is
+//! kept. Between lines, no file of the user's has a hard link in the store.
 
+mod assess;
+mod copies;
 mod entry;
 mod foresee;
+mod git;
+mod journal;
+mod judge;
+mod reach;
 mod recording;
 mod state;
-#[cfg(test)]
+mod survey;
+#[cfg(all(test, unix))]
 mod tests;
+mod turn;
+mod upkeep;
+mod version1;
+mod watch;
 
-use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, io};
 
-use serde::{Deserialize, Serialize};
-
-pub(crate) use self::entry::{Change, Entry, Verdict};
+pub use self::entry::{Change, Direction, Entry, Verdict};
 pub(crate) use self::foresee::Foreseen;
-pub(crate) use self::recording::Recording;
-use self::state::State;
-use crate::sys::files::{self, Access};
-use crate::sys::names;
+pub(crate) use self::reach::{Call, Line};
+pub use self::recording::{Receipt, Recording, Unprotected};
+pub use self::upkeep::{Resumed, Usage};
 use crate::sys::paths;
-
-const FORMAT_VERSION: u32 = 1;
-const JOURNAL: &str = "journal.json";
 
 #[derive(Clone, Copy, Debug)]
 struct Limits {
-    file_bytes: u64,
-    run_bytes: u64,
-    folder_entries: usize,
+    /// Of all runs, and of the copies for one line.
     store_bytes: u64,
     runs: usize,
     age: Duration,
+    /// For the paths that a line is known to change.
+    told_entries: usize,
+    /// For the folders in which a line may change anything.
+    guessed_bytes: u64,
+    guessed_entries: usize,
+    /// For the working folder of a line that declares its outputs, in case it writes more.
+    precaution_bytes: u64,
+    precaution_entries: usize,
 }
 
 const LIMITS: Limits = Limits {
-    file_bytes: 256 << 20,
-    run_bytes: 1 << 30,
-    folder_entries: 20_000,
-    store_bytes: 2 << 30,
+    store_bytes: 20 << 30,
     runs: 100,
     age: Duration::from_secs(30 * 24 * 60 * 60),
+    told_entries: 1_000_000,
+    guessed_bytes: 2 << 30,
+    guessed_entries: 250_000,
+    precaution_bytes: 8 << 20,
+    precaution_entries: 1_000,
 };
 
 /// The recorded runs, of all working folders.
 #[derive(Clone, Debug)]
-pub(crate) struct Store {
+pub struct Store {
     root: PathBuf,
+    home: Option<PathBuf>,
+    ignored: Vec<PathBuf>,
     limits: Limits,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-struct Journal {
-    format_version: u32,
-    ts: String,
-    folder: String,
-    /// What ran, with secrets masked.
-    commands: Vec<String>,
-    /// What the run may have done that cannot be undone.
-    caveats: Vec<String>,
-    /// A folder sorts before what is in it.
-    #[serde(serialize_with = "encode_paths", deserialize_with = "decode_paths")]
-    paths: BTreeMap<PathBuf, Record>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-struct Record {
-    before: State,
-    /// `None` until the run has ended.
-    after: Option<State>,
-    /// The name of the copy of `before`, if that is a file and was kept.
-    copy: Option<String>,
 }
 
 impl Store {
     /// The store in the folder `root`, which is made when there is something to keep.
-    pub(crate) fn new(root: PathBuf) -> Self {
-        Self { root, limits: LIMITS }
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        let root = root.into();
+        let root = paths::real(&std::path::absolute(&root).unwrap_or(root));
+        Self { ignored: vec![root.clone()], root, home: None, limits: LIMITS }
+    }
+
+    /// Names the home folder, which is never copied as a whole.
+    pub fn with_home(self, home: impl AsRef<Path>) -> Self {
+        Self { home: Some(paths::real(home.as_ref())), ..self }
+    }
+
+    /// Passes over `folder` where it lies inside another one, as is right for the caller's own logs.
+    pub fn ignoring(mut self, folder: impl AsRef<Path>) -> Self {
+        self.ignored.push(paths::real(folder.as_ref()));
+        self
+    }
+
+    /// Sets the space that all runs may hold. The default is 20 GiB.
+    pub fn with_budget(mut self, bytes: u64) -> Self {
+        self.limits.store_bytes = bytes;
+        self
     }
 
     /// Starts to record a run in the working folder `folder`.
-    pub(crate) fn begin(&self, folder: &Path) -> Recording {
+    pub fn begin(&self, folder: &Path) -> Recording {
         Recording::new(self.clone(), folder)
     }
 
-    /// The runs that were started in `folder`, or else in any folder, latest first.
-    pub(crate) fn entries(&self, folder: Option<&Path>) -> io::Result<impl Iterator<Item = io::Result<Entry>> + use<>> {
-        let folder = folder.map(|folder| paths::real(folder).display().to_string());
-        let entries = self.runs()?.into_iter().filter_map(|run| Entry::open(run).transpose());
-        Ok(entries.filter(move |entry| {
-            entry.as_ref().map_or(true, |entry| folder.as_ref().is_none_or(|folder| entry.folder() == folder))
-        }))
+    /// The run in `folder` that is next to be undone, or to be redone.
+    ///
+    /// # Errors
+    ///
+    /// If the store cannot be read, or a journal is damaged.
+    pub fn last(&self, folder: &Path, direction: Direction) -> io::Result<Option<Entry>> {
+        self.entries(Some(folder), direction)?.next().transpose()
     }
 
-    /// The folder of each run, latest first.
-    fn runs(&self) -> io::Result<Vec<PathBuf>> {
-        let listing = files::if_present(fs::read_dir(&self.root))?.into_iter().flatten();
-        let mut runs = listing.map(|run| Ok(run?.path())).collect::<io::Result<Vec<_>>>()?;
-        runs.retain(|run| run.is_dir());
-        runs.sort_unstable_by(|a, b| b.cmp(a));
-        Ok(runs)
-    }
-
-    /// Drops the runs that are too old, too many or too large. The latest always stays.
-    fn prune(&self) -> io::Result<()> {
-        let mut bytes = 0;
-        for (index, run) in self.runs()?.iter().enumerate() {
-            // Another process may be pruning too.
-            let Some(listing) = files::if_present(fs::read_dir(run))? else { continue };
-            bytes += listing.filter_map(|file| Some(file.ok()?.metadata().ok()?.len())).sum::<u64>();
-            let age = fs::metadata(run).and_then(|run| run.modified()).ok().and_then(|time| time.elapsed().ok());
-            let is_old = age.is_some_and(|age| age > self.limits.age);
-            if index > 0 && (index >= self.limits.runs || bytes > self.limits.store_bytes || is_old) {
-                files::if_present(fs::remove_dir_all(run))?;
+    /// The runs in `folder`, or else in any folder, in the order in which they would be undone or redone.
+    ///
+    /// # Errors
+    ///
+    /// If the store cannot be read, or a journal is damaged.
+    pub fn entries(
+        &self,
+        folder: Option<&Path>,
+        direction: Direction,
+    ) -> io::Result<impl Iterator<Item = io::Result<Entry>> + use<>> {
+        let folder = folder.map(|folder| paths::real(&absolute(folder)).display().to_string());
+        let mut queue = Vec::new();
+        for run in self.runs()? {
+            match journal::Header::read(&run) {
+                Ok(Some(header)) if folder.as_ref().is_none_or(|folder| header.folder == *folder) => {
+                    queue.extend(header.turn(direction).cloned().map(|since| (since, run)));
+                }
+                Ok(_) => {}
+                // It stands in the way only once its turn has come.
+                Err(_) => queue.push((journal::name_of(&run), run)),
             }
         }
-        Ok(())
+        queue.sort_unstable_by(|a, b| b.cmp(a));
+        let store = self.clone();
+        Ok(queue.into_iter().filter_map(move |(_, run)| Entry::open(store.clone(), run, direction).transpose()))
     }
 }
 
-fn encode_paths<S: serde::Serializer>(paths: &BTreeMap<PathBuf, Record>, output: S) -> Result<S::Ok, S::Error> {
-    output.collect_map(paths.iter().map(|(path, record)| (names::encode(path), record)))
-}
-
-fn decode_paths<'de, D: serde::Deserializer<'de>>(input: D) -> Result<BTreeMap<PathBuf, Record>, D::Error> {
-    let paths = BTreeMap::<String, Record>::deserialize(input)?;
-    paths.into_iter().map(|(path, record)| Ok((names::decode(path)?, record))).collect()
-}
-
-impl Journal {
-    fn save(&self, run: &Path) -> io::Result<()> {
-        files::write_atomic(&run.join(JOURNAL), serde_json::to_vec(self)?, Access::Private)
-    }
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }

@@ -1,13 +1,18 @@
 //! What is at a path.
 
-use std::fs;
+use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use super::git;
 use crate::sys::{files, names};
+
+/// Hashing is ten times slower than copying, so larger files are known by their size and time.
+const DIGEST_FILE_BYTES: u64 = 256 << 10;
+const DIGEST_RUN_BYTES: u64 = 4 << 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "is", rename_all = "snake_case")]
@@ -15,65 +20,238 @@ pub(super) enum State {
     Absent,
     Folder {
         mode: u32,
+        owner: Option<Owner>,
+        modified: Option<Duration>,
     },
     Link {
         #[serde(with = "names")]
         target: PathBuf,
+        owner: Option<Owner>,
     },
     File {
         bytes: u64,
         modified: Duration,
         mode: u32,
+        owner: Option<Owner>,
         sha256: Option<String>,
     },
     /// A device, a pipe or a socket.
     Special,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Owner {
+    pub(super) user: u32,
+    pub(super) group: u32,
+}
+
+/// Tells one file from another, whatever their names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Identity {
+    pub(super) device: u64,
+    pub(super) inode: u64,
+    /// In nanoseconds. The number of a deleted file is given out again at once.
+    pub(super) born: Option<u64>,
+}
+
+/// What the kernel notes about a file, and no program can set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Stamp {
+    pub(super) identity: Identity,
+    /// When its content or attributes last changed, in nanoseconds.
+    pub(super) changed: u64,
+    pub(super) links: u64,
+}
+
+/// How many more bytes may be hashed.
+pub(super) struct Digests(u64);
+
 impl State {
-    /// A file is read only if it has at most `digest_limit` bytes.
-    pub(super) fn of(path: &Path, digest_limit: u64) -> io::Result<Self> {
-        let found = match fs::symlink_metadata(path) {
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
-                return Ok(Self::Absent);
-            }
-            other => other?,
-        };
-        let mode = files::mode(&found);
+    /// What is at `path`, known without reading it.
+    pub(super) fn at(path: &Path) -> io::Result<Self> {
+        Ok(look(path)?.0)
+    }
+
+    pub(super) fn of(path: &Path, found: &Metadata) -> io::Result<Self> {
+        let (mode, owner) = (files::mode(found), owner(found));
+        let modified = since_epoch(found.modified()?);
         Ok(if found.is_symlink() {
-            Self::Link { target: fs::read_link(path)? }
+            Self::Link { target: fs::read_link(path)?, owner }
         } else if found.is_dir() {
-            Self::Folder { mode }
+            Self::Folder { mode, owner, modified: Some(modified) }
         } else if found.is_file() {
-            let modified = found.modified()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-            // A file that cannot be read is still known by its size and time.
-            let sha256 = (found.len() <= digest_limit).then(|| files::digest_file(path).ok()).flatten();
-            Self::File { bytes: found.len(), modified, mode, sha256 }
+            Self::File { bytes: found.len(), modified, mode, owner, sha256: None }
         } else {
             Self::Special
         })
+    }
+
+    pub(super) fn is_absent(&self) -> bool {
+        matches!(self, Self::Absent)
     }
 
     pub(super) fn is_folder(&self) -> bool {
         matches!(self, Self::Folder { .. })
     }
 
-    /// The `digest_limit` with which another state can be compared with this one.
-    pub(super) fn digest_limit(&self) -> u64 {
-        if let Self::File { bytes, sha256: Some(_), .. } = self { *bytes } else { 0 }
+    pub(super) fn is_file(&self) -> bool {
+        matches!(self, Self::File { .. })
+    }
+
+    /// 0 for anything but a file.
+    pub(super) fn bytes(&self) -> u64 {
+        if let Self::File { bytes, .. } = self { *bytes } else { 0 }
+    }
+
+    /// The size and time of a file.
+    pub(super) fn version(&self) -> Option<(u64, Duration)> {
+        if let Self::File { bytes, modified, .. } = self { Some((*bytes, *modified)) } else { None }
+    }
+
+    pub(super) fn has_digest(&self) -> bool {
+        matches!(self, Self::File { sha256: Some(_), .. })
+    }
+
+    /// Reads the file. One that cannot be read is still known by its size and time.
+    pub(super) fn add_digest(&mut self, path: &Path) {
+        if let Self::File { sha256, .. } = self {
+            *sha256 = if git::is_index(path) { git::index_digest(path) } else { files::digest_file(path).ok() };
+        }
     }
 
     /// Files are the same by content where both were read, and otherwise by size and time. Modes count for files.
     pub(super) fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::File { sha256: Some(a), mode, .. }, Self::File { sha256: Some(b), mode: other, .. }) => {
-                a == b && mode == other
-            }
-            (Self::File { bytes, modified, mode, .. }, Self::File { bytes: size, modified: time, mode: other, .. }) => {
-                (bytes, modified, mode) == (size, time, other)
-            }
+            (Self::File { mode, .. }, Self::File { mode: other, .. }) if mode != other => false,
+            (Self::File { sha256: Some(one), .. }, Self::File { sha256: Some(other), .. }) => one == other,
+            (Self::File { .. }, Self::File { .. }) => self.version() == other.version(),
             (Self::Folder { .. }, Self::Folder { .. }) => true,
+            (Self::Link { target, .. }, Self::Link { target: other, .. }) => target == other,
             _ => self == other,
         }
     }
+
+    /// Like `==`, but for a folder's time, which changes with its entries, and for digests.
+    pub(super) fn is_unchanged(&self, other: &Self) -> bool {
+        let access = |state: &Self| match *state {
+            Self::File { mode, owner, .. } | Self::Folder { mode, owner, .. } => (mode, owner),
+            Self::Link { owner, .. } => (0, owner),
+            _ => (0, None),
+        };
+        let ((mode, owner), (other_mode, other_owner)) = (access(self), access(other));
+        let has_owner = owner.zip(other_owner).is_none_or(|(one, other)| one == other);
+        self.is_same(other) && self.version() == other.version() && mode == other_mode && has_owner
+    }
+
+    /// Gives `path` the owner, time and mode of this state. Only root can give a file away, so that may fail unseen.
+    pub(super) fn stamp_on(&self, path: &Path) -> io::Result<()> {
+        let (mode, wanted_owner, modified) = match *self {
+            Self::File { mode, owner, modified, .. } => (Some(mode), owner, Some(modified)),
+            Self::Folder { mode, owner, modified } => (Some(mode), owner, modified),
+            Self::Link { owner, .. } => (None, owner, None),
+            Self::Absent | Self::Special => return Ok(()),
+        };
+        let found = path.symlink_metadata()?;
+        let new_owner = wanted_owner.filter(|wanted| owner(&found) != Some(*wanted));
+        #[cfg(unix)]
+        if let Some(Owner { user, group }) = new_owner {
+            use std::os::unix::fs::lchown;
+            let _ = lchown(path, Some(user), Some(group)).or_else(|_| lchown(path, None, Some(group)));
+        }
+        if let Some(modified) = modified
+            && since_epoch(found.modified()?) != modified
+        {
+            set_modified(path, modified)?;
+        }
+        // A change of owner clears the set-user-ID bit.
+        match mode {
+            Some(mode) if new_owner.is_some() || mode != files::mode(&found) => files::set_mode(path, mode),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Stamp {
+    #[cfg(unix)]
+    pub(super) fn of(found: &Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        let born = found.created().ok().map(nanoseconds);
+        let changed = (found.ctime().max(0) as u64).saturating_mul(1_000_000_000) + found.ctime_nsec() as u64;
+        Self { identity: Identity { device: found.dev(), inode: found.ino(), born }, changed, links: found.nlink() }
+    }
+
+    #[cfg(not(unix))]
+    pub(super) fn of(found: &Metadata) -> Self {
+        let identity = Identity { born: found.created().ok().map(nanoseconds), ..Identity::default() };
+        Self { identity, changed: found.modified().map_or(0, nanoseconds), links: 1 }
+    }
+}
+
+impl Digests {
+    pub(super) fn new() -> Self {
+        Self(DIGEST_RUN_BYTES)
+    }
+
+    /// Adds the digest if that is cheap. Git's index always needs one, since merely looking rewrites it.
+    pub(super) fn add(&mut self, state: &mut State, path: &Path) {
+        // Opening a file costs as much as hashing a page of it.
+        let cost = state.bytes().max(4096);
+        if state.is_file() && (cost <= DIGEST_FILE_BYTES.min(self.0) || git::is_index(path)) {
+            self.0 = self.0.saturating_sub(cost);
+            state.add_digest(path);
+        }
+    }
+}
+
+/// A name that no file can have counts as absent.
+pub(super) fn look(path: &Path) -> io::Result<(State, Stamp)> {
+    use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
+    match fs::symlink_metadata(path) {
+        Ok(found) => Ok((State::of(path, &found)?, Stamp::of(&found))),
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput) => {
+            Ok((State::Absent, Stamp::default()))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// The device that holds `path`, or would.
+pub(super) fn device(path: &Path) -> Option<u64> {
+    path.ancestors().find_map(|path| path.symlink_metadata().ok()).map(|found| Stamp::of(&found).identity.device)
+}
+
+pub(super) fn nanoseconds(time: SystemTime) -> u64 {
+    since_epoch(time).as_nanos() as u64
+}
+
+fn since_epoch(time: SystemTime) -> Duration {
+    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
+}
+
+#[cfg(unix)]
+fn owner(found: &Metadata) -> Option<Owner> {
+    use std::os::unix::fs::MetadataExt;
+    Some(Owner { user: found.uid(), group: found.gid() })
+}
+
+#[cfg(not(unix))]
+fn owner(_: &Metadata) -> Option<Owner> {
+    None
+}
+
+/// Needs no right to open the file.
+#[cfg(unix)]
+fn set_modified(path: &Path, time: Duration) -> io::Result<()> {
+    use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_OMIT, utimensat};
+    let last_modification = Timespec { tv_sec: time.as_secs() as _, tv_nsec: time.subsec_nanos() as _ };
+    let times = Timestamps { last_access: Timespec { tv_sec: 0, tv_nsec: UTIME_OMIT }, last_modification };
+    Ok(utimensat(CWD, path, &times, AtFlags::SYMLINK_NOFOLLOW)?)
+}
+
+#[cfg(not(unix))]
+fn set_modified(path: &Path, time: Duration) -> io::Result<()> {
+    if path.is_dir() {
+        return Ok(());
+    }
+    fs::File::options().write(true).open(path)?.set_modified(SystemTime::UNIX_EPOCH + time)
 }

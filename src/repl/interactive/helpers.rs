@@ -34,6 +34,7 @@ const HELPERS: &[Helper] = &[
     helper("save-history", "FILE", "Write the commands to a file", |repl, rest| repl.save_history(rest)),
     helper("clear-history", "", "Forget the commands and the typed lines", |repl, _| repl.clear_history()),
     helper("undo", "[list|skip]", "Take back what the last run did to files", |repl, rest| repl.undo(rest)),
+    helper("redo", "", "Take back the last undo", |repl, rest| repl.redo(rest)),
     helper("explain", "[N|TEXT]", "Explain each word of a plan or command", |repl, rest| repl.explain(rest)),
     helper("context", "[clear]", "Show what the next request can refer to", |repl, rest| repl.context(rest)),
     helper("provider", "[NAME [MODEL]]", "Show or change who plans", |repl, rest| repl.provider(rest)),
@@ -114,6 +115,16 @@ impl Interactive<'_> {
         };
         let Console { session, host, ui, .. } = &mut self.console;
         session.follow_files(|session| host.undo(action, session, ui))
+    }
+
+    fn redo(&mut self, rest: &str) -> Result {
+        let is_agreed = match rest.trim_start_matches('-') {
+            "" => false,
+            "y" | "yes" => true,
+            _ => return Err(Error::usage(":redo takes nothing")),
+        };
+        let Console { session, host, ui, .. } = &mut self.console;
+        session.follow_files(|session| host.undo(UndoAction::Redo { is_agreed }, session, ui))
     }
 
     fn explain(&mut self, text: &str) -> Result {

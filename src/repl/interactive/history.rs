@@ -79,10 +79,8 @@ impl Interactive<'_> {
         let mut recording = self.records()?.undo().begin(workspace.folder());
         recording.describe(format!(":save-history {name}"));
         let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
-        let written = recording.keep([&path]).and_then(|warnings| {
-            warnings.iter().for_each(|warning| ui.warn(warning));
-            files::write_atomic(&path, text, Access::Shared)
-        });
+        recording.keep([&path]).map_err(|error| Error::file("write", &path, error))?;
+        let written = files::write_atomic(&path, text, Access::Shared);
         written.and(recording.finish()).map_err(|error| Error::file("write", &path, error))?;
         self.log(&Entry::HistorySave { path: &path.to_string_lossy(), count: lines.len() });
         ui.print(format_args!("Saved {} command(s) to {}", lines.len(), path.display()))

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
-use super::scan::{self, Change};
+use super::scan::Change;
 use super::{Node, about};
+use crate::sys::files;
 
 const TEXT_LIMIT: u64 = 1 << 20;
 /// After this the diff is still right, but longer than it need be.
@@ -26,7 +27,7 @@ pub(super) fn of(change: &Change, lower: &Path, upper: &Path) -> io::Result<Diff
     let [old, new] = [lower, upper].map(|layer| layer.join(&change.path));
     let read = |path: &Path, size: Option<u64>| size.map_or(Ok(Vec::new()), |_| fs::read(path));
     let compare = || {
-        if sizes[0] == sizes[1] && (sizes[0].is_none() || scan::have_same_content(&old, &new)?) {
+        if sizes[0] == sizes[1] && (sizes[0].is_none() || files::have_same_content(&old, &new)?) {
             return Ok(Difference::None);
         } else if sizes.iter().flatten().any(|size| *size > TEXT_LIMIT) {
             return Ok(Difference::TooLarge);

@@ -109,7 +109,7 @@ fn look_at(visit: Visit, layers: [&Path; 2], started: Stamp, changes: &mut Chang
     let stamp = visit.lower.as_ref().map(node::stamp).filter(|stamp| *stamp <= started);
     let is_new = before.is_some() && stamp.is_none();
     // A file that was only opened for writing is in the upper layer too.
-    if before != after || is_file && !have_same_content(&lower, &upper)? {
+    if before != after || is_file && !files::have_same_content(&lower, &upper)? {
         let was_removed = before.is_none() && visit.has_new_parent && is_copied_up(&upper);
         let is_doubtful = was_removed || was_folder && is_folder && is_new;
         changes.all.push(Change { path: visit.path.clone(), before, after, stamp, is_doubtful });
@@ -129,23 +129,6 @@ fn look_at(visit: Visit, layers: [&Path; 2], started: Stamp, changes: &mut Chang
         Ok(Visit { path: visit.path.join(&name), lower: found.flatten(), upper, is_covered, has_new_parent: is_new })
     };
     inner.into_iter().map(visit_of).collect()
-}
-
-/// For files of one size.
-pub(super) fn have_same_content(one: &Path, other: &Path) -> io::Result<bool> {
-    use io::{BufRead, Read};
-    let (mut one, mut other) = (io::BufReader::with_capacity(1 << 16, fs::File::open(one)?), fs::File::open(other)?);
-    let mut theirs = Vec::new();
-    loop {
-        let ours = one.fill_buf()?;
-        let length = ours.len();
-        theirs.clear();
-        other.by_ref().take(length as u64).read_to_end(&mut theirs)?;
-        if length == 0 || ours != theirs {
-            return Ok(length == 0);
-        }
-        one.consume(length);
-    }
 }
 
 #[cfg(target_os = "linux")]

@@ -5,7 +5,7 @@ use rustix::fs::{CWD, FileType, Mode, XattrFlags};
 
 use super::trees::tree;
 use super::*;
-use crate::pipeline::undo::{Recording, Store};
+use crate::pipeline::undo::{Direction, Recording, Store};
 use crate::sys::files;
 
 pub(super) struct Scene {
@@ -74,9 +74,10 @@ impl Scene {
     }
 
     pub(super) fn undo(&self) {
-        let entry = Store::new(self.state.join("undo")).entries(None).unwrap().next().unwrap().unwrap();
-        let changes = entry.changes().unwrap();
-        entry.undo(&changes).unwrap();
+        if let Some(entry) = Store::new(self.state.join("undo")).last(&self.work, Direction::Undo).unwrap() {
+            let changes = entry.changes();
+            entry.apply(&changes).unwrap();
+        }
     }
 }
 

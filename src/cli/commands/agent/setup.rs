@@ -74,7 +74,13 @@ pub(super) fn with_agent(
     let planning = || {
         let catalog = catalog::load(&flags.selection, context).map_err(|error| Failure(error.message))?;
         let workspace = crate::plan::Workspace::new(&context.cwd).with_home(&context.home);
-        Ok(Planning { catalog: catalog.into(), workspace, provider: None, memory: memory.clone() })
+        Ok(Planning {
+            catalog: catalog.into(),
+            workspace,
+            provider: None,
+            memory: memory.clone(),
+            undo: undo::store(context),
+        })
     };
     let mut tools = tools::basic(&workspace, &settings.allow_hosts, &search);
     tools.push(tools::shared::plan_command(&planning));

@@ -10,12 +10,13 @@ use crate::agent::{Job, secrets};
 use crate::cli::commands::{self, graph, mcp, undo};
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Error, Result};
+use crate::pipeline::undo::Direction;
 use crate::text::display::shorten;
 
 type Run = fn(&str, &mut Desk<'_>) -> Result;
 
 /// Each one's name, what it runs with the rest of the line, and its help.
-pub(super) const COMMANDS: [(&str, Run, &str); 20] = [
+pub(super) const COMMANDS: [(&str, Run, &str); 21] = [
     ("help", help, "List the commands and skills"),
     ("tools", tools, "List the model's tools"),
     ("skills", skills, "List the skills"),
@@ -34,7 +35,8 @@ pub(super) const COMMANDS: [(&str, Run, &str); 20] = [
     ("compact", compact, "Replace the conversation by a summary"),
     ("clear", clear, "Start the conversation anew"),
     ("save", save, "Flush the session to disk, and show where it is"),
-    ("undo", |rest, desk| own(&["undo"], rest, desk), "Take back the file edits of the last prompt"),
+    ("undo", |rest, desk| own(&["undo"], rest, desk), "Take back what the last prompt did to files"),
+    ("redo", |rest, desk| own(&["redo"], rest, desk), "Take back the last /undo"),
     ("plan", |_, desk| switch(Mode::Plan, "The agent can now only read.", desk), "Only read"),
     (
         "auto",
@@ -196,6 +198,7 @@ enum Own {
     Graph(graph::Args),
     Memory(commands::memory::Args),
     Undo(undo::Args),
+    Redo(undo::Args),
 }
 
 /// Runs one of our own commands as if the user had typed it.
@@ -207,6 +210,7 @@ fn own(words: &[&str], rest: &str, desk: &mut Desk<'_>) -> Result {
     match command {
         Own::Graph(args) => graph::run(args, desk.context),
         Own::Memory(args) => commands::memory::run(args, desk.context),
-        Own::Undo(args) => undo::run(args, desk.context),
+        Own::Undo(args) => undo::run(args, Direction::Undo, desk.context),
+        Own::Redo(args) => undo::run(args, Direction::Redo, desk.context),
     }
 }

@@ -31,6 +31,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result {
         workspace: Workspace::new(&context.cwd).with_home(&context.home),
         provider: Choice::unasked(&args.model, context)?.connect(context)?.map(Into::into),
         memory: memory.clone(),
+        undo: crate::cli::commands::undo::store(context),
     });
     offered.extend(tools::graph::tools(&context.cwd));
     if memory_setup::offers_mcp(context)? {

@@ -13,6 +13,7 @@ use crate::cli::provider::{self, Choice, Flags};
 use crate::cli::{Context, Error, Result, editor, memory, sandbox, toolkit};
 use crate::manifest::{Catalog, Manifest};
 use crate::pipeline::Runner;
+use crate::pipeline::undo::Direction;
 use crate::plan::{Plan, Step, Workspace};
 use crate::repl::{Host, UndoAction};
 use crate::sandbox::Engine;
@@ -85,13 +86,15 @@ impl Host for Zyra<'_> {
 
     fn undo(&self, action: UndoAction, session: &Session, _: &Ui) -> Result {
         let args = undo::Args {
-            yes: session.settings().is_unattended || action == UndoAction::Undo { is_agreed: true },
+            yes: session.settings().is_unattended
+                || matches!(action, UndoAction::Undo { is_agreed: true } | UndoAction::Redo { is_agreed: true }),
             dry_run: session.settings().is_dry,
             list: action == UndoAction::List,
             skip: action == UndoAction::Skip,
             ..undo::Args::default()
         };
-        undo::run(args, &self.context)
+        let direction = if matches!(action, UndoAction::Redo { .. }) { Direction::Redo } else { Direction::Undo };
+        undo::run(args, direction, &self.context)
     }
 
     fn move_to(&mut self, folder: &Path, _: &Workspace) -> Workspace {

@@ -118,7 +118,7 @@ impl Zyra<'_> {
             return Err(Error::silent(Kind::Interrupted));
         }
         let (number, mut recording) = (changes.all.len(), undo::store(context).begin(plan.folder()));
-        plan.lines().into_iter().for_each(|line| recording.describe(line));
+        recording.describe_plan(plan);
         rehearsal.apply(changes, recording).map_err(|refusal| match refusal {
             Refusal::Stale(paths) => {
                 let mut names: Vec<_> = paths.iter().take(STALE_NAMED).map(|path| names::shown(path)).collect();

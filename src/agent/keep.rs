@@ -1,0 +1,93 @@
+//! Recording the agent's edits and shell lines for `zyra undo`.
+
+use std::path::{Path, PathBuf};
+
+use super::shell::{Command, Script, Word};
+use super::{Agent, Host, Notice, Workspace};
+use crate::pipeline::undo::{Call, Line, Recording, Unprotected};
+use crate::text::display::shorten;
+use crate::tools::Failure;
+
+/// How many folders a line with `cd` is followed into.
+const FOLDER_LIMIT: usize = 16;
+
+impl Agent<'_> {
+    /// What a shell line could lose for good, for the question.
+    pub(super) fn losses(&self, script: &Script) -> Vec<String> {
+        let workspace = self.setup.workspace;
+        let losses = self.setup.undo.losses(&line(script, workspace));
+        losses.iter().map(|loss| format!("cannot be undone: {}", workspace.secrets.mask(loss))).collect()
+    }
+
+    pub(super) fn keep_file(&mut self, path: &Path, name: &str) -> Result<(), Failure> {
+        self.recording(&format!("edit {name}")).keep([path]).map_err(not_run)
+    }
+
+    /// A person who was asked has seen what is past undo's limits.
+    pub(super) fn keep_script(
+        &mut self,
+        (text, script): (&str, &Script),
+        was_asked: bool,
+        host: &mut dyn Host,
+    ) -> Result<(), Failure> {
+        let (workspace, cancel) = (self.setup.workspace, self.setup.cancel);
+        let line = line(script, workspace);
+        if line.is_idle() {
+            return Ok(());
+        }
+        let losses = self.recording(text).keep_line(&line, cancel, &mut |_, _| {}).map_err(not_run)?;
+        if !was_asked {
+            let warnings = losses.iter().map(|loss| format!("cannot be undone: {}", workspace.secrets.mask(loss)));
+            warnings.for_each(|warning| host.notify(Notice::Warning(warning)));
+        }
+        Ok(())
+    }
+
+    /// Notes what has just been done, so that the user's own edits from now on are not taken for the agent's.
+    pub(super) fn note_effects(&mut self, host: &mut dyn Host) {
+        if let Some(Err(error)) = self.recording.as_mut().map(Recording::line_ended) {
+            host.notify(Notice::Warning(format!("undo may not cover this: {error}")));
+        }
+    }
+
+    fn recording(&mut self, what: &str) -> &mut Recording {
+        let workspace = self.setup.workspace;
+        let recording = self.recording.get_or_insert_with(|| self.setup.undo.begin(&workspace.root));
+        recording.describe(format!("agent: {}", shorten(&workspace.secrets.mask(what), 200)));
+        recording
+    }
+}
+
+fn not_run(cause: Unprotected) -> Failure {
+    Failure(format!("not run: {cause}"))
+}
+
+/// After a `cd`, each command counts for every folder that the line may have reached.
+fn line(script: &Script, workspace: &Workspace) -> Line {
+    let text = |word: &Word| {
+        let rest = word.text.strip_prefix('~').or_else(|| word.text.strip_prefix("$HOME"));
+        match rest.filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+            Some(rest) => format!("{}{rest}", workspace.home().display()),
+            None => word.text.clone(),
+        }
+    };
+    let commands = || script.commands.iter().chain(&script.quoted).filter(|command| !command.words.is_empty());
+    let mut folders = vec![workspace.root.clone()];
+    for command in commands().filter(|command| matches!(command.words[0].text.as_str(), "cd" | "pushd")) {
+        let target = command.words[1..].last().map_or_else(|| workspace.home().to_owned(), |word| text(word).into());
+        let reached: Vec<PathBuf> = folders.iter().map(|folder| folder.join(&target)).collect();
+        folders.extend(reached.into_iter().take(FOLDER_LIMIT.saturating_sub(folders.len())));
+    }
+    let mut line = Line::new(&workspace.root);
+    for Command { words, .. } in commands() {
+        let is_literal = !script.is_lost && !words.iter().any(|word| word.is_dynamic);
+        line.calls.extend(folders.iter().map(|it| Call::new(words.iter().map(text).collect(), it.clone(), is_literal)));
+    }
+    let (computed, written): (Vec<_>, Vec<_>) = script.writes.iter().partition(|word| word.is_dynamic);
+    line.written = written.into_iter().map(|word| workspace.root.join(text(word))).collect();
+    if !script.is_parsed || !computed.is_empty() || script.is_lost && !line.written.is_empty() {
+        let words = ["bash".to_owned()].into_iter().chain(computed.into_iter().map(text));
+        line.calls.push(Call::new(words.collect(), workspace.root.clone(), false));
+    }
+    line
+}
