@@ -3,3 +3,5 @@
 mod gate;
 mod graph;
 mod streams;
+#[cfg(target_os = "linux")]
+mod undo;

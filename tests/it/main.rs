@@ -30,5 +30,6 @@ mod repl;
 mod replies;
 mod sandbox;
 mod trust;
+mod undo;
 mod wizard;
 mod wizard_terminal;

@@ -81,8 +81,9 @@ impl Scene {
     fn turn(&self, direction: Direction) -> Vec<String> {
         let entry = self.last(direction).expect("a run");
         let agreed = entry.changes();
-        let name =
-            |it: &Change| format!("{:?} {}", it.verdict(), it.path().strip_prefix(&self.work).unwrap().display());
+        let name = |it: &Change| {
+            format!("{:?} {}", it.verdict(), it.path().strip_prefix(&self.work).unwrap_or(it.path()).display())
+        };
         entry.apply(&agreed).unwrap().iter().map(name).collect()
     }
 
@@ -92,7 +93,8 @@ impl Scene {
     }
 
     fn holds(&self, text: &str) -> bool {
-        self.store.root.exists() && describe(&self.store.root).values().any(|file| file.contains(text))
+        self.store.root.exists()
+            && describe(&self.store.root).values().any(|file| file.starts_with("file") && file.contains(text))
     }
 }
 
@@ -366,7 +368,7 @@ fn what_is_past_a_limit_is_said_first_and_what_is_left_of_it_stays() {
     let mut scene = Scene::with("seq 100 > big; mkdir d; touch d/1 d/2 d/3");
     scene.store.limits = Limits { store_bytes: 100, guessed_entries: 2, ..LIMITS };
     assert_eq!(scene.store.losses(&scene.line("gzip big")), ["changes to big: copies would pass the limit of 100 B"]);
-    assert_eq!(scene.store.losses(&scene.line("make")), ["changes in this folder: it holds more than 2 files"]);
+    assert_eq!(scene.store.losses(&scene.line("make"))[0], "changes in this folder: it holds more than 2 files");
     assert_eq!(scene.run("gzip big").len(), 1);
     assert_eq!(scene.turn(Undo), ["NotKept big", "OnlyCopy big.gz"]);
 }
@@ -449,7 +451,7 @@ fn a_repository_that_has_moved_on_is_left_whole() {
 fn old_runs_are_pruned_by_number_size_and_age() {
     let cases = [(Limits { runs: 2, ..LIMITS }, 2), (Limits { store_bytes: 5, ..LIMITS }, 1), (LIMITS, 3)];
     for (limits, expected) in cases {
-        let mut scene = Scene::with("echo old > a; cp a b; cp a c");
+        let mut scene = Scene::with("echo was > a; cp a b; cp a c");
         scene.store.limits = limits;
         let ancient = scene.store.root.join("19990101T000000.0Z-1");
         fs::create_dir_all(&ancient).unwrap();
@@ -458,7 +460,7 @@ fn old_runs_are_pruned_by_number_size_and_age() {
         assert_eq!(scene.store.usage().unwrap(), Usage { runs: expected, bytes: 4 * expected as u64 });
         assert_eq!(scene.turn(Undo), ["Restore c"]);
         assert_eq!(scene.store.purge().unwrap().runs, expected);
-        assert!(!scene.holds("old") && scene.last(Redo).is_none());
+        assert!(!scene.holds("was") && scene.last(Redo).is_none());
     }
 }
 

@@ -55,6 +55,19 @@ fn edits_keep_line_ends_and_refuse_a_file_that_changed() {
 }
 
 #[test]
+fn undo_takes_back_shell_commands() {
+    let mut world = World::new();
+    let names = ["a.txt", "b.txt", "sub/c.txt", "sub/d.txt", "../far.txt"];
+    names.iter().for_each(|name| drop(world.write(name, name)));
+    let lines = ["mv a.txt n.txt; echo more >> n.txt", "cd sub && rm c.txt", "for f in sub/*; do : > $f; done"];
+    auto(&mut world, &[lines.map(bash).to_vec(), vec![bash("cat n.txt | tee b.txt ../far.txt")]].concat());
+    assert_eq!([world.read("sub/d.txt"), world.read("../far.txt")], ["", "a.txtmore\n"]);
+    world.zyra(&["undo", "-y"]).success();
+    assert_eq!(names.map(|name| world.read(name)), names);
+    assert!(!world.exists("n.txt"));
+}
+
+#[test]
 fn undo_brings_back_overwritten_untracked_files() {
     let mut world = World::new();
     world.write("notes.txt", "mine");

@@ -146,8 +146,6 @@ fn the_next_run_finishes_what_a_kill_cut_short() {
         assert!(files() < FILES, "the kill came too late to test anything");
         let run = site.shell("true", &[]).success();
         assert!(run.stderr.contains("finished applying") && files() == FILES, "{run}");
-        // The first undo is that of `true`.
-        site.zyra(&["undo", "--skip", "-y"]).success();
         site.zyra(&["undo", "-y"]).success();
         assert_eq!(files(), 0);
     });
