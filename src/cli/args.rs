@@ -66,6 +66,7 @@ pub(super) enum Command {
 
 pub(super) fn run(command: Command, context: &Context) -> Result {
     if matches!(command, Command::Agent(_)) {
+        undo::resume(context);
         super::sandbox::recover(context);
     }
     match command {

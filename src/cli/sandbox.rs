@@ -97,7 +97,6 @@ fn is_own(arguments: &[String]) -> bool {
 /// Clears up after a killed run, and finishes applying its rehearsal. Whatever may change files calls this first.
 pub(super) fn recover(context: &Context) {
     sandbox::remove_leftovers(&context.cwd);
-    super::commands::undo::resume(context);
     let ui = &context.ui;
     let found = rehearsal::recover(&context.state);
     for Recovered { folder, outcome } in found

@@ -307,6 +307,7 @@ impl Recording {
                 continue;
             };
             record.is_only_copy = change.is_only_copy;
+            record.is_shared &= change.is_shared || change.place() == Some(&path);
             record.after = change.after;
             match (origins.get(&path).and_then(|origin| done.get_mut(origin)), change.content) {
                 (Some(origin), content) => {

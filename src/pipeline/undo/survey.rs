@@ -1,6 +1,6 @@
 //! Looking at all that a line can reach, and choosing how to keep each file. Nothing is written here.
 
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use bytesize::ByteSize;
 
 use super::reach::{Extent, Ground, Reach, Root, Touch};
-use super::state::{self, Stamp, State};
+use super::state::{self, Identity, Stamp, State};
 use super::watch::Seen;
 use super::{Store, git};
 use crate::sys::{names, paths};
@@ -73,6 +73,7 @@ impl<'a> Survey<'a> {
         let mut survey = Self { store, reach, found, prefixes, obstacles };
         let mut visited = HashSet::new();
         reach.roots.iter().filter(|root| visited.insert(*root)).for_each(|root| survey.visit(root));
+        survey.find_other_names();
         if !reach.destroys {
             survey.choose_means();
         }
@@ -173,6 +174,32 @@ impl<'a> Survey<'a> {
         let found = self.found.entry(path).or_insert(Found { seen, touch, ground: root.ground, means: Means::Nothing });
         (found.touch, found.ground) = (found.touch.max(touch), found.ground.min(root.ground));
         found.seen.keeps_content = found.touch == Touch::Attributes && !self.reach.destroys;
+    }
+
+    /// A file that is changed in place changes under all its names, so those in the working folder are watched too.
+    fn find_other_names(&mut self) {
+        let mut shared: HashMap<Identity, Root> = HashMap::new();
+        for (path, Found { seen, touch, ground, .. }) in &self.found {
+            let is_changed_in_place = matches!(touch, Touch::Attributes | Touch::Writes) && *ground == Ground::Told;
+            if seen.state.is_file() && seen.stamp.links > 1 && is_changed_in_place {
+                let root = Root { path: path.clone(), extent: Extent::Itself, touch: *touch, ground: *ground };
+                shared.entry(seen.stamp.identity).and_modify(|it| it.touch = it.touch.max(*touch)).or_insert(root);
+            }
+        }
+        let mut folders = Vec::from_iter((!shared.is_empty()).then(|| self.reach.folder.clone()));
+        let mut room = self.store.limits.guessed_entries;
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(room) {
+                room -= 1;
+                let (path, Ok(found)) = (entry.path(), entry.metadata()) else { continue };
+                let stamp = Stamp::of(&found);
+                if found.is_dir() && !self.store.ignored.contains(&path) && !is_kernel_path(&path) {
+                    folders.push(path);
+                } else if let Some((root, state)) = shared.get(&stamp.identity).zip(State::of(&path, &found).ok()) {
+                    self.note(path, state, stamp, root);
+                }
+            }
+        }
     }
 
     /// Small files come first, so that a budget covers as many as it can.

@@ -42,6 +42,8 @@ struct Task {
     /// Without a digest.
     present: State,
     parking: Option<Parking>,
+    /// The present file has other names, through which filling in could change it.
+    has_links: bool,
     is_cleared: bool,
     fault: Option<String>,
 }
@@ -80,7 +82,8 @@ pub(super) fn begin(journal: &mut Journal, run: &Path, direction: Direction, jud
         if let State::File { sha256, .. } = &mut present {
             *sha256 = None;
         }
-        tasks.insert(path.clone(), Task { present, parking, is_cleared: false, fault: None });
+        let has_links = present.is_file() && state::look(path).is_ok_and(|(_, stamp)| stamp.links > 1);
+        tasks.insert(path.clone(), Task { present, parking, has_links, is_cleared: false, fault: None });
     }
     journal.body.turning = Some(Turning { direction, stage: Stage::Saving, has_pending, tasks });
     journal.save(run)
@@ -155,7 +158,7 @@ impl Turning {
 impl Task {
     /// Whether what is there cannot simply be replaced.
     fn must_go(&self, path: &Path, record: &Record) -> bool {
-        let is_replaced = self.present.is_file() && record.before.is_file();
+        let is_replaced = self.present.is_file() && record.before.is_file() && (record.is_shared || !self.has_links);
         let stays = self.present.is_folder() && record.before.is_folder() || record.place() == Some(path);
         matches!(self.parking, Some(Parking::Beside(_))) || !(self.present.is_absent() || is_replaced || stays)
     }

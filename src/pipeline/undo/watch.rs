@@ -108,9 +108,10 @@ impl Watch {
             record.after.iter_mut().for_each(|after| digests.add(after, path));
             records.insert(path.clone(), record);
         }
-        let explained = journal::origins(&records);
-        for (path, record) in records.iter_mut().filter(|(path, _)| !explained.contains_key(*path)) {
-            record.is_only_copy = self.came_from_elsewhere(&differences[path]);
+        let known: HashSet<_> = differences.values().map(|difference| difference.before.stamp.identity).collect();
+        for (path, record) in &mut records {
+            let difference = &differences[path];
+            record.is_only_copy = !known.contains(&difference.stamp.identity) && self.is_older(difference);
         }
         self.release_links(copies);
         links.into_values().try_for_each(|paths| take_over(&paths, &mut records, copies))?;
@@ -123,11 +124,11 @@ impl Watch {
         links.for_each(|link| copies.release(&link));
     }
 
-    /// Whether a file was moved here from a place that is not watched.
-    fn came_from_elsewhere(&self, Difference { before, state, stamp }: &Difference) -> bool {
+    /// Whether a file that is new here was there before the line, under a name that it has lost.
+    fn is_older(&self, Difference { state, stamp, .. }: &Difference) -> bool {
         let skew = if stamp.identity.device == self.device { 0 } else { CLOCK_SKEW };
         let is_old = stamp.identity.born.is_some_and(|born| born > 0 && born + skew < self.started);
-        state.is_file() && stamp.identity != before.stamp.identity && stamp.links == 1 && is_old
+        state.is_file() && stamp.links == 1 && is_old
     }
 
     fn differences(&self, ignored: &[PathBuf]) -> BTreeMap<PathBuf, Difference> {

@@ -105,6 +105,7 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
 
 fn console<'a>(args: &'a Args, context: &Context) -> Result<Console<'a>> {
     if args.rehearse || !args.wizard.is_dry() {
+        super::undo::resume(context);
         sandbox::recover(context);
     }
     let connection = Connection::open(&args.model, context)?;

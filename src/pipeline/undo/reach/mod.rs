@@ -45,7 +45,7 @@ enum Claim {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Reach {
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
     pub(super) roots: Vec<Root>,
     pub(super) obstacles: Vec<Obstacle>,
     /// Nothing may be kept: what the line changes is meant to be gone for good.
