@@ -1,13 +1,10 @@
 commands:
   "":
-    effects: [reads]
+    # With no option it replaces the user's whole table by its input.
+    effects: [destructive]
     guesses: false
     phrases: [scheduled jobs, cron jobs]
     positionals: { file: "?" }
     declares: { "-l, -r, -e, -i": 0, -u: 1 }
-    cases:
-      # Anything but a listing replaces the user's whole table.
-      - { without: [-l], effects: [destructive] }
     arguments:
-      file, -r: { effects: [destructive] }
       -e: { runs_program: true }

@@ -1,6 +1,7 @@
 commands:
   "":
     effects: [reads]
+    answers: [1]
     guesses: false
     positionals: { files: [1, 2] }
     declares: { -NUM: 0 }

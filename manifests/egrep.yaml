@@ -2,6 +2,7 @@ also: [fgrep]
 commands:
   "":
     effects: [reads]
+    answers: [1]
     guesses: false
     positionals: { patterns: 1, file: "*" }
     declares: { -NUM: 0 }

@@ -38,6 +38,8 @@ commands:
     arguments:
       --stat, --color, --word-diff: { attached: true }
 
+  grep, diff, check-ignore, show-ref: { answers: [1] }
+
   # Effects of the commands that need no wording
   annotate, cat-file, check-attr, check-ignore, check-mailmap, check-ref-format, cherry, column, count-objects: { effects: [reads] }
   diff-files, diff-index, diff-tree, for-each-ref, get-tar-commit-id, ls-tree, merge-base, name-rev, patch-id: { effects: [reads] }
@@ -293,8 +295,7 @@ commands:
     examples:
       - { request: revert the last commit, command: git revert HEAD }
   clean:
-    effects: [reads]
-    cases: [{ without: [--dry-run], effects: [writes, destructive] }]
+    effects: [writes, destructive]
     phrases: [clean, remove untracked, delete untracked]
     arguments:
       --dry-run: { cues: [dry run, preview] }
@@ -321,7 +322,7 @@ commands:
   # Branches and tags
   branch:
     effects: [reads]
-    cases: [{ with: [branch-name], without: [--list, --contains, --no-contains, --merged, --no-merged, --points-at], effects: [writes] }]
+    cases: [{ with: [branch-name], effects: [writes] }]
     phrases: [list branches, show branches, create branch, new branch, delete branch, remove branch, rename branch, current branch]
     arguments:
       branch-name: { kind: name, cues: [branch _, called _, named _, _ branch] }
@@ -382,7 +383,7 @@ commands:
   cherry-pick, revert: { arguments: { commit: { nargs: "*" } } }
   tag:
     effects: [reads]
-    cases: [{ with: [tagname], without: [--list, -n, --contains, --no-contains, --merged, --no-merged, --points-at, --verify], effects: [writes] }]
+    cases: [{ with: [tagname], effects: [writes] }]
     positionals: { tagname: "*" }
     phrases: [tag, list tags, create tag, delete tag, tag release]
     arguments:
@@ -473,14 +474,11 @@ commands:
   submodule deinit: { effects: [writes, destructive] }
   submodule foreach: { effects: [unknown], runs_program: true }
   apply:
-    effects: [reads]
-    cases:
-      # A patch can delete a file or replace its uncommitted content.
-      - { without: [--check, --stat, --numstat, --summary], effects: [writes, destructive] }
+    # A patch can delete a file or replace its uncommitted content.
+    effects: [writes, destructive]
     phrases: [apply patch, apply diff]
     arguments:
       patch: { kind: file, role: input }
-      --apply: { effects: [writes, destructive] }
       --build-fake-ancestor: { kind: file, role: output }
   format-patch: { effects: [writes], declares: { -NUM: 0 }, phrases: [create patch, export patches], arguments: { --output-directory: { kind: folder, role: output } } }
   archive:

@@ -1,6 +1,7 @@
 commands:
   "":
     effects: [reads]
+    answers: [1]
     guesses: false
     positionals: { patterns: 1, file: "*" }
     declares: { -NUM: 0 }

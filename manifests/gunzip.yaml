@@ -6,7 +6,7 @@ commands:
     positionals: { file: "*" }
     declares: { -NUM: 0 }
     cases:
-      - { with: [file], without: [--stdout, --test, --list], effects: [writes] }
+      - { with: [file], effects: [writes] }
     arguments:
       file: { kind: path, role: input }
       --force: { effects: [destructive] }

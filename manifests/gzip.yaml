@@ -5,7 +5,7 @@ commands:
     positionals: { file: "*" }
     declares: { -NUM: 0 }
     cases:
-      - { with: [file], without: [--stdout, --test, --list], effects: [writes] }
+      - { with: [file], effects: [writes] }
     phrases: [compress, decompress, gzip, gunzip, uncompress, unzip]
     arguments:
       file: { kind: path, role: input }

@@ -6,4 +6,5 @@ commands:
     positionals: { pid: "*" }
     declares: { "-NUM, -SIGNAL": 0, -l --list: "?", -s: 1 }
     cases:
-      - { without: [-l, -L, --help, --version], effects: [destructive] }
+      # `-1` is a signal, or every process.
+      - { with: [pid, -NUM, -SIGNAL, -s], effects: [destructive] }

@@ -1,6 +1,7 @@
 commands:
   "":
     effects: [reads]
+    answers: [1]
     guesses: false
     phrases: [open files, who uses port, who uses file]
     positionals: { name: "*" }

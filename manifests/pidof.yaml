@@ -1,6 +1,7 @@
 commands:
   "":
     effects: [reads]
+    answers: [1]
     guesses: false
     phrases: [process id]
     positionals: { program: "+" }

@@ -5,7 +5,7 @@ commands:
     phrases: [sync, mirror folder, copy to server]
     positionals: { src: "+", dest: "?" }
     cases:
-      - { with: [dest], without: [--dry-run, --list-only], effects: [writes] }
+      - { with: [dest], effects: [writes] }
       - { matching: { src: ["*:*"] }, effects: [network] }
       - { matching: { dest: ["*:*"] }, effects: [network] }
     uploads:

@@ -9,8 +9,8 @@ commands:
       - { arguments: [--gzip, --bzip2, --xz, --zstd], advised: true }
     cases:
       # Extracting a snapshot deletes the files that it lacks.
-      - { with: [--incremental, --listed-incremental], without: [--create, --list, --diff, --append, --update], effects: [destructive] }
-      - { matching: { --file: ["*:*"] }, without: [--force-local], effects: [network, unknown] }
+      - { with: [--incremental, --listed-incremental], effects: [destructive] }
+      - { matching: { --file: ["*:*"] }, effects: [network, unknown] }
     needs:
       - { any: [--file], advice: ask }
       - { when: --file, is: [gz, tgz], any: [--gzip], unless: [--extract, --list], advice: add }

@@ -1,12 +1,10 @@
 commands:
   "":
-    effects: [network]
+    effects: [network, writes]
     guesses: false
     phrases: [download, fetch url]
     uploads:
       - { with: [--post-data, --post-file, --body-data, --body-file], to: [url] }
-    cases:
-      - { without: [--spider, --output-document], effects: [writes] }
     arguments:
       url: { kind: url }
       --output-document, --output-file, --append-output, --save-cookies, --rejected-log, --warc-file, --hsts-file: { kind: file, role: output }

@@ -1,5 +1,6 @@
 commands:
   "":
     effects: [reads]
+    answers: [1]
     guesses: false
     phrases: [where is program, path of command]

@@ -7,7 +7,7 @@ commands:
     positionals: { file: "*" }
     declares: { -NUM: 0 }
     cases:
-      - { with: [file, --files, --files0], without: [--stdout, --test, --list], effects: [writes] }
+      - { with: [file, --files, --files0], effects: [writes] }
     arguments:
       file: { kind: path, role: input }
       --force: { effects: [destructive] }

@@ -2,6 +2,7 @@ also: [bzgrep, xzgrep]
 commands:
   "":
     effects: [reads]
+    answers: [1]
     guesses: false
     phrases: [search compressed]
     positionals: { pattern: 1, file: "*" }

@@ -7,7 +7,7 @@ commands:
     positionals: { file: "*" }
     declares: { "-NUM, -c --stdout, -t --test, -l --list": 0, "-o, -T": 1 }
     cases:
-      - { with: [file, --filelist, --train], without: [--stdout, --test, --list], effects: [writes] }
+      - { with: [file, --filelist, --train], effects: [writes] }
     arguments:
       file: { kind: path, role: input }
       --force: { effects: [destructive] }

@@ -50,6 +50,9 @@ pub(crate) struct Command {
     pub(crate) effects: Vec<Effect>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) cases: Vec<Case>,
+    /// Exit statuses that are answers, such as "no line matches", and no failures.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) answers: Vec<i32>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) uploads: Vec<Upload>,
     /// Glob patterns of the words that start with a dash and are still no options, as in `chmod -w`.

@@ -42,15 +42,14 @@ pub(crate) enum Fate {
 }
 
 /// Effects that a command has in some of its uses. Every condition that is stated must hold.
+///
+/// Invariant: no condition asks for an argument's absence, so one more word never takes an effect away.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Case {
     /// One of these arguments is given.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) with: Vec<String>,
-    /// None of these is.
-    #[serde(skip_serializing_if = "is_default")]
-    pub(crate) without: Vec<String>,
     /// For each argument, a value matches one of the glob patterns.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) matching: IndexMap<String, Vec<String>>,

@@ -47,6 +47,7 @@ struct CommandPatch {
     positionals: Option<IndexMap<String, Arity>>,
     dashed_operands: Vec<String>,
     cases: Vec<Case>,
+    answers: Vec<i32>,
     uploads: Vec<Upload>,
     hidden: Option<bool>,
     runs_program: Option<bool>,
@@ -264,6 +265,7 @@ impl CommandPatch {
         self.positionals.iter().for_each(|positionals| set_positionals(command, positionals));
         add(&mut command.dashed_operands, &self.dashed_operands);
         add(&mut command.cases, &self.cases);
+        add(&mut command.answers, &self.answers);
         add(&mut command.uploads, &self.uploads);
         replace(&mut command.description, &self.description);
         replace(&mut command.effects, &self.effects);

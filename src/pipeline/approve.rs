@@ -54,6 +54,8 @@ pub enum Consent {
     Refused,
     /// A person saw the action and said yes.
     Person,
+    /// A standing rule says yes to what only reads.
+    RuleForReading,
     /// A standing rule says yes to what is neither destructive nor doubtful.
     Rule,
     /// Like `Rule`, and also to steps that are destructive, of unknown effect, or upload to a place that was not asked for.
@@ -77,7 +79,8 @@ pub fn approve<A: Action>(action: A, approver: &mut dyn Approver) -> Result<Opti
     let reasons = match approver.decide(&review)? {
         Consent::Refused => return Ok(None),
         Consent::Person => Vec::new(),
-        Consent::Rule => [review.needs_person, review.risks].concat(),
+        Consent::RuleForReading if review.effect > Effect::Reads => vec!["it does more than read".to_owned()],
+        Consent::RuleForReading | Consent::Rule => [review.needs_person, review.risks].concat(),
         Consent::RuleWithDestructive => review.needs_person,
     };
     if reasons.is_empty() { Ok(Some(Approved(action))) } else { Err(Error::HeldBack { reasons, destructive_only }) }

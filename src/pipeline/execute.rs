@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Approved, Error, Exit, Input, Output, Process, Runner};
-use crate::plan::{Plan, Step};
+use crate::plan::{Answers, Plan, Step};
 
 /// How a plan ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,13 +56,18 @@ pub(super) fn run_lines(
     cancel: &AtomicBool,
     on_progress: &mut dyn FnMut(Progress<'_>),
 ) -> Result<Outcome, Error> {
-    for steps in plan.pipelines() {
+    let mut lines = plan.pipelines().peekable();
+    while let Some(steps) = lines.next() {
         if cancel.load(Ordering::Relaxed) {
             return Ok(Outcome::Interrupted);
         }
         on_progress(Progress::Starting(steps));
         // Validation has given the steps after a `cd` their folder.
-        let processes: Vec<_> = steps.iter().filter(|step| !step.is_cd()).map(process).collect();
+        let mut processes: Vec<_> = steps.iter().filter(|step| !step.is_cd()).map(process).collect();
+        // Lines are joined as by `&&`, so in `cmp a b && rm b` the answer "they differ" must stop the plan.
+        if let (Some(last), Some(_)) = (processes.last_mut(), lines.peek()) {
+            last.answers = Answers::default();
+        }
         let exit = if processes.is_empty() { Exit::new(0) } else { runner.run(&processes, cancel)? };
         on_progress(Progress::Finished(steps, &exit));
         if cancel.load(Ordering::Relaxed) {
@@ -84,6 +89,7 @@ fn process(step: &Step) -> Process {
         stdin: step.stdin.as_ref().map_or(Input::Inherit, |path| Input::File(path.into())),
         stdout: output(&step.stdout, step.append),
         stderr: if step.merges_stderr { Output::Merged } else { output(&step.stderr, step.append_stderr) },
+        answers: step.answers.clone(),
         ..Process::new(step.actual.clone(), &step.folder)
     }
 }

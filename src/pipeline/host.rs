@@ -15,12 +15,19 @@ use crate::sys::process::{self, Collector, Keep};
 /// The terminal has most likely sent Ctrl-C to the children too, and a second one would cut their clean-up short.
 const REPEAT_INTERRUPT_AFTER: Duration = Duration::from_millis(500);
 const KILL_AFTER: Duration = Duration::from_secs(3);
-const BROKEN_PIPE: i32 = 128 + 13;
+/// How much is kept of an error output that is read only to tell an answer from a failure.
+const RELAYED_ERRORS: usize = 4 << 10;
 
 /// Runs processes directly, wiring pipes and files itself.
 #[derive(Clone, Debug, Default)]
 pub struct HostRunner {
     programs: HashMap<String, PathBuf>,
+}
+
+enum Ending {
+    /// The status of each child.
+    Exited(Vec<i32>),
+    Stopped(Exit),
 }
 
 /// Children that are ended and reaped however running them ends.
@@ -73,20 +80,29 @@ impl Runner for HostRunner {
             if is_last {
                 stdout = collect(pipe.take(), &process.stdout, io::stdout());
             }
-            stderr.extend(collect(child.stderr.take(), &process.stderr, io::stderr()));
+            stderr.push(collect(child.stderr.take(), &error_output(process), io::stderr()));
             children.all.push(child);
         }
-        let mut exit = children.wait(pipeline.iter().filter_map(Process::timeout).min(), cancel)?;
+        let ending = children.wait(pipeline.iter().filter_map(Process::timeout).min(), cancel)?;
         drop(children);
         let text = |collector: Collector| String::from_utf8_lossy(&collector.finish()).into_owned();
+        let errors: Vec<_> = stderr.into_iter().map(|collector| collector.map(text).unwrap_or_default()).collect();
+        let mut exit = match ending {
+            Ending::Stopped(exit) => exit,
+            Ending::Exited(codes) => {
+                let has_failed =
+                    |&at: &usize| pipeline[at].answers.is_failure(codes[at], &errors[at], at + 1 < codes.len());
+                Exit::new((0..codes.len()).find(has_failed).map_or(0, |at| codes[at]))
+            }
+        };
         exit.stdout = stdout.map(text).unwrap_or_default();
-        exit.stderr = stderr.into_iter().map(text).collect();
+        exit.stderr = errors.concat();
         Ok(exit)
     }
 }
 
 impl Children {
-    fn wait(&mut self, timeout: Option<Duration>, cancel: &AtomicBool) -> io::Result<Exit> {
+    fn wait(&mut self, timeout: Option<Duration>, cancel: &AtomicBool) -> io::Result<Ending> {
         let started = Instant::now();
         let (mut cancelled, mut has_repeated) = (None, false);
         loop {
@@ -94,18 +110,13 @@ impl Children {
             if let Some(codes) =
                 statuses.into_iter().map(|status| status.map(process::exit_code)).collect::<Option<Vec<_>>>()
             {
-                // A writer whose reader has seen enough has not failed.
-                let failed = codes
-                    .iter()
-                    .enumerate()
-                    .find(|&(at, &code)| code != 0 && (code != BROKEN_PIPE || at + 1 == codes.len()));
-                return Ok(Exit::new(failed.map_or(0, |(_, &code)| code)));
+                return Ok(Ending::Exited(codes));
             } else if timeout.is_some_and(|timeout| started.elapsed() > timeout) {
-                return Ok(Exit { timed_out: true, ..Exit::new(124) });
+                return Ok(Ending::Stopped(Exit { timed_out: true, ..Exit::new(124) }));
             } else if cancel.load(Ordering::Relaxed) {
                 let waited = cancelled.get_or_insert_with(Instant::now).elapsed();
                 if waited > KILL_AFTER || self.has_groups {
-                    return Ok(Exit::new(130));
+                    return Ok(Ending::Stopped(Exit::new(130)));
                 } else if waited > REPEAT_INTERRUPT_AFTER && !std::mem::replace(&mut has_repeated, true) {
                     self.all.iter_mut().for_each(process::interrupt);
                 }
@@ -147,13 +158,20 @@ fn connect(command: &mut Command, process: &Process, is_last: bool) -> io::Resul
             (Some(reader), writer.try_clone()?.into(), writer.into())
         }
     };
-    command.stdout(stdout).stderr(match (&process.stderr, open(&process.stderr)?) {
+    command.stdout(stdout).stderr(match (error_output(process), open(&process.stderr)?) {
         (_, Some(file)) => file.into(),
         (Output::Merged, _) => same,
         (Output::Capture(_) | Output::Tee(_), _) => Stdio::piped(),
         _ => Stdio::inherit(),
     });
     Ok(reader)
+}
+
+fn error_output(process: &Process) -> Output {
+    match &process.stderr {
+        Output::Inherit if process.answers.is_relayed => Output::Tee(RELAYED_ERRORS),
+        other => other.clone(),
+    }
 }
 
 fn collect(

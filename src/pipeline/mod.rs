@@ -8,6 +8,7 @@ pub(crate) mod events;
 pub(crate) mod examples;
 mod execute;
 mod history;
+mod hits;
 mod host;
 mod process;
 mod rehearse;

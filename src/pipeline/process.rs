@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use crate::plan::Answers;
+
 /// Runs processes: on the host, in a sandbox, or in a test.
 pub trait Runner {
     /// Runs `pipeline` to its end, with each process's output feeding the next. Stops it once `cancel` is set.
@@ -26,6 +28,7 @@ pub struct Process {
     pub(crate) stdout: Output,
     pub(crate) stderr: Output,
     pub(crate) timeout: Option<Duration>,
+    pub(crate) answers: Answers,
 }
 
 /// Where a process reads from, unless a pipe feeds it.
@@ -71,8 +74,8 @@ impl Process {
     /// A process with our own environment and streams, and no time limit.
     pub(crate) fn new(argv: Vec<String>, folder: impl Into<PathBuf>) -> Self {
         let (stdin, stdout, stderr) = (Input::Inherit, Output::Inherit, Output::Inherit);
-        let (folder, environment) = (folder.into(), Vec::new());
-        Self { argv, folder, environment, inherits_environment: true, stdin, stdout, stderr, timeout: None }
+        let (folder, environment, answers) = (folder.into(), Vec::new(), Answers::default());
+        Self { argv, folder, environment, inherits_environment: true, stdin, stdout, stderr, timeout: None, answers }
     }
 
     /// The program and its arguments. They may hold secrets.
@@ -98,6 +101,11 @@ impl Process {
     /// Its error output.
     pub fn stderr(&self) -> &Output {
         &self.stderr
+    }
+
+    /// Whether it exits with `status` to give an answer, as grep does when no line matches, and so has not failed.
+    pub fn answers_with(&self, status: i32) -> bool {
+        !self.answers.is_failure(status, "", false)
     }
 
     /// How long it may run.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::grammar::{Binding, Reading, Token};
 use super::hits::Search;
 use super::ledger::{Placing, Touch};
-use super::{Effect, Missing, Step, Workspace, expand, guard, script, uploads};
+use super::{Answers, Effect, Missing, Step, Workspace, expand, guard, script, uploads};
 use crate::manifest::{Argument, Case, Fate, Holds, Role, formats};
 use crate::syntax::{Part, Simple, Word, quote};
 use crate::sys::paths;
@@ -13,6 +13,9 @@ use crate::text::redact::{self, MASK, Secrets};
 
 /// The usual names of the options with which a copy or a move replaces nothing unasked.
 const SPARING: [&str; 4] = ["--no-clobber", "--backup", "--interactive", "--ignore-existing"];
+
+/// The usual names of the options with which a command's exit status is all that it says.
+const QUIET: [&str; 3] = ["--quiet", "--silent", "-q"];
 
 /// A command whose words have been read.
 pub(super) struct Call<'c, 'a> {
@@ -105,6 +108,7 @@ pub(super) fn step(call: &Call<'_, '_>, scene: &Scene<'_>) -> Step {
         effects: effects(call),
         placing: Placing { spares: is_used(&SPARING), is_exact: is_used(&["--no-target-directory"]) },
         search: Search::of(call),
+        answers: if is_used(&QUIET) { Answers::default() } else { Answers::of(reading.command()) },
         ..Step::default()
     };
     match script_effect(call) {
@@ -152,19 +156,12 @@ fn effects(call: &Call<'_, '_>) -> Vec<Effect> {
 }
 
 fn applies(case: &Case, Call { reading, tokens, .. }: &Call<'_, '_>) -> bool {
-    let is_in_force = |name: &String| {
-        let negation = |spelling: &str| format!("--no-{}", spelling.trim_start_matches('-'));
-        let is_negated =
-            |it: &Binding<'_>| it.argument.spellings().any(|it| reading.uses(&negation(it)).next().is_some());
-        reading.uses(name).next().is_some_and(|binding| !is_negated(binding))
-    };
     // A value that is not known yet could be anything.
     let has_value = |name: &String, patterns: &[String], matches: bool| {
         let mut values = reading.uses(name).flat_map(|binding| &binding.values);
         values.any(|(at, value)| tokens[*at].is_open || formats::matches_any(patterns, value) == matches)
     };
     (case.with.is_empty() || reading.uses_any(&case.with))
-        && !case.without.iter().any(is_in_force)
         && case.matching.iter().all(|(name, patterns)| has_value(name, patterns, true))
         && case.not_matching.iter().all(|(name, patterns)| has_value(name, patterns, false))
 }

@@ -1,21 +1,16 @@
 //! What a deletion or a move by pattern would hit.
 //!
-//! Invariant: finding that out changes nothing. Only `find` without its actions is run, and the programs that choose
-//! names for `xargs` if each was verified to only read.
+//! Invariant: nothing runs here. A search becomes a plan of its own, which has yet to pass the gate.
 
-use std::path::PathBuf;
-use std::process::Command;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use super::describe::Call;
 use super::grammar::Binding;
-use super::{Effect, Step};
-use crate::manifest::{Fate, Holds};
-use crate::sys::process::{self, Ending, Limits};
+use super::{Draft, Effect, Plan, Step, Workspace, validate};
+use crate::manifest::{Catalog, Fate, Holds};
+use crate::syntax::{Simple, Statement, Word};
 
-const LIMITS: Limits = Limits { time: Duration::from_secs(2), bytes: 16 << 20 };
+/// The programs that are quick and quiet enough to run for a preview.
 const CHOOSERS: [&str; 13] =
     ["find", "ls", "grep", "sort", "uniq", "head", "tail", "cut", "tr", "sed", "awk", "cat", "du"];
 /// find's words that leave a search as wide as it was.
@@ -85,15 +80,21 @@ enum Separator {
     Blank,
 }
 
+/// A pipeline that would print the names.
+pub(super) struct Listing {
+    /// The words of each command.
+    commands: Vec<Vec<String>>,
+    separator: Separator,
+}
+
 /// A step's hits, or the means to find them when they are asked for.
 #[derive(Debug)]
-pub(super) struct Foresight {
-    /// The words of each command in a pipeline that prints the names.
-    listing: Vec<Vec<String>>,
+pub(crate) struct Foresight {
+    /// Prints the names.
+    pub(crate) search: Plan,
     separator: Separator,
-    folder: PathBuf,
     is_move: bool,
-    found: OnceLock<Option<Hits>>,
+    pub(crate) found: OnceLock<Option<Hits>>,
 }
 
 fn is_among(binding: &Binding<'_>, names: &[&str]) -> bool {
@@ -132,9 +133,26 @@ impl Foresight {
         let is_move = hit().next()?.fate == Some(Fate::Moved);
         let present = hit().filter(|touch| step.folder.join(&touch.path).symlink_metadata().is_ok());
         let hits = Hits { paths: present.map(|touch| touch.path.clone()).collect(), is_complete: true, is_move };
-        Some(Self { found: Some(hits).into(), ..Self::listed_by(Vec::new(), Separator::Nul, step) })
+        Some(Self { search: Plan::no_match(), separator: Separator::Nul, is_move, found: Some(hits).into() })
     }
 
+    /// The hits among the `names` that the search has printed.
+    pub(crate) fn read(&self, names: &str, is_complete: bool) -> Hits {
+        let separators: &[char] = match self.separator {
+            Separator::Nul => &['\0'],
+            Separator::Line => &['\n'],
+            Separator::Blank => &[' ', '\t', '\n'],
+        };
+        let exists = |name: &str| self.search.folder().join(name).symlink_metadata().is_ok();
+        let is_there = |name: &&str| !name.is_empty() && (name.contains(char::REPLACEMENT_CHARACTER) || exists(name));
+        let mut paths: Vec<_> = names.split(separators).filter(is_there).map(str::to_owned).collect();
+        paths.sort();
+        paths.dedup();
+        Hits { paths, is_complete, is_move: self.is_move }
+    }
+}
+
+impl Listing {
     /// For `find` with one action that deletes or moves: the same search, printing in that action's place.
     pub(super) fn of_search(call: &Call<'_, '_>, step: &Step) -> Option<Self> {
         let acts = |binding: &&Binding<'_>| runs_command(binding) || is_among(binding, &["-delete"]);
@@ -162,11 +180,11 @@ impl Foresight {
         // A value that the manifest took for a test's could be an action to find.
         let is_action =
             |word: &String| ["-delete", "-exec", "-ok", "-fpr", "-fls"].iter().any(|it| word.starts_with(it));
-        (!words.iter().any(is_action)).then(|| Self::listed_by(vec![words], Separator::Nul, step))
+        (!words.iter().any(is_action)).then(|| Self { commands: vec![words], separator: Separator::Nul })
     }
 
     /// For `xargs`: what the steps that feed it print.
-    pub(super) fn of_input(call: &Call<'_, '_>, step: &Step, upstream: &[Step]) -> Option<Self> {
+    pub(super) fn of_input(call: &Call<'_, '_>, upstream: &[Step]) -> Option<Self> {
         let is_chooser = |step: &Step| {
             let is_plain = step.stdin.is_none() && step.missing.is_empty() && !step.starts_commands;
             is_plain && step.effect() == Effect::Reads && CHOOSERS.contains(&step.actual[0].as_str())
@@ -179,44 +197,16 @@ impl Foresight {
             (None, None, None) => Separator::Blank,
         };
         let is_listed = !upstream.is_empty() && upstream.iter().all(is_chooser) && value("--arg-file").is_none();
-        is_listed.then(|| Self::listed_by(upstream.iter().map(|step| step.actual.clone()).collect(), separator, step))
+        is_listed.then(|| Self { commands: upstream.iter().map(|step| step.actual.clone()).collect(), separator })
     }
 
-    fn listed_by(listing: Vec<Vec<String>>, separator: Separator, step: &Step) -> Self {
+    /// The foresight of `step`, if the listing is a valid plan.
+    pub(super) fn validate(self, step: &Step, catalog: &Catalog, workspace: &Workspace) -> Option<Foresight> {
+        let command =
+            |words: &Vec<String>| Simple { words: words.iter().map(Word::literal).collect(), ..Simple::default() };
+        let statement = Statement { commands: self.commands.iter().map(command).collect(), ..Statement::default() };
+        let search = validate(Draft::of(vec![statement], ""), catalog, workspace).ok()?;
         let is_move = step.open_fate == Some(Fate::Moved);
-        Self { listing, separator, folder: step.folder.clone(), is_move, found: OnceLock::new() }
-    }
-
-    pub(super) fn hits(&self) -> Option<&Hits> {
-        self.found.get_or_init(|| self.list()).as_ref()
-    }
-
-    fn list(&self) -> Option<Hits> {
-        let (mut names, mut is_complete) = (Vec::new(), true);
-        for words in &self.listing {
-            let mut command = Command::new(&words[0]);
-            command.args(&words[1..]).current_dir(&self.folder);
-            let done = process::capture(&mut command, &names, LIMITS, &AtomicBool::new(false)).ok()?;
-            is_complete &= matches!(done.ending, Ending::Exited(_)) && done.stdout.len() < LIMITS.bytes;
-            // grep finds nothing with 1, and says nothing about it.
-            if done.stdout.is_empty() && done.ending != Ending::Exited(0) && !done.stderr.is_empty() {
-                return None;
-            }
-            names = done.stdout;
-        }
-        let separators: &[char] = match self.separator {
-            Separator::Nul => &['\0'],
-            Separator::Line => &['\n'],
-            Separator::Blank => &[' ', '\t', '\n'],
-        };
-        let names = String::from_utf8_lossy(&names);
-        let is_there = |name: &&str| {
-            !name.is_empty()
-                && (name.contains(char::REPLACEMENT_CHARACTER) || self.folder.join(name).symlink_metadata().is_ok())
-        };
-        let mut paths: Vec<_> = names.split(separators).filter(is_there).map(str::to_owned).collect();
-        paths.sort();
-        paths.dedup();
-        Some(Hits { paths, is_complete, is_move: self.is_move })
+        Some(Foresight { search, separator: self.separator, is_move, found: OnceLock::new() })
     }
 }

@@ -3,6 +3,7 @@
 //! Invariants: only [`validate`] makes a [`Plan`] with steps. A draft is judged whole, before anything runs. A step is
 //! an argv; its text is for display.
 
+mod answers;
 mod builtin;
 pub(crate) mod check;
 pub(crate) mod complete;
@@ -14,7 +15,7 @@ mod expand;
 pub(crate) mod explain;
 pub(crate) mod grammar;
 mod guard;
-mod hits;
+pub(crate) mod hits;
 mod ledger;
 pub(crate) mod report;
 mod script;
@@ -26,6 +27,7 @@ mod verdict;
 mod workspace;
 mod wrapped;
 
+pub(crate) use answers::Answers;
 pub use diagnostic::{Diagnostic, Invalid};
 pub use draft::Draft;
 pub use hits::Hits;

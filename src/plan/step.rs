@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::hits::{Foresight, Search};
 use super::ledger::{Placing, Touch};
-use super::{Effect, Hits, builtin};
+use super::{Answers, Effect, builtin};
 use crate::manifest::Fate;
 
 const NOT_UNDOABLE: &str = "cannot be undone: ";
@@ -55,7 +55,8 @@ pub struct Step {
     /// What becomes of files whose names only the run will tell.
     pub(super) open_fate: Option<Fate>,
     pub(super) search: Option<Search>,
-    pub(super) foresight: Option<Arc<Foresight>>,
+    pub(crate) answers: Answers,
+    pub(crate) foresight: Option<Arc<Foresight>>,
     pub(super) lacks_input: bool,
     pub(crate) starts_commands: bool,
     pub(super) starts_unread_command: bool,
@@ -119,13 +120,6 @@ impl Step {
     /// What to know before approving: absent inputs, files that would be overwritten, unverified words.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
-    }
-
-    /// The files that it would delete or move, if it picks them by a pattern or a search and they can be told.
-    ///
-    /// The first call may take a few seconds: it runs the search without its actions.
-    pub fn hits(&self) -> Option<&Hits> {
-        self.foresight.as_ref()?.hits()
     }
 
     /// Whether undo could take back all that the step does. If not, one of the [warnings](Self::warnings) says why.

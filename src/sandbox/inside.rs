@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::OWN_NAME;
 use crate::pipeline::{HostRunner, Input, Output, Process, Runner};
+use crate::plan::Answers;
 
 /// The only argument of that run.
 pub(crate) const ARGUMENT: &str = "--inside-sandbox";
@@ -23,6 +24,7 @@ struct Stage {
     stdout: Option<(PathBuf, bool)>,
     stderr: Option<(PathBuf, bool)>,
     merges_stderr: bool,
+    answers: Answers,
 }
 
 /// The content of [`JOB`]. Streams that are not files are those of the sandbox as a whole.
@@ -34,6 +36,7 @@ pub(super) fn describe(pipeline: &[Process]) -> io::Result<Vec<u8>> {
         stdout: output_file(&process.stdout).map(|(path, appends)| (path.to_owned(), appends)),
         stderr: output_file(&process.stderr).map(|(path, appends)| (path.to_owned(), appends)),
         merges_stderr: process.stderr == Output::Merged,
+        answers: process.answers.clone(),
     });
     Ok(serde_json::to_vec(&stages.collect::<Vec<_>>())?)
 }
@@ -78,6 +81,7 @@ pub(crate) fn run(own_program: &Path) -> io::Result<i32> {
         stdin: stage.stdin.map_or(Input::Inherit, Input::File),
         stdout: output(stage.stdout),
         stderr: if stage.merges_stderr { Output::Merged } else { output(stage.stderr) },
+        answers: stage.answers,
         ..Process::new(stage.argv, ".")
     };
     let pipeline: Vec<_> = stages.into_iter().map(process).collect();

@@ -81,9 +81,9 @@ fn everyday_lines_have_no_warning_and_only_read() {
         "awk -F, -v OFS=, 'NR>1&&$2>5{print $1}' a",
         "sed -n -e 1p -e '$p' a b",
         "grep -2 -e x a",
-        "echo -x; pwd; seq -3 3; date +%F; LC_ALL=C sort a; gzip -c a",
+        "echo -x; pwd; seq -3 3; date +%F; LC_ALL=C sort a",
         "git log -3 --oneline; git diff --staged; git tag; git rev-list --count --all; git config user.name",
-        "git branch --list 'a*'; git clean -nd; git stash list; git shortlog -sn HEAD; git check-ignore a",
+        "git branch --list; git stash list; git shortlog -sn HEAD; git check-ignore a",
     ] {
         assert_eq!(warnings(&world, line), [""; 0], "{line}");
         check_effects(&world, &[(Reads, &[line])]);
@@ -293,6 +293,53 @@ fn hits_are_listed_without_changing_anything() {
         [None, None, None]
     );
     assert!(world.exists("x.log") && world.exists("sub/z.log") && !world.exists("list"));
+}
+
+#[test]
+fn a_flag_never_takes_an_effect_away() {
+    let destructive = ["git clean -n", "git apply --check a"];
+    check_effects(&scratch(), &[(Destructive, &destructive), (Writes, &["gzip -l a", "git tag --list v1"])]);
+}
+
+#[test]
+fn a_rule_for_reading_covers_nothing_else() {
+    struct Reading;
+    impl pipeline::Approver for Reading {
+        fn decide(&mut self, _: &pipeline::Review) -> std::io::Result<pipeline::Consent> {
+            Ok(pipeline::Consent::RuleForReading)
+        }
+    }
+    let world = scratch();
+    let is_covered = |line| approve(plan(&world, line), &mut Reading).is_ok();
+    assert_eq!(["sort a | head", "sort a > c", "ls; touch c"].map(is_covered), [true, false, false]);
+}
+
+#[test]
+fn an_answer_or_a_closed_pipe_is_no_failure() {
+    let world = scratch();
+    world.write("long", "line\n".repeat(200_000));
+    for line in [
+        "grep absent a | wc -l > out",
+        "grep absent a",
+        "LC_ALL=C diff a b > out",
+        "ls *.log | xargs grep absent",
+        "find . -name '*.log' -exec grep absent {} +",
+        "sort long | head -1 > out",
+        "echo long | xargs cat | head -1 > out",
+    ] {
+        assert_eq!(run(&world, line), Outcome::Done, "{line}");
+    }
+    for line in [
+        "grep a absent | wc -l > out",
+        "cat absent | grep a",
+        "echo absent | xargs grep a",
+        "find absent -exec grep a {} +",
+        "grep -q absent a",
+        "cmp a b > out && rm b",
+    ] {
+        assert!(matches!(run(&world, line), Outcome::Failed(_)), "{line}");
+    }
+    assert!(world.exists("b"));
 }
 
 #[test]

@@ -4,9 +4,9 @@ use super::{Validator, manifest_for};
 use crate::manifest::{Fate, Holds, Manifest};
 use crate::plan::describe::{self, Call, Scene};
 use crate::plan::grammar::{self, Fault, Reading};
-use crate::plan::hits::Foresight;
+use crate::plan::hits::Listing;
 use crate::plan::wrapped::{self, Inner};
-use crate::plan::{Effect, Step, check, stages};
+use crate::plan::{Answers, Effect, Step, check, stages};
 use crate::syntax::Simple;
 
 const DEPTH_LIMIT: usize = 8;
@@ -30,15 +30,18 @@ impl<'a> Validator<'a> {
         started.extend(self.stages(call, depth + 1));
         let (workspace, secrets, typed) = (&*self.workspace, &self.secrets, &self.typed);
         let mut step = describe::step(call, &Scene { workspace, secrets, typed, index: self.steps.len() });
+        if let Some(holds) = call.reading.bindings.iter().find_map(|binding| binding.argument.holds) {
+            step.answers = Answers::through(holds, &started);
+        }
         started.into_iter().for_each(|inner| step.absorb(inner));
         if step.open_fate >= Some(Fate::Moved) {
             let takes_input = call.reading.bindings.iter().any(|it| it.argument.holds == Some(Holds::CommandWithInput));
-            let foresight = match call.reading.manifest.program() {
-                "find" => Foresight::of_search(call, &step),
-                _ if takes_input => Foresight::of_input(call, &step, &self.steps[first..]),
+            let listing = match call.reading.manifest.program() {
+                "find" => Listing::of_search(call, &step),
+                _ if takes_input => Listing::of_input(call, &self.steps[first..]),
                 _ => return Some(step),
             };
-            step.foresight = foresight.map(Into::into);
+            step.foresight = listing.and_then(|it| it.validate(&step, self.catalog, &self.workspace)).map(Into::into);
         }
         Some(step)
     }

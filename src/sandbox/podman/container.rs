@@ -193,7 +193,7 @@ impl Container {
             }
             _ => argv.extend(process.argv.clone()),
         }
-        Process { timeout: process.timeout, ..inside::outer(argv, process, process) }
+        Process { timeout: process.timeout, answers: process.answers.clone(), ..inside::outer(argv, process, process) }
     }
 }
 
