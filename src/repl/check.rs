@@ -13,11 +13,19 @@ use crate::terminal::ui::{Line, Tone};
 use crate::terminal::{Error, Kind, Result, Ui};
 use crate::text::display::{escape, shorten};
 
-pub(crate) fn run(text: &str, catalog: &Catalog, workspace: &Workspace, as_json: bool, ui: &Ui) -> Result {
+/// `way_to_add` is the hint for a program that is not in the catalog.
+pub(crate) fn run(
+    text: &str,
+    catalog: &Catalog,
+    workspace: &Workspace,
+    way_to_add: Option<&str>,
+    as_json: bool,
+    ui: &Ui,
+) -> Result {
     let draft = Draft::parse(text);
     let outcome = validate(draft.clone(), catalog, workspace);
     let errors = match &outcome {
-        Ok(plan) => shortcomings(&draft, plan, catalog),
+        Ok(plan) => shortcomings(&draft, plan, catalog, way_to_add),
         Err(invalid) => {
             let fault = |fault: &crate::plan::Diagnostic| Error {
                 hint: fault.hint().map(str::to_owned),
@@ -44,9 +52,11 @@ pub(crate) fn run(text: &str, catalog: &Catalog, workspace: &Workspace, as_json:
 }
 
 /// What planning would leave out, fill in or ask for. The command as it was typed would fail on it.
-fn shortcomings(typed: &Draft, plan: &Plan, catalog: &Catalog) -> Vec<Error> {
-    let foreign =
-        |rejected: &crate::plan::Rejected| Error::failed(rejected.reason()).hint("name the program with --tool");
+fn shortcomings(typed: &Draft, plan: &Plan, catalog: &Catalog, way_to_add: Option<&str>) -> Vec<Error> {
+    let foreign = |rejected: &crate::plan::Rejected| Error {
+        hint: way_to_add.map(str::to_owned),
+        ..Error::failed(rejected.reason())
+    };
     let mut errors: Vec<_> = plan.rejected().iter().map(foreign).collect();
     for command in typed.statements.iter().flat_map(|statement| &statement.commands) {
         let tokens: Vec<_> = command.words.iter().map(|word| Token { text: word.text(), is_open: false }).collect();

@@ -216,7 +216,11 @@ impl<'a> Console<'a> {
         self.turn.has_run = true;
         let mut runner = self.host.runner(job.plan())?;
         let mut follower = Follower::new(&self.ui, false);
-        let job = job.with_streams(self.streams());
+        let mut job = job.with_streams(self.streams());
+        if !self.session.settings().is_unattended {
+            let ui = self.ui.clone();
+            job = job.ask_before_loss(move || ui.confirm("Run it all the same?").unwrap_or(false));
+        }
         let mut report = job.run(runner.as_mut(), self.ui.interrupt(), &mut |progress| follower.show(progress));
         follower.end(&report);
         if let Some(error) = report.start_error().and_then(|error| self.host.explain_start(error)) {

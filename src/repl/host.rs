@@ -9,7 +9,7 @@ use crate::pipeline::Runner;
 use crate::plan::{Plan, Workspace};
 use crate::session::{Event, Session, Trial};
 use crate::terminal::editor::{self, Chosen};
-use crate::terminal::{Error, Result, Ui};
+use crate::terminal::{Error, Result};
 
 /// The defaults suit a program that plans for itself alone.
 pub(crate) trait Host {
@@ -68,21 +68,11 @@ pub(crate) trait Host {
         None
     }
 
-    fn undo(&self, _: UndoAction, _: &Session, _: &Ui) -> Result {
-        Err(Error::usage("this program cannot undo"))
-    }
+    /// Finishes what a kill has cut short, before an undo.
+    fn recover(&self) {}
 
     /// The workspace after a `cd`.
     fn move_to(&mut self, folder: &Path, present: &Workspace) -> Workspace {
         present.clone().at(folder)
     }
-}
-
-/// What `:undo` was asked to do.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum UndoAction {
-    Undo { is_agreed: bool },
-    Redo { is_agreed: bool },
-    List,
-    Skip,
 }

@@ -34,13 +34,14 @@ mod paths;
 pub(crate) mod preview;
 pub(crate) mod progress;
 mod question;
+pub(crate) mod undo;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 pub use self::args::Args;
 pub(crate) use self::console::{Console, failure_as_json, refusal};
-pub(crate) use self::host::{Host, UndoAction};
+pub(crate) use self::host::Host;
 use crate::manifest::{Catalog, Manifest, Overlay};
 use crate::model::Provider;
 use crate::pipeline::{HostRunner, Runner};
@@ -117,8 +118,13 @@ impl Wizard {
     /// line, and no longer ends the process.
     pub fn run(self, args: &Args) -> ExitCode {
         let ui = Ui::new();
+        if let Some(records) = self.session.records()
+            && !args.is_dry()
+        {
+            undo::resume(&records.undo(), &ui);
+        }
         let outcome = match &args.check {
-            Some(text) => check::run(text, self.session.catalog(), self.session.workspace(), args.json, &ui),
+            Some(text) => check::run(text, self.session.catalog(), self.session.workspace(), None, args.json, &ui),
             None => Console::new(self.session, args, ui.clone(), Box::new(self.runner)).and_then(Console::run),
         };
         let Err(error) = outcome else { return ExitCode::SUCCESS };

@@ -18,6 +18,7 @@ pub struct Job {
     undo: Option<undo::Store>,
     /// It may overwrite a file of which no copy could be kept.
     may_destroy: bool,
+    agrees_to_loss: Option<Box<dyn Fn() -> bool + Send>>,
     watch: Watch,
 }
 
@@ -85,7 +86,7 @@ struct Watched<'a, R: ?Sized> {
 
 impl Job {
     pub(super) fn new(approved: Approved<Plan>, undo: Option<undo::Store>, may_destroy: bool, watch: Watch) -> Self {
-        Self { approved, undo, may_destroy, watch }
+        Self { approved, undo, may_destroy, agrees_to_loss: None, watch }
     }
 
     /// What will run.
@@ -98,6 +99,12 @@ impl Job {
         self.with_streams(Streams { captures: true, input: Some(Input::Null) })
     }
 
+    /// Sets how to ask a person whether a line may run although a copy for undo has failed. The cause comes first, as
+    /// a [`Progress::Warning`].
+    pub fn ask_before_loss(self, agrees: impl Fn() -> bool + Send + 'static) -> Self {
+        Self { agrees_to_loss: Some(Box::new(agrees)), ..self }
+    }
+
     pub(crate) fn with_streams(mut self, streams: Streams) -> Self {
         self.watch.streams = streams;
         self
@@ -105,8 +112,8 @@ impl Job {
 
     /// Runs the lines in order, until one fails or `cancel` is set.
     ///
-    /// If the session has records, the files that a line would change are copied first. A line does not
-    /// start when that fails, unless the session allows destructive steps.
+    /// If the session has records, the files that a line would change are copied first. A line does not start when that
+    /// fails, unless the session allows destructive steps or [a person agrees](Self::ask_before_loss).
     pub fn run(
         self,
         runner: &mut dyn Runner,
@@ -120,7 +127,13 @@ impl Job {
             match recording.as_mut().map(|recording| recording.keep_steps(steps, cancel, &mut progress)) {
                 _ if cancel.load(Ordering::Relaxed) => Err(io::ErrorKind::Interrupted.into()),
                 Some(Err(cause)) if self.may_destroy => Ok(vec![cause.to_string()]),
-                Some(Err(cause)) => Err(io::Error::other(format!("{cause}; --allow-destructive runs it anyway"))),
+                Some(Err(cause)) => match &self.agrees_to_loss {
+                    Some(agrees) => {
+                        on_progress(Progress::Warning(&plan.secrets().mask(&cause.to_string())));
+                        if agrees() { Ok(Vec::new()) } else { Err(io::Error::other("it could not have been undone")) }
+                    }
+                    None => Err(io::Error::other(format!("{cause}; --allow-destructive runs it anyway"))),
+                },
                 _ => Ok(Vec::new()),
             }
         };

@@ -205,3 +205,20 @@ fn a_plan_in_doubt_comes_with_the_best_three_and_a_pick_is_asked_about_again() {
     let [Effect::Preview(_), Effect::Decide(choice)] = &effects[..] else { panic!("{effects:?}") };
     assert_eq!(choice.plan().lines(), ["pics shrink a.png --width 3"]);
 }
+
+#[test]
+fn a_copy_that_fails_stops_the_line_unless_a_person_agrees() {
+    for (answer, runs) in [(None, false), (Some(false), false), (Some(true), true)] {
+        let mut bench = Bench::new(Settings::default());
+        std::fs::write(bench.session.workspace.resolve("sizes.txt"), "precious").unwrap();
+        bench.session.step(command("pics shrink a.png > sizes.txt"));
+        let Some(Effect::Run(mut job)) = bench.session.step(RUN).pop() else { panic!() };
+        // After the preview, a file takes the place of the store.
+        std::fs::write(bench.session.state_file("undo").unwrap(), "").unwrap();
+        if let Some(answer) = answer {
+            job = job.ask_before_loss(move || answer);
+        }
+        let report = job.run(&mut bench.runner, &AtomicBool::new(false), &mut |_| {});
+        assert_eq!((report.is_done(), bench.runner.0.len()), (runs, usize::from(runs)), "{answer:?}");
+    }
+}

@@ -65,7 +65,7 @@ impl Assistant for WithHelpers {
             "save-history" => return paths::complete(&current, Quoting::Prose, &self.commands.workspace),
             "provider" if !rest.trim_start().contains(' ') => owned(&self.providers),
             "tool" => self.tools(&current.text),
-            "undo" => owned(&["list", "skip"]),
+            "undo" | "redo" => owned(&["list", "skip", "purge"]),
             "context" => owned(&["clear"]),
             _ => Vec::new(),
         };

@@ -3,7 +3,9 @@
 use super::Interactive;
 use crate::manifest::Example;
 use crate::pipeline::examples::Examples;
-use crate::repl::{Console, UndoAction, check};
+use crate::pipeline::undo::Direction;
+use crate::repl::undo::{self, Place};
+use crate::repl::{Console, check};
 use crate::session::Explanation;
 use crate::terminal::columns;
 use crate::terminal::ui::{Line, Tone};
@@ -33,8 +35,10 @@ const HELPERS: &[Helper] = &[
     helper("edit", "[N]", "Edit command N, then offer it", |repl, rest| repl.edit(rest)),
     helper("save-history", "FILE", "Write the commands to a file", |repl, rest| repl.save_history(rest)),
     helper("clear-history", "", "Forget the commands and the typed lines", |repl, _| repl.clear_history()),
-    helper("undo", "[list|skip]", "Take back what the last run did to files", |repl, rest| repl.undo(rest)),
-    helper("redo", "", "Take back the last undo", |repl, rest| repl.redo(rest)),
+    helper("undo", "[list|skip]", "Take back what the last run did to files", |repl, rest| {
+        repl.undo(Direction::Undo, rest)
+    }),
+    helper("redo", "[list|skip]", "Take back the last undo", |repl, rest| repl.undo(Direction::Redo, rest)),
     helper("explain", "[N|TEXT]", "Explain each word of a plan or command", |repl, rest| repl.explain(rest)),
     helper("context", "[clear]", "Show what the next request can refer to", |repl, rest| repl.context(rest)),
     helper("provider", "[NAME [MODEL]]", "Show or change who plans", |repl, rest| repl.provider(rest)),
@@ -105,26 +109,24 @@ impl Interactive<'_> {
         )
     }
 
-    fn undo(&mut self, rest: &str) -> Result {
-        let action = match rest.trim_start_matches('-') {
-            "" => UndoAction::Undo { is_agreed: false },
-            "y" | "yes" => UndoAction::Undo { is_agreed: true },
-            "list" => UndoAction::List,
-            "skip" => UndoAction::Skip,
-            _ => return Err(Error::usage(":undo takes `list`, `skip` or nothing")),
-        };
+    fn undo(&mut self, direction: Direction, rest: &str) -> Result {
+        let settings = self.console.session.settings();
+        let mut args = undo::Args { yes: settings.is_unattended, dry_run: settings.is_dry, ..undo::Args::default() };
+        match rest.trim_start_matches('-') {
+            "" => {}
+            "y" | "yes" => args.yes = true,
+            "list" => args.list = true,
+            "skip" => args.skip = true,
+            "purge" => args.purge = true,
+            _ => return Err(Error::usage(":undo and :redo take `list`, `skip`, `purge` or nothing")),
+        }
+        let records = self.records()?.clone();
         let Console { session, host, ui, .. } = &mut self.console;
-        session.follow_files(|session| host.undo(action, session, ui))
-    }
-
-    fn redo(&mut self, rest: &str) -> Result {
-        let is_agreed = match rest.trim_start_matches('-') {
-            "" => false,
-            "y" | "yes" => true,
-            _ => return Err(Error::usage(":redo takes nothing")),
-        };
-        let Console { session, host, ui, .. } = &mut self.console;
-        session.follow_files(|session| host.undo(UndoAction::Redo { is_agreed }, session, ui))
+        session.follow_files(|session| {
+            let (store, folder) = (records.undo_in(session.workspace()), session.workspace().folder());
+            let place = Place { store, folder, state: records.folder(), ui, prefix: ":", recover: &|| host.recover() };
+            undo::run(args, direction, &place)
+        })
     }
 
     fn explain(&mut self, text: &str) -> Result {

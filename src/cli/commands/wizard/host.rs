@@ -8,17 +8,14 @@ use serde_json::json;
 
 use super::Args;
 use crate::cli::catalog::{self, ZYRA};
-use crate::cli::commands::undo;
 use crate::cli::provider::{self, Choice, Flags};
 use crate::cli::{Context, Error, Result, editor, memory, sandbox, toolkit};
 use crate::manifest::{Catalog, Manifest};
 use crate::pipeline::Runner;
-use crate::pipeline::undo::Direction;
 use crate::plan::{Plan, Step, Workspace};
-use crate::repl::{Host, UndoAction};
+use crate::repl::Host;
 use crate::sandbox::Engine;
 use crate::session::{Event, Session, Trial};
-use crate::terminal::Ui;
 use crate::terminal::editor::Chosen;
 
 pub(super) struct Zyra<'a> {
@@ -84,17 +81,8 @@ impl Host for Zyra<'_> {
         Some(format!("`zyra ask` chooses among all installed programs, and {way} NAME plans for one"))
     }
 
-    fn undo(&self, action: UndoAction, session: &Session, _: &Ui) -> Result {
-        let args = undo::Args {
-            yes: session.settings().is_unattended
-                || matches!(action, UndoAction::Undo { is_agreed: true } | UndoAction::Redo { is_agreed: true }),
-            dry_run: session.settings().is_dry,
-            list: action == UndoAction::List,
-            skip: action == UndoAction::Skip,
-            ..undo::Args::default()
-        };
-        let direction = if matches!(action, UndoAction::Redo { .. }) { Direction::Redo } else { Direction::Undo };
-        undo::run(args, direction, &self.context)
+    fn recover(&self) {
+        sandbox::recover(&self.context);
     }
 
     fn move_to(&mut self, folder: &Path, _: &Workspace) -> Workspace {

@@ -84,7 +84,8 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
         return semantic::search(text, &args, context);
     } else if let Some(text) = &args.wizard.check {
         let catalog = catalog::load(&args.selection, context)?;
-        return repl::check::run(text, &catalog, &context.workspace(), as_json, &context.ui);
+        let way_to_add = (!catalog.is_open()).then_some("name the program with --tool");
+        return repl::check::run(text, &catalog, &context.workspace(), way_to_add, as_json, &context.ui);
     }
     if args.rehearse && args.sandbox.sandbox == Some(Some(crate::sandbox::Engine::Podman)) {
         return Err(Error::usage("a rehearsal always runs under bubblewrap").hint("leave out --sandbox=podman"));
