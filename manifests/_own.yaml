@@ -218,7 +218,7 @@ commands:
   agent run, agent chat:
     effects: [unknown]
     arguments:
-      --allow-host, --no-project: { human_only: true, hidden: true }
+      --allow-host, --no-project, --no-sandbox: { human_only: true, hidden: true }
       --permission: { human_only: true }
       --tool: { runs_program: true }
   agent run:

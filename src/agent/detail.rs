@@ -1,5 +1,6 @@
 //! What a session keeps beside the conversation, for reports and traces. None of it is given to the model again.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use chrono::{DateTime, Utc};
@@ -46,7 +47,46 @@ pub(crate) enum Detail {
     /// The work on a prompt is over.
     Ended {
         status: String,
+        /// Why it was blocked or failed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        reason: Option<String>,
     },
+    /// A hook that cannot block has failed.
+    HookFailed {
+        reason: String,
+    },
+    /// The files that one prompt changed, by its edits or its shell commands.
+    Changed {
+        files: BTreeMap<String, Change>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Change {
+    Created,
+    Changed,
+    Deleted,
+}
+
+impl Change {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Created => "created",
+            Self::Changed => "changed",
+            Self::Deleted => "deleted",
+        }
+    }
+
+    /// What this and then `later` come to; `None` if nothing.
+    pub(super) fn then(self, later: Self) -> Option<Self> {
+        match (self, later) {
+            (Self::Created, Self::Deleted) => None,
+            (Self::Created, _) => Some(Self::Created),
+            (_, Self::Deleted) => Some(Self::Deleted),
+            _ => Some(Self::Changed),
+        }
+    }
 }
 
 /// All that the model is given besides the messages. It is stored whenever it changes.

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::attach::Attachment;
 use super::detail::{Briefing, Detail, Period};
 use super::hooks::{Hooks, Moment};
 use super::machine::{Effect, Event, Limits, Machine, Outcome};
@@ -74,6 +75,10 @@ impl<'a> Agent<'a> {
         self
     }
 
+    pub(crate) fn is_sandboxed_throughout(&self) -> bool {
+        self.setup.is_sandboxed || self.team.is_sandboxed()
+    }
+
     fn take_model(&mut self) {
         if let Some(member) = self.team.present() {
             let setup = &mut self.setup;
@@ -89,7 +94,16 @@ impl<'a> Agent<'a> {
         workspace.note_change();
         let prompt = workspace.secrets.mask(prompt);
         let outcome = self.converse(Event::Prompt(prompt), job, host);
-        self.note(Detail::Ended { status: outcome.status().to_owned() }, host);
+        let files = self.changed_files();
+        if !files.is_empty() {
+            self.note(Detail::Changed { files }, host);
+        }
+        let reason = match &outcome {
+            Outcome::Blocked(reason) => Some(workspace.secrets.mask(reason)),
+            Outcome::Failed(error) => Some(workspace.secrets.mask(&error.to_string())),
+            _ => None,
+        };
+        self.note(Detail::Ended { status: outcome.status().to_owned(), reason }, host);
         if let Some(Err(error)) = self.recording.take().map(Recording::finish) {
             host.notify(Notice::Warning(format!("undo may not cover these edits: {error}")));
         }
@@ -107,16 +121,28 @@ impl<'a> Agent<'a> {
         self.converse(Event::Compact, &Job::default(), host)
     }
 
+    /// Adds material to the conversation, for the next prompt.
+    pub(crate) fn attach(&mut self, attachment: Attachment, host: &mut dyn Host) {
+        let (note, warning) = attachment.into_note(self.setup.limits.context_tokens);
+        warning.into_iter().for_each(|warning| host.notify(Notice::Warning(warning)));
+        let record = Record::Message { message: Message::note(note) };
+        self.transcript.apply(record.clone());
+        self.save(record, host);
+    }
+
     pub(crate) fn clear(&mut self, host: &mut dyn Host) {
         self.transcript.apply(Record::Clear);
         self.save(Record::Clear, host);
     }
 
     /// Runs hooks that cannot block. They run after Ctrl-C too, since they may be there to clean up.
-    pub(crate) fn announce(&self, moment: Moment, call: Option<&ToolCall>, host: &mut dyn Host) {
+    pub(crate) fn announce(&mut self, moment: Moment, call: Option<&ToolCall>, host: &mut dyn Host) {
         let (root, never) = (&self.setup.workspace.root, AtomicBool::new(false));
         let failures = self.setup.hooks.run(moment, call, &self.session.id, root, &never);
-        failures.into_iter().for_each(|failure| host.notify(Notice::Warning(failure)));
+        for failure in failures {
+            self.note(Detail::HookFailed { reason: self.setup.workspace.secrets.mask(&failure) }, host);
+            host.notify(Notice::Warning(failure));
+        }
     }
 
     /// Runs hooks that can block, and says why one did.

@@ -1,8 +1,9 @@
 //! What the agent needs from whoever runs it.
 
+use super::policy::Rule;
 use super::shell::Word;
 use crate::model::{self, Message, ToolCall, Usage};
-use crate::pipeline::Review;
+use crate::pipeline::{Review, Tap};
 use crate::plan::Effect;
 
 pub(crate) trait Host {
@@ -11,8 +12,8 @@ pub(crate) trait Host {
     /// Whether there is a person to ask.
     fn can_ask(&self) -> bool;
 
-    /// Whether a person explicitly agrees.
-    fn confirm(&mut self, review: &Review) -> bool;
+    /// A person's explicit yes, if there is one. They may give it for good to `rules`, which the host then saves.
+    fn confirm(&mut self, review: &Review, rules: &[Rule]) -> Option<Yes>;
 
     /// A person's answer to the model's question.
     fn ask(&mut self, question: &str) -> Option<String>;
@@ -23,10 +24,26 @@ pub(crate) trait Host {
     /// What a manifest says that the command does. Only asked for a question, since it may be slow.
     fn effect(&mut self, words: &[Word]) -> Effect;
 
+    /// The files and folders that the command reads, if a manifest proves that it does nothing else.
+    fn inputs_of_reader(&mut self, _words: &[String]) -> Option<Vec<String>> {
+        None
+    }
+
+    /// Where the output of the command that is about to run goes as it comes, if anybody watches.
+    fn watch(&mut self) -> Option<Tap> {
+        None
+    }
+
     /// Called before each call of the model, with what the session has used so far.
     fn steer(&mut self, _usage: Usage) -> Steer {
         Steer::GoOn
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Yes {
+    Once,
+    Always,
 }
 
 pub(crate) enum Steer {

@@ -1,7 +1,9 @@
 //! Recording the agent's edits and shell lines for `zyra undo`.
 
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::detail::Change;
 use super::shell::{Command, Script, Word};
 use super::{Agent, Host, Notice, Workspace};
 use crate::pipeline::undo::{Call, Line, Recording, Unprotected};
@@ -10,6 +12,7 @@ use crate::tools::Failure;
 
 /// How many folders a line with `cd` is followed into.
 const FOLDER_LIMIT: usize = 16;
+const LISTED_SINGLY: usize = 200;
 
 impl Agent<'_> {
     /// What a shell line could lose for good, for the question.
@@ -48,6 +51,29 @@ impl Agent<'_> {
         if let Some(Err(error)) = self.recording.as_mut().map(Recording::line_ended) {
             host.notify(Notice::Warning(format!("undo may not cover this: {error}")));
         }
+    }
+
+    /// What the present prompt has done to files. Of very many, a folder that came or went stands for all that is in it.
+    pub(super) fn changed_files(&self) -> BTreeMap<String, Change> {
+        let workspace = self.setup.workspace;
+        let paths = self.recording.iter().flat_map(Recording::changed_paths).map(|(path, was, is)| {
+            let change = if !is {
+                Change::Deleted
+            } else if was {
+                Change::Changed
+            } else {
+                Change::Created
+            };
+            (path.strip_prefix(&workspace.root).unwrap_or(path), change)
+        });
+        let all: BTreeMap<_, _> = paths.filter(|(path, _)| !path.iter().any(|part| part == ".git")).collect();
+        let folders: HashSet<_> = all.keys().filter_map(|path| path.parent()).collect();
+        let is_listed = |path: &Path| match all.len() > LISTED_SINGLY {
+            true => path.parent().is_none_or(|folder| !all.contains_key(folder)),
+            false => !folders.contains(path),
+        };
+        let listed = all.iter().filter(|(path, _)| is_listed(path));
+        listed.map(|(path, change)| (workspace.secrets.mask(&path.to_string_lossy()), *change)).collect()
     }
 
     fn recording(&mut self, what: &str) -> &mut Recording {

@@ -53,6 +53,15 @@ impl<M: Manifests> Known<M> {
         plan.and_then(|plan| plan.steps().iter().map(|step| step.effect()).max()).unwrap_or(Effect::Unknown)
     }
 
+    /// What the command reads, if its manifest proves that it does nothing else.
+    pub(crate) fn inputs_of_reader(&mut self, words: &[String]) -> Option<Vec<String>> {
+        let (program, rest) = words.split_first().filter(|(program, _)| shipped::has(program))?;
+        let rest: Vec<_> = rest.iter().map(|text| Word { text: text.clone(), is_dynamic: false }).collect();
+        let plan = self.plan(program, &rest)?;
+        let [step] = plan.steps() else { return None };
+        (step.effect() == Effect::Reads && !step.is_unverified && !step.runs_program).then(|| step.inputs.clone())
+    }
+
     fn is_the_toolkits(&mut self, word: &str) -> bool {
         self.catalog(ZYRA).and_then(|it| it.known(ZYRA)).is_some_and(|zyra| zyra.subcommands("").contains(&word))
     }

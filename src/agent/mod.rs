@@ -8,6 +8,8 @@
 //! terminal is reached only through a [`Host`], and a model's shell lines only through a `Runner`.
 
 pub(crate) mod act;
+mod always;
+pub(crate) mod attach;
 pub(crate) mod detail;
 mod driver;
 pub(crate) mod hooks;
@@ -18,6 +20,7 @@ mod machine;
 pub(crate) mod policy;
 pub(crate) mod project;
 pub(crate) mod prompt;
+mod reading;
 pub(crate) mod secrets;
 pub(crate) mod session;
 pub(crate) mod settings;
@@ -33,7 +36,7 @@ mod work;
 mod workspace;
 
 pub(crate) use self::driver::{Agent, Job, Setup};
-pub(crate) use self::host::{Host, Notice, Steer};
+pub(crate) use self::host::{Host, Notice, Steer, Yes};
 pub(crate) use self::machine::{Limits, Outcome};
 pub(crate) use self::tether::Tethered;
 pub(crate) use self::workspace::Workspace;

@@ -146,7 +146,7 @@ impl Rules {
 }
 
 pub(super) fn decide(tool: &str, act: &Act<'_>, mode: Mode, workspace: &Workspace) -> Decision {
-    let rules = &workspace.rules;
+    let rules = &workspace.rules();
     let file_denial = |tool: &str, targets: &[Word]| {
         targets.iter().find_map(|target| rules.denial(tool, &workspace.locate(&target.text).ok()?.names))
     };
@@ -179,8 +179,8 @@ pub(super) fn decide(tool: &str, act: &Act<'_>, mode: Mode, workspace: &Workspac
 /// A file of the act's that may hold secrets, and that no rule names.
 pub(super) fn unnamed_secret<'a>(act: &'a Act<'_>, workspace: &Workspace) -> Option<&'a Place> {
     let is_spelled_out = |rule: &Rule| rule.is_for("bash") && rule.pattern.as_ref() == act.subjects.first();
-    let is_line_allowed = matches!(act.work, Work::Shell { .. }) && workspace.rules.allow.iter().any(is_spelled_out);
-    act.secret_files.iter().find(|place| !is_line_allowed && !workspace.rules.name_file(place))
+    let is_line_allowed = matches!(act.work, Work::Shell { .. }) && workspace.rules().allow.iter().any(is_spelled_out);
+    act.secret_files.iter().find(|place| !is_line_allowed && !workspace.rules().name_file(place))
 }
 
 /// Whether `name`, as a rule, a hook or a skill spells it, means `tool`. `mcp__server` means all of that server's.

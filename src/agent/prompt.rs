@@ -9,7 +9,8 @@ use crate::graph::Graph;
 use crate::sys::files;
 use crate::text::display::head;
 
-const INSTRUCTIONS: &str = "AGENTS.md";
+/// A folder's instructions are the first of these that it has.
+const INSTRUCTIONS: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
 const INSTRUCTIONS_LIMIT: usize = 32 << 10;
 const MAP_FILES: usize = 20;
 const MAP_LIMIT: usize = 6 << 10;
@@ -24,11 +25,16 @@ pub(crate) fn system(workspace: &Workspace, mode: Mode, memories: &str, extra: &
         add("Plan mode", "You can only read. Investigate, then answer with a plan that the user can have carried out.");
     }
     for folder in instruction_folders(root) {
-        let path = folder.join(INSTRUCTIONS);
+        let Some(path) = INSTRUCTIONS.iter().map(|name| folder.join(name)).find(|path| path.is_file()) else {
+            continue;
+        };
         // A link in a cloned project could otherwise send any file of the user's to the model.
         let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else { continue };
         match files::read_text(&real, super::workspace::FILE_LIMIT) {
             Ok(_) if !real.starts_with(folder) => warnings.push(format!("{} leads out of its folder", path.display())),
+            Ok(_) if workspace.is_named_secret(&real) => {
+                warnings.push(format!("{} leads to a file of secrets", path.display()))
+            }
             Ok(body) => {
                 if body.len() > INSTRUCTIONS_LIMIT {
                     warnings.push(format!(

@@ -114,6 +114,12 @@ impl Session {
     }
 }
 
+/// Whether a process has the session at `path`.
+pub(crate) fn is_in_use(path: &Path) -> bool {
+    File::open(path.with_extension("lock"))
+        .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
 /// The ids of the sessions in `folder`, the latest to be written first.
 pub(crate) fn ids(folder: &Path) -> io::Result<Vec<String>> {
     let mut found: Vec<(SystemTime, String)> = Vec::new();

@@ -5,9 +5,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::hooks::Hooks;
-use super::policy::Rules;
+use super::policy::{Rule, Rules};
 use crate::model::Usage;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -66,6 +67,19 @@ impl Settings {
             }
         }
         input.end().map(|()| (settings, unknown))
+    }
+
+    /// The settings in `text` with `rules` among those that allow, and all else as it was.
+    pub(crate) fn with_allowed(text: &str, rules: &[Rule]) -> serde_json::Result<String> {
+        Self::parse(text)?;
+        let mut tree: Value = serde_json::from_str(if text.trim().is_empty() { "{}" } else { text })?;
+        if !tree.is_object() || tree["permissions"].is_array() {
+            return Err(serde::de::Error::custom("a list stands where an object belongs"));
+        }
+        let mut allowed = tree["permissions"]["allow"].as_array().cloned().unwrap_or_default();
+        allowed.extend(rules.iter().map(|rule| Value::String(rule.clone().into())));
+        tree["permissions"]["allow"] = allowed.into();
+        Ok(format!("{tree:#}\n"))
     }
 
     /// Returns whether anything was left out for lack of trust.

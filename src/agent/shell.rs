@@ -38,7 +38,7 @@ pub(crate) struct Word {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Command {
     /// `NAME=value` in front, which can change what the program does.
-    assignments: Vec<String>,
+    pub(super) assignments: Vec<String>,
     pub(crate) words: Vec<Word>,
 }
 
@@ -272,6 +272,6 @@ fn bracket_depth(line: &str) -> usize {
     depths.max().unwrap_or(0)
 }
 
-fn is_in(class: &str, word: &str) -> bool {
+pub(super) fn is_in(class: &str, word: &str) -> bool {
     lists::named(WORDS, " ").any(|listed| listed == (word, class.trim_end()))
 }

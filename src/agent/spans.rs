@@ -53,7 +53,7 @@ impl Run<'_> {
                     let error = call.is_error.then(|| "the call failed or was refused".to_owned());
                     spans.push(Span { error, ..self.span("execute_tool", &call.name, step, attributes) });
                 }
-                What::Ended { status: last } => status = last,
+                What::Ended { status: last, .. } => status = last,
                 _ => {}
             }
         }

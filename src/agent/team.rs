@@ -37,6 +37,12 @@ impl<'a> Team<'a> {
         self.members.get(self.present)
     }
 
+    /// Whether there is a team, and each member that has a shell has a sandbox of its own.
+    pub(super) fn is_sandboxed(&self) -> bool {
+        !self.members.is_empty()
+            && self.members.iter().all(|member| member.runner.is_some() || !member.tools.holds("bash"))
+    }
+
     pub(super) fn runner(&mut self) -> Option<&mut Box<dyn Runner + 'a>> {
         self.members.get_mut(self.present)?.runner.as_mut()
     }

@@ -1,6 +1,6 @@
 //! A stored session as the steps of a run, in order.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::Path;
 
@@ -8,8 +8,9 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::detail::{Briefing, Detail, Period};
+use super::detail::{Briefing, Change, Detail, Period};
 use super::session::{self, Entry};
+use super::settings::Price;
 use super::transcript::Record;
 use crate::model::{Message, Role, Usage};
 
@@ -17,6 +18,8 @@ use crate::model::{Message, Role, Usage};
 pub(crate) struct Timeline {
     pub(crate) steps: Vec<Step>,
     pub(crate) corrupt_lines: Vec<usize>,
+    /// In the order of the prompts.
+    changes: Vec<(String, Change)>,
     /// The step of each call that has no result yet.
     open_calls: HashMap<String, usize>,
     last_turn: Option<usize>,
@@ -43,7 +46,8 @@ pub(crate) enum What {
     Handoff { from: String, to: String },
     Compaction { summary: String, kept: usize },
     Clear,
-    Ended { status: String },
+    HookFailed { reason: String },
+    Ended { status: String, reason: Option<String> },
 }
 
 /// One call of the model.
@@ -82,6 +86,43 @@ impl Timeline {
         Ok(timeline)
     }
 
+    /// What became of each file over the whole session.
+    pub(crate) fn changed_files(&self) -> BTreeMap<String, Change> {
+        let mut files = BTreeMap::new();
+        for (path, change) in &self.changes {
+            let whole = files.remove(path).map_or(Some(*change), |earlier: Change| earlier.then(*change));
+            files.extend(whole.map(|whole| (path.clone(), whole)));
+        }
+        // A prompt that has not ended, or that an earlier release recorded, has only its edits to go by.
+        for step in &self.steps {
+            if let What::Call(Call { diff, .. }) = &step.what
+                && let [from, to, ..] = &diff[..]
+                && let Some(path) =
+                    to.strip_prefix("+++ ").filter(|path| self.changes.iter().all(|(known, _)| known != path))
+            {
+                files.entry(path.to_owned()).or_insert(if from == "--- /dev/null" {
+                    Change::Created
+                } else {
+                    Change::Changed
+                });
+            }
+        }
+        files
+    }
+
+    /// In US dollars, with each turn at the price of its own model; or the name of a model that has none.
+    pub(crate) fn cost(&self, prices: &BTreeMap<String, Price>) -> Result<f64, String> {
+        let (mut model, mut dollars) = ("the model", 0.0);
+        for step in &self.steps {
+            match &step.what {
+                What::Briefing(briefing) => model = briefing.model.as_ref().unwrap_or(&briefing.provider),
+                What::Turn(turn) => dollars += prices.get(model).ok_or_else(|| model.to_owned())?.of(turn.usage),
+                _ => {}
+            }
+        }
+        Ok(dollars)
+    }
+
     fn add_record(&mut self, at: DateTime<Utc>, record: Record) {
         match record {
             Record::Message { message } => self.add_message(at, &message, false),
@@ -107,7 +148,9 @@ impl Timeline {
             Detail::Skill { name } => self.push(at, What::Skill { name }, false),
             Detail::Handoff { from, to } => self.push(at, What::Handoff { from, to }, false),
             Detail::Nested { message } => self.add_message(at, &message, true),
-            Detail::Ended { status } => self.push(at, What::Ended { status }, false),
+            Detail::Ended { status, reason } => self.push(at, What::Ended { status, reason }, false),
+            Detail::HookFailed { reason } => self.push(at, What::HookFailed { reason }, false),
+            Detail::Changed { files } => self.changes.extend(files),
         }
     }
 

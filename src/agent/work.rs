@@ -6,10 +6,10 @@ use std::sync::atomic::Ordering;
 use super::act::{Act, Answer, Work};
 use super::detail::{Detail, Period};
 use super::hooks::Moment;
-use super::policy::{self, Decision, Mode};
+use super::policy::{self, Decision, Mode, Rule};
 use super::shell::{Command, Script};
 use super::tools::{bash, change};
-use super::{Agent, Host, Job, Notice, Outcome};
+use super::{Agent, Host, Job, Notice, Outcome, Yes, always, reading};
 use crate::model::{Message, ToolCall};
 use crate::pipeline::{Approved, Approver, Consent, Review, approve};
 use crate::plan::Effect;
@@ -25,15 +25,18 @@ const VERBATIM: [&str; 2] = ["read_file", "grep"];
 struct Gatekeeper<'h> {
     is_allowed: bool,
     host: &'h mut dyn Host,
+    /// What a person may agree to for good, and then whether they did.
+    rules: Vec<Rule>,
+    yes: Option<Yes>,
 }
 
 impl Approver for Gatekeeper<'_> {
     fn decide(&mut self, review: &Review) -> io::Result<Consent> {
-        Ok(match self.is_allowed {
-            true => Consent::RuleWithDestructive,
-            false if self.host.confirm(review) => Consent::Person,
-            false => Consent::Refused,
-        })
+        if self.is_allowed {
+            return Ok(Consent::RuleWithDestructive);
+        }
+        self.yes = self.host.confirm(review, &self.rules);
+        Ok(if self.yes.is_some() { Consent::Person } else { Consent::Refused })
     }
 }
 
@@ -107,6 +110,14 @@ impl<'a> Agent<'a> {
         });
         let is_allowed = match policy::decide(name, &act, self.setup.mode, workspace) {
             Decision::Refuse(reason) => return Err(refusal(&reason)),
+            Decision::Ask
+                if let Work::Shell { script, .. } = &act.work
+                    && act.needs_person.is_empty()
+                    && reading::only_reads(script, workspace, host) =>
+            {
+                act.effect = Effect::Reads;
+                true
+            }
             Decision::Ask if !host.can_ask() => {
                 let needs_person = act.needs_person.first().or(secrecy.as_ref()).map(String::as_str);
                 host.notify(Notice::NobodyToAsk { call, needs_person });
@@ -126,9 +137,13 @@ impl<'a> Agent<'a> {
             act.effect = effects.fold(if script.is_plain { least } else { Effect::Unknown }, Effect::max);
             act.lines.extend(self.losses(script));
         }
+        let rules = if is_allowed { Vec::new() } else { always::rules(name, &act, workspace) };
         act.needs_person.extend(secrecy);
-        let approved =
-            approve(act, &mut Gatekeeper { is_allowed, host })?.ok_or_else(|| refusal("the user said no"))?;
+        let mut gatekeeper = Gatekeeper { is_allowed, host, rules, yes: None };
+        let approved = approve(act, &mut gatekeeper)?.ok_or_else(|| refusal("the user said no"))?;
+        if gatekeeper.yes == Some(Yes::Always) {
+            workspace.allow(gatekeeper.rules);
+        }
         if let Some(site) = approved.action().site.as_ref().filter(|_| !is_allowed) {
             workspace.grant_host(&site.host);
         }
@@ -163,7 +178,7 @@ impl<'a> Agent<'a> {
             Work::Shell { line, script, timeout } => {
                 self.keep_script((line, script), was_asked, host)?;
                 let runner = self.team.runner().unwrap_or(&mut self.setup.runner);
-                let answer = bash::run(line, *timeout, workspace, runner.as_mut(), self.setup.cancel);
+                let answer = bash::run(line, *timeout, workspace, runner.as_mut(), host.watch(), self.setup.cancel);
                 self.note_effects(host);
                 answer
             }

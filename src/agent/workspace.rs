@@ -7,9 +7,9 @@ use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
 
-use super::policy::Rules;
+use super::policy::{Rule, Rules};
 use crate::graph::{self, Graph};
 use crate::sys::{files, secret_files};
 use crate::text::redact::Secrets;
@@ -30,7 +30,7 @@ pub(crate) struct Workspace {
     pub(crate) root: PathBuf,
     home: PathBuf,
     state: PathBuf,
-    pub(crate) rules: Rules,
+    rules: RwLock<Rules>,
     pub(crate) secrets: Secrets,
     /// A project's reference material, with its links resolved.
     pub(crate) assets: Option<PathBuf>,
@@ -58,12 +58,21 @@ pub(super) struct Place {
 impl Workspace {
     pub(crate) fn new(root: &Path, home: &Path, state: &Path, rules: Rules) -> Self {
         let [root, home, state] = [root, home, state].map(|path| resolve(path).unwrap_or_else(|_| path.to_owned()));
+        let rules = RwLock::new(rules);
         let (secrets, assets, recipes, seen, is_graph_fresh, hosts, is_web_open) = Default::default();
         Self { root, home, state, rules, secrets, assets, recipes, seen, is_graph_fresh, hosts, is_web_open }
     }
 
     pub(super) fn home(&self) -> &Path {
         &self.home
+    }
+
+    pub(crate) fn rules(&self) -> RwLockReadGuard<'_, Rules> {
+        self.rules.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn allow(&self, rules: Vec<Rule>) {
+        self.rules.write().unwrap_or_else(PoisonError::into_inner).allow.extend(rules);
     }
 
     pub(super) fn locate(&self, given: &str) -> Result<Place, Failure> {

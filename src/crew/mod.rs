@@ -15,6 +15,7 @@ mod leftovers;
 mod manager;
 #[cfg(unix)]
 mod meter;
+pub(crate) mod moved;
 pub(crate) mod orchestra;
 mod processes;
 pub(crate) mod session;

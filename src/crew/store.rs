@@ -50,7 +50,10 @@ pub(crate) struct Happening {
 impl Store {
     /// The store of the repository that holds `folder`, or else of that folder. `state` is the user's state folder.
     pub(crate) fn of(folder: &Path, state: &Path) -> Self {
-        let project = git::top(folder).unwrap_or(folder);
+        Self::of_project(git::top(folder).unwrap_or(folder), state)
+    }
+
+    pub(super) fn of_project(project: &Path, state: &Path) -> Self {
         Self::at(state.join("crew").join(&files::digest(project.as_os_str().as_encoded_bytes())[..12]))
     }
 

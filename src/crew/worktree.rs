@@ -230,6 +230,19 @@ impl Worktree {
         git.feed(&[&["commit-tree"], tree_and_parents].concat(), &format!("{message}\n"))
     }
 
+    /// Notes that it is at `path` now and that its repository has moved too, and tells git.
+    pub(super) fn move_to(&mut self, path: PathBuf, moved: impl Fn(&Path) -> PathBuf) -> Result<()> {
+        (self.path, self.checkout, self.git_dir) = (path, moved(&self.checkout), moved(&self.git_dir));
+        if self.path.is_dir() && self.git_dir.is_dir() {
+            let pointer = self.path.join(".git");
+            // The worker may have made it a link, which a write would follow.
+            let _ = fs::remove_file(&pointer);
+            fs::write(&pointer, format!("gitdir: {}\n", text_of(&self.git_dir)?)).at(&pointer)?;
+            fs::write(self.git_dir.join("gitdir"), format!("{}\n", text_of(&pointer)?)).at(&self.git_dir)?;
+        }
+        Ok(())
+    }
+
     /// Deletes the worktree and its branch, whatever they hold.
     pub(super) fn remove(&self) -> Result<()> {
         // With the folder gone, git does not consult the `.git` file in it.

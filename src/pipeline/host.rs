@@ -161,7 +161,7 @@ fn connect(command: &mut Command, process: &Process, is_last: bool) -> io::Resul
     command.stdout(stdout).stderr(match (error_output(process), open(&process.stderr)?) {
         (_, Some(file)) => file.into(),
         (Output::Merged, _) => same,
-        (Output::Capture(_) | Output::Tee(_), _) => Stdio::piped(),
+        (Output::Capture(_) | Output::Tee(_) | Output::Watch(..), _) => Stdio::piped(),
         _ => Stdio::inherit(),
     });
     Ok(reader)
@@ -181,6 +181,7 @@ fn collect(
 ) -> Option<Collector> {
     match *output {
         Output::Capture(bytes) => Some(Collector::start(pipe, Keep::Ends(bytes), io::sink())),
+        Output::Watch(bytes, ref tap) => Some(Collector::start(pipe, Keep::Ends(bytes), tap.clone())),
         Output::Tee(bytes) => Some(Collector::start(pipe, Keep::Ends(bytes), own)),
         _ => None,
     }

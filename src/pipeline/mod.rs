@@ -21,5 +21,5 @@ pub use events::Log;
 pub use execute::{Outcome, Progress, run, run_with};
 pub use history::History;
 pub use host::HostRunner;
-pub use process::{Exit, Input, Output, Process, Runner};
+pub use process::{Exit, Input, Output, Process, Runner, Tap};
 pub use rehearse::{Confined, Rehearsable, approve_rehearsal, rehearse_with};

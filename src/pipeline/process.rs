@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -57,8 +58,58 @@ pub enum Output {
     Capture(usize),
     /// Our own stream, and the [`Exit`] as for `Capture`.
     Tee(usize),
+    /// The [`Tap`] as it comes, and the [`Exit`] as for `Capture`.
+    Watch(usize, Tap),
     /// For the error output only: wherever the output goes, as with `2>&1`.
     Merged,
+}
+
+/// Takes a process's output as it comes. Each stream writes to a clone of its own.
+#[derive(Clone)]
+pub struct Tap {
+    on_line: Arc<dyn Fn(&str) + Send + Sync>,
+    line: Vec<u8>,
+}
+
+impl Tap {
+    /// The rest of a longer line is dropped.
+    const LINE_LIMIT: usize = 4096;
+
+    pub(crate) fn new(on_line: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { on_line: Arc::new(on_line), line: Vec::new() }
+    }
+}
+
+impl std::io::Write for Tap {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        for &byte in bytes {
+            match byte {
+                b'\n' | b'\r' if self.line.is_empty() => {}
+                b'\n' | b'\r' => (self.on_line)(&String::from_utf8_lossy(&std::mem::take(&mut self.line))),
+                _ if self.line.len() < Self::LINE_LIMIT => self.line.push(byte),
+                _ => {}
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+impl PartialEq for Tap {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.on_line, &other.on_line)
+    }
+}
+
+impl Eq for Tap {}
+
+impl fmt::Debug for Tap {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Tap").finish_non_exhaustive()
+    }
 }
 
 /// How a pipeline ended.

@@ -30,7 +30,7 @@ pub(crate) mod commands;
 mod console;
 mod host;
 mod interactive;
-mod paths;
+pub(crate) mod paths;
 pub(crate) mod preview;
 pub(crate) mod progress;
 mod question;

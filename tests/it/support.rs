@@ -37,6 +37,8 @@ impl World {
         world.set("HOME", world.home.clone());
         world.set("PATH", format!("{}/bin:/usr/local/bin:/usr/bin:/bin", world.root.display()));
         world.set("NO_COLOR", "1");
+        // No test may depend on whether the machine has bubblewrap.
+        world.set("ZYRA_AUTO_SANDBOX", "false");
         world
     }
 

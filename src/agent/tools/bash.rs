@@ -8,7 +8,7 @@ use super::{Class, Tool};
 use crate::agent::act::{Act, Answer, Work};
 use crate::agent::shell::{Command, Script};
 use crate::agent::workspace::{Place, Workspace};
-use crate::pipeline::{Input, Output, Process, Runner};
+use crate::pipeline::{Input, Output, Process, Runner, Tap};
 use crate::plan::Effect;
 use crate::text::display::{head, tail};
 use crate::text::redact::MASK;
@@ -99,15 +99,17 @@ pub(in crate::agent) fn run(
     timeout: Duration,
     workspace: &Workspace,
     runner: &mut dyn Runner,
+    tap: Option<Tap>,
     cancel: &AtomicBool,
 ) -> Answer {
+    let output = tap.map_or(Output::Capture(CAPTURE_LIMIT), |tap| Output::Watch(CAPTURE_LIMIT, tap));
     let process = Process {
         environment: [("PAGER", "cat"), ("GIT_EDITOR", "true"), ("GIT_TERMINAL_PROMPT", "0"), ("NO_COLOR", "1")]
             .map(|(name, value)| (name.to_owned(), value.to_owned()))
             .into(),
         stdin: Input::Null,
-        stdout: Output::Capture(CAPTURE_LIMIT),
-        stderr: Output::Capture(CAPTURE_LIMIT),
+        stdout: output.clone(),
+        stderr: output,
         timeout: Some(timeout),
         ..Process::new(["bash", "-c", line].map(str::to_owned).into(), &workspace.root)
     };

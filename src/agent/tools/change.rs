@@ -1,6 +1,8 @@
 //! What `write_file` and `edit_file` share: where a file may be written, its diff, and the write itself.
 
 use std::collections::HashSet;
+use std::io;
+use std::path::Path;
 use std::time::Duration;
 
 use similar::TextDiff;
@@ -26,7 +28,7 @@ pub(super) fn act(
         return Err(failure(workspace::ASSET_REASON));
     } else if !place.is_inside {
         return Err(failure("it is outside the workspace, where file tools do not write"));
-    } else if let Some(reason) = workspace.rules.denial("read_file", &place.names) {
+    } else if let Some(reason) = workspace.rules().denial("read_file", &place.names) {
         // Whether an edit matches would tell what the file holds.
         return Err(failure(&reason));
     }
@@ -53,7 +55,9 @@ pub(super) fn act(
     let header = [format!("--- {}", if before.is_some() { &name } else { "/dev/null" }), format!("+++ {name}")];
     let hunks = diff([old, &after], [&shown_old, &shown_after]);
     let lines = if hunks.is_empty() { vec![name] } else { header.into_iter().chain(hunks).collect() };
-    let needs_person = place.is_guarded.then(|| workspace::GUARD_REASON.to_owned()).into_iter().collect();
+    let is_read_only = place.path.metadata().is_ok_and(|found| found.permissions().readonly());
+    let doubts = [place.is_guarded.then_some(workspace::GUARD_REASON), is_read_only.then_some("the file is read-only")];
+    let needs_person = doubts.into_iter().flatten().map(str::to_owned).collect();
     let act = Act::free("", Work::Edit(Edit { path: place.path, before, after })).needing_consent(Effect::Writes);
     Ok(Act { subjects: place.names, lines, needs_person, ..act })
 }
@@ -87,9 +91,23 @@ pub(in crate::agent) fn apply(edit: &Edit, workspace: &Workspace) -> Result<(), 
     {
         return Err(Failure("the file changed while the edit waited for approval; read it again".to_owned()));
     }
-    files::write_atomic(&edit.path, &edit.after, Access::Shared)?;
+    write(&edit.path, &edit.after)?;
     workspace.note_seen(&edit.path, &edit.after);
     Ok(())
+}
+
+/// A rename would part a file from its other names, so one that has some is written in place.
+fn write(path: &Path, text: &str) -> io::Result<()> {
+    #[cfg(unix)]
+    if let Some(found) = path.metadata().ok().filter(|found| std::os::unix::fs::MetadataExt::nlink(found) > 1) {
+        let mode = files::mode(&found);
+        if mode & 0o200 != 0 {
+            return std::fs::write(path, text);
+        }
+        files::set_mode(path, mode | 0o200)?;
+        return std::fs::write(path, text).and(files::set_mode(path, mode));
+    }
+    files::write_atomic(path, text, Access::Shared)
 }
 
 /// `text` with CRLF for every line end.

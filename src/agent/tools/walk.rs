@@ -36,7 +36,7 @@ pub(super) fn reading<'a>(
     let place = workspace.locate(path)?;
     let Some(why) = workspace.secrecy(&place) else { return listing(path, workspace, read) };
     let name = &place.names[0];
-    if let Some(reason) = workspace.rules.denial("read_file", &place.names) {
+    if let Some(reason) = workspace.rules().denial("read_file", &place.names) {
         return Err(Failure(format!("not run: {reason}")));
     }
     let text = read(&place.path, &AtomicBool::new(false))?;
@@ -82,6 +82,6 @@ pub(super) fn files<'a>(
         let (path, is_file) = (entry.path(), entry.file_type().is_some_and(|kind| kind.is_file()));
         let matches = entry.depth() == 0 || matcher.is_match(path.strip_prefix(root).ok()?) || matcher.is_match(path);
         let mut names = (is_file && matches).then(|| workspace.names(path))?;
-        workspace.rules.denial("read_file", &names).is_none().then(|| (path.to_owned(), names.swap_remove(0)))
+        workspace.rules().denial("read_file", &names).is_none().then(|| (path.to_owned(), names.swap_remove(0)))
     }))
 }

@@ -56,13 +56,13 @@ fn may_follow(url: &Url, first: &str, workspace: &Workspace, hosts: &[String]) -
         || workspace.is_web_open.load(Ordering::Relaxed)
         || workspace.is_granted(&host(url))
         || is_listed(url, hosts)
-        || subjects(url).iter().any(|subject| workspace.rules.allows("web_fetch", subject))
+        || subjects(url).iter().any(|subject| workspace.rules().allows("web_fetch", subject))
 }
 
 async fn fetch(mut url: Url, raw: bool, workspace: &Workspace, hosts: &[String]) -> Answer {
     let first = host(&url);
     for _ in 0..=REDIRECT_LIMIT {
-        if let Some(reason) = workspace.rules.denial("web_fetch", &subjects(&url)) {
+        if let Some(reason) = workspace.rules().denial("web_fetch", &subjects(&url)) {
             return Err(Failure(format!("{url}: {reason}")));
         } else if !may_follow(&url, &first, workspace, hosts) {
             return Err(Failure(format!("it redirects to another host; fetch {url} to have the user asked")));

@@ -5,8 +5,9 @@ use std::sync::atomic::Ordering;
 
 use super::{NO_TOKENS, Orchestra, tools};
 use crate::agent::hooks::Moment;
+use crate::agent::policy::Rule;
 use crate::agent::shell::Word;
-use crate::agent::{Agent, Host, Job, Notice, Outcome, Steer};
+use crate::agent::{Agent, Host, Job, Notice, Outcome, Steer, Yes};
 use crate::crew::session::{Permission, tokens};
 use crate::crew::watchers::{self, Finding};
 use crate::crew::{Result, Session};
@@ -164,8 +165,8 @@ impl Host for Conductor<'_, '_> {
         false
     }
 
-    fn confirm(&mut self, _: &Review) -> bool {
-        false
+    fn confirm(&mut self, _: &Review, _: &[Rule]) -> Option<Yes> {
+        None
     }
 
     fn ask(&mut self, _: &str) -> Option<String> {

@@ -181,6 +181,15 @@ impl Recording {
         noted
     }
 
+    /// Each path that the ended lines changed, whether it was there before, and whether it is now.
+    #[cfg(feature = "cli")]
+    pub(crate) fn changed_paths(&self) -> impl Iterator<Item = (&Path, bool, bool)> {
+        let ended = self.journal.body.done.iter().filter_map(|(path, it)| Some((path, &it.before, it.after.as_ref()?)));
+        ended
+            .filter(|(_, before, after)| !(before.is_folder() && after.is_folder()))
+            .map(|(path, before, after)| (path.as_path(), !before.is_absent(), !after.is_absent()))
+    }
+
     /// Ends the run, and prunes the store. A run that changed nothing and has no caveat leaves no entry.
     ///
     /// # Errors

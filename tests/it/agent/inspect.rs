@@ -47,3 +47,37 @@ fn the_briefing_is_what_the_model_was_sent() {
     let tools: Vec<_> = sent["tools"].as_array().unwrap().iter().map(|tool| tool["function"].clone()).collect();
     assert_eq!(report["steps"][1]["tools"], json!(tools));
 }
+
+#[test]
+fn the_report_opens_with_the_changed_files_the_failures_and_the_price() {
+    let mut world = World::new();
+    let hooks = json!({"Stop": [{"hooks": [{"type": "command", "command": "echo lint is red >&2; exit 1"}]}]});
+    let settings = json!({"prices": {"mock": {"input": 1, "output": 2}}, "hooks": hooks});
+    world.write("../home/.zyra/settings.json", settings.to_string());
+    world.write("a.txt", "old\n");
+    world.write("gone.txt", "old\n");
+    let edit = call("edit_file", json!({"path": "a.txt", "old": "old", "new": "new"}));
+    auto(&mut world, &[edit, bash("rm gone.txt\necho x > made.txt"), bash("echo no rule; exit 2")]);
+    let report = world.zyra(&["agent", "inspect", "-o", "run.html", "--json"]).success().json();
+    let files = [("a.txt", "changed"), ("gone.txt", "deleted"), ("made.txt", "created")];
+    assert_eq!(report["changed_files"], json!(files.map(|(path, change)| json!({"path": path, "change": change}))));
+    let failures = report["failures"].to_string();
+    assert!(failures.contains("no rule") && failures.contains("lint is red"), "{failures}");
+    assert!(report["cost_usd"].as_f64().unwrap() > 0.0);
+    assert!(world.read("run.html").contains("rm gone.txt\necho x"));
+    let chat = world.zyra_with_input(&["agent", "chat", "--continue"], "/diff\n").success();
+    assert!(chat.stdout.contains("+new") && chat.stdout.contains("gone.txt"), "{chat}");
+}
+
+#[test]
+fn a_session_at_work_is_reported_as_running() {
+    let mut world = World::new();
+    script(&mut world, &[bash("touch started; until [ -e seen ]; do sleep 0.1; done")]);
+    let mut agent = world.detached(&["agent", "run", "go", "--permission", "auto"]).spawn().unwrap();
+    wait_until(|| world.exists("started"));
+    let status = || world.zyra(&["agent", "inspect", "--json"]).json()["status"].clone();
+    let during = status();
+    world.write("seen", "");
+    agent.wait().unwrap();
+    assert_eq!([during, status()], ["running", "completed"]);
+}

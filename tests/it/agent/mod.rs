@@ -1,6 +1,7 @@
 //! `zyra agent`, with a scripted model.
 
 mod chat;
+mod everyday;
 mod extend;
 mod gate;
 pub mod inspect;

@@ -121,7 +121,7 @@ fn a_subfolder_is_kept_and_a_deleted_worktree_still_has_its_commits() {
     crew.run(&["merge", &id]).success();
     assert!(crew.world.exists("sub/new"));
     crew.run(&["rm", &id]).success();
-    assert_fails(&crew.run(&["diff", &crew.spawn(&[], &[])]), 1, "has no worktree");
+    assert_fails(&crew.run(&["diff", &crew.spawn(&[], &["--no-worktree"])]), 1, "has no worktree");
 }
 
 #[test]
@@ -186,4 +186,32 @@ fn a_projects_model_serves_unless_one_is_chosen_and_a_broken_project_starts_noth
     crew.world.write("agents.yaml", "agents: [");
     assert_fails(&crew.run(&["spawn", "--async", "--worktree", "x"]), 3, "agents.yaml");
     assert_eq!(crew.sessions().len(), 3);
+}
+
+#[test]
+fn in_a_repository_a_worker_that_can_write_gets_a_worktree_unless_told_not_to() {
+    let crew = Crew::in_repository();
+    let has_branch =
+        |path, flags| crew.json(&["peek", &crew.spawn(&[write(path, "x")], flags)]).to_string().contains("zyra-crew/");
+    assert!(has_branch("apart", &[]) && !crew.world.exists("apart"));
+    assert!(!has_branch("here", &["--no-worktree"]) && crew.world.exists("here"));
+    assert!(!has_branch("nowhere", &["--permission", "deny"]));
+}
+
+#[test]
+fn a_moved_project_keeps_its_crew_and_a_copy_takes_none() {
+    let mut crew = Crew::in_repository();
+    let id = crew.spawn(&[write("c.txt", "c")], &OWN);
+    let [first, copy, moved] = ["work", "copy", "moved"].map(|name| crew.world.root.join(name));
+    assert!(crew.world.command("cp").arg("-R").args([&first, &copy]).status().unwrap().success());
+    crew.world.work = copy;
+    assert!(crew.sessions().is_empty());
+    std::fs::rename(first, &moved).unwrap();
+    crew.world.work = moved;
+    assert!(crew.run(&["ls"]).success().stderr.contains("has come along"));
+    crew.run(&["continue", &id, &task(&[write("d.txt", "d")])]).success();
+    crew.run(&["merge", &id]).success();
+    assert!(crew.world.exists("c.txt") && crew.world.exists("d.txt"));
+    crew.run(&["rm", &id]).success();
+    assert_eq!(crew.git(&["worktree", "list"]).lines().count(), 1);
 }

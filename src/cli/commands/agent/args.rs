@@ -75,6 +75,9 @@ pub(super) struct Flags {
     pub(super) place: place::Flags,
     #[command(flatten)]
     pub(super) sandbox: sandbox::Flag,
+    /// With --permission auto, run shell commands on this machine although there is a sandbox
+    #[arg(long, conflicts_with_all = ["sandbox", "image"])]
+    pub(super) no_sandbox: bool,
     /// Withhold every tool that can change something, the shell too
     #[arg(long)]
     pub(super) read_only: bool,

@@ -5,18 +5,34 @@ use std::sync::Arc;
 
 use super::setup::{self, Desk};
 use super::slash::{self, COMMANDS};
+use crate::agent::attach::Attachment;
 use crate::agent::policy::Mode;
-use crate::cli::ui::Tone;
-use crate::cli::{Kind, Result};
+use crate::cli::ui::{SavedModes, Tone};
+use crate::cli::{Error, Kind, Result};
+use crate::pipeline::{HostRunner, Output, Process, Runner};
+use crate::plan::Workspace;
+use crate::repl::paths::{self, Quoting};
+use crate::syntax::words::Piece;
 use crate::terminal::input::{Assistant, Completion, Editor, Input};
 
-/// Each slash command and skill, and what it does.
-struct Slashes(Vec<(String, String)>);
+/// Of each stream of a `!command`.
+const OUTPUT_KEPT: usize = 64 << 10;
 
-impl Assistant for Slashes {
+struct Completer {
+    /// Each slash command and skill, and what it does.
+    slashes: Vec<(String, String)>,
+    workspace: Workspace,
+}
+
+impl Assistant for Completer {
     fn complete(&self, typed: &str) -> Vec<Completion> {
-        let fitting =
-            self.0.iter().filter(|(name, _)| typed.strip_prefix('/').is_some_and(|start| name.starts_with(start)));
+        if let Some(word) = mention_at_end(typed) {
+            return paths::complete(&word, Quoting::Prose, &self.workspace);
+        }
+        let fitting = self
+            .slashes
+            .iter()
+            .filter(|(name, _)| typed.strip_prefix('/').is_some_and(|start| name.starts_with(start)));
         fitting
             .map(|(name, help)| Completion { text: format!("/{name}"), help: help.clone(), ..Completion::default() })
             .collect()
@@ -24,9 +40,43 @@ impl Assistant for Slashes {
 
     fn highlight(&self, line: &str, _: usize) -> Vec<(Range<usize>, Tone)> {
         let first = line.split(' ').next().unwrap_or_default();
-        let is_known = self.0.iter().any(|(name, _)| first.strip_prefix('/') == Some(name));
+        let is_known = self.slashes.iter().any(|(name, _)| first.strip_prefix('/') == Some(name));
         is_known.then_some((0..first.len(), Tone::Accent)).into_iter().collect()
     }
+}
+
+/// The path of an `@path` that is still being typed.
+fn mention_at_end(typed: &str) -> Option<Piece> {
+    let (before, rest) =
+        typed.rsplit_once('@').filter(|(before, _)| before.is_empty() || before.ends_with([' ', '(']))?;
+    let quote = rest.chars().next().filter(|c| matches!(c, '"' | '\''));
+    let text = &rest[quote.map_or(0, char::len_utf8)..];
+    let span = before.len() + 1..typed.len();
+    (!text.contains(quote.unwrap_or(' '))).then(|| Piece {
+        span,
+        text: text.to_owned(),
+        quote,
+        kind: Default::default(),
+    })
+}
+
+/// The user's own line, so it passes no gate. The model gets its output with the next request.
+fn shell(line: &str, desk: &mut Desk<'_>) -> Result {
+    let (context, _modes) = (desk.context, SavedModes::now());
+    let process = Process {
+        stdout: Output::Tee(OUTPUT_KEPT),
+        stderr: Output::Tee(OUTPUT_KEPT),
+        ..Process::new(["bash", "-c", line].map(str::to_owned).into(), &context.cwd)
+    };
+    let exit = HostRunner::default().run(&[process], context.interrupt()).map_err(Error::failed)?;
+    let title = format!("the output of `{}`, which they ran, and which exited with {}", line.trim(), exit.code());
+    let attachment =
+        Attachment::of_output(&title, &[exit.stdout(), exit.stderr()].concat(), desk.agent.setup.workspace);
+    desk.agent.attach(attachment, &mut desk.console);
+    if exit.code() != 0 {
+        context.ui.notice(format_args!("It exited with {}.", exit.code()));
+    }
+    Ok(())
 }
 
 pub(super) fn run(desk: &mut Desk<'_>) -> Result {
@@ -35,7 +85,7 @@ pub(super) fn run(desk: &mut Desk<'_>) -> Result {
     let own = COMMANDS.iter().map(|(name, _, help)| ((*name).to_owned(), (*help).to_owned()));
     let skills = desk.skills();
     let skills = skills.all().map(|skill| (skill.name.clone(), skill.description.clone()));
-    editor.assist(Arc::new(Slashes(own.chain(skills).collect())));
+    editor.assist(Arc::new(Completer { slashes: own.chain(skills).collect(), workspace: desk.context.workspace() }));
     if editor.is_interactive() {
         ui.notice(format_args!("Working with {}. /help lists the commands; Ctrl-D leaves.", slash::model(desk)));
     }
@@ -59,6 +109,7 @@ pub(super) fn run(desk: &mut Desk<'_>) -> Result {
         let done = match setup::slash_command(&line) {
             Some(("exit" | "quit", _)) => return Ok(()),
             Some((name, rest)) => slash::run(&name.to_lowercase(), rest, desk),
+            None if let Some(command) = line.trim_start().strip_prefix('!') => shell(command, desk),
             None => setup::answer(desk.ask(line.trim(), None)).map(drop),
         };
         desk.console.check()?;

@@ -1,24 +1,28 @@
 //! The agent's side of the terminal: what it shows, and what it asks.
 
+use std::collections::VecDeque;
 use std::sync::atomic::Ordering;
+use std::sync::{Mutex, PoisonError};
 
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use super::args::Format;
-use super::markdown;
+use super::{markdown, setup};
 use crate::agent::known::Known;
+use crate::agent::policy::Rule;
 use crate::agent::shell::Word;
-use crate::agent::{Host, Notice, secrets};
+use crate::agent::{Host, Notice, Yes, secrets};
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Context, Error, Result};
 use crate::model::{Event, Message, ToolCall};
-use crate::pipeline::Review;
+use crate::pipeline::{Review, Tap};
 use crate::plan::Effect;
 use crate::text::display::{escape, escape_lines, shorten};
 use crate::text::redact::Secrets;
 
 const RESULT_LINES: usize = 4;
+const LIVE_LINES: usize = 8;
 const DIFF_LINES: usize = 60;
 const WIDTH: usize = 160;
 /// The arguments that say most about a call, best first.
@@ -191,6 +195,7 @@ impl Host for Console<'_> {
                 }
             }
             Notice::Result(it) => {
+                self.spinner = ProgressBar::hidden();
                 self.event(json!({
                     "type": "tool_result", "id": it.tool_call_id(), "name": it.tool_name(),
                     "is_error": it.is_error(), "text": it.text(),
@@ -220,7 +225,7 @@ impl Host for Console<'_> {
                 self.event(json!({"type": "compacted"}));
                 self.activity(&Line::styled(Tone::Dim, "Earlier turns were replaced by a summary."));
             }
-            Notice::Warning(text) => self.context.ui.warn(self.secrets.mask(&text)),
+            Notice::Warning(text) => self.spinner.suspend(|| self.context.ui.warn(self.secrets.mask(&text))),
         }
     }
 
@@ -228,14 +233,55 @@ impl Host for Console<'_> {
         self.context.ui.can_ask()
     }
 
-    fn confirm(&mut self, review: &Review) -> bool {
+    fn confirm(&mut self, review: &Review, rules: &[Rule]) -> Option<Yes> {
         let ui = &self.context.ui;
         let is_diff = review.lines().first().is_some_and(|line| line.starts_with("--- "));
         review.lines().iter().for_each(|line| ui.aside(&preview(line, is_diff)));
         for reason in &review.needs_person {
             ui.aside(&Line::styled(Tone::Warning, format_args!("Only you can approve this: {reason}.")));
         }
-        ui.confirm(&format!("Allow this (effect: {})?", review.effect())).unwrap_or(false)
+        let offer = rules.iter().cloned().map(String::from).collect::<Vec<_>>().join(", ");
+        if !rules.is_empty() {
+            ui.aside(&Line::styled(
+                Tone::Dim,
+                format_args!("Answer a to always allow {} in this project.", escape(&offer)),
+            ));
+        }
+        match ui.ask(&format!("Allow this (effect: {})? [y/N]: ", review.effect())).ok()?.trim().to_lowercase().as_str()
+        {
+            "y" | "yes" => Some(Yes::Once),
+            "a" | "always" if !rules.is_empty() => {
+                match setup::save_rules(rules, self.context) {
+                    Ok(path) => ui.notice(format_args!("Saved {offer} in {}.", path.display())),
+                    Err(error) => ui.warn(format_args!("the rule holds only for this session: {}", error.message)),
+                }
+                Some(Yes::Always)
+            }
+            _ => None,
+        }
+    }
+
+    fn inputs_of_reader(&mut self, words: &[String]) -> Option<Vec<String>> {
+        self.known.inputs_of_reader(words)
+    }
+
+    /// The last lines scroll under a spinner, which ends with the command.
+    fn watch(&mut self) -> Option<Tap> {
+        self.spinner = self.context.ui.progress("Running", None);
+        let (spinner, secrets, lines) = (self.spinner.downgrade(), self.secrets.clone(), Mutex::new(VecDeque::new()));
+        self.spinner.set_style(ProgressStyle::with_template("{msg}  {spinner} {elapsed}").ok()?);
+        self.spinner.set_message("");
+        let show = move |line: &str| {
+            let mut lines = lines.lock().unwrap_or_else(PoisonError::into_inner);
+            lines.push_back(format!("  {}\n", shorten(&escape(&secrets.mask(line).replace('\t', "  ")), WIDTH)));
+            if lines.len() > LIVE_LINES {
+                lines.pop_front();
+            }
+            spinner
+                .upgrade()
+                .inspect(|spinner| spinner.set_message(lines.iter().map(String::as_str).collect::<String>()));
+        };
+        (!self.spinner.is_hidden()).then(|| Tap::new(show))
     }
 
     fn ask(&mut self, question: &str) -> Option<String> {
@@ -253,7 +299,7 @@ impl Host for Console<'_> {
     }
 }
 
-fn preview(line: &str, is_diff: bool) -> Line {
+pub(super) fn preview(line: &str, is_diff: bool) -> Line {
     let tone = match line.chars().next().filter(|_| is_diff) {
         Some('+') => Tone::Good,
         Some('-') => Tone::Danger,

@@ -1,11 +1,14 @@
 //! Markdown for a terminal.
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd};
 
 use crate::cli::ui::{Line, Tone};
 
 /// Deeper quotes and lists are indented no further.
 const MARGIN_LIMIT: usize = 16;
+
+/// A longer cell pushes only its own row out of line.
+const COLUMN_LIMIT: usize = 60;
 
 /// The length of the start of `text` that more text cannot change: every top-level block but the last.
 pub(super) fn finished(text: &str) -> usize {
@@ -35,13 +38,12 @@ struct Page {
 
 pub(super) fn render(text: &str) -> Line {
     let mut page = Page::default();
-    let mut events = Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter();
-    while let Some((event, range)) = events.next() {
+    let mut events = Parser::new_ext(text, Options::ENABLE_TABLES);
+    while let Some(event) = events.next() {
         match event {
-            // A table reads well enough as it was written.
-            Event::Start(Tag::Table(_)) => {
-                page.put(Tone::Plain, &text[range]);
-                events.find(|(event, _)| matches!(event, Event::End(TagEnd::Table)));
+            Event::Start(Tag::Table(alignments)) => {
+                let inside = events.by_ref().take_while(|event| !matches!(event, Event::End(TagEnd::Table)));
+                table(inside, &alignments).into_iter().for_each(|row| page.put_line(row));
                 page.part(2);
             }
             Event::Start(tag) => page.open(tag),
@@ -61,7 +63,55 @@ pub(super) fn render(text: &str) -> Line {
     page.done
 }
 
+/// The rows in columns, with a rule under the first.
+fn table<'a>(events: impl Iterator<Item = Event<'a>>, alignments: &[Alignment]) -> Vec<Line> {
+    let (mut rows, mut row, mut cell) = (Vec::new(), Vec::new(), Line::default());
+    for event in events {
+        match event {
+            Event::Text(text) | Event::InlineHtml(text) => {
+                cell = cell.add(if rows.is_empty() { Tone::Strong } else { Tone::Plain }, text)
+            }
+            Event::Code(code) => cell = cell.add(Tone::Accent, code),
+            Event::End(TagEnd::TableCell) => row.push(std::mem::take(&mut cell)),
+            Event::End(TagEnd::TableHead | TagEnd::TableRow) => rows.push(std::mem::take(&mut row)),
+            _ => {}
+        }
+    }
+    let widest = |column| rows.iter().filter_map(|row: &Vec<Line>| row.get(column)).map(Line::width).max().unwrap_or(0);
+    let widths: Vec<_> = (0..alignments.len()).map(|column| widest(column).min(COLUMN_LIMIT)).collect();
+    rows.insert(rows.len().min(1), widths.iter().map(|&width| Line::styled(Tone::Dim, "─".repeat(width))).collect());
+    let lay_out = |row: Vec<Line>| {
+        let (mut line, mut due) = (Line::default(), 0);
+        for ((cell, width), alignment) in row.into_iter().zip(&widths).zip(alignments) {
+            let room = width.saturating_sub(cell.width());
+            let before = match alignment {
+                Alignment::Right => room,
+                Alignment::Center => room / 2,
+                Alignment::Left | Alignment::None => 0,
+            };
+            line = line.text(" ".repeat(due + before)).join(cell);
+            due = room - before + 2;
+        }
+        line
+    };
+    rows.into_iter().map(lay_out).collect()
+}
+
 impl Page {
+    fn put_line(&mut self, line: Line) {
+        self.part(1);
+        self.start_line();
+        self.done = std::mem::take(&mut self.done).join(line);
+        self.breaks = Some(1);
+    }
+
+    fn start_line(&mut self) {
+        if self.breaks != Some(0) {
+            let margin = self.margins[..self.margins.len().min(MARGIN_LIMIT)].concat();
+            self.done = std::mem::take(&mut self.done).text("\n".repeat(self.breaks.unwrap_or(0)) + &margin);
+        }
+    }
+
     fn open(&mut self, tag: Tag<'_>) {
         match tag {
             Tag::Heading { .. } | Tag::Strong | Tag::Emphasis => self.tones.push(Tone::Strong),
@@ -112,14 +162,8 @@ impl Page {
 
     fn put(&mut self, tone: Tone, text: &str) {
         for line in text.split_inclusive('\n') {
-            let mut done = std::mem::take(&mut self.done);
-            if self.breaks != Some(0) {
-                done = done.text(
-                    "\n".repeat(self.breaks.unwrap_or(0))
-                        + &self.margins[..self.margins.len().min(MARGIN_LIMIT)].concat(),
-                );
-            }
-            self.done = done.add(tone, line.trim_end_matches(['\r', '\n']));
+            self.start_line();
+            self.done = std::mem::take(&mut self.done).add(tone, line.trim_end_matches(['\r', '\n']));
             self.breaks = Some(usize::from(line.ends_with('\n')));
         }
     }
@@ -133,6 +177,12 @@ mod tests {
     fn markup_becomes_layout_and_controls_stay_text() {
         let text = "# Plan\n\n1. **Read** `a`\n   - b\n2. [c](u)\n\n```\nx\n\ny \x1b[2J\n```\n";
         assert_eq!(render(text).render(false), "Plan\n\n1. Read a\n   • b\n2. c (u)\n\n    x\n    \n    y \\u{1b}[2J");
+    }
+
+    #[test]
+    fn a_table_becomes_columns() {
+        let text = "Sizes:\n\n| File | KB |\n|---|--:|\n| `a.rs` | 3 |\n| 内 | 120 |\n";
+        assert_eq!(render(text).render(false), "Sizes:\n\nFile   KB\n────  ───\na.rs    3\n内    120");
     }
 
     #[test]

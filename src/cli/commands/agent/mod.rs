@@ -9,6 +9,7 @@ mod inspect;
 mod markdown;
 mod models;
 mod once;
+mod piped;
 mod place;
 mod projects;
 mod sessions;

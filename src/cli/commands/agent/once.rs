@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::args::{Flags, Format};
+use super::piped;
 use super::setup::{self, Desk};
+use crate::agent::attach::Attachment;
 use crate::cli::{Context, Error, Result};
 use crate::sys::files::{self, Access};
 use crate::text::without_bom;
@@ -18,7 +20,7 @@ const PROMPT_LIMIT: u64 = 4 << 20;
   zyra agent run \"fix the failing test\" --permission auto --sandbox
   zyra agent run /review --output-format json
   zyra agent run \"list the open risks\" --agent reviewer --quiet --out risks.md
-  echo \"explain src/main.rs\" | zyra agent run")]
+  cat build.log | zyra agent run \"explain this, with @Makefile\"")]
 pub(super) struct Args {
     /// The task, or /SKILL and its arguments [default: read from stdin]
     prompt: Vec<String>,
@@ -40,6 +42,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result {
     let (prompt, format) = (prompt(&args.prompt, context)?, if args.json { Format::Json } else { args.output_format });
+    let input = if args.prompt.is_empty() || args.prompt == ["-"] { None } else { piped::read(&context.ui)? };
     let out = args.out.as_ref().map(|path| context.cwd.join(path));
     if let Some(folder) = out.as_ref().filter(|path| path.is_dir()) {
         return Err(Error::usage(format_args!("--out needs a file, and {} is a folder", folder.display())));
@@ -50,7 +53,13 @@ pub(super) fn run(args: &Args, context: &Context) -> Result {
     context.catch_termination();
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGHUP, context.interrupt().clone());
-    setup::with_agent(&args.flags, format, context, |desk| work(desk, &prompt, format, out.as_deref()))
+    setup::with_agent(&args.flags, format, context, |desk| {
+        if let Some(input) = input {
+            let attachment = Attachment::of_output("this input", &input, desk.agent.setup.workspace);
+            desk.agent.attach(attachment, &mut desk.console);
+        }
+        work(desk, &prompt, format, out.as_deref())
+    })
 }
 
 fn prompt(words: &[String], context: &Context) -> Result<String> {

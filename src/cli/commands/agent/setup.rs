@@ -1,15 +1,16 @@
 //! Putting an agent together from the flags, the settings and the folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::args::{Flags, Format};
 use super::console::Console;
 use super::place::Place;
 use super::sessions;
 use super::team::Roster;
+use crate::agent::attach::Attachment;
 use crate::agent::detail::Detail;
 use crate::agent::hooks::Moment;
-use crate::agent::policy::Mode;
+use crate::agent::policy::{Mode, Rule};
 use crate::agent::session::{Session, Stored};
 use crate::agent::settings::Settings;
 use crate::agent::skills::{Skill, Skills};
@@ -20,6 +21,7 @@ use crate::cli::provider::Choice;
 use crate::cli::traces::Tracer;
 use crate::cli::{Context, Error, Kind, Result, agents, catalog, memory};
 use crate::mcp::client::Servers;
+use crate::sys::files::{self, Access};
 use crate::text::redact::Secrets;
 use crate::tools::Failure;
 use crate::tools::plan::Planning;
@@ -36,7 +38,10 @@ pub(super) struct Desk<'a> {
     pub(super) settings: &'a Settings,
     pub(super) flags: &'a Flags,
     pub(super) context: &'a Context,
+    /// Supplies the keys.
+    pub(super) base: &'a Context,
     project: Option<&'a Path>,
+    roster: &'a Roster<'a>,
     tracer: Option<Tracer>,
     /// What the present conversation is about, for recalling memories.
     pub(super) first_request: String,
@@ -86,7 +91,7 @@ pub(super) fn with_agent(
     tools.push(tools::shared::plan_command(&planning));
     tools.extend(tools::shared::graph(&workspace).chain(tools::shared::memory(&memory)));
     tools.extend(tools::mcp::tools(&servers.connected));
-    let names_no_tool = |rule: &&crate::agent::policy::Rule| !tools.iter().any(|tool| rule.is_for(tool.name()));
+    let names_no_tool = |rule: &&Rule| !tools.iter().any(|tool| rule.is_for(tool.name()));
     for rule in settings.permissions.deny.iter().filter(names_no_tool).cloned().map(String::from) {
         if !rule.starts_with("mcp__") {
             context.ui.warn(format_args!("the deny rule {rule} names no tool"));
@@ -121,10 +126,13 @@ pub(super) fn with_agent(
         settings: &settings,
         flags,
         context,
+        base,
         project: place.project.as_ref().map(|loaded| loaded.root.as_path()),
+        roster: &roster,
         tracer,
         first_request: stored.title,
     };
+    desk.contain_auto()?;
     desk.agent.announce(Moment::SessionStart, None, &mut desk.console);
     let result = work(&mut desk);
     desk.agent.announce(Moment::SessionEnd, None, &mut desk.console);
@@ -136,6 +144,12 @@ impl Desk<'_> {
     pub(super) fn ask(&mut self, request: &str, skill: Option<&Skill>) -> Outcome {
         if skill.is_some_and(|skill| skill.is_read_only) {
             self.agent.setup.mode = Mode::Plan;
+        }
+        for attachment in Attachment::mentioned_in(request, self.agent.setup.workspace) {
+            match attachment {
+                Ok(attachment) => self.agent.attach(attachment, &mut self.console),
+                Err(cause) => self.context.ui.warn(cause),
+            }
         }
         let request = skill.map_or_else(|| request.to_owned(), |skill| skill.prompt(request));
         if self.first_request.is_empty() {
@@ -156,6 +170,17 @@ impl Desk<'_> {
             tracer.send_run(&self.agent.session, None, self.context);
         }
         outcome
+    }
+
+    /// Moves the shell into a sandbox once nobody is asked about its commands. It stays there.
+    pub(super) fn contain_auto(&mut self) -> Result {
+        if self.agent.setup.mode == Mode::Auto
+            && !self.agent.is_sandboxed_throughout()
+            && let Some(runner) = self.roster.sandbox_for_auto()?
+        {
+            (self.agent.setup.runner, self.agent.setup.is_sandboxed) = (runner, true);
+        }
+        Ok(())
     }
 
     /// Read anew each time, so that a skill can be edited during a chat.
@@ -207,6 +232,20 @@ pub(in crate::cli) fn settings(places: &[&Context]) -> Result<Settings> {
         }
     }
     Ok(all)
+}
+
+/// Adds allow rules to the project's settings, which stay trusted. A file that is not trusted is left alone.
+pub(super) fn save_rules(rules: &[Rule], context: &Context) -> Result<PathBuf> {
+    let project = context.project();
+    let path = project.setting(SETTINGS).unwrap_or_else(|| context.project_folder().join(".zyra").join(SETTINGS));
+    let old = project.read(&path)?;
+    if old.as_ref().is_some_and(|file| !file.trusted) && path != context.state.join(SETTINGS) {
+        return Err(Error::settings(&path, "review it and run `zyra trust` first"));
+    }
+    let text = Settings::with_allowed(old.as_ref().map_or("", |file| &file.text), rules)
+        .map_err(|error| Error::settings(&path, error))?;
+    files::write_atomic(&path, &text, Access::Shared).map_err(|error| Error::file("write", &path, error))?;
+    project.trust_text(&path, &text).map(|()| path)
 }
 
 /// The values that no prompt or session may hold: the model's key, and the secrets in the environment and the folders' files.

@@ -5,9 +5,11 @@ use serde_json::json;
 
 use super::setup::{self, Desk};
 use crate::agent::policy::Mode;
+use crate::agent::timeline::{Timeline, What};
 use crate::agent::tools::Class;
 use crate::agent::{Job, secrets};
 use crate::cli::commands::{self, graph, mcp, undo};
+use crate::cli::provider::{self, Choice};
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Error, Result};
 use crate::pipeline::undo::Direction;
@@ -16,12 +18,14 @@ use crate::text::display::shorten;
 type Run = fn(&str, &mut Desk<'_>) -> Result;
 
 /// Each one's name, what it runs with the rest of the line, and its help.
-pub(super) const COMMANDS: [(&str, Run, &str); 21] = [
+pub(super) const COMMANDS: [(&str, Run, &str); 23] = [
     ("help", help, "List the commands and skills"),
     ("tools", tools, "List the model's tools"),
     ("skills", skills, "List the skills"),
     ("mcp", servers, "Show how each MCP server is doing"),
     ("status", status, "Show the model, the permission mode and the folder"),
+    ("model", switch_model, "Show the model, or go on with another: /model [PROVIDER] NAME"),
+    ("diff", diff, "Show what the agent has changed in this session"),
     ("session", session, "Show this session's id, turns and size"),
     ("cost", cost, "Show the tokens used, and their price"),
     ("config", config, "Show the settings in force"),
@@ -77,7 +81,9 @@ fn pairs<N: std::fmt::Display, V: std::fmt::Display>(
 
 fn help(_: &str, desk: &mut Desk<'_>) -> Result {
     pairs(COMMANDS.iter().map(|(name, _, help)| (format!("/{name}"), help)), desk)?;
-    desk.context.ui.print("\nSkills:")?;
+    desk.context.ui.print(
+        "\n@FILE attaches a file. !LINE runs a line in your shell, and shows the model its output.\n\nSkills:",
+    )?;
     skills("", desk)
 }
 
@@ -113,6 +119,43 @@ fn status(_: &str, desk: &mut Desk<'_>) -> Result {
     pairs([("model", model(desk)), ("permission", mode), ("folder", desk.context.cwd.display().to_string())], desk)
 }
 
+fn switch_model(rest: &str, desk: &mut Desk<'_>) -> Result {
+    let is_provider = |word: &str| provider::names().contains(&word.to_lowercase().as_str());
+    let (provider, name) = match rest.split_whitespace().collect::<Vec<_>>()[..] {
+        [] => return desk.context.ui.print(model(desk)),
+        [provider] if is_provider(provider) => (provider, None),
+        [name] => (desk.agent.setup.provider.name(), Some(name)),
+        [provider, name] => (provider, Some(name)),
+        _ => return Err(Error::usage("write /model NAME, or /model PROVIDER NAME")),
+    };
+    let flags =
+        provider::Flags { provider: Some(provider.to_owned()), model: name.map(str::to_owned), ..desk.flags.model() };
+    // The agent borrows its model for the rest of the process.
+    desk.agent.setup.provider = Box::leak(Choice::needing_model(&flags, desk.base)?.require(desk.base)?);
+    desk.context.ui.print(format_args!("Going on with {}.", model(desk)))
+}
+
+fn timeline(desk: &Desk<'_>) -> Result<Timeline> {
+    let path = &desk.agent.session.path;
+    let timeline =
+        crate::sys::files::if_present(Timeline::read(path)).map_err(|error| Error::file("read", path, error))?;
+    Ok(timeline.unwrap_or_default())
+}
+
+fn diff(_: &str, desk: &mut Desk<'_>) -> Result {
+    let (timeline, ui) = (timeline(desk)?, &desk.context.ui);
+    let files = timeline.changed_files();
+    if files.is_empty() {
+        return ui.print("The agent has changed no file.");
+    }
+    for step in &timeline.steps {
+        if let What::Call(call) = &step.what {
+            call.diff.iter().try_for_each(|line| ui.show(&super::console::preview(line, true)))?;
+        }
+    }
+    pairs(files.iter().map(|(path, change)| (change.as_str(), path)), desk)
+}
+
 fn session(_: &str, desk: &mut Desk<'_>) -> Result {
     let (transcript, limit) = (&desk.agent.transcript, desk.agent.setup.limits.context_tokens);
     let rows = [
@@ -125,12 +168,11 @@ fn session(_: &str, desk: &mut Desk<'_>) -> Result {
 }
 
 fn cost(_: &str, desk: &mut Desk<'_>) -> Result {
-    let (usage, model) = (desk.agent.transcript.usage, desk.agent.setup.provider);
-    let model = model.model().unwrap_or_else(|| model.name().to_owned());
+    let usage = desk.agent.transcript.usage;
     let (input, output) = (usage.input_tokens(), usage.output_tokens());
-    let cost = match desk.settings.prices.get(&model) {
-        Some(price) => format!("about ${:.4}", price.of(usage)),
-        None => format!("unknown; give {model} a price under \"prices\" in ~/.zyra/settings.json"),
+    let cost = match timeline(desk)?.cost(&desk.settings.prices) {
+        Ok(dollars) => format!("about ${dollars:.4}"),
+        Err(model) => format!("unknown; give {model} a price under \"prices\" in ~/.zyra/settings.json"),
     };
     let cached = usage.cache_read_tokens().to_string();
     pairs(
@@ -151,6 +193,7 @@ fn config(_: &str, desk: &mut Desk<'_>) -> Result {
         "max_turns": setup.limits.turns, "max_tokens": setup.max_tokens, "token_budget": setup.limits.budget,
         "context_tokens": setup.limits.context_tokens, "temperature": setup.temperature, "settings": desk.settings,
     });
+    all["settings"]["permissions"] = json!(*setup.workspace.rules());
     secrets::mask(&mut all, &setup.workspace.secrets);
     desk.context.ui.print(format_args!("{all:#}"))
 }
@@ -187,7 +230,8 @@ fn save(_: &str, desk: &mut Desk<'_>) -> Result {
 }
 
 fn switch(mode: Mode, message: &str, desk: &mut Desk<'_>) -> Result {
-    desk.agent.setup.mode = mode;
+    let before = std::mem::replace(&mut desk.agent.setup.mode, mode);
+    desk.contain_auto().inspect_err(|_| desk.agent.setup.mode = before)?;
     desk.context.ui.print(message)
 }
 

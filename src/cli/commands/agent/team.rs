@@ -9,7 +9,7 @@ use crate::agent::project::{Model, Profile};
 use crate::agent::team::{Member, Team};
 use crate::agent::tools::{handoff, use_skill};
 use crate::cli::provider::{Choice, MOCK};
-use crate::cli::{Error, Result, sandbox};
+use crate::cli::{Error, Result, memory_setup, sandbox};
 use crate::model::Provider;
 use crate::pipeline::Runner;
 use crate::sandbox::Mounts;
@@ -69,19 +69,52 @@ impl<'a> Roster<'a> {
 
     /// The sandbox that the project or a flag asks for.
     pub(super) fn sandbox(&self, agent: Option<&Profile>) -> Result<Option<Box<dyn Runner>>> {
-        let (context, named) = (&self.place.work, agent.and_then(|agent| agent.sandbox.as_ref()));
+        let named = agent.and_then(|agent| agent.sandbox.as_ref());
         let has_shell = !self.flags.read_only && agent.is_none_or(Profile::has_shell);
         if !has_shell || named.is_none() && !self.flags.sandbox.is_set() {
             return Ok(None);
         }
-        let loaded = self.place.project.as_ref();
+        self.open_sandbox(named).map(Some)
+    }
+
+    /// The sandbox for commands that nobody is asked about, if one can be had and the user has not said no to it.
+    pub(super) fn sandbox_for_auto(&self) -> Result<Option<Box<dyn Runner>>> {
+        let context = &self.place.work;
+        let wish =
+            context.env().get("ZYRA_AUTO_SANDBOX").map(|word| memory_setup::switch(&word).ok_or(word)).transpose();
+        let wish =
+            wish.map_err(|word| Error::usage(format_args!("ZYRA_AUTO_SANDBOX must be true or false, not `{word}`")))?;
+        if self.flags.no_sandbox || self.flags.read_only || wish == Some(false) {
+            return Ok(None);
+        }
+        // Podman would pull an image, which lacks the user's tools, so it serves only one who has set it up.
+        let is_set_up = context.config()?.sandbox.is_some();
+        let opened = (is_set_up || crate::sandbox::bubblewrap::find().is_ok()).then(|| self.open_sandbox(None));
+        match opened {
+            Some(Ok(runner)) => {
+                context.ui.notice("Shell commands run in the sandbox; --no-sandbox runs them on this machine.");
+                return Ok(Some(runner));
+            }
+            Some(Err(error)) if is_set_up => return Err(error.hint("mend that, or pass --no-sandbox")),
+            Some(Err(error)) => {
+                context.ui.warn(format_args!("shell commands run on this machine, since {}", error.message))
+            }
+            None => context
+                .ui
+                .notice("Shell commands run on this machine: there is no sandbox. `zyra sandbox` says how to get one."),
+        }
+        Ok(None)
+    }
+
+    fn open_sandbox(&self, named: Option<&crate::sandbox::Settings>) -> Result<Box<dyn Runner>> {
+        let (context, loaded) = (&self.place.work, self.place.project.as_ref());
         loaded.map(|loaded| loaded.allow_sandbox(named, context)).transpose()?;
         let assets = loaded.and_then(|loaded| loaded.project.assets.clone());
         let projects = loaded.map(|it| &it.root).into_iter().chain([&self.place.base.cwd]).cloned().collect();
         let mounts =
             Mounts { assets, projects, read_only: self.recipes(), is_for_agent: true, ..Mounts::new(&context.cwd) };
         let settings = named.cloned().unwrap_or_default().merged_over(&sandbox::defaults(context)?);
-        sandbox::runner(&self.flags.sandbox.over(&settings), &mounts, context).map(Some)
+        sandbox::runner(&self.flags.sandbox.over(&settings), &mounts, context)
     }
 
     pub(super) fn team(&self) -> Result<Team<'_>> {

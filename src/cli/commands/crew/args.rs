@@ -180,7 +180,7 @@ pub(super) struct WorkerFlags {
     /// Work in this folder [default: the working folder]
     #[arg(short, long, value_name = "DIR")]
     pub(super) dir: Option<PathBuf>,
-    /// Give each session a git worktree and a branch of its own
+    /// Give each session a git worktree and a branch of its own [default: in a repository]
     #[arg(long)]
     pub(super) worktree: bool,
     /// Work in the folder itself
@@ -251,7 +251,7 @@ impl WorkerFlags {
         Self {
             dir: self.dir.or(usual.dir),
             worktree: if has_chosen_place { self.worktree } else { usual.worktree },
-            no_worktree: self.no_worktree,
+            no_worktree: if has_chosen_place { self.no_worktree } else { usual.no_worktree },
             executor: self.executor.or(usual.executor),
             model: provider::Flags {
                 provider: self.model.provider.or(model.provider),

@@ -31,6 +31,9 @@ struct Desk<'a> {
 }
 
 pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
+    if let Some(old) = crew::moved::follow(&context.project_folder(), &context.state)? {
+        context.ui.notice(format_args!("This project was at {}; its crew has come along.", old.display()));
+    }
     let desk = Desk { context, store: store(context), as_json: args.json, is_typed: false };
     match args.command {
         Command::Action(action) => desk.act(action, WorkerFlags::default()),

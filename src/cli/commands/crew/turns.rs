@@ -22,7 +22,9 @@ const TELLING_CODES: [i32; 3] = [3, 4, 5];
 
 impl Desk<'_> {
     pub(super) fn spawn(&self, task: &[String], flags: &WorkerFlags, is_async: bool) -> Result {
-        let (order, choice) = settings::order(flags, false, self.context)?;
+        // One that only reads should see the work that is not committed.
+        let only_reads = flags.permission.or(self.context.config()?.crew.permission) == Some(Permission::Deny);
+        let (order, choice) = settings::order(flags, !only_reads, self.context)?;
         let manager = self.prompter(choice.as_ref(), &order.folder)?;
         let task = self.text(task)?;
         self.follow(&manager, is_async, || manager.spawn(&task, &order, None))

@@ -37,12 +37,18 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result {
-    let folder = sessions::folder(&super::place::base(&args.project, context)?);
+    let base = super::place::base(&args.project, context)?;
+    let folder = sessions::folder(&base);
     let id = sessions::choose(args.session.as_deref(), &folder)?;
     let source = session::path(&folder, &id);
     let timeline = Timeline::read(&source).map_err(|error| Error::file("read", &source, error))?;
     sessions::warn_of_damage(&source, &timeline.corrupt_lines, context);
-    let mut report = totals(&id, &timeline.steps);
+    let mut report = totals(&id, &timeline.steps, session::is_in_use(&source));
+    let prices = super::setup::settings(&[&base]).map(|settings| settings.prices).unwrap_or_default();
+    let files = timeline.changed_files().into_iter().map(|(path, change)| json!({"path": path, "change": change}));
+    report["changed_files"] = files.collect();
+    report["failures"] = failures(&timeline.steps).collect();
+    report["cost_usd"] = timeline.cost(&prices).ok().into();
     let page = render(&report).map_err(|error| Error::failed(format_args!("cannot make the report: {error}")))?;
     let path = args.output.as_ref().map_or_else(|| source.with_extension("html"), |path| context.cwd.join(path));
     match &args.output {
@@ -59,18 +65,36 @@ pub(super) fn run(args: &Args, context: &Context) -> Result {
     if args.open { open::that_detached(&path).map_err(unopened) } else { Ok(()) }
 }
 
-fn totals(id: &str, steps: &[Step]) -> serde_json::Value {
-    let (mut usage, mut title, mut status) = (Usage::default(), None, "unfinished");
+/// Each with the number of its step.
+fn failures(steps: &[Step]) -> impl Iterator<Item = serde_json::Value> {
+    steps.iter().enumerate().filter_map(|(number, step)| {
+        let (what, reason) = match &step.what {
+            What::Call(call) if call.is_error => (call.name.as_str(), call.result.as_ref()?),
+            What::Turn(turn) => ("model", turn.error.as_ref()?),
+            What::HookFailed { reason } => ("hook", reason),
+            What::Ended { status, reason } if status == "blocked" => ("blocked", reason.as_ref()?),
+            _ => return None,
+        };
+        // A command's last lines say why it failed.
+        let lines: Vec<_> = reason.lines().filter(|line| !line.trim().is_empty()).collect();
+        let gist = lines[lines.len().saturating_sub(2)..].join(" ");
+        Some(json!({"step": number, "what": what, "reason": shorten(&gist, 240)}))
+    })
+}
+
+fn totals(id: &str, steps: &[Step], is_in_use: bool) -> serde_json::Value {
+    let open = if is_in_use { "running" } else { "unfinished" };
+    let (mut usage, mut title, mut status) = (Usage::default(), None, open);
     let (mut turns, mut calls, mut model_ms, mut tool_ms) = (0, 0, 0_u64, 0_u64);
     for step in steps {
         match &step.what {
-            What::Request { text } if !step.is_nested => (title, status) = (title.or(Some(text)), "unfinished"),
+            What::Request { text } if !step.is_nested => (title, status) = (title.or(Some(text)), open),
             What::Turn(turn) => {
                 usage += turn.usage;
                 (turns, model_ms) = (turns + 1, model_ms.saturating_add(step.period.ms));
             }
             What::Call(_) => (calls, tool_ms) = (calls + 1, tool_ms.saturating_add(step.period.ms)),
-            What::Ended { status: last } => status = last,
+            What::Ended { status: last, .. } => status = last,
             _ => {}
         }
     }
@@ -88,6 +112,7 @@ fn render(report: &serde_json::Value) -> std::result::Result<String, minijinja::
         None => minijinja::escape_formatter(out, state, value),
     });
     environment.add_filter("json", |value: Value| serde_json::to_string_pretty(&value).unwrap_or_default());
+    environment.add_filter("dollars", |amount: f64| format!("${amount:.*}", if amount < 1.0 { 4 } else { 2 }));
     environment.add_filter("duration", |ms: u64| match ms {
         0..1000 => format!("{ms} ms"),
         1000..60_000 => format!("{:.1} s", ms as f64 / 1000.0),

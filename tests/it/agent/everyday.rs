@@ -1,0 +1,181 @@
+//! What spares the user a question, and what they can hand the model.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use super::*;
+use crate::server::Answer;
+
+/// All that a model which only says "ok" is sent in its last request.
+fn sent(world: &mut World, args: &[&str], input: &str) -> (String, Run) {
+    let server = Server::start(|_| Answer::text("ok"));
+    connect(world, &server);
+    let run = world.zyra_with_input(&[&["agent"], args].concat(), input).success();
+    (server.received().pop().unwrap().body.to_string(), run)
+}
+
+#[test]
+fn a_line_that_only_reads_ordinary_files_needs_no_question() {
+    let mut world = World::new();
+    world.write("src/a.txt", "one\ntwo\n");
+    world.write(".env", "KEY=otter-lamp\n");
+    world.write("private/b.txt", "hidden");
+    world.write("../home/.zyra/settings.json", r#"{"permissions": {"deny": ["Read(private/*)"]}}"#);
+    symlink(world.write("../outside", "far"), world.work.join("link")).unwrap();
+    assert!(world.command("git").args(["init", "-q"]).status().unwrap().success());
+    let free = [
+        ("ls src", "a.txt"),
+        ("cat src/a.txt | wc -l", "2"),
+        ("head -n 1 src/*.txt", "one"),
+        ("grep -rn two src", "a.txt:2:two"),
+        ("sed -n 2p src/a.txt", "two"),
+        ("find src -name '*.txt'", "src/a.txt"),
+        ("git status --short", "?? src/"),
+    ];
+    assert_holds(&play(&mut world, &free.map(|it| bash(it.0)), &["go"]), &free.map(|it| it.1));
+    let asked = [
+        "cat .env",
+        "cat .e*",
+        "cat link",
+        "cat ../outside",
+        "cat ~/.zyra/settings.json",
+        "cat private/b.txt",
+        "cat < link",
+        "cat $(echo link)",
+        "grep -r KEY .",
+        "grep -r KEY",
+        "grep -f../outside src/a.txt",
+        "ls > list",
+        "ls; touch list",
+        "sort -o list src/a.txt",
+        "uniq src/a.txt list",
+        "sed -n 'w list' src/a.txt",
+        "find src -delete",
+        "find src -fprint list",
+        "find src -exec cat link ';'",
+        "git diff --output=list",
+        "git branch new",
+        "git show HEAD:.env",
+        "git -c core.pager=cat log",
+        "PATH=. ls",
+        "env",
+    ];
+    for (line, result) in asked.iter().zip(play(&mut world, &asked.map(bash), &["go"])) {
+        assert!(result.starts_with('!') && result.contains("approval"), "{line}: {result}");
+    }
+    assert!(!world.exists("list") && world.exists("src/a.txt"));
+    assert_holds(&play(&mut world, &[bash("ls")], &["go", "--permission", "deny"]), &["!deny"]);
+}
+
+#[test]
+fn always_allow_saves_a_rule_that_holds_now_and_later() {
+    let mut world = World::new();
+    world.set("TERM", "dumb");
+    world.program("cargo", "echo $@ >> calls");
+    script(&mut world, &[bash("cargo test -q"), bash("cargo test again"), bash("cargo publish")]);
+    let mut terminal = world.terminal(&["agent", "run", "go"]);
+    for (offer, typed) in [("Bash(cargo test *)", "a"), ("Bash(cargo publish", "")] {
+        terminal.exp_string(&format!("always allow {offer}")).unwrap();
+        terminal.exp_string("[y/N]").unwrap();
+        terminal.send_line(typed).unwrap();
+    }
+    terminal.exp_eof().unwrap();
+    assert_eq!(world.read("calls"), "test -q\ntest again\n");
+    assert_holds(&play(&mut world, &[bash("cargo test"), bash("cargo publish")], &["go"]), &["", "!approval"]);
+}
+
+#[test]
+fn always_allow_never_trusts_a_file_that_came_with_the_project() {
+    let (mut world, theirs) = (World::new(), r#"{"permissions": {"allow": ["Bash"]}}"#);
+    world.set("TERM", "dumb").write(".zyra/settings.json", theirs);
+    script(&mut world, &[bash("touch a")]);
+    let mut terminal = world.terminal(&["agent", "run", "go"]);
+    terminal.exp_string("[y/N]").unwrap();
+    terminal.send_line("a").unwrap();
+    terminal.exp_string("only for this session").unwrap();
+    terminal.exp_eof().unwrap();
+    assert!(world.exists("a") && world.read(".zyra/settings.json") == theirs);
+    assert_holds(&play(&mut world, &[bash("touch b")], &["go"]), &["!approval"]);
+}
+
+#[test]
+fn a_commands_output_shows_masked_while_it_runs() {
+    let mut world = World::new();
+    world.set("TERM", "xterm").write(".env", "KEY=otter-lamp\n");
+    world.program("slow", "echo step $((1+1)) otter-lamp; until [ -e seen ]; do sleep 0.1; done");
+    script(&mut world, &[bash("slow")]);
+    let mut terminal = world.terminal(&["agent", "run", "go", "--permission", "auto"]);
+    terminal.exp_string("step 2 ").unwrap();
+    world.write("seen", "");
+    assert!(!terminal.exp_eof().unwrap().contains("otter-lamp"));
+}
+
+#[test]
+fn named_files_piped_input_and_claude_md_reach_the_model_masked() {
+    let mut world = World::new();
+    world.write("CLAUDE.md", "Use tabs.");
+    world.write("my notes.txt", "the notes");
+    world.write("a.rs", "fn launch() {}");
+    world.write("me", "not named");
+    world.write(".env", "KEY=otter-lamp\n");
+    let task = r#"explain @a.rs, @"my notes.txt" and @absent to you@me"#;
+    let (body, _) = sent(&mut world, &["run", task], "error E42 near otter-lamp\n");
+    assert!(["Use tabs.", "the notes", "fn launch", "error E42"].iter().all(|part| body.contains(part)), "{body}");
+    assert!(!body.contains("otter-lamp") && !body.contains("not named"));
+
+    world.write("AGENTS.md", "Use spaces.");
+    let (body, run) = sent(&mut world, &["run", "explain"], &format!("first\n{}last", "é middle\n".repeat(500_000)));
+    assert!(body.contains("Use spaces.") && !body.contains("Use tabs."));
+    assert!(body.contains("first") && body.contains("last") && body.len() < 200_000, "{}", body.len());
+    assert!(run.stderr.contains("only the start and the end"), "{run}");
+}
+
+#[test]
+fn a_chat_runs_the_users_own_line_and_changes_its_model() {
+    let mut world = World::new();
+    let (body, run) = sent(&mut world, &["chat"], "!echo $((6*7))nd; exit 3\n/model other\n/model\nwhy?\n");
+    assert!(run.stdout.contains("42nd") && run.stdout.matches("other").count() >= 2, "{run}");
+    assert!(body.contains("42nd") && body.contains("exited with 3") && body.contains(r#""model":"other""#), "{body}");
+}
+
+#[test]
+fn an_edit_keeps_hard_links_and_asks_about_a_read_only_file() {
+    let mut world = World::new();
+    fs::hard_link(world.write("a", "old"), world.work.join("twin")).unwrap();
+    fs::set_permissions(world.write("locked", "old"), fs::Permissions::from_mode(0o444)).unwrap();
+    let edit = |path| call("edit_file", json!({"path": path, "old": "old", "new": "new"}));
+    assert_holds(&auto(&mut world, &[edit("a"), edit("locked")]), &["", "!read-only"]);
+    assert_eq!(["twin", "locked"].map(|path| world.read(path)), ["new", "old"]);
+    world.zyra(&["undo", "-y"]).success();
+    assert_eq!(["a", "twin"].map(|path| world.read(path)), ["old", "old"]);
+}
+
+#[test]
+fn a_page_is_read_in_its_own_encoding() {
+    let page = |kind: &str, bytes: &[u8]| {
+        Answer { chunks: vec![bytes.to_vec()], ..Answer::new(200, "") }.header("content-type", kind)
+    };
+    let site = Server::script(vec![
+        page("text/plain; charset=ISO-8859-1", b"caf\xe9"),
+        page("text/html", b"<meta charset=\"shift_jis\"><p>\x93\xfa\x96\x7b</p>"),
+        page("text/plain; charset=nonsense", "café".as_bytes()),
+    ]);
+    let fetch = call("web_fetch", json!({"url": format!("http://{}/", site.address)}));
+    let results = play(&mut World::new(), &vec![fetch; 3], &["go", "--allow-host", &site.address]);
+    assert_holds(&results, &["café", "日本", "café"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn auto_says_when_it_has_no_sandbox_and_stops_if_one_was_set_up() {
+    let mut world = World::new();
+    world.program("bwrap", "[ $1 = --version ] && echo bubblewrap 0.12.0 && exit; echo bwrap: no >&2; exit 1");
+    world.set("ZYRA_AUTO_SANDBOX", "true");
+    script(&mut world, &[bash("echo ran >> calls")]);
+    let run = |flags: &[&str]| world.zyra(&[&["agent", "run", "go", "--permission", "auto"], flags].concat());
+    assert!(run(&[]).success().stderr.contains("shell commands run on this machine"));
+    world.write("../home/.zyra_wizard.yaml", "sandbox: {engine: bubblewrap}");
+    assert_eq!(run(&[]).code, 5);
+    run(&["--no-sandbox"]).success();
+    assert_eq!(world.read("calls"), "ran\nran\n");
+}
