@@ -92,6 +92,15 @@ fn undo_entry() {
 }
 
 #[test]
+fn undo_entry_of_format_2() {
+    let world = world_with("undo-journal-2.jsonl", ".zyra/undo/20261229T120000.000000000Z-1/journal.jsonl");
+    world.write(world.home.join(".zyra/undo/20261229T120000.000000000Z-1/0"), "old\n");
+    fs::set_permissions(world.write("b.txt", "new\n"), fs::Permissions::from_mode(0o644)).unwrap();
+    assert_eq!(clean(world.zyra(&["undo", "-y", "--json"])).json()["commands"], json!(["mv a.txt b.txt"]));
+    assert_eq!([world.read("a.txt"), world.read("b.txt")], ["new\n", "old\n"]);
+}
+
+#[test]
 fn trust_grant() {
     let world = World::new();
     let file = world.write(".env", "ZYRA_LLM_PROVIDER=ollama\n");

@@ -62,6 +62,20 @@ fn a_step_that_could_lose_a_file_is_named_and_held_back() {
 }
 
 #[test]
+fn what_reaches_another_machine_is_not_undoable() {
+    let mut world = World::new();
+    for (line, is_undoable) in
+        [("git push", false), ("curl -X DELETE http://127.0.0.1:9/a", false), ("curl -O http://127.0.0.1:9/a", true)]
+    {
+        assert_eq!(
+            plan(&mut world, line, &["--json", "--dry-run"]).json()["steps"][0]["undoable"],
+            is_undoable,
+            "{line}"
+        );
+    }
+}
+
+#[test]
 fn a_copy_that_fails_part_way_stops_the_step() {
     let mut world = World::new();
     world.write("a", "small");

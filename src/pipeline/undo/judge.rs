@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::journal::{self, Record, Records};
-use super::state::State;
+use super::state::{Opened, State};
 use super::{Verdict, git};
 
 pub(super) type Judgement = BTreeMap<PathBuf, Judged>;
@@ -28,10 +28,11 @@ impl Judged {
 
 /// Paths that are as they were before are left out.
 pub(super) fn judge(records: &Records, run: &Path, is_agreed: &dyn Fn(&Path) -> bool) -> Judgement {
-    let (mut judgement, mut obstructions) = (Judgement::new(), HashMap::new());
+    let (mut judgement, mut obstructions, mut opened) = (Judgement::new(), HashMap::new(), Opened::default());
     for (path, record) in records {
         let obstruction = path.parent().and_then(|folder| obstruction(folder, &mut obstructions));
         let present = if obstruction.is_some() { Some(State::Absent) } else { present(path, record) };
+        present.iter().for_each(|present| opened.open(path, present));
         let is_hidden = obstruction.as_ref().is_some_and(|it| !records.contains_key(it));
         let verdict = match &present {
             Some(present) if !is_hidden => verdict(path, record, present, run),

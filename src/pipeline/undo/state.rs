@@ -35,7 +35,11 @@ pub(super) enum State {
         owner: Option<Owner>,
         sha256: Option<String>,
     },
-    /// A device, a pipe or a socket.
+    Pipe {
+        mode: u32,
+        owner: Option<Owner>,
+    },
+    /// A device or a socket.
     Special,
 }
 
@@ -63,6 +67,10 @@ pub(super) struct Stamp {
     pub(super) links: u64,
 }
 
+/// Folders that a run has closed even to their owner, and that are open until this is dropped.
+#[derive(Default)]
+pub(super) struct Opened(Vec<(PathBuf, u32)>);
+
 /// How many more bytes may be hashed.
 pub(super) struct Digests(u64);
 
@@ -81,6 +89,8 @@ impl State {
             Self::Folder { mode, owner, modified: Some(modified) }
         } else if found.is_file() {
             Self::File { bytes: found.len(), modified, mode, owner, sha256: None }
+        } else if is_pipe(found) {
+            Self::Pipe { mode, owner }
         } else {
             Self::Special
         })
@@ -126,6 +136,7 @@ impl State {
             (Self::File { sha256: Some(one), .. }, Self::File { sha256: Some(other), .. }) => one == other,
             (Self::File { .. }, Self::File { .. }) => self.version() == other.version(),
             (Self::Folder { .. }, Self::Folder { .. }) => true,
+            (Self::Pipe { mode, .. }, Self::Pipe { mode: other, .. }) => mode == other,
             (Self::Link { target, .. }, Self::Link { target: other, .. }) => target == other,
             _ => self == other,
         }
@@ -134,7 +145,9 @@ impl State {
     /// Like `==`, but for a folder's time, which changes with its entries, and for digests.
     pub(super) fn is_unchanged(&self, other: &Self) -> bool {
         let access = |state: &Self| match *state {
-            Self::File { mode, owner, .. } | Self::Folder { mode, owner, .. } => (mode, owner),
+            Self::File { mode, owner, .. } | Self::Folder { mode, owner, .. } | Self::Pipe { mode, owner } => {
+                (mode, owner)
+            }
             Self::Link { owner, .. } => (0, owner),
             _ => (0, None),
         };
@@ -148,6 +161,7 @@ impl State {
         let (mode, wanted_owner, modified) = match *self {
             Self::File { mode, owner, modified, .. } => (Some(mode), owner, Some(modified)),
             Self::Folder { mode, owner, modified } => (Some(mode), owner, modified),
+            Self::Pipe { mode, owner } => (Some(mode), owner, None),
             Self::Link { owner, .. } => (None, owner, None),
             Self::Absent | Self::Special => return Ok(()),
         };
@@ -184,6 +198,25 @@ impl Stamp {
     pub(super) fn of(found: &Metadata) -> Self {
         let identity = Identity { born: found.created().ok().map(nanoseconds), ..Identity::default() };
         Self { identity, changed: found.modified().map_or(0, nanoseconds), links: 1 }
+    }
+}
+
+impl Opened {
+    /// A folder must come before what is in it.
+    pub(super) fn open(&mut self, path: &Path, state: &State) {
+        if let State::Folder { mode, .. } = *state
+            && cfg!(unix)
+            && mode & 0o500 != 0o500
+            && files::set_mode(path, mode | 0o500).is_ok()
+        {
+            self.0.push((path.to_owned(), mode));
+        }
+    }
+}
+
+impl Drop for Opened {
+    fn drop(&mut self) {
+        self.0.iter().rev().for_each(|(path, mode)| drop(files::set_mode(path, *mode)));
     }
 }
 
@@ -237,6 +270,16 @@ fn owner(found: &Metadata) -> Option<Owner> {
 #[cfg(not(unix))]
 fn owner(_: &Metadata) -> Option<Owner> {
     None
+}
+
+#[cfg(unix)]
+fn is_pipe(found: &Metadata) -> bool {
+    std::os::unix::fs::FileTypeExt::is_fifo(&found.file_type())
+}
+
+#[cfg(not(unix))]
+fn is_pipe(_: &Metadata) -> bool {
+    false
 }
 
 /// Needs no right to open the file.

@@ -138,7 +138,11 @@ impl<'a> Survey<'a> {
             Ok(entries) if entries.len() > room => return None,
             Ok(entries) => entries,
             // A program of the same user cannot get in either, unless it first changes the mode.
-            Err(_) => return Some(Listing::default()),
+            Err(_) if root.touch != Touch::Moves => return Some(Listing::default()),
+            Err(error) => {
+                self.unwatched(root, format!("moving what is in {}: {error}", self.reach.shown(folder)));
+                return Some(Listing::default());
+            }
         };
         let mut listing = Listing { count: entries.len(), folders: Vec::new() };
         let mut is_whole = true;

@@ -109,7 +109,7 @@ fn describe(root: &Path) -> BTreeMap<PathBuf, String> {
             let content = fs::read(&path).unwrap();
             format!("file {:o} {:?} {}", found.mode(), found.modified().unwrap(), content.escape_ascii())
         } else {
-            format!("{:?}", fs::read_link(&path).ok())
+            format!("{:o} {:?}", found.mode(), fs::read_link(&path).ok())
         };
         tree.insert(path.strip_prefix(root).unwrap().to_owned(), text);
     }
@@ -118,9 +118,9 @@ fn describe(root: &Path) -> BTreeMap<PathBuf, String> {
 
 const FILES: &str = "mkdir -p d/e empty ../out; echo one > a; echo two > b; seq 30000 > d/big; echo x > d/e/x.tmp; \
                      echo far > ../out/far; ln -s ../out/far link; ln -s d shortcut; tar cf t.tar d a; echo more >> a; \
-                     echo zipped > z; gzip z; echo old > xaa; touch -d 2020-01-01 a b";
+                     mkfifo d/pipe; echo zipped > z; gzip z; echo old > xaa; touch -d 2020-01-01 a b";
 
-const COMMANDS: [&str; 37] = [
+const COMMANDS: &[&str] = &[
     "mv a n",
     "mv a b",
     "mv -b a b",
@@ -220,6 +220,15 @@ fn what_did_not_change_is_not_held() {
     let scene = Scene::with("echo private > .env; echo old > a");
     scene.run("sh -c 'echo new > a'");
     assert!(scene.holds("old") && !scene.holds("private"));
+}
+
+#[test]
+fn folders_that_a_run_closes_are_looked_into() {
+    let scene = Scene::with("mkdir -p d/e; echo a > d/e/a");
+    let before = scene.tree();
+    scene.run("sh -c 'mkdir n; cp d/e/a n; echo more >> d/e/a; chmod 600 d/e/a d/e d n'");
+    scene.turn(Undo);
+    assert_eq!(scene.tree(), before);
 }
 
 #[test]

@@ -102,10 +102,20 @@ pub(super) fn carry_out(journal: &mut Journal, run: &Path, mut steps: usize) -> 
         journal.body.turning = Some(turning.clone());
         journal.save(run)
     };
+    // Each of these goes, or is given its mode at the end.
+    for (path, task) in turning.tasks.iter().filter(|(path, _)| State::at(path).is_ok_and(|now| now.is_folder())) {
+        if let State::Folder { mode, .. } = task.present
+            && mode & 0o500 != 0o500
+        {
+            let _ = files::set_mode(path, mode | 0o500);
+        }
+    }
     if turning.stage == Stage::Saving {
         for (path, task) in &turning.tasks {
             step()?;
             if let Err(error) = save(path, task, run) {
+                let folders = turning.tasks.iter().rev().filter(|(_, task)| task.present.is_folder());
+                folders.for_each(|(path, task)| drop(task.present.stamp_on(path)));
                 journal.body.turning = None;
                 journal.close(run)?;
                 let cause = format!("nothing was changed, since it could not be kept: {error}");
@@ -216,6 +226,12 @@ fn fill(path: &Path, task: &Task, record: &Record, source: Option<PathBuf>, run:
             }
             before.stamp_on(path)
         }
+        (State::Pipe { .. }, _) => {
+            if !matches!(now, State::Pipe { .. }) {
+                files::with_open_folder(path, || make_pipe(path))?;
+            }
+            before.stamp_on(path)
+        }
         // Only its attributes changed.
         (_, None) if now.is_file() && now.bytes() == before.bytes() => before.stamp_on(path),
         (_, Some(source)) if source.symlink_metadata().is_ok() => {
@@ -261,6 +277,17 @@ fn write_in_place(source: &Path, path: &Path, before: &State) -> io::Result<()> 
     let _ = files::set_mode(path, 0o600);
     io::copy(&mut File::open(source)?, &mut File::create(path)?)?;
     before.stamp_on(path)
+}
+
+#[cfg(target_os = "linux")]
+fn make_pipe(path: &Path) -> io::Result<()> {
+    Ok(rustix::fs::mkfifoat(rustix::fs::CWD, path, rustix::fs::Mode::RUSR)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn make_pipe(path: &Path) -> io::Result<()> {
+    let status = std::process::Command::new("mkfifo").arg(path).status()?;
+    if status.success() { Ok(()) } else { Err(io::Error::other("mkfifo failed")) }
 }
 
 fn rename(from: &Path, to: &Path) -> io::Result<()> {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::copies::{self, Copies, Kept};
 use super::journal::{self, Content, Record, Records, by_path};
-use super::state::{self, Digests, Identity, Stamp, State};
+use super::state::{self, Digests, Identity, Opened, Stamp, State};
 use super::{git, survey};
 use crate::sys::{files, names};
 
@@ -70,7 +70,8 @@ impl Watch {
 
     /// What has changed. Each copy that the records need is taken out of the watch.
     pub(super) fn changes(&mut self, copies: &mut Copies, ignored: &[PathBuf]) -> io::Result<Records> {
-        let differences = self.differences(ignored);
+        let mut opened = Opened::default();
+        let differences = self.differences(ignored, &mut opened);
         let arrived = |(path, it): (&PathBuf, &Difference)| {
             let can_move = matches!(it.state, State::File { .. } | State::Special);
             (can_move && it.stamp.identity != it.before.stamp.identity).then(|| (it.stamp.identity, path.clone()))
@@ -131,7 +132,7 @@ impl Watch {
         state.is_file() && stamp.links == 1 && is_old
     }
 
-    fn differences(&self, ignored: &[PathBuf]) -> BTreeMap<PathBuf, Difference> {
+    fn differences(&self, ignored: &[PathBuf], opened: &mut Opened) -> BTreeMap<PathBuf, Difference> {
         let (mut differences, mut gone, mut new) = (BTreeMap::new(), HashSet::new(), Vec::new());
         let own_output = own_output();
         let is_new = |path: &PathBuf| !self.seen.contains_key(path) && !ignored.contains(path);
@@ -143,6 +144,7 @@ impl Watch {
             if before.state.is_folder() && !state.is_folder() {
                 gone.insert(path.as_path());
             } else if state.is_folder() && (before.is_listed || !before.state.is_folder()) {
+                opened.open(path, &state);
                 new.extend(entries(path).filter(is_new));
             }
             let is_recent = before.stamp.changed + CLOCK_TICK > self.started && state.bytes() <= COMPARED_BYTES;
@@ -161,6 +163,7 @@ impl Watch {
         while let Some(path) = new.pop() {
             let Ok((state, stamp)) = state::look(&path) else { continue };
             if !state.is_absent() && !self.is_git_object(&path) {
+                opened.open(&path, &state);
                 new.extend(state.is_folder().then(|| entries(&path)).into_iter().flatten().filter(is_new));
                 differences.insert(path, Difference { before: Seen::absent(), state, stamp });
             }

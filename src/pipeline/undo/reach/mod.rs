@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use super::survey::{Gap, Obstacle};
 use crate::plan::{Effect, Step};
 use crate::sys::{names, paths};
+use crate::text::lists;
 
 /// A line for each class: its name, and its words.
 const CLASSES: &str = include_str!("programs.txt");
@@ -33,6 +34,7 @@ pub(crate) struct Call {
     claim: Claim,
     outputs: Vec<PathBuf>,
     uploads: bool,
+    uses_network: bool,
 }
 
 /// What a manifest says about a call.
@@ -123,6 +125,7 @@ impl Line {
                 claim,
                 outputs,
                 uploads: step.uploads,
+                uses_network: step.has_effect(Effect::Network),
                 ..Call::new(step.actual.clone(), own_folder, true)
             });
             line.written.extend(written);
@@ -134,7 +137,15 @@ impl Line {
 impl Call {
     /// A call that no manifest describes.
     pub(crate) fn new(words: Vec<String>, folder: PathBuf, is_literal: bool) -> Self {
-        Self { words, folder, is_literal, claim: Claim::Nothing, outputs: Vec::new(), uploads: false }
+        Self {
+            words,
+            folder,
+            is_literal,
+            claim: Claim::Nothing,
+            outputs: Vec::new(),
+            uploads: false,
+            uses_network: false,
+        }
     }
 
     fn program(&self) -> &str {
@@ -190,7 +201,7 @@ impl Reach {
     /// Returns whether its paths had to be guessed.
     fn add_call(&mut self, call: &Call) -> bool {
         let program = call.program();
-        if call.uploads {
+        if call.uploads || programs::changes_another_machine(call) {
             self.object(Gap::Elsewhere, format!("anything uploaded or changed on another machine by `{program}`"));
         }
         if call.claim == Claim::ChangesNoFile || is_in("readers", program) {
@@ -207,7 +218,8 @@ impl Reach {
             self.add_named(call, Ground::Precaution);
             return false;
         }
-        if is_in("outside", program) {
+        // Such as an installer.
+        if is_in("outside", program) || call.uses_network && !call.uploads {
             self.object(Gap::Elsewhere, format!("what `{program}` changes other than files in this folder"));
         }
         // It may be started by `xargs`, `find -exec` or a shell.
@@ -286,6 +298,5 @@ impl Reach {
 }
 
 fn is_in(class: &str, word: &str) -> bool {
-    let lines = CLASSES.lines().filter_map(|line| line.strip_prefix(class)?.strip_prefix(' '));
-    lines.flat_map(|words| words.split(' ')).any(|known| known == word)
+    lists::named(CLASSES, " ").any(|known| known == (word, class))
 }

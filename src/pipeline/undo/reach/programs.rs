@@ -49,6 +49,20 @@ pub(super) fn tell(call: &Call, reach: &mut Reach) -> Option<()> {
     }
 }
 
+/// What a manifest's rating of uploads leaves out: it is about sending the user's files.
+pub(super) fn changes_another_machine(call: &Call) -> bool {
+    match call.program() {
+        "git" => matches!(Words::parse(call.arguments(), "-C -c").operands.first(), Some(&("push" | "send-pack"))),
+        "curl" => {
+            let words = Words::parse(call.arguments(), "-A -H -o -u -X --request");
+            let sends = words.has("-d -F -T --data-binary --data-raw --data-urlencode --form --json --upload-file");
+            sends && !words.has("-G --get")
+                || words.values("-X --request").iter().any(|it| !matches!(*it, "GET" | "HEAD"))
+        }
+        _ => false,
+    }
+}
+
 impl<'a> Teller<'a> {
     fn words(&self, valued: &str) -> Words<'a> {
         Words::parse(self.call.arguments(), valued)
