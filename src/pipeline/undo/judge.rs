@@ -14,7 +14,7 @@ pub(super) struct Judged {
     pub(super) present: State,
     pub(super) verdict: Verdict,
     /// A file or link that stands where a folder above the path should be.
-    obstruction: Option<PathBuf>,
+    pub(super) obstruction: Option<PathBuf>,
 }
 
 impl Judged {

@@ -54,7 +54,7 @@ struct Task {
 enum Parking {
     /// Under this name in the run's folder.
     Store(#[serde(with = "names")] PathBuf),
-    /// To this path on its own file system, on the way to its earlier name.
+    /// To this path on its own file system: its earlier name if that is free, and otherwise one on the way there.
     Beside(#[serde(with = "names")] PathBuf),
 }
 
@@ -71,6 +71,9 @@ pub(super) fn begin(journal: &mut Journal, run: &Path, direction: Direction, jud
     for (path, judged) in judgement.iter().filter(|(path, _)| is_turned(path)) {
         let parking = match origins.get(path).filter(|origin| is_turned(origin)) {
             Some(origin) if origin == path => None,
+            Some(origin) if judgement[origin].present.is_absent() && judgement[origin].obstruction.is_none() => {
+                Some(Parking::Beside(origin.clone()))
+            }
             Some(_) => {
                 let stays = |folder: &&Path| !is_turned(folder) || records[*folder].before.is_folder();
                 let folder = path.ancestors().skip(1).find(stays).unwrap_or(run);
@@ -127,8 +130,9 @@ pub(super) fn carry_out(journal: &mut Journal, run: &Path, mut steps: usize) -> 
     if turning.stage == Stage::Clearing {
         for (path, task) in turning.tasks.iter_mut().rev() {
             step()?;
-            if task.must_go(path, &journal.body.records(direction)[path]) {
-                let cleared = clear(path, task, run);
+            let records = journal.body.records(direction);
+            if task.must_go(path, &records[path]) {
+                let cleared = clear(path, task, records, run);
                 (task.is_cleared, task.fault) = (cleared.is_ok(), cleared.err().map(|error| error.to_string()));
             }
         }
@@ -187,17 +191,35 @@ fn save(path: &Path, task: &Task, run: &Path) -> io::Result<()> {
     }
 }
 
-fn clear(path: &Path, task: &Task, run: &Path) -> io::Result<()> {
+fn clear(path: &Path, task: &Task, records: &Records, run: &Path) -> io::Result<()> {
     let now = State::at(path)?;
     match &task.parking {
-        Some(Parking::Beside(parked)) if parked.symlink_metadata().is_ok() => Ok(()),
-        Some(Parking::Beside(parked)) if now.is_same(&task.present) => rename(path, parked),
+        Some(Parking::Beside(parked)) if parked.symlink_metadata().is_ok() => {
+            if now.is_absent() {
+                Ok(())
+            } else {
+                Err(changed_since())
+            }
+        }
+        Some(Parking::Beside(parked)) if now.is_same(&task.present) => {
+            make_way(parked, records).and_then(|()| rename(path, parked))
+        }
         Some(Parking::Beside(_)) => Err(changed_since()),
         _ if now.is_absent() => Ok(()),
         _ if !now.is_same(&task.present) || !task.is_saved(run) => Err(changed_since()),
         _ if now.is_folder() => files::with_open_folder(path, || fs::remove_dir(path)),
         _ => files::with_open_folder(path, || fs::remove_file(path)),
     }
+}
+
+/// Makes the folders that lead to `path`. One that has a record stays private until it is given its mode.
+fn make_way(path: &Path, records: &Records) -> io::Result<()> {
+    let absent: Vec<_> = path.ancestors().skip(1).take_while(|folder| folder.symlink_metadata().is_err()).collect();
+    for folder in absent.into_iter().rev() {
+        let access = if records.contains_key(folder) { Access::Private } else { Access::Shared };
+        files::with_open_folder(folder, || files::create_folder(folder, access))?;
+    }
+    Ok(())
 }
 
 fn fill(path: &Path, task: &Task, record: &Record, source: Option<PathBuf>, run: &Path) -> io::Result<()> {
@@ -232,6 +254,7 @@ fn fill(path: &Path, task: &Task, record: &Record, source: Option<PathBuf>, run:
             }
             before.stamp_on(path)
         }
+        (_, Some(source)) if source == path => before.stamp_on(path),
         // Only its attributes changed.
         (_, None) if now.is_file() && now.bytes() == before.bytes() => before.stamp_on(path),
         (_, Some(source)) if source.symlink_metadata().is_ok() => {

@@ -16,7 +16,7 @@ pub(super) struct Stage {
     run: PathBuf,
     layers: PathBuf,
     pub(super) started: Stamp,
-    _lock: File,
+    lock: File,
 }
 
 impl Stage {
@@ -30,7 +30,7 @@ impl Stage {
         files::create_folder(&run, Access::Private)?;
         let lock = files::private_options().write(true).open(run.join("lock"))?;
         lock.lock()?;
-        let mut stage = Self { layers: run.clone(), run, started: node::stamp(&lock.metadata()?), _lock: lock };
+        let mut stage = Self { layers: run.clone(), run, started: node::stamp(&lock.metadata()?), lock };
 
         let places = [stage.run.clone(), "/var/tmp".into(), "/tmp".into(), "/dev/shm".into()].map(|it| real(&it));
         let place = places.iter().find(|place| !place.starts_with(workspace) && can_hold_layers(place));
@@ -54,7 +54,7 @@ impl Stage {
         let take = |run: PathBuf| {
             let lock = files::private_options().write(true).open(run.join("lock")).ok()?;
             lock.try_lock().ok()?;
-            let mut stage = Self { layers: run.clone(), run, started: (0, 0), _lock: lock };
+            let mut stage = Self { layers: run.clone(), run, started: (0, 0), lock };
             // Whatever the link names is removed with the stage, so it must be one that we could have made.
             let elsewhere = fs::read_link(stage.run.join(ELSEWHERE)).ok().filter(|it| it.ends_with(stage.name()));
             stage.layers = elsewhere.unwrap_or(stage.run.clone());
@@ -83,6 +83,8 @@ impl Stage {
 
     /// Leaves the folder for a later process, as a kill would.
     pub(super) fn abandon(mut self) {
+        // A child that another thread has just forked would hold the lock a little longer.
+        let _ = self.lock.unlock();
         (self.run, self.layers) = Default::default();
     }
 }
