@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
 """Time what keeping a step for undo adds to it, by the size of its folder.
 
-Each figure is the median of whole runs of `zyra ask`, less those of a plan that only reads and of the step by itself.
+Each round times a whole run of `zyra ask`, one whose plan only reads, and the step by itself. A figure is the median of
+the first less the other two, so it also holds what planning that step costs.
 """
 
 import argparse
 import json
-import shlex
 import shutil
 import statistics
 import subprocess
@@ -27,26 +27,26 @@ TOLD = {
 GUESSED = {"csplit -s z.txt 1": "rm -f xx00 xx01"}
 
 
-def milliseconds(command: list[str], reset: str, work: Path, runs: int) -> float:
+def milliseconds(command: list[str], reset: str, work: Path) -> float:
     environment = {
         "PATH": "/usr/local/bin:/usr/bin:/bin",
         "HOME": f"{work.parent}/home",
         "ZYRA_MOCK_SCRIPT": f"{work.parent}/reply.jsonl",
     }
-    times = []
-    for _ in range(runs + 1):
-        start = time.perf_counter()
-        subprocess.run(command, cwd=work, env=environment, check=True, capture_output=True)
-        times.append(time.perf_counter() - start)
-        subprocess.run(["sh", "-c", reset], cwd=work, check=True)
-    # The first run learns the program.
-    return statistics.median(times[1:]) * 1000
+    start = time.perf_counter()
+    subprocess.run(command, cwd=work, env=environment, check=True, capture_output=True)
+    taken = time.perf_counter() - start
+    subprocess.run(["sh", "-c", reset], cwd=work, check=True)
+    return taken * 1000
 
 
-def planned(program: Path, line: str, reset: str, work: Path, runs: int) -> float:
-    (work.parent / "reply.jsonl").write_text(json.dumps({"text": f"```\n{line}\n```"}))
-    ask = [str(program), "ask", "--provider", "mock", "--prompt", "run", "-y", "--allow-destructive"]
-    return milliseconds(ask, reset, work, runs)
+def added(program: Path, line: str, reset: str, work: Path) -> float:
+    def planned(plan: str, after: str) -> float:
+        (work.parent / "reply.jsonl").write_text(json.dumps({"text": f"```\n{plan}\n```"}))
+        ask = [str(program), "ask", "--provider", "mock", "--prompt", "run", "-y", "--allow-destructive"]
+        return milliseconds(ask, after, work)
+
+    return planned(line, reset) - planned("cat z.txt", "") - milliseconds(["sh", "-c", line], reset, work)
 
 
 def folder(root: Path, files: int, size: int) -> Path:
@@ -70,13 +70,11 @@ def main() -> None:
         (root / "home").mkdir()
         for label, files, size in [("10 files", 10, 100), ("100,000 files", 100_000, 100), ("1 GB", 20, 50 << 20)]:
             work = folder(root, files, size)
-            base = planned(program, "cat z.txt", "", work, runs)
-            print(f"{label}: a plan that only reads takes {base:.0f} ms")
+            print(label)
             for line, reset in (TOLD | GUESSED).items():
-                count = runs if line in TOLD else 3
-                alone = milliseconds(["sh", "-c", line], reset, work, count)
-                whole = planned(program, line, reset, work, count)
-                print(f"  {shlex.quote(line):28} {whole:6.0f} ms, of which undo adds {max(whole - base - alone, 0):.0f}")
+                # The first round learns the program.
+                rounds = [added(program, line, reset, work) for _ in range(1 + (runs if line in TOLD else 3))]
+                print(f"  {line:26} {statistics.median(rounds[1:]):6.0f} ms")
             shutil.rmtree(work)
 
 
