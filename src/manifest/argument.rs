@@ -199,6 +199,11 @@ impl Argument {
         self.name.starts_with('-')
     }
 
+    /// Whether it is a whole word after one dash, as `-name` is.
+    pub(crate) fn is_word(&self) -> bool {
+        self.is_option() && self.name.len() > 2 && !self.name.starts_with("--")
+    }
+
     /// The name, then its aliases.
     pub(crate) fn spellings(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)

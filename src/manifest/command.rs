@@ -80,6 +80,12 @@ pub(crate) struct Command {
     /// Its first word may be short options with no dash, as in `tar xf`.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) bare_options: bool,
+    /// A word such as `+nightly` may come before its subcommand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) plus_word: bool,
+    /// If there are any, each operand is `KEY=VALUE` with one of these keys.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) operand_keys: Vec<String>,
     /// It grants or reveals something, so only a person can approve it.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) human_only: bool,

@@ -16,10 +16,16 @@ pub(crate) fn check(reading: &mut Reading<'_>, tokens: &[Token]) {
         }
     }
     reading.unverified.extend(doubts);
+    faults.extend(unknown_keys(reading, tokens));
     faults.extend(repeats(reading));
     faults.extend(conflicts(reading));
     let command = reading.command();
-    if command.subcommand_required && !reading.is_lost && !reading.exits() && reading.faults.is_empty() {
+    if command.subcommand_required
+        && !may_stand_alone(reading)
+        && !reading.is_lost
+        && !reading.exits()
+        && reading.faults.is_empty()
+    {
         faults.push(Fault::new(None, format!("{} needs a command", reading.title())).hint(reading.command_list()));
     }
     reading.faults.extend(faults);
@@ -30,6 +36,25 @@ pub(crate) fn check(reading: &mut Reading<'_>, tokens: &[Token]) {
         let end = Some(exit.at);
         reading.unverified.extend(reading.faults.extract_if(.., |fault| fault.at > end));
     }
+}
+
+/// A usage line that was written by hand seldom says that the status or the list is the default.
+fn may_stand_alone(reading: &Reading<'_>) -> bool {
+    let has_default = || reading.manifest.subcommands(&reading.path).iter().any(|it| ["status", "list"].contains(it));
+    reading.grammar() == Grammar::Getopt && reading.command().effects.is_empty() && has_default()
+}
+
+fn unknown_keys(reading: &Reading<'_>, tokens: &[Token]) -> Vec<Fault> {
+    let keys = &reading.command().operand_keys;
+    let operands = reading.bindings.iter().filter(|binding| !keys.is_empty() && !binding.argument.is_option());
+    let fault = |(at, operand): &(usize, String)| {
+        let key = operand.split('=').next().unwrap_or(operand);
+        (!tokens[*at].is_open && !keys.iter().any(|known| known == key)).then(|| {
+            let message = format!("{} has no operand `{}`", reading.title(), display::shorten(key, 60));
+            Fault::new(*at, message).hint(format!("its operands are {}=", keys.join("=, ")))
+        })
+    };
+    operands.flat_map(|binding| &binding.values).filter_map(fault).collect()
 }
 
 /// The arguments that must still be given.
@@ -102,8 +127,11 @@ fn check_value(reading: &Reading<'_>, argument: &Argument, at: usize, value: &st
         _ => {}
     }
     let is_numeric = matches!(argument.value_type, ValueType::Int | ValueType::Float);
-    let is_chosen =
-        |choice: &String| choice == value || is_numeric && choice.parse::<f64>().ok() == number.parse().ok();
+    // Help writes `PEM|DER` in capitals, as it does a placeholder.
+    let is_shouted = |choice: &String| reading.grammar() == Grammar::Getopt && *choice == value.to_uppercase();
+    let is_chosen = |choice: &String| {
+        choice == value || is_shouted(choice) || is_numeric && choice.parse::<f64>().ok() == number.parse().ok()
+    };
     if argument.choices.is_empty() || argument.choices.iter().any(is_chosen) {
         return None;
     }

@@ -34,6 +34,8 @@ struct Walk<'a> {
     started: Instant,
     call_time: Duration,
     has_short_help: bool,
+    /// The program's help describes the options of all its subcommands.
+    has_one_help: bool,
     style: Style,
 }
 
@@ -60,6 +62,7 @@ pub(crate) fn learn(program: &Program, cancel: &AtomicBool, on_progress: OnProgr
         started: Instant::now(),
         call_time: CALL_TIME,
         has_short_help: false,
+        has_one_help: false,
         style: Style::Getopt,
     };
     let (root, version) = walk.root()?;
@@ -71,8 +74,8 @@ pub(crate) fn learn(program: &Program, cancel: &AtomicBool, on_progress: OnProgr
     let (mut commands, mut jobs) = (root.entries, root.children);
     let (done, mut known) = (AtomicUsize::new(0), 0);
     // A program that answers its first subcommand with its general help has nothing more to say.
-    let mut asks = true;
-    if let Some(first) = jobs.iter().find(|job| !job.listed.is_indirect && job.path != "help") {
+    let mut asks = !walk.has_one_help;
+    if let Some(first) = jobs.iter().find(|job| asks && !job.listed.is_indirect && job.path != "help") {
         asks = !walk.visit(first, true)?.shares_help;
     }
     for depth in 1.. {
@@ -161,6 +164,7 @@ impl Walk<'_> {
             });
         }
         self.style = page.style;
+        self.has_one_help = page.has_options_after_command();
         self.follow_pointers(&mut page, "")?;
         self.call_time = (time * PATIENCE).clamp(LEAST_TIME, CALL_TIME);
         let version = if page.offers("--version") { version(self.program, self.cancel)? } else { None };

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use crate::manifest::import::prose::man;
 
+/// OpenSSL gives its pages an ending of their own.
+const ENDINGS: [&str; 4] = ["", ".gz", "ssl", "ssl.gz"];
 const SECTIONS: [&str; 3] = ["1", "8", "6"];
 const SIZE_LIMIT: u64 = 4 << 20;
 /// Licences and macros come before a page's NAME section.
@@ -32,9 +34,8 @@ impl Manuals {
 
     /// The file of a page, such as `git-remote`.
     pub(super) fn file(&self, page: &str) -> Option<PathBuf> {
-        let names = SECTIONS
-            .iter()
-            .flat_map(|section| ["", ".gz"].map(|suffix| format!("man{section}/{page}.{section}{suffix}")));
+        let names =
+            SECTIONS.iter().flat_map(|section| ENDINGS.map(|suffix| format!("man{section}/{page}.{section}{suffix}")));
         names.map(|name| self.root.join(name)).find(|path| path.is_file())
     }
 

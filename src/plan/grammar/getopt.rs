@@ -6,6 +6,10 @@ use crate::manifest::{Argument, Gap, Grammar, formats};
 /// The spellings by which a manifest allows `head -5` and `kill -TERM`.
 const NUMBER: &str = "-NUM";
 const SIGNAL: &str = "-SIGNAL";
+/// Stands for any of the program's subcommands after a dash, as in `openssl dgst -sha256`.
+const ANY_COMMAND: &str = "-*";
+/// With this many options that are words after one dash, and most of them so, letters are not run together.
+const MANY_WORDS: usize = 10;
 
 /// Reads the words from `start` on. Returns the index of the subcommand's word, if there is one.
 pub(super) fn read(reading: &mut Reading<'_>, tokens: &[Token], start: usize, children: &[&str]) -> Option<usize> {
@@ -15,6 +19,10 @@ pub(super) fn read(reading: &mut Reading<'_>, tokens: &[Token], start: usize, ch
     let mut at = start;
     if command.bare_options && tokens.get(at).is_some_and(|token| !token.text.starts_with('-')) {
         at = read_bare_options(reading, tokens, at);
+    }
+    let is_plus_word = |token: &Token| token.text.starts_with('+') && !token.text.contains('/') && !token.is_open;
+    if command.plus_word && tokens.get(at).is_some_and(is_plus_word) {
+        at += 1;
     }
     while let Some(word) = tokens.get(at).map(|token| token.text.as_str()) {
         let is_plain = reading.terminator.is_some() || before_trailing.is_some_and(|count| words.len() > count);
@@ -69,6 +77,9 @@ fn read_option(reading: &mut Reading<'_>, tokens: &[Token], at: usize) -> usize 
         reading.bind(option, at, Vec::new());
         return at + 1;
     }
+    if let Some(next) = read_word(reading, tokens, at) {
+        return next;
+    }
     for (offset, letter) in word.char_indices().skip(1) {
         let rest = &word[offset + letter.len_utf8()..];
         let number = reading.option(NUMBER).filter(|_| letter.is_ascii_digit());
@@ -99,6 +110,33 @@ fn read_option(reading: &mut Reading<'_>, tokens: &[Token], at: usize) -> usize 
         }
     }
     at + 1
+}
+
+/// Reads what follows one dash as a word and not as letters, if the program would. Returns the index of the next word.
+fn read_word(reading: &mut Reading<'_>, tokens: &[Token], at: usize) -> Option<usize> {
+    let word = tokens[at].text.as_str();
+    let is_command = || reading.manifest.command(&word[1..]).is_some();
+    if let Some(option) = reading.option(ANY_COMMAND).filter(|_| is_command()) {
+        return Some(read_values(reading, tokens, at, option, None));
+    }
+    let is_start = |option: &&Argument| option.is_word() && option.attached && word.starts_with(&option.name);
+    if let Some(option) = reading.options().filter(is_start).max_by_key(|option| option.name.len()) {
+        return Some(read_values(reading, tokens, at, option, Some(&word[option.name.len()..])));
+    }
+    let words = reading.options().filter(|option| option.is_word()).count();
+    if words < MANY_WORDS || words * 4 < reading.options().count() * 3 {
+        return None;
+    }
+    // `-codec:v` is `-codec` for some of the streams.
+    if let Some(option) = word.split_once(':').and_then(|(name, _)| reading.option(name)) {
+        return Some(read_values(reading, tokens, at, option, None));
+    }
+    let takes_rest = word.get(..2).and_then(|letter| reading.option(letter)).is_some_and(|option| option.attached);
+    let is_word = word.len() > 3 && word[1..].bytes().all(|byte| byte.is_ascii_lowercase() || b"_-".contains(&byte));
+    (is_word && !takes_rest).then(|| {
+        reading.unknown_option(at, word);
+        at + 1
+    })
 }
 
 /// `xzf FILE`: short options with no dash, whose values follow in their order.

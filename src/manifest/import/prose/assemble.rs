@@ -56,7 +56,11 @@ pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Com
 
     let mut command = Command::new(&path);
     let parent = path.rsplit_once(' ').map_or(String::new(), |(parent, _)| format!("{parent} "));
-    command.aliases = listed.aliases.iter().map(|alias| format!("{parent}{alias}")).collect();
+    let stated =
+        page.aliases.iter().filter(|it| !path.is_empty() && **it != listed.name && !listed.aliases.contains(it));
+    command.aliases = listed.aliases.iter().chain(stated).map(|alias| format!("{parent}{alias}")).collect();
+    command.operand_keys = std::mem::take(&mut page.operand_keys);
+    command.plus_word = !page.commands.is_empty() && lines.iter().any(|line| line.contains(" [+"));
     let summary = [&manual.summary, &listed.summary, &page.summary].into_iter().find(|text| !text.is_empty());
     command.description = words::opening(summary.map_or("", |text| text), SUMMARY_LIMIT);
     let texts = [&listed.summary, &page.summary, &page.doc, &manual.doc].into_iter();
@@ -284,8 +288,15 @@ fn relax(command: &mut Command, forms: &[Form], page: &Page, is_sketch: bool) {
     let plain = forms.iter().filter(|form| form.selectors.is_empty()).map(least).min().unwrap_or(usize::MAX);
     let mut has_gap = is_sketch && usage::count(&command.positionals).max != usize::MAX;
     let mut needs = Vec::new();
+    let is_listing = is_sketch && words::is("listing_commands", command.path.rsplit(' ').next().unwrap_or_default());
+    let answers_alone = |option: &&Argument| {
+        let opening = words::sentences(&option.help).next().unwrap_or_default();
+        let tells =
+            words::is("telling", opening.split(' ').next().unwrap_or_default()) && words::occurs("told", opening);
+        is_sketch && page.style != Style::Git && tells && !["--help", "--version", "--verbose"].contains(&&*option.name)
+    };
     for (before, positional) in command.positionals.iter_mut().filter(|one| one.arity().min > 0).enumerate() {
-        if before >= plain {
+        if before >= plain || is_listing {
             positional.nargs = Some(Arity { min: 0, ..positional.arity() });
             continue;
         }
@@ -293,8 +304,8 @@ fn relax(command: &mut Command, forms: &[Form], page: &Page, is_sketch: bool) {
         // `-b <branch>` stands in for `<branch>`.
         let supplies =
             |option: &&Argument| page.style == Style::Git && option.value_name.as_ref() == Some(&positional.name);
-        let unless: Vec<_> =
-            selectors.chain(page.options.iter().filter(supplies).map(|option| &option.name)).cloned().collect();
+        let others = page.options.iter().filter(|option| supplies(option) || answers_alone(option));
+        let unless: Vec<_> = selectors.chain(others.map(|option| &option.name)).cloned().collect();
         has_gap |= !unless.is_empty();
         needs.push(Need { any: vec![positional.name.clone()], unless, ..Need::default() });
     }

@@ -73,7 +73,7 @@ fn spelling(text: &str) -> Option<(Spelling, &str)> {
     let text = negated.unwrap_or(text);
     let mut length = text.find(|c: char| !c.is_ascii_alphanumeric() && !"-_.+".contains(c)).unwrap_or(text.len());
     length = text[..length].trim_end_matches(['.', '-']).len();
-    if length == 0 && dashes == "-" && text.starts_with(['?', '#', '@', ':']) {
+    if length == 0 && dashes == "-" && (text.starts_with(['?', '#', '@', ':']) || is_lone_sign(text)) {
         length = 1;
     } else if let Some(end) = text.find('>').filter(|&end| dashes == "-" && text.starts_with('<') && end < 20) {
         length = end + 1;
@@ -95,6 +95,11 @@ fn spelling(text: &str) -> Option<(Spelling, &str)> {
     Some((Spelling { name, negatable: negated.is_some(), ..Spelling::default() }, &text[length..]))
 }
 
+/// `-.` and `-*`, unlike the end of a sentence or of a pattern.
+fn is_lone_sign(text: &str) -> bool {
+    [".,", ".  ", "*  "].iter().any(|start| text.starts_with(start))
+}
+
 /// The length of the word at the start of `text`, in which brackets may hold spaces.
 pub(super) fn word_length(text: &str) -> usize {
     let mut depth = 0_usize;
@@ -114,6 +119,10 @@ pub(super) fn word_length(text: &str) -> usize {
 fn read_values<'a>(spelling: &mut Spelling, mut rest: &'a str, previous: Option<&Spelling>) -> &'a str {
     if let Some(after) = rest.strip_prefix("...") {
         (spelling.repeats, rest) = (true, after);
+    }
+    // `-codec[:stream]` qualifies the name, and is no value.
+    if rest.starts_with("[:") {
+        rest = &rest[word_length(rest)..];
     }
     if rest.starts_with(['=', '[', '<', '{']) {
         let (value, after) = rest.split_at(word_length(rest));
@@ -156,7 +165,16 @@ fn read_values<'a>(spelling: &mut Spelling, mut rest: &'a str, previous: Option<
 /// The options of one entry. A man page puts related options under one head, so there only a short and a long
 /// spelling are taken for one option.
 pub(super) fn entries(spellings: &[Spelling], description: &str, is_manual: bool) -> Vec<Argument> {
-    let spellings: Vec<_> = spellings.iter().filter(|spelling| !spelling.is_pattern()).cloned().collect();
+    let mut spellings: Vec<_> = spellings.iter().filter(|spelling| !spelling.is_pattern()).cloned().collect();
+    // Some tables have a column for the value.
+    let column = description.trim_start().split_once("  ").map_or("", |(column, _)| column);
+    if let [only] = &mut spellings[..]
+        && only.values.is_empty()
+        && column.starts_with('<')
+        && column.ends_with('>')
+    {
+        only.values.push(column.to_owned());
+    }
     let is_short = |spelling: &Spelling| spelling.name.len() == 2;
     let is_list = spellings.iter().filter(|spelling| spelling.is_loose && !is_short(spelling)).count() > 1
         || spellings.iter().all(|spelling| !is_short(spelling)) && spellings.iter().any(|spelling| spelling.is_loose);
@@ -212,7 +230,7 @@ fn argument(group: &[&Spelling], description: &str) -> Argument {
     option.repeatable = group.iter().any(|spelling| spelling.repeats);
     let Some(valued) = valued else { return option };
     let first = valued.values[0].as_str();
-    option.attached = valued.attached && option.arity().min == 0;
+    option.attached = valued.attached && (option.arity().min == 0 || first.starts_with('{'));
     // `-exec COMMAND ;`
     option.trailing = valued.values.len() > 1 && valued.values.iter().any(|value| matches!(&**value, ";" | "+" | "{}"));
     if option.trailing {

@@ -18,6 +18,10 @@ pub(crate) struct Page {
     pub(crate) terms: Vec<(String, String)>,
     pub(crate) commands: Vec<Listed>,
     pub(crate) examples: Vec<Example>,
+    /// The command's other names.
+    pub(crate) aliases: Vec<String>,
+    /// The `KEY`s of the operands that are written `KEY=VALUE`.
+    pub(crate) operand_keys: Vec<String>,
     /// The arguments with which, the text says, the program prints more help.
     pub(crate) pointers: Vec<Vec<String>>,
     /// The text admits that it leaves options out.
@@ -65,6 +69,14 @@ impl Page {
             Some(option) => option.answers_to("--help") || option.help.to_lowercase().contains("help"),
             None => self.usages.iter().any(|usage| usage.contains("-h | --help") || usage.contains("-h|--help")),
         }
+    }
+
+    /// Whether its usage puts the options after the subcommand, so that they are every subcommand's.
+    pub(crate) fn has_options_after_command(&self) -> bool {
+        self.usages.iter().any(|usage| {
+            let names: Vec<_> = usage.split_whitespace().map(super::option::value_name).collect();
+            matches!(&names[..], [_, command, options, ..] if command == "command" && options == "switches")
+        })
     }
 
     pub(super) fn option(&self, spelling: &str) -> Option<&Argument> {

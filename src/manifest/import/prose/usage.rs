@@ -281,7 +281,7 @@ impl Form {
 
     fn option(&mut self, word: &str, value: Option<&str>, known: &Page) {
         let letters = &word[1..];
-        let is_word = |option: &Argument| option.name.len() > 2 && !option.name.starts_with("--");
+        let is_word = |option: &Argument| option.is_word() && !["-help", "-version"].contains(&option.name.as_str());
         let first = word.get(..2).and_then(|first| known.option(first));
         let is_attached =
             !letters.is_empty() && known.option(word).is_none() && first.is_some_and(Argument::takes_value);
@@ -313,6 +313,10 @@ fn positional(word: &str, is_optional: bool) -> Option<Argument> {
     let name = value_name(main).trim_start_matches('+').to_lowercase().replace(' ', "-");
     let mut argument =
         Argument { choices, ..Argument::new(name, if is_optional { Arity::OPTIONAL } else { Arity::ONE }) };
+    // The arguments that are passed on may be none.
+    if argument.name.ends_with("-arguments") {
+        argument.nargs = Some(Arity::ANY);
+    }
     if word.contains("...>") {
         repeat(&mut argument);
     }

@@ -168,7 +168,8 @@ fn prose(lines: &[Line<'_>], parts: &mut Vec<Part>) -> usize {
 
 fn row(lines: &[Line<'_>], parts: &mut Vec<Part>) -> usize {
     let line = lines[0];
-    let (term, beside) = line.text.split_once("  ").or(line.text.split_once(" - ")).unwrap_or((line.text, ""));
+    let (term, beside) =
+        ["  ", " - ", " : "].iter().find_map(|gap| line.text.split_once(gap)).unwrap_or((line.text, ""));
     // argparse lists subcommands two columns further in than the name of their group.
     let is_deeper = |next: &Line<'_>| {
         next.indent > line.indent + 2 && (entry(next).is_none() || !beside.is_empty() && next.indent > line.indent + 8)

@@ -3,6 +3,7 @@
 //! The text is cut into headings, prose and table rows by its layout, which is much the same in all of them.
 
 mod layout;
+mod notes;
 mod pointers;
 mod rows;
 
@@ -28,7 +29,7 @@ pub(crate) fn parse(text: &str, program: &str, path: &str, lists_commands: bool)
         match part {
             Part::Usage(usage) => page.usages.extend((page.usages.len() < USAGE_LIMIT).then_some(usage)),
             Part::Prose { text, is_heading } => {
-                let lower = text.to_lowercase();
+                let lower = text.trim_matches(['<', '>']).to_lowercase();
                 // "These are the commands:" may be followed by headings that only name a theme.
                 let announces = is_heading && lower.split([' ', ':']).any(|word| word.ends_with("commands"));
                 expects_commands |= announces;
@@ -70,6 +71,7 @@ pub(crate) fn parse(text: &str, program: &str, path: &str, lists_commands: bool)
             Part::Row(row) => rows::read(&row, &heading, in_commands, &mut page),
         }
     }
+    notes::read(&text, &mut page);
     rows::finish(&mut page);
     let prose = words::squeeze(&prose);
     page.summary = words::sentences(&prose).next().unwrap_or_default().to_owned();

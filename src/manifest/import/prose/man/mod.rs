@@ -88,6 +88,18 @@ fn body(blocks: &[Block], at: usize) -> String {
     words::squeeze(&body)
 }
 
+/// An item of a list that is nothing but spellings and a colon, with its text in the next paragraph.
+fn bulleted(blocks: &[Block], at: usize) -> Option<Vec<Argument>> {
+    let block = &blocks[at];
+    if block.kind != Kind::Text || block.depth == 0 || !block.text.trim_end().ends_with(':') {
+        return None;
+    }
+    let line = words::squeeze(&plain(&block.text));
+    let (head, _) = option::head(line.trim_end_matches(':')).filter(|(_, rest)| rest.is_empty())?;
+    let text = blocks.get(at + 1).map(|next| plain(crate::text::display::head(&next.text, BODY_LIMIT)));
+    Some(option::entries(&head, &text.unwrap_or_default(), true))
+}
+
 fn entries(blocks: &[Block], title: &str, page: &mut Page) {
     let mut negations = Vec::new();
     let (mut previous_term, mut option_depth) = (String::new(), None);
@@ -96,6 +108,10 @@ fn entries(blocks: &[Block], title: &str, page: &mut Page) {
         option_depth.take_if(|depth| block.kind == Kind::Subsection || is_term && block.depth <= *depth);
         // Pages made from Markdown run an option and its text together in one paragraph.
         let may_be_entry = block.kind == Kind::Text && block.depth == 0 && title.contains("OPTIONS");
+        if let Some(options) = bulleted(blocks, at) {
+            options.into_iter().for_each(|option| page.add_option(option));
+            continue;
+        }
         if !is_term && !may_be_entry {
             continue;
         }
