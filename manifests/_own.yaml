@@ -13,6 +13,9 @@ commands:
   # Without one of these words or a phrase, a request is not about us, and our commands stay out of the toolkit's way.
   ask*: { topics: [wizard] }
   wizard*: { topics: [wizard] }
+  fix*: { topics: [wizard] }
+  explain*: { topics: [wizard] }
+  try*: { topics: [wizard] }
   generate-manifest*: { topics: [manifest] }
   mcp*: { topics: [mcp] }
   key*: { topics: [key] }
@@ -22,7 +25,7 @@ commands:
   shell-init*: { topics: [shell] }
   completions*: { topics: [completion] }
   doctor*: { topics: [installation, setup] }
-  ask, wizard:
+  ask, wizard, fix, explain, try:
     effects: [unknown]
     hidden: true
     runs_program: true

@@ -3,8 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use super::commands::{
-    agent, completions, crew, doctor, generate_manifest, graph, key, mcp, memory, sandbox, shell_init, trust, undo,
-    wizard,
+    agent, completions, crew, doctor, explain, generate_manifest, graph, key, mcp, memory, sandbox, shell_init, trust,
+    undo, wizard,
 };
 use super::{Context, Result};
 use crate::pipeline::undo::Direction;
@@ -31,6 +31,12 @@ pub(super) enum Command {
     Ask(wizard::AskArgs),
     /// Plan commands from a request in plain language, check them, and run them once you agree
     Wizard(wizard::Args),
+    /// Mend a mistyped or failed command line, and run it once you agree
+    Fix(wizard::fix::FixArgs),
+    /// Say what each word of a command line does, or what a program is for
+    Explain(explain::Args),
+    /// Run any command on a copy of this folder, show what it changed, and apply that once you agree
+    Try(wizard::trial::TryArgs),
     /// Describe a program's commands in a manifest
     GenerateManifest(generate_manifest::Args),
     /// Build a graph of a project's source code and ask it questions
@@ -72,6 +78,9 @@ pub(super) fn run(command: Command, context: &Context) -> Result {
     match command {
         Command::Ask(args) => wizard::ask(args, context),
         Command::Wizard(args) => wizard::run(args, context),
+        Command::Fix(args) => wizard::fix::run(args, context),
+        Command::Explain(args) => explain::run(args, context),
+        Command::Try(args) => wizard::trial::run(args, context),
         Command::GenerateManifest(args) => generate_manifest::run(args, context),
         Command::Graph(args) => graph::run(args, context),
         Command::Memory(args) => memory::run(args, context),

@@ -6,6 +6,7 @@
 mod agents;
 mod args;
 mod catalog;
+mod cheats;
 mod commands;
 mod config;
 mod config_sections;

@@ -63,6 +63,14 @@ impl Manifest {
         Self { program: program.to_owned(), version: None, grammar: Grammar::Getopt, commands: vec![root] }
     }
 
+    /// A manifest that takes any words, and says nothing of what they do.
+    #[cfg(feature = "cli")]
+    pub(crate) fn taking_anything(program: &str) -> Self {
+        let words = Argument { trailing: true, ..Argument::new("words", Arity::ANY) };
+        let root = Command { positionals: vec![words], dashed_operands: vec!["*".to_owned()], ..Command::new("") };
+        Self { commands: vec![root], ..Self::blank(program) }
+    }
+
     /// The name of the program.
     pub fn program(&self) -> &str {
         &self.program

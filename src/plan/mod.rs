@@ -13,6 +13,8 @@ mod draft;
 mod dropped;
 mod expand;
 pub(crate) mod explain;
+#[cfg(feature = "repl")]
+pub(crate) mod fix;
 pub(crate) mod grammar;
 mod guard;
 pub(crate) mod hits;

@@ -14,12 +14,14 @@ pub struct Context {
     last_request: Option<String>,
     /// Requests with the commands that the user corrected them to, oldest first.
     pub(crate) learned: Vec<Example>,
+    /// What was piped in. It is no part of the request, so it can name no variable and no place to upload to.
+    pub(crate) piped: String,
 }
 
 impl Context {
     /// An empty context.
     pub const fn new() -> Self {
-        Self { last_file: None, recent: Vec::new(), last_request: None, learned: Vec::new() }
+        Self { last_file: None, recent: Vec::new(), last_request: None, learned: Vec::new(), piped: String::new() }
     }
 
     /// Notes a request that got a plan, for a follow-up to build on.

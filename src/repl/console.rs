@@ -12,7 +12,7 @@ use crate::plan::report::Report;
 use crate::session::{Consultation, Editable, Effect, Event, Job, Note, OFFLINE, Outcome, Session, Streams};
 use crate::terminal::input::{self, Edited};
 use crate::terminal::{Error, Kind, Result, Ui, Watched, editor};
-use crate::text::display::{escape, shorten};
+use crate::text::display::{escape, escape_lines, shorten};
 
 pub(crate) struct Console<'a> {
     pub(super) session: Session,
@@ -30,6 +30,8 @@ struct Shown {
     plan: Option<Plan>,
     rehearsal: Option<serde_json::Value>,
     has_run: bool,
+    /// The model's last reply about piped input, which is the answer if it holds no plan.
+    answer: Option<String>,
     /// Why the turn was abandoned.
     error: Option<Error>,
 }
@@ -134,6 +136,7 @@ impl<'a> Console<'a> {
 
     fn perform(&mut self, effect: Effect) -> Result<Option<Event>> {
         let ui = &self.ui;
+        let is_about_input = !self.session.context().piped.is_empty() && !self.args.json && !self.args.show_raw;
         match effect {
             Effect::Preview(preview) if self.args.json => self.turn.plan = Some(preview.plan().clone()),
             Effect::Preview(preview) => {
@@ -144,6 +147,8 @@ impl<'a> Console<'a> {
             }
             Effect::Explain(explanation) => check::show(&explanation, ui)?,
             Effect::Faults(invalid) => preview::show_faults(&invalid, ui),
+            Effect::Note(Note::Reply(reply)) if is_about_input => self.turn.answer = Some(reply),
+            Effect::Note(Note::Refusal(_)) if is_about_input => {}
             Effect::Note(note) => self.tell(note)?,
             Effect::Consult(consultation) => return Ok(Some(self.consult(*consultation))),
             Effect::AskValue(missing) => {
@@ -240,7 +245,10 @@ impl<'a> Console<'a> {
                 Ok(())
             }
             Outcome::Declined(_) if self.args.json => Err(Error::silent(Kind::Failed)),
-            Outcome::Declined(plan) => Err(self.declined(&plan)),
+            Outcome::Declined(plan) => match self.turn.answer.take() {
+                Some(answer) if !plan.is_fallback() => ui.print(escape_lines(answer.trim())),
+                _ => Err(self.declined(&plan)),
+            },
             Outcome::Invalid(invalid) => self.invalid(&invalid),
             Outcome::TooLong => Err(Error::usage(outcome)),
             Outcome::NoFix(_) => {

@@ -28,6 +28,7 @@ mod args;
 pub(crate) mod check;
 pub(crate) mod commands;
 mod console;
+mod fix;
 mod host;
 mod interactive;
 pub(crate) mod paths;

@@ -2,7 +2,7 @@
 
 use super::{Consulted, Report};
 
-/// Something that has happened. The first six start a turn, and the others answer an [`Effect`](super::Effect).
+/// Something that has happened. The first seven start a turn, and the others answer an [`Effect`](super::Effect).
 #[derive(strum::IntoStaticStr)]
 #[non_exhaustive]
 pub enum Event {
@@ -10,6 +10,8 @@ pub enum Event {
     Request(String),
     /// Command lines that the user typed or recalled. They are validated, and meet the same question as a plan.
     Command(String),
+    /// Commands that the driver has put together. They are validated and offered like typed ones.
+    Draft(Box<crate::plan::Draft>),
     /// A line from a prompt, which may be a request or a command.
     Line(String),
     /// Command lines that the user wants to edit first. They need not be valid.

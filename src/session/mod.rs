@@ -255,6 +255,18 @@ impl Session {
         self.recorder.model.as_deref()
     }
 
+    /// Shows a model this text, as data that the requests may be about.
+    #[cfg(feature = "repl")]
+    pub(crate) fn set_piped(&mut self, text: String) {
+        self.context.piped = text;
+    }
+
+    /// The last run, if it failed.
+    #[cfg(feature = "repl")]
+    pub(crate) fn failure(&self) -> Option<&Failure> {
+        self.failure.as_ref()
+    }
+
     /// Who made `plan`.
     pub(crate) fn author(&self, plan: &Plan) -> &str {
         if plan.is_fallback() { OFFLINE } else { self.provider_name() }

@@ -102,6 +102,7 @@ impl Session {
             (State::Idle, Event::Request(request)) => self.plan(Purpose::Request, request),
             (State::Idle, Event::Suggest(request)) => self.plan(Purpose::Suggestion, request),
             (State::Idle, Event::Command(text)) => self.take_commands(text),
+            (State::Idle, Event::Draft(draft)) => self.take_draft(*draft),
             (State::Idle, Event::Line(line)) if self.is_command(&line) => self.take_commands(line),
             (State::Idle, Event::Line(line)) => self.plan(Purpose::Line, line),
             (State::Idle, Event::Revise(text)) => self.revise(text),
@@ -267,8 +268,12 @@ impl Session {
     }
 
     fn take_commands(&mut self, text: String) {
-        self.begin(Purpose::Command, text);
-        match self.validate(Draft::parse(&self.turn.goal)) {
+        self.take_draft(Draft::parse(&text));
+    }
+
+    fn take_draft(&mut self, draft: Draft) {
+        self.begin(Purpose::Command, draft.typed.clone());
+        match self.validate(draft) {
             Ok(plan) => self.offer(plan),
             Err(invalid) => self.finish(Outcome::Invalid(invalid)),
         }

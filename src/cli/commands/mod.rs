@@ -4,6 +4,7 @@ pub(super) mod agent;
 pub(super) mod completions;
 pub(super) mod crew;
 pub(super) mod doctor;
+pub(super) mod explain;
 mod export_file;
 pub(super) mod generate_manifest;
 pub(super) mod graph;

@@ -28,6 +28,8 @@ struct Interactive<'a> {
     start: PathBuf,
     /// Where `cd -` leads.
     previous: Option<PathBuf>,
+    /// The last request or command, for "fix it".
+    typed: Option<String>,
 }
 
 pub(super) fn run(mut console: Console<'_>) -> Result {
@@ -35,7 +37,7 @@ pub(super) fn run(mut console: Console<'_>) -> Result {
     let editor = Editor::new(console.session.state_file("wizard_input_history"), ui)?;
     console.is_repl = true;
     let (start, installed) = (console.session.workspace().folder().to_owned(), console.host.installed());
-    let mut repl = Interactive { console, editor, start, previous: None };
+    let mut repl = Interactive { console, editor, start, previous: None, typed: None };
     if repl.editor.is_interactive() {
         repl.greet();
     }
@@ -101,7 +103,10 @@ impl Interactive<'_> {
             self.helper("help")
         } else if folder::is_cd(line) {
             self.cd(line)
+        } else if super::fix::is_asked_for(line) {
+            self.console.fix_last(self.typed.as_deref())
         } else {
+            self.typed = Some(line.to_owned());
             self.console.take(Event::Line(line.to_owned()))
         }
     }

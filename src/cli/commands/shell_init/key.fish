@@ -1,7 +1,7 @@
 # Ctrl-@KEY@ replaces the request on the command line with the planned command.
 function _zyra_plan
     set -l request (commandline | string collect)
-    string match -qr '\S' -- "$request"; or return 0
+    set -lx ZYRA_LAST_LINE $history[1]
     echo
     if set -l planned (@PLANNER@ --prompt="$request" </dev/null)
         commandline --replace -- "$planned"
@@ -11,6 +11,17 @@ function _zyra_plan
         echo
     end
     commandline --function repaint
+end
+# Only `fix` is told the last line, which may hold a secret.
+function _zyra_start
+    test "$argv[2]" = fix; and set -fx ZYRA_LAST_LINE $history[1]
+    command $argv
+end
+function zyra
+    _zyra_start zyra $argv
+end
+function zwiz
+    _zyra_start zwiz $argv
 end
 bind \c@KEY@ _zyra_plan
 bind --mode insert \c@KEY@ _zyra_plan

@@ -6,10 +6,14 @@ use crate::cli::{Context, Result, catalog};
 use crate::syntax;
 use crate::text::display::is_deceptive;
 
+/// The variable in which the scripts pass the shell's last line.
+pub(super) const LAST_LINE: &str = "ZYRA_LAST_LINE";
+
 /// Print the script for a key that turns the request on your command line into a command
 ///
 /// Type a request at your shell's prompt and press the key. The planned command takes its place, for you to read,
-/// change and run. If planning fails, the line stays as it was.
+/// change and run. If planning fails, the line stays as it was. On a mistyped command, or on an empty line after one,
+/// the key mends it. The script also lets `zyra fix` see the last line.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   eval \"$(zyra shell-init bash)\"                     # in ~/.bashrc

@@ -112,6 +112,7 @@ impl Zyra<'_> {
 }
 
 /// Who plans.
+#[derive(Default)]
 pub(super) struct Connection {
     /// `None` for the offline planner.
     pub(super) provider: Option<Arc<dyn crate::model::Provider>>,

@@ -1,21 +1,27 @@
 //! `zyra wizard` and `zyra ask`: the library's wizard, with this program's settings.
 
+mod borrowed;
 mod changes;
 mod contain;
+pub(in crate::cli) mod fix;
 mod host;
+mod piped;
 mod rehearse;
 mod semantic;
 mod shell_line;
+pub(in crate::cli) mod trial;
 
 use self::host::{Connection, Zyra};
+use self::piped::Piped;
 use super::shell_init::Shell;
 use crate::cli::{Context, Error, Result, catalog, provider, sandbox};
+use crate::manifest::Catalog;
 use crate::repl::{self, Console};
-use crate::session::{Editing, REQUEST_LIMIT, Records, Session, Settings};
+use crate::session::{Editing, Event, OFFLINE, REQUEST_LIMIT, Records, Session, Settings};
 use crate::text::terms::Bag;
 
 /// Plan commands from a request in plain language, check them, and run them once you agree
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(after_help = "Examples:
   zyra wizard convert hrrr.grib2 to NetCDF --dry-run
   zwiz wizard -y --prompt \"plot temp against day from station.csv to temp.png\"
@@ -55,6 +61,15 @@ pub(crate) struct Args {
     /// Choose a provider, a model and a key, try them, and save them
     #[arg(long, conflicts_with_all = ["prompt", "words", "check", "json", "dry_run"])]
     init: bool,
+    /// `-y` goes by what the rehearsal changed, and not by what the commands could do.
+    #[arg(skip)]
+    is_judged_by_changes: bool,
+    /// The words are a command line, which may name any of our commands, with a slip too.
+    #[arg(skip)]
+    is_typed: bool,
+    /// What is piped in belongs to the request.
+    #[arg(skip)]
+    takes_input: bool,
 }
 
 /// Plan a request in plain language with the programs that are installed, and run it once you agree
@@ -71,6 +86,7 @@ pub(crate) struct AskArgs {
 
 pub(in crate::cli) fn ask(AskArgs { wizard: mut args }: AskArgs, context: &Context) -> Result {
     args.selection.is_open = args.selection.tools.is_empty() && args.selection.manifests.is_empty();
+    args.takes_input = true;
     run(args, context)
 }
 
@@ -91,13 +107,30 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
         return Err(Error::usage("a rehearsal always runs under bubblewrap").hint("leave out --sandbox=podman"));
     }
     let outcome = console(&args, context).and_then(|console| match (args.for_shell, args.wizard.request()) {
-        (Some(shell), Some(request)) => shell_line::print(console, &request, shell, context),
-        (Some(_), None) => Err(Error::usage("there is no request")),
+        (Some(shell), request) => fix::for_shell(console, request, shell, context),
+        (None, Some(request)) if args.takes_input => answer(console, request, context),
         (None, _) => console.run(),
     });
+    report_failure(outcome, &args, context)
+}
+
+/// One request of `ask`, with what is piped in and the user's cheat sheets.
+fn answer(console: Console<'_>, mut request: String, context: &Context) -> Result {
+    // The process is about to end, so the manifests are not freed.
+    let mut console = std::mem::ManuallyDrop::new(console);
+    let (session, piped) = (console.session_mut(), Piped::take(context)?);
+    if let Some(piped) = &piped {
+        request = piped.give_to(session, request);
+    }
+    let is_offline = session.provider_name() == OFFLINE && request.len() <= REQUEST_LIMIT;
+    let borrowed = is_offline.then(|| borrowed::draft(&request, session.catalog(), context)).flatten();
+    console.take(borrowed.map_or(Event::Request(request), |draft| Event::Draft(Box::new(draft))))
+}
+
+fn report_failure(outcome: Result, args: &Args, context: &Context) -> Result {
     // A script gets its one object even when planning never started.
     match outcome {
-        Err(error) if as_json && !error.message.is_empty() => {
+        Err(error) if args.wizard.json && !error.message.is_empty() => {
             repl::failure_as_json(&error.message, args.model.provider.as_deref(), &context.ui).and(Err(error))
         }
         other => other,
@@ -105,14 +138,19 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
 }
 
 fn console<'a>(args: &'a Args, context: &Context) -> Result<Console<'a>> {
+    console_with(None, args, context)
+}
+
+/// With a `catalog` of its own it is for typed commands, and asks no model.
+fn console_with<'a>(catalog: Option<Catalog>, args: &'a Args, context: &Context) -> Result<Console<'a>> {
     if args.rehearse || !args.wizard.is_dry() {
         super::undo::resume(context);
         sandbox::recover(context);
     }
-    let connection = Connection::open(&args.model, context)?;
+    let connection = if catalog.is_some() { Connection::default() } else { Connection::open(&args.model, context)? };
     let records = Records::new(&context.state).with_python_history(context.home.join(".datavizhub/wizard_history"));
     let words = if connection.provider.is_none() { all_words(args, &records) } else { None };
-    let catalog = catalog::load_for(words.as_ref(), &args.selection, context)?;
+    let catalog = catalog.map_or_else(|| catalog::load_for(words.as_ref(), &args.selection, context), Ok)?;
     let settings = Settings::default().rehearse(args.rehearse).editing(editing(args, context)?);
     let mut session = Session::new(catalog, context.workspace()).with_settings(settings).with_records(records);
     connection.give_to(&mut session);
@@ -121,7 +159,7 @@ fn console<'a>(args: &'a Args, context: &Context) -> Result<Console<'a>> {
 
 /// All that the catalog will be asked about, if that is known now: no editor or later turn adds to it.
 fn all_words(args: &Args, records: &Records) -> Option<Bag> {
-    let is_closed = (args.wizard.is_dry() || args.for_shell.is_some()) && !args.wizard.interactive && !args.show_prompt;
+    let is_closed = args.wizard.is_dry() && !args.is_typed && !args.wizard.interactive && !args.show_prompt;
     let request = args.wizard.request().filter(|request| is_closed && request.len() <= REQUEST_LIMIT)?;
     let lessons = records.lessons().load().ok()?.rows.into_iter().map(|example| example.command);
     Some(Bag::of(&lessons.chain([request]).collect::<Vec<_>>().join(" ")))

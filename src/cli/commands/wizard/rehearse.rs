@@ -11,7 +11,7 @@ use crate::cli::{Error, Kind, Result, sandbox};
 use crate::pipeline::{self, Confined, Exit, Process, Runner, Unattended};
 use crate::plan::Plan;
 use crate::repl::progress::Follower;
-use crate::sandbox::rehearsal::{Changes, Refusal, Rehearsal};
+use crate::sandbox::rehearsal::{Action, Changes, Refusal, Rehearsal};
 use crate::sandbox::{Mounts, bubblewrap};
 use crate::session::{Event, Outcome, Trial, is_undo};
 use crate::sys::names;
@@ -93,7 +93,13 @@ impl Zyra<'_> {
     fn agrees(&self, plan: &Plan, listing: &Listing<'_>) -> Result<bool> {
         let ui = &self.context.ui;
         if self.args.wizard.yes {
-            let mut rule = Unattended::default().allow_destructive(self.args.wizard.allow_destructive);
+            let (may_destroy, by_changes) = (self.args.wizard.allow_destructive, self.args.is_judged_by_changes);
+            let deleted = listing.changes.all.iter().filter(|change| change.action() == Action::Deleted).count();
+            if by_changes && deleted > 0 && !may_destroy {
+                let error = Error::failed(format_args!("nothing was applied: it deletes {}", count(deleted, "path")));
+                return Err(error.hint("run it without -y, or add --allow-destructive"));
+            }
+            let mut rule = Unattended::default().allow_destructive(may_destroy || by_changes);
             return Ok(pipeline::approve(plan.clone(), &mut rule).map_err(crate::repl::refusal)?.is_some());
         } else if !ui.can_ask() {
             let error = Error::usage("there is no terminal to ask on, so the changes were dropped");

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::cli::catalog::ZYRA;
 use crate::cli::commands::shell_init::Shell;
-use crate::cli::{Context, Result};
-use crate::plan::{Effect, Step};
+use crate::cli::{Context, Result, Ui};
+use crate::plan::{Effect, Plan, Step};
 use crate::repl::{Console, preview};
 use crate::syntax::{self, Part, Simple, Word, quote};
 
@@ -13,14 +13,7 @@ use crate::syntax::{self, Part, Simple, Word, quote};
 pub(super) fn print(mut console: Console<'_>, request: &str, shell: Shell, context: &Context) -> Result {
     let (ui, plan, own) = (&context.ui, console.suggest(request)?, own_name(context)?);
     let mut lines = Vec::new();
-    for steps in plan.pipelines() {
-        let is_notable =
-            |step: &Step| step.effect() >= Effect::Unknown || !step.warnings().is_empty() || !step.missing().is_empty();
-        if steps.iter().any(is_notable) {
-            ui.aside(&preview::notes(steps));
-        }
-        steps.iter().filter_map(Step::hits).for_each(|hits| ui.aside(&preview::describe_hits(hits, &plan)));
-    }
+    warn(&plan, ui);
     // Read back from the masked text, since this line ends up in a history.
     for statement in plan.lines().iter().flat_map(|line| syntax::parse(line)) {
         lines.push(
@@ -33,6 +26,18 @@ pub(super) fn print(mut console: Console<'_>, request: &str, shell: Shell, conte
     }
     preview::show_doubt(&plan, Some(&plan.secrets().mask(request)), ui);
     ui.write(line + "\n")
+}
+
+/// What a preview would say, where that is more than a harmless effect.
+pub(super) fn warn(plan: &Plan, ui: &Ui) {
+    for steps in plan.pipelines() {
+        let is_notable =
+            |step: &Step| step.effect() >= Effect::Unknown || !step.warnings().is_empty() || !step.missing().is_empty();
+        if steps.iter().any(is_notable) {
+            ui.aside(&preview::notes(steps));
+        }
+        steps.iter().filter_map(Step::hits).for_each(|hits| ui.aside(&preview::describe_hits(hits, plan)));
+    }
 }
 
 /// The shortest name by which the shell reaches this program, and not the Python toolkit.

@@ -1,0 +1,73 @@
+//! `zyra try`: a rehearsal of any command, with or without a manifest.
+
+use super::fix::line_of;
+use super::{Args, console_with, report_failure};
+use crate::cli::{Context, Error, Result, catalog};
+use crate::manifest::{Catalog, Manifest};
+use crate::plan::{Draft, usual_name, validate};
+use crate::session::Event;
+use crate::syntax::quote;
+
+/// Run any command on a copy of this folder, show what it changed, and apply that once you agree
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  zyra try -- ./migrate.sh
+  zyra try --dry-run -- sed -i s/colour/color/ notes.txt
+  zyra try -y -- cargo fmt")]
+pub(crate) struct TryArgs {
+    /// The command and its arguments, or one quoted line
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<String>,
+    /// Show the changes and apply nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Print the plan and its changes as one JSON object; implies --dry-run
+    #[arg(long)]
+    json: bool,
+    /// Apply the changes without asking, unless a file is deleted
+    #[arg(short, long)]
+    yes: bool,
+    /// Let -y also apply deletions
+    #[arg(long)]
+    allow_destructive: bool,
+}
+
+pub(in crate::cli) fn run(args: TryArgs, context: &Context) -> Result {
+    let TryArgs { command, dry_run, json, yes, allow_destructive } = args;
+    let wizard = crate::repl::Args { dry_run, json, yes, allow_destructive, no_edit: true, ..Default::default() };
+    let args = Args { wizard, rehearse: true, is_judged_by_changes: true, ..Args::default() };
+    let rehearse = || {
+        let line = match &command[..] {
+            [file] if context.cwd.join(file).is_file() => quote(file),
+            words => line_of(words).unwrap_or_default(),
+        };
+        let draft = Draft::parse(&line);
+        console_with(Some(catalog_for(&draft, context)?), &args, context)?.take(Event::Draft(Box::new(draft)))
+    };
+    report_failure(rehearse(), &args, context)
+}
+
+/// The real manifests if they accept the line, for their secrets and guards. Otherwise any words will do, since the
+/// command can only change a copy. Our own commands always keep their manifest.
+fn catalog_for(draft: &Draft, context: &Context) -> Result<Catalog> {
+    let commands = draft.statements.iter().flat_map(|statement| &statement.commands);
+    let programs: Vec<_> = commands.filter_map(|command| Some(command.words.first()?.text())).collect();
+    let mut manifests = Vec::new();
+    for program in programs.iter().filter(|program| *program != "cd") {
+        if usual_name(program) == catalog::ZYRA {
+            manifests.push(catalog::tool(catalog::ZYRA, context)?);
+        } else if !program.contains('/') && which::which(program).is_err() {
+            let hint = "a script in this folder is named with `./`";
+            return Err(Error::usage(format_args!("{} is not installed", quote(program))).hint(hint));
+        }
+    }
+    let is_described = |program: &String| crate::manifest::shipped::has(program) || program == "cd";
+    if programs.iter().all(is_described) {
+        let checked = catalog::open(Catalog::new(manifests.clone()), context);
+        if validate(draft.clone(), &checked, &context.workspace()).is_ok_and(|plan| plan.rejected().is_empty()) {
+            return Ok(checked);
+        }
+    }
+    manifests.extend(programs.iter().map(|program| Manifest::taking_anything(program)));
+    Ok(catalog::open(Catalog::new(manifests), context))
+}
