@@ -7,6 +7,7 @@ mod support;
 mod agent;
 mod architecture;
 mod assisted;
+mod companion;
 mod crew;
 mod docs;
 mod formats;

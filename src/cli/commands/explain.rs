@@ -39,7 +39,7 @@ pub(in crate::cli) fn run(Args { mut json, mut line }: Args, context: &Context) 
     if !text.trim().contains(char::is_whitespace) && !text.trim().is_empty() {
         return describe(&catalog::tool(usual_name(text.trim()), context)?, json, context);
     }
-    crate::repl::check::run(&text, &catalog_for(&text, context)?, &context.workspace(), json, &context.ui)
+    crate::repl::check::run(&text, &catalog_for(&text, context)?, &context.workspace(), None, json, &context.ui)
 }
 
 /// The line may come from anywhere, so its programs are learned as those that nobody has named.

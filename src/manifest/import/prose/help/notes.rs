@@ -81,3 +81,20 @@ fn grid(text: &str) -> impl Iterator<Item = &str> {
         rows.split_whitespace().filter(move |_| is_grid)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::manifest::import::prose::help::parse;
+
+    #[test]
+    fn what_stands_outside_the_tables_is_read() {
+        let page = |text| parse(text, "gem", "", false);
+        assert_eq!(page("Usage: gem cut\n\naliases: c, trim\n").aliases, ["c", "trim"]);
+        assert_eq!(page("ALIASES\n  gem stone new\n").aliases, ["new"]);
+        assert_eq!(page("Usage: gem [OPERAND]...\n\n  grit=N  (or g=N) how fine\n").operand_keys, ["grit", "g"]);
+        assert!(page("Options starting with -W, or -O go to the saw.\n").option("-O").unwrap().attached);
+        let grammar = page("where OPTIONS := { -br[ief] | -n[ame] text }\n");
+        assert!(!grammar.option("-bri").unwrap().takes_value() && grammar.option("-name").unwrap().takes_value());
+        assert_eq!(page("Standard commands\ncut     polish\nweigh\n").commands.len(), 3);
+    }
+}

@@ -1,0 +1,137 @@
+//! `fix`, `explain`, `try` and piped input.
+
+use std::fs;
+
+use crate::support::World;
+
+fn scratch() -> World {
+    let world = World::new();
+    for name in ["notes.txt", "run1.csv", "reports/summary.txt"] {
+        world.write(name, "one\n");
+    }
+    world.write(".git/HEAD", "ref: refs/heads/feature\n");
+    world.write(".git/config", "[remote \"origin\"]\n");
+    world.write(".git/packed-refs", "0000 refs/heads/feature\n0000 refs/remotes/origin/release\n");
+    world
+}
+
+fn lines(world: &World, args: &[&str], input: &str) -> String {
+    let plan = world.zyra_with_input(args, input).json();
+    plan["steps"].as_array().unwrap().iter().map(|step| step["line"].as_str().unwrap()).collect::<Vec<_>>().join(" ; ")
+}
+
+#[test]
+fn each_kind_of_slip_is_mended() {
+    let world = scratch();
+    for (typed, meant) in [
+        ("gti status", "git status"),
+        ("git stauts --shrot", "git status --short"),
+        ("git git status", "git status"),
+        ("ls-la", "ls -la"),
+        ("find . --name 'a b'", "find . -name 'a b'"),
+        ("sort \u{2014}reverse notes.txt", "sort --reverse notes.txt"),
+        ("cat reprots/sumary.txt | wc --liens", "cat reports/summary.txt ; wc --lines"),
+        ("git checkout relaese", "git checkout release"),
+        ("git push", "git push --set-upstream origin feature"),
+        ("cp reports copy", "cp -r reports copy"),
+        ("mkdir a/b/c", "mkdir -p a/b/c"),
+    ] {
+        assert_eq!(lines(&world, &["fix", "--json", "--", typed], ""), meant);
+    }
+}
+
+#[test]
+fn a_line_that_may_be_meant_as_it_is_stays() {
+    let world = scratch();
+    let names = ["touch note.txt", "cp notes.txt note.txt", "cat run2.csv", "grep note.txt notes.txt"];
+    for line in names.into_iter().chain(["git checkout -b releases", "touch note.txt && cat note.txt", "ls 2>&1"]) {
+        assert_eq!(lines(&world, &["fix", "--json", "--", line], ""), "", "{line}");
+    }
+}
+
+#[test]
+fn a_guess_at_what_to_delete_needs_a_person() {
+    let world = scratch();
+    assert_ne!(world.zyra(&["fix", "-y", "--allow-destructive", "--", "rm", "note.txt"]).code, 0);
+    assert!(world.exists("notes.txt"));
+}
+
+#[test]
+fn the_command_that_an_error_names_is_offered() {
+    let errors = "fatal: use\n\n    git pull --rebase\n    rm -rf .\n";
+    assert_eq!(lines(&scratch(), &["fix", "--json", "--", "git", "pull"], errors), "git pull --rebase");
+}
+
+#[test]
+fn the_shell_key_mends_a_command_or_the_last_line() {
+    let mut world = scratch();
+    world.set("ZYRA_LAST_LINE", "sotr \"$(ls)\"");
+    let key = |line: &str| world.zyra(&["ask", "--for-shell=bash", &format!("--prompt={line}")]).stdout;
+    assert_eq!([key("git stauts"), key("")], ["git status\n", "sort \"$(ls)\"\n"]);
+    assert!(!key("count notes.txt").starts_with("mount"));
+}
+
+#[test]
+fn a_session_mends_its_last_line_offline() {
+    let world = scratch();
+    let run = world.zyra_with_input(&["ask", "-y"], "cp -p reports copy\nwhy did that fail?\n");
+    assert!(run.stderr.contains("`reports` is a folder") && world.exists("copy/summary.txt"), "{run}");
+}
+
+#[test]
+fn a_line_is_explained_with_no_tool_named() {
+    let world = scratch();
+    let run = world.zyra(&["explain", "sort", "-r", "notes.txt"]).success();
+    assert!(run.stdout.contains("reverse") && run.stdout.contains("effect: reads"), "{run}");
+    assert!(world.zyra(&["explain", "dd blocksize=4M"]).stderr.contains("has no operand `blocksize`"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_users_own_pages_are_examples_and_plans_with_credit() {
+    let world = scratch();
+    let page = "# tac\r\n\r\n- Flip the [z]orblat quux:\r\n\r\n`tac {{[-b|--before]}} {{path/to/file}}`\r\n";
+    world.write(world.home.join(".cache/tldr/pages/common/tac.md"), page);
+    let sheet = "% text\n# Wibble a frotz\ntac --invented <file>\n$ file: touch ran\n";
+    world.write(world.home.join(".local/share/navi/cheats/mine.cheat"), sheet);
+    let shown = world.zyra(&["explain", "tac"]).success().stdout;
+    assert!(["tldr-pages", "tac --before <file>", "mine.cheat"].iter().all(|it| shown.contains(it)), "{shown}");
+
+    let run = world.zyra(&["ask", "--json", "flip the zorblat quux with tac"]);
+    assert_eq!(run.json()["steps"][0]["argv"][1], "--before", "{run}");
+    assert!(run.json()["sure"] == false && run.stderr.contains("From tldr-pages"), "{run}");
+    assert!(!lines(&world, &["ask", "--json", "wibble a frotz with tac"], "").contains("--invented"));
+    assert!(!world.exists("ran"));
+}
+
+#[test]
+fn piped_input_is_data_for_the_offline_planner() {
+    let run = scratch().zyra_with_input(&["ask", "-y", "count the lines"], "a\nb\nc\n").success();
+    assert!(run.stdout.lines().last().unwrap().trim_start().starts_with('3'), "{run}");
+}
+
+#[test]
+fn a_model_is_shown_piped_input_without_its_secrets_and_may_just_answer() {
+    let mut world = scratch();
+    let input = "error: no rule for x.o\npassword=hunter2hunter2\n";
+    let prompt = world.zyra_with_input(&["ask", "--provider=mock", "--show-prompt", "why?"], input).stdout;
+    assert!(prompt.contains("no rule for x.o") && !prompt.contains("hunter2"), "{prompt}");
+    let script = world.write("reply", r#"{"text": "The rule is missing."}"#);
+    let run = world.set("ZYRA_MOCK_SCRIPT", script).zyra_with_input(&["ask", "--provider=mock", "why?"], input);
+    assert_eq!(run.success().stdout, "The rule is missing.\n");
+}
+
+#[test]
+#[ignore = "needs bubblewrap with overlays"]
+fn any_command_is_tried_applied_and_undone() {
+    let world = scratch();
+    fs::remove_dir_all(world.work.join(".git")).unwrap();
+    world.write("edit.sh", "echo two >> notes.txt\n[ -z \"$1\" ] || rm run1.csv\n");
+    assert!(world.zyra(&["try", "--dry-run", "--", "sh", "edit.sh"]).success().stdout.contains("+two"));
+    assert_ne!(world.zyra(&["try", "-y", "--", "sh", "edit.sh", "--delete"]).code, 0);
+    assert_eq!(world.read("notes.txt"), "one\n");
+    world.zyra(&["try", "-y", "--allow-destructive", "--", "sh", "edit.sh", "--delete"]).success();
+    assert!(world.read("notes.txt") == "one\ntwo\n" && !world.exists("run1.csv"));
+    world.zyra(&["undo", "-y"]).success();
+    assert!(world.read("notes.txt") == "one\n" && world.exists("run1.csv"));
+}
