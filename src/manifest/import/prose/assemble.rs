@@ -293,7 +293,11 @@ fn relax(command: &mut Command, forms: &[Form], page: &Page, is_sketch: bool) {
         let opening = words::sentences(&option.help).next().unwrap_or_default();
         let tells =
             words::is("telling", opening.split(' ').next().unwrap_or_default()) && words::occurs("told", opening);
-        is_sketch && page.style != Style::Git && tells && !["--help", "--version", "--verbose"].contains(&&*option.name)
+        let is_named_so = option.name.starts_with("--list") || option.name == "--print";
+        is_sketch
+            && page.style != Style::Git
+            && (tells || is_named_so)
+            && !["--help", "--version", "--verbose"].contains(&&*option.name)
     };
     for (before, positional) in command.positionals.iter_mut().filter(|one| one.arity().min > 0).enumerate() {
         if before >= plain || is_listing {

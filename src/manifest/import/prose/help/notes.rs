@@ -13,7 +13,10 @@ const NAME_LIMIT: usize = 40;
 pub(super) fn read(text: &str, page: &mut Page) {
     page.aliases = aliases(text);
     page.operand_keys = operand_keys(text, page);
-    families(text).chain(grammar_options(text)).for_each(|option| page.add_option(option));
+    families(text)
+        .chain(grammar_options(text))
+        .chain(negated_settings(text))
+        .for_each(|option| page.add_option(option));
     grid(text).for_each(|name| page.add_command(Listed { name: name.to_owned(), ..Listed::default() }));
 }
 
@@ -68,6 +71,13 @@ fn grammar_options(text: &str) -> impl Iterator<Item = Argument> {
         let aliases = (0..ending.len().min(NAME_LIMIT)).map(|length| format!("{start}{}", &ending[..length])).collect();
         Argument { aliases, ..Argument::new(format!("{start}{ending}"), arity) }
     })
+}
+
+/// The `-echo` of a row `[-]echo`.
+fn negated_settings(text: &str) -> impl Iterator<Item = Argument> {
+    let rows = text.lines().filter_map(|line| line.trim_start_matches([' ', '*']).strip_prefix("[-]"));
+    let names = rows.filter_map(|row| row.split(' ').next()).filter(|name| words::is_command_name(name));
+    names.map(|name| Argument { hidden: true, ..Argument::new(format!("-{name}"), Arity::NONE) })
 }
 
 /// Names in columns at the margin, under a heading that calls them commands.

@@ -64,7 +64,10 @@ fn usages(blocks: &[Block], program: &str) -> Vec<String> {
                 .next()
                 .is_some_and(|word| word == program || word.starts_with(&format!("{program}-")));
             let line = words::squeeze(&if has_brackets { plain(line) } else { marked(line, program) });
-            if starts && forms.len() < USAGE_LIMIT {
+            let is_remark = line.starts_with("(See ") || line.starts_with("See ");
+            if is_remark {
+                is_open = false;
+            } else if starts && forms.len() < USAGE_LIMIT {
                 forms.push(line);
                 is_open = true;
             } else if let Some(form) = forms.last_mut().filter(|form| is_open || *form == program) {
