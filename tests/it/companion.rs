@@ -106,7 +106,7 @@ fn the_users_own_pages_are_examples_and_plans_with_credit() {
 
 #[test]
 fn piped_input_is_data_for_the_offline_planner() {
-    let run = scratch().zyra_with_input(&["ask", "-y", "count the lines"], "a\nb\nc\n").success();
+    let run = scratch().zyra_with_input(&["ask", "--tool=wc", "-y", "count the lines"], "a\nb\nc\n").success();
     assert!(run.stdout.lines().last().unwrap().trim_start().starts_with('3'), "{run}");
 }
 
