@@ -1,12 +1,12 @@
 //! What an answer may lack: the uses of a name that could not be traced to any definition.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::lines::Quote;
 use super::{Graph, Listed};
 use crate::graph::outline::Item;
-use crate::graph::{NodeKind, Result, store};
+use crate::graph::{Language, NodeKind, Result, store};
 use crate::text::display::count;
 
 #[derive(Debug, Default, Serialize)]
@@ -76,7 +76,7 @@ impl Graph {
                     let (name, kind, path) = node?;
                     let edges = self.edges("target = ? AND guess", [id])?;
                     guessed.extend(edges.iter().map(|edge| (edge.file, edge.line, name.clone())));
-                    let language = crate::graph::Language::of(&path).map(|language| language.family() as u32);
+                    let language = Language::of(&path).map(|language| language.family() as u32);
                     let key = (name, language, kind == NodeKind::Method);
                     if asked.insert(key.clone()) {
                         rows.extend(self.rows("name = ? AND language = ? AND (may_be_method OR NOT ?)", key)?);
@@ -86,6 +86,30 @@ impl Graph {
             rows.retain(|row| !guessed.contains(&(row.file, row.line, row.name.clone())));
             Ok(rows)
         })
+    }
+
+    /// For each node that has any, how many unresolved uses may mean it.
+    pub(in crate::graph) fn unresolved_counts(&self) -> Result<FxHashMap<u32, u32>> {
+        let mut counts = FxHashMap::default();
+        if !store::records_unresolved(&self.connection)? {
+            return Ok(counts);
+        }
+        // The first comparison ignores case and uses the index; the second is exact.
+        let mut statement = self.connection.prepare(
+            "SELECT n.id, f.qualified, u.language, u.lines FROM
+                 (SELECT name, language, may_be_method, count(*) AS lines FROM unresolved GROUP BY 1, 2, 3) u
+             JOIN nodes n ON n.name = u.name AND u.name = n.name AND (u.may_be_method OR n.kind != ?)
+             JOIN nodes f ON f.id = n.file",
+        )?;
+        for row in
+            statement.query_map([NodeKind::Method as u32], |row| <(u32, String, Language, u32)>::try_from(row))?
+        {
+            let (id, path, language, lines) = row?;
+            if Language::of(&path).map(Language::family) == Some(language) {
+                *counts.entry(id).or_default() += lines;
+            }
+        }
+        Ok(counts)
     }
 
     /// The calls in some nodes that bear the name of a definition, and for which there is not even a guess.

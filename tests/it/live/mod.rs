@@ -2,6 +2,7 @@ mod agent;
 pub mod cluster;
 mod codex;
 mod differential;
+mod graph;
 mod keyring;
 mod memory;
 mod memory_codex;

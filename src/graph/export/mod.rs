@@ -1,10 +1,12 @@
 //! The graph in other tools' formats.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod page;
+
+use std::collections::BTreeMap;
 
 use serde::Serialize;
-use serde_json::json;
 
+use self::page::Slice;
 use super::query::Edge;
 use super::{Answer, EdgeKind, Error, Graph, Node, NodeKind, Result};
 use crate::text::display::escape;
@@ -66,8 +68,8 @@ impl Graph {
         if edges.iter().any(|edge| edge.source.max(edge.target).max(edge.file) as usize >= nodes.len()) {
             return Err(Error::Store(rusqlite::Error::QueryReturnedNoRows));
         }
-        if let Some(name) = around {
-            let family: BTreeSet<_> = self.family(&self.resolve(name)?)?.into_iter().collect();
+        let slice = around.map(|name| self.slice(name)).transpose()?;
+        if let Some(Slice { family, .. }) = &slice {
             edges.retain(|edge| family.contains(&edge.source) || family.contains(&edge.target));
         } else if matches!(format, Format::Dot | Format::Mermaid) {
             edges.retain(|edge| edge.kind == EdgeKind::DependsOn && nodes[edge.target as usize].file.is_some());
@@ -77,7 +79,7 @@ impl Graph {
             Format::Jsonl => edges.iter().map(|edge| jsonl(&nodes, edge)).collect(),
             Format::Dot => dot(&nodes, &arrows(&nodes, &edges)),
             Format::Mermaid => mermaid(&nodes, &arrows(&nodes, &edges)),
-            Format::Html => html(&self.root.file_name().unwrap_or_default().to_string_lossy(), &nodes, &edges),
+            Format::Html => self.html(&nodes, &edges, slice.as_ref())?,
         })
     }
 }
@@ -142,16 +144,4 @@ fn mermaid(nodes: &[Node], arrows: &[Edge]) -> String {
         text += &format!("  more[\"and {} more edges\"]\n", arrows.len() - shown.len());
     }
     text
-}
-
-fn html(title: &str, nodes: &[Node], edges: &[Edge]) -> String {
-    let mut shown = ends(nodes, edges);
-    shown.extend(edges.iter().map(|edge| (edge.file, &nodes[edge.file as usize])));
-    let nodes =
-        shown.values().map(|node| json!([node.id, node.kind, node.name, node.place(), node.signature, node.doc]));
-    let edges =
-        edges.iter().map(|edge| [edge.source, edge.target, edge.kind as u32, edge.file, edge.line, edge.guess.into()]);
-    let data = json!({ "title": title, "kinds": EdgeKind::ALL, "nodes": nodes.collect::<Vec<_>>(), "edges": edges.collect::<Vec<_>>() });
-    // Without a `<`, nothing in the data can end its script element.
-    include_str!("explorer.html").replacen("__GRAPH__", &data.to_string().replace('<', "\\u003c"), 1)
 }
