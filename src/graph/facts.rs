@@ -35,6 +35,8 @@ pub(super) struct Facts {
     pub submodules: Vec<(ScopeId, ExprId)>,
     /// The scope and line of each Rust `impl`.
     pub implementations: Vec<(ScopeId, u32)>,
+    /// The scopes whose names other files share, each with the name of its Java package or C++ namespace.
+    pub packages: Vec<(ScopeId, NameId)>,
     pub has_syntax_errors: bool,
 }
 
@@ -61,6 +63,10 @@ pub(super) enum Expr {
     /// Another name for the same thing, as an import gives. An assignment is not one: it can change.
     Alias(ExprId),
     Call(ExprId),
+    /// Those of a name's functions that take these arguments, if they are known.
+    Overload(ExprId, Option<Vec<ExprId>>),
+    /// What C++'s `*` and `->` reach: the value itself, or what a smart pointer or an iterator holds.
+    Pointee(ExprId),
     /// A value of this type.
     Instance(ExprId),
     /// The type of this value.
@@ -101,7 +107,7 @@ pub(super) enum ScopeKind {
 pub(super) struct Scope {
     pub kind: ScopeKind,
     pub parent: Option<ScopeId>,
-    /// Modules whose every name is imported here.
+    /// Modules whose every name is imported here, and instances whose members need no receiver.
     pub globs: Vec<ExprId>,
     /// For members declared apart from their type, as in a Rust `impl`: the type, and the trait if there is one.
     pub extends: Option<(ExprId, ExprId)>,
@@ -140,6 +146,9 @@ pub(super) struct Def {
     /// The declared types, without the receiver's.
     pub parameters: Vec<ExprId>,
     pub returns: Vec<ExprId>,
+    pub is_variadic: bool,
+    /// In C and C++, other files see it only by including this one.
+    pub is_private: bool,
     pub is_property: bool,
     pub is_interface: bool,
     pub is_test: bool,
@@ -171,13 +180,26 @@ impl Facts {
         &self.defs[id as usize]
     }
 
+    /// An expression as it is written, before any choice among overloads.
+    pub fn spelled(&self, id: ExprId) -> &Expr {
+        match self.expr(id) {
+            &Expr::Overload(callee, _) => self.expr(callee),
+            plain => plain,
+        }
+    }
+
+    pub fn bindings_in(&self, scope: ScopeId) -> &[Binding] {
+        let start = self.bindings.partition_point(|binding| binding.scope < scope);
+        &self.bindings[start..self.bindings.partition_point(|binding| binding.scope <= scope)]
+    }
+
     /// The last identifier of a name or a member.
     pub fn last_name(&self, id: ExprId) -> Option<&str> {
         self.last_name_id(id).map(|name| self.name(name))
     }
 
     pub fn last_name_id(&self, id: ExprId) -> Option<NameId> {
-        match *self.expr(id) {
+        match *self.spelled(id) {
             Expr::Name { name, .. } | Expr::Member(_, name) | Expr::Field(_, name) => Some(name),
             _ => None,
         }

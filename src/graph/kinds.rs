@@ -64,7 +64,16 @@ kinds! {
 }
 
 kinds! {
-    Language { Python = "python", Rust = "rust", JavaScript = "javascript", TypeScript = "typescript", Go = "go" }
+    Language {
+        Python = "python",
+        Rust = "rust",
+        JavaScript = "javascript",
+        TypeScript = "typescript",
+        Go = "go",
+        C = "c",
+        Cpp = "cpp",
+        Java = "java",
+    }
 }
 
 impl NodeKind {
@@ -78,19 +87,36 @@ impl NodeKind {
 }
 
 impl Language {
-    pub(super) fn of(path: &str) -> Option<Self> {
+    pub(crate) fn of(path: &str) -> Option<Self> {
         Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
             "py" | "pyw" => Self::Python,
             "rs" => Self::Rust,
             "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
             "ts" | "tsx" | "mts" | "cts" => Self::TypeScript,
             "go" => Self::Go,
+            "c" | "h" => Self::C,
+            "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx" | "ipp" | "tpp" | "inl" => Self::Cpp,
+            "java" => Self::Java,
             _ => return None,
         })
     }
 
     /// Languages of one family can import each other.
     pub(super) fn family(self) -> Self {
-        if self == Self::TypeScript { Self::JavaScript } else { self }
+        match self {
+            Self::TypeScript => Self::JavaScript,
+            Self::Cpp => Self::C,
+            other => other,
+        }
+    }
+
+    /// Whether functions may share a name, and a method's code names its class's members without a receiver.
+    pub(super) fn has_overloads(self) -> bool {
+        matches!(self.family(), Self::C | Self::Java)
+    }
+
+    /// Whether a C or C++ file is there to be included.
+    pub(super) fn is_header(path: &str) -> bool {
+        !path.rsplit_once('.').is_some_and(|(_, ending)| ending.starts_with(['c', 'C']))
     }
 }

@@ -279,9 +279,10 @@ def paint(LIMIT): return conf.Color.RED, LIMIT
 const MAX: usize = 1;
 static TABLE: [u8; MAX] = [0];
 fn matched(n: usize) { match n { MAX => {} _ => {} } }
+macro_rules! limited { ($($n:expr),*) => { $(check($n, MAX);)* } }
 fn printed() { println!("{MAX} {{TABLE}}"); }
 "#;
-    check(rust, &["uses"], &["TABLE > MAX", "matched > MAX", "printed > MAX"]);
+    check(rust, &["uses"], &["TABLE > MAX", "matched > MAX", "printed > MAX", "lib.rs > MAX"]);
 
     let script = "--- a.ts
 export const LIMIT = 1;
@@ -313,9 +314,10 @@ fn converted(tree: Tree) { for entry in tree { entry?.path() } }
 fn adapted(walk: Walk) { walk.filter_map(|entry| entry.ok()).for_each(|entry| entry.path()) }
 fn counted(walk: Walk) { for (_, entry) in walk.flatten().enumerate() { entry.path() } }
 fn guarded(guard: Guard) { guard.path() }
+fn repeated(entry: Entry) { for _ in 0..2 { entry.path() } }
 fn visited() { visit(|_, entry| entry.path()) }
 ";
-    let callers = ["looped", "converted", "adapted", "counted", "guarded", "visited"];
+    let callers = ["looped", "converted", "adapted", "counted", "guarded", "repeated", "visited"];
     let calls = callers.map(|caller| format!("{caller} > Entry.path"));
     check(project, &["calls"], &calls.iter().map(String::as_str).chain(["visited > visit"]).collect::<Vec<_>>());
 }
@@ -332,6 +334,43 @@ fn last(all: (A, A, B)) { let (.., b) = all; b.run() }
 }
 
 #[test]
+fn rust_globs_bring_variants_and_leave_cfg_choices_open() {
+    let project = "--- lib.rs
+mod a { pub fn run() {} }
+mod b { pub fn run() {} }
+#[cfg(unix)] use a::*;
+#[cfg(windows)] use b::*;
+struct Raw; impl Raw { fn len(&self) {} }
+enum Inner { Held(Raw) }
+fn size(inner: Inner) { use Inner::*; match inner { Held(raw) => raw.len() }; run() }
+";
+    check(project, &["calls"], &["size > Raw.len", "size > run?", "size > run?"]);
+}
+
+#[test]
+fn jsdoc_comments_type_javascript() {
+    let project = "--- a.js
+class Option { get() {} }
+class Command {
+  constructor() {
+    /** @type {Array<Option | null>} */
+    this.options = [];
+  }
+  /**
+   * @param {{a: string}} other
+   * @param {?Option} [option] - may be left out
+   * @returns {Option[]}
+   */
+  given(other, option) { option.get(); other.get(); }
+  held() { this.options[0].get(); }
+  returned() { this.given()[0].get(); }
+}
+";
+    let callers = ["Command.given > Option.get", "Command.held > Option.get", "Command.returned > Option.get"];
+    check(project, &["calls"], &[&callers[..], &["Command.returned > Command.given"]].concat());
+}
+
+#[test]
 fn dynamic_imports_lead_to_the_modules_own_definitions() {
     let project = "--- lib.ts
 export function f() {}
@@ -344,4 +383,124 @@ function picked() { import('./lib').then(({ f }) => f()); }
 interface Lib { f(): void }
 ";
     check(project, &["calls"], &["cast > f", "inline > f", "unpacked > f", "chained > f", "picked > f"]);
+}
+
+#[test]
+fn java_packages_members_and_lambdas_resolve() {
+    let project = "--- src/shop/Store.java
+package shop;
+import java.util.*;
+public class Store extends Base {
+    public static final int LIMIT = 1;
+    private Item first;
+    private Map<String, List<Item>> shelves;
+    public static Store open() { return new Store(); }
+    public Item first() { return first; }
+    @Override void close() { super.close(); }
+    void each() { shelves.get(null).forEach(item -> item.price()); }
+    class Clerk { void leave() { close(); } }
+}
+--- src/shop/Base.java
+package shop;
+class Base { void close() {} }
+record Item(int size) { void price() {} }
+--- src/app/Main.java
+package app;
+import shop.*;
+import static shop.Store.open;
+class Main { int run() { var store = open(); store.first().price(); return Store.LIMIT; } }
+";
+    let store = [
+        "Store.open > Store",
+        "Store.close > Base.close",
+        "Store.each > Item.price",
+        "Store.Clerk.leave > Store.close",
+    ];
+    let main = ["Main.run > Store.open", "Main.run > Store.first", "Main.run > Item.price"];
+    check(project, &["calls"], &[&store[..], &main].concat());
+    check(project, &["extends", "implements"], &["Store > Base", "Store.close > Base.close"]);
+}
+
+#[test]
+fn an_overload_is_chosen_by_its_arguments_or_guessed() {
+    let java = r#"--- A.java
+class Text { void mark() {} }
+class Count { void mark() {} }
+class A {
+    Text make(String text) { return null; }
+    Count make(int count) { return null; }
+    void text() { make("a").mark(); }
+    void count(int n) { make(n).mark(); }
+    void open() { make(Outside.get()); }
+}
+"#;
+    let chosen = ["A.text > A.make", "A.text > Text.mark", "A.count > A.make", "A.count > Count.mark"];
+    check(java, &["calls"], &[&chosen[..], &["A.open > A.make?"; 2]].concat());
+}
+
+#[test]
+fn c_links_through_headers_and_keeps_static_names_apart() {
+    let project = r#"--- include/lib.h
+#ifndef LIB_H
+#define LIB_H
+#define TWICE(x) /* both */ \
+    (work(x), work(x))
+typedef struct { int size; } Job;
+API int CALL work(Job FAR *job);
+#endif
+--- src/lib.c
+#include <lib.h>
+static int helper(void) { return 0; }
+#ifdef WIDE
+int CALL work(Job *job) {
+#else
+int work(Job *job, int narrow) {
+#endif
+    return helper();
+}
+#if 0
+void gone(void) { helper(); }
+#endif
+--- src/main.c
+#include "lib.h"
+int main(void) { Job job; TWICE(&job); helper(); return work(&job); }
+"#;
+    check(project, &["calls"], &["TWICE > work", "work > helper", "main > TWICE", "main > work"]);
+    check(project, &["uses"], &["include/lib.h > Job", "include/lib.h > work", "work > Job", "main > Job"]);
+    check(project, &["imports"], &["src/lib.c > include/lib.h", "src/main.c > include/lib.h"]);
+}
+
+#[test]
+fn cpp_namespaces_out_of_line_methods_and_smart_pointers_resolve() {
+    let project = r#"--- db.h
+namespace db {
+QUIET_WARNINGS(4251)
+class EXPORT Base { public: virtual void Close() = 0; };
+class Table : public Base {
+ public:
+  void Close() override;
+  void Put(int key) LOCKED(mutex_);
+  struct Row;
+ private:
+  std::vector<std::unique_ptr<Row>> rows_ GUARDED_BY(mutex_);
+};
+Table* Open();
+}
+--- db.cc
+#include "db.h"
+namespace db {
+struct Table::Row { void Drop(); };
+void Table::Row::Drop() {}
+void Table::Close() { for (auto& row : rows_) row->Drop(); }
+void Table::Put(int key) { Close(); }
+}
+db::Table* db::Open() { return new Table(); }
+--- db_test.cc
+#include "db.h"
+using namespace db;
+TEST(Tables, Take) { auto* table = Open(); table->Put(1); }
+"#;
+    let calls = ["db.Table.Close > db.Table.Row.Drop", "db.Table.Put > db.Table.Close", "db.Open > db.Table"];
+    check(project, &["calls"], &[&calls[..], &["Tables.Take > db.Open", "Tables.Take > db.Table.Put"]].concat());
+    check(project, &["extends", "implements"], &["db.Table > db.Base", "db.Table.Close > db.Base.Close"]);
 }

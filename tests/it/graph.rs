@@ -226,3 +226,38 @@ fn the_references_of_an_override_name_the_method_that_is_called() {
     let run = world.zyra(&["graph", "refs", "B.m"]).success();
     assert!(run.stdout.ends_with("May also be called through  1\n  a.py::A.m\n"), "{run}");
 }
+
+#[test]
+fn classes_constructors_and_namespaces_are_named_as_in_their_language() {
+    let world = World::new();
+    world.write(
+        "shop/Cart.java",
+        "package shop;\r\nclass Cart {\r\n  Cart() {}\r\n  Object copy() { return new Cart(); }\r\n}\r\n",
+    );
+    world.write("a.hpp", "#define QUIET \r\nnamespace db { struct Table { void put() {} }; }\r\n");
+    world.write("a.cpp", "#include \"a.hpp\"\n#ifdef QUIET\nvoid fill(db::Table& table) { table.put(); }\n#endif\n");
+    world.zyra(&["graph", "learn"]).success();
+    for (name, head, place) in [
+        ("shop.Cart", "Cart  class", "shop/Cart.java:4: "),
+        ("Cart.Cart", "Cart.Cart  method", "shop/Cart.java:4: "),
+        ("db::Table::put", "db.Table.put  method", "a.cpp:3: "),
+        ("QUIET", "QUIET  constant", "a.cpp:2: "),
+    ] {
+        let run = world.zyra(&["graph", "refs", name]).success();
+        assert!(run.stdout.starts_with(head) && run.stdout.contains(place), "{run}");
+    }
+}
+
+#[test]
+fn a_call_that_a_syntax_error_hides_is_unresolved() {
+    let world = World::new();
+    world.write("a.go", "package a\nfunc work() {}\n");
+    world.write("b.go", "package a\n// work() is called below.\nvar x = `\nvar y = work(1)\nvar z = `a`\n");
+    world.zyra(&["graph", "learn"]).success();
+    let references = world.zyra(&["graph", "refs", "work"]).success();
+    assert!(
+        references.stdout.ends_with("b.go:4: var y = work(1)  unresolved work\n")
+            && !references.stdout.contains("b.go:2"),
+        "{references}"
+    );
+}

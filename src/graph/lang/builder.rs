@@ -1,6 +1,6 @@
 //! What the languages' readers have in common: they describe scopes, bindings and mentions to a [`Builder`].
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::syntax::Node;
 use crate::graph::facts::{
@@ -61,6 +61,31 @@ impl Builder {
         self.facts
     }
 
+    /// A syntax error can hide calls from a reader. What looks like one and was not read is left as unresolved.
+    pub fn note_unread_calls(&mut self, source: &str, language: Language) {
+        let mentions =
+            self.facts.refs.iter().filter_map(|mention| Some((mention.line, self.facts.last_name(mention.to)?)));
+        let read: FxHashSet<_> =
+            mentions.chain(self.facts.defs.iter().map(|def| (def.line, def.name.as_str()))).collect();
+        let comments: &[&str] = if language == Language::Python { &["#"] } else { &["//", "/*", "* "] };
+        let mut unread = Vec::new();
+        for (line, text) in (1..).zip(source.lines()) {
+            let code =
+                comments.iter().fold(text.trim_start(), |code, start| if code.starts_with(start) { "" } else { code });
+            let heads = code
+                .rsplit('(')
+                .skip(1)
+                .filter_map(|head| head.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next());
+            unread.extend(
+                heads.filter(|name| !name.is_empty() && !read.contains(&(line, name))).map(|name| (line, name)),
+            );
+        }
+        for (line, name) in unread {
+            let callee = self.member(UNKNOWN, name);
+            self.refer(EdgeKind::Uses, callee, line);
+        }
+    }
+
     pub fn intern(&mut self, name: &str) -> NameId {
         if let Some(&id) = self.names.get(name) {
             return id;
@@ -95,6 +120,17 @@ impl Builder {
     pub fn member(&mut self, of: ExprId, name: &str) -> ExprId {
         let name = self.intern(name);
         self.add(Expr::Member(of, name))
+    }
+
+    pub fn field(&mut self, of: ExprId, name: &str) -> ExprId {
+        let name = self.intern(name);
+        self.add(Expr::Field(of, name))
+    }
+
+    /// A value of a built-in type, whose name tells overloads apart.
+    pub fn foreign(&mut self, name: &str) -> ExprId {
+        let class = self.member(OPAQUE, name);
+        self.add(Expr::Instance(class))
     }
 
     pub fn module(&mut self, spelling: &str) -> ExprId {
@@ -143,7 +179,7 @@ impl Builder {
         self.refer(EdgeKind::Calls, callee, line);
         if let Some(access) = access {
             let mut takes_model = true;
-            if let Expr::Member(receiver, _) = *self.facts.expr(callee) {
+            if let Expr::Member(receiver, _) = *self.facts.spelled(callee) {
                 self.refer(access, receiver, line);
                 // `seen.add(user)` is no write; `session.add(user)` is.
                 let receiver = self.facts.last_name(receiver).unwrap_or("").to_ascii_lowercase();
@@ -156,10 +192,17 @@ impl Builder {
         self.add(Expr::Call(callee))
     }
 
+    /// Records a call of whichever overload suits the arguments.
+    pub fn call_overloaded(&mut self, callee: ExprId, line: u32, arguments: Vec<ExprId>) -> ExprId {
+        let first = arguments.first().copied();
+        let chosen = self.wrap(|callee| Expr::Overload(callee, Some(arguments)), callee);
+        self.call(chosen, line, first)
+    }
+
     /// The function that `callee` expects as an argument, which says what a callback in that place is handed.
     pub fn expected_callback(&mut self, callee: ExprId, position: usize) -> ExprId {
         let declared = self.wrap(|callee| Expr::Parameter(callee, position as u32), callee);
-        let Expr::Member(of, name) = *self.facts.expr(callee) else { return declared };
+        let Expr::Member(of, name) = *self.facts.spelled(callee) else { return declared };
         let handed = match self.facts.name(name) {
             // A promise is read as what it holds.
             "then" if position == 0 => return self.add(Expr::Taking(vec![of])),
@@ -240,6 +283,26 @@ impl Builder {
         self.within(Position { scope, in_closure, branch_end: END, ..self.at }, read)
     }
 
+    /// Reads code in which the members of `class`, if it is known, need no receiver. For C++ it may be a namespace.
+    pub fn inside_class<T>(&mut self, class: ExprId, read: impl FnOnce(&mut Self) -> T) -> T {
+        if class == UNKNOWN {
+            return read(self);
+        }
+        let (members, instance) = (self.new_scope(ScopeKind::Block), self.add(Expr::Instance(class)));
+        self.facts.scopes[members as usize].globs.push(instance);
+        self.within(Position { scope: members, class, ..self.at }, read)
+    }
+
+    /// Makes a scope's names part of a package that other files add to.
+    pub fn share(&mut self, scope: ScopeId, package: &str) {
+        let package = self.intern(package);
+        self.facts.packages.push((scope, package));
+    }
+
+    pub fn sign(&mut self, id: DefId, head: &str) {
+        self.def(id).signature = one_line(head.trim_end().trim_end_matches(['=', ';', '{']));
+    }
+
     pub fn def(&mut self, id: DefId) -> &mut Def {
         &mut self.facts.defs[id as usize]
     }
@@ -270,6 +333,8 @@ impl Builder {
             bases: Vec::new(),
             parameters: Vec::new(),
             returns: Vec::new(),
+            is_variadic: false,
+            is_private: false,
             is_property: false,
             is_interface: false,
             is_test,
@@ -303,7 +368,7 @@ impl Builder {
         }
         let id = self.add_def(kind, name.text(), name.line(), whole.last_line());
         let head = whole.source(whole.start(), initial.map_or(whole.end(), Node::start));
-        self.def(id).signature = one_line(head.trim_end().trim_end_matches(['=', ';']));
+        self.sign(id, head);
         self.variables.insert(key, id);
         id
     }
@@ -328,7 +393,7 @@ impl Builder {
     pub fn comment_above(&mut self, id: DefId, node: Node<'_>) {
         let above = node.source(0, node.start()).rsplit('\n').skip(1).take(MAX_COMMENT_LINES).map(str::trim);
         let comment = above
-            .skip_while(|line| line.starts_with(['#', '@']))
+            .skip_while(|line| line.starts_with(['#', '@']) && !line.contains("define "))
             .take_while(|line| line.starts_with("//") || line.starts_with("/*") || line.starts_with('*'));
         let lines = comment.map(|line| line.trim_matches(['/', '*', '!', ' ']));
         self.def(id).doc = one_line(lines.filter(|line| !line.is_empty()).last().unwrap_or(""));
@@ -371,5 +436,5 @@ fn is_test_file(path: &str, language: Language) -> bool {
     folder.split('/').any(holds_tests)
         || stem.starts_with("test_")
         || ["tests", "conftest"].contains(&stem)
-        || ["_test", ".test", ".spec"].iter().any(|ending| stem.ends_with(ending))
+        || ["_test", "_unittest", ".test", ".spec"].iter().any(|ending| stem.ends_with(ending))
 }

@@ -25,7 +25,7 @@ struct Grammar {
 
 impl Grammar {
     fn of(path: &str, language: Language) -> &'static Self {
-        static GRAMMARS: [OnceLock<Grammar>; 6] = [const { OnceLock::new() }; 6];
+        static GRAMMARS: [OnceLock<Grammar>; 9] = [const { OnceLock::new() }; 9];
         let (slot, source) = match language {
             Language::Python => (0, tree_sitter_python::LANGUAGE),
             Language::Rust => (1, tree_sitter_rust::LANGUAGE),
@@ -33,6 +33,9 @@ impl Grammar {
             Language::TypeScript if path.ends_with(['x', 'X']) => (3, tree_sitter_typescript::LANGUAGE_TSX),
             Language::TypeScript => (4, tree_sitter_typescript::LANGUAGE_TYPESCRIPT),
             Language::Go => (5, tree_sitter_go::LANGUAGE),
+            Language::C => (6, tree_sitter_c::LANGUAGE),
+            Language::Cpp => (7, tree_sitter_cpp::LANGUAGE),
+            Language::Java => (8, tree_sitter_java::LANGUAGE),
         };
         GRAMMARS[slot].get_or_init(|| {
             let language = tree_sitter::Language::new(source);

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::index::Index;
 use super::infer::Resolver;
+use super::members::Wanted;
 use super::modules::FileId;
 use super::value::{Place, Symbol, Value};
 use super::{Edge, Linked, Target, Unresolved};
@@ -83,6 +84,7 @@ impl<'i, 'a> Linker<'i, 'a> {
             Value::External(path) if !path.contains("()") => {
                 Some(Target::External(match self.index.language(self.file) {
                     Language::Rust => path.replace('.', "::"),
+                    Language::C => path.trim_matches(['<', '>']).to_owned(),
                     _ => path.to_string(),
                 }))
             }
@@ -127,9 +129,11 @@ impl<'i, 'a> Linker<'i, 'a> {
     fn mention(&mut self, mention: &Ref) {
         let Named { direct, variables, nodes } = self.named(mention.to);
         let is_use = matches!(mention.kind, EdgeKind::Uses | EdgeKind::Returns);
-        if variables.is_empty() && !direct.iter().any(|value| self.settles(mention, value)) {
+        // A prototype tells nothing of which definition is meant.
+        let is_prototype = |place: &Place<'a>| matches!(*place, Place::Bound(file, expr) if self.index.language(file) == Language::C && matches!(self.index.facts(file).expr(expr), Expr::Returning(_)));
+        if variables.iter().all(is_prototype) && !direct.iter().any(|value| self.settles(mention, value)) {
             let is_call = mention.kind == EdgeKind::Calls;
-            let is_guessed = is_call && direct.is_empty() && self.guess_by_name(mention);
+            let is_guessed = is_call && direct.is_empty() && variables.is_empty() && self.guess_by_name(mention);
             return self.leave_unresolved(mention, is_call && !is_guessed);
         }
         for &node in &nodes {
@@ -153,13 +157,21 @@ impl<'i, 'a> Linker<'i, 'a> {
     /// Whether a value tells what a mention means, be that the project's or not.
     fn settles(&self, mention: &Ref, value: &Value<'a>) -> bool {
         let (index, language) = (self.index, self.index.language(self.file));
-        match (value, index.facts(self.file).expr(mention.to)) {
+        match (value, index.facts(self.file).spelled(mention.to)) {
             // What an outside function returns may be something that the project gave it.
             (Value::External(path), _) => !path.contains("()"),
             // Wrappers are read as collections, and some pass calls on to what they hold.
             (Value::Builtin(_, method), _) => !words::lists(method).is_empty(),
             // No scope binds it. It may be built in, or come from a macro or a global.
             (Value::Opaque, Expr::Name { .. }) => false,
+            // A module and a function may share a name.
+            (Value::Namespace(..), _) if language == Language::Rust => mention.kind != EdgeKind::Calls,
+            // `Default::default()` runs the method of a type that is not written.
+            (Value::Opaque, &Expr::Member(of, _))
+                if index.facts(self.file).last_name(of).is_some_and(|name| words::is("standard-trait", name)) =>
+            {
+                false
+            }
             // A trait can add methods to an outside type.
             (Value::Opaque, &Expr::Member(_, name)) if language == Language::Rust => {
                 let methods = index.methods.get(&(language, index.facts(self.file).name(name)));
@@ -177,8 +189,10 @@ impl<'i, 'a> Linker<'i, 'a> {
         let facts = self.index.facts(self.file);
         let Some(name) = facts.last_name_id(mention.to) else { return };
         let may_be_method = match facts.expr(mention.to) {
-            Expr::Field(..) => return,
-            expr => matches!(expr, Expr::Member(..)),
+            Expr::Field(..) if self.index.language(self.file) == Language::Rust => return,
+            expr => {
+                matches!(expr, Expr::Member(..) | Expr::Overload(..)) || self.index.language(self.file) == Language::C
+            }
         };
         let key = (self.index.language(self.file), facts.name(name));
         if self.index.names.contains(&key) || (may_be_method && self.index.methods.contains_key(&key)) {
@@ -196,7 +210,7 @@ impl<'i, 'a> Linker<'i, 'a> {
     /// Says whether there was a guess to make.
     fn guess_by_name(&mut self, mention: &Ref) -> bool {
         let (facts, known) = (self.index.facts(self.file), self.edges.len());
-        let Expr::Member(_, name) = *facts.expr(mention.to) else { return false };
+        let Expr::Member(_, name) = *facts.spelled(mention.to) else { return false };
         let name = facts.name(name);
         let Some(methods) = self.index.methods.get(&(self.index.language(self.file), name)) else { return false };
         if methods.len() <= MAX_GUESSES && !words::is("common", name) && !name.starts_with("__") {
@@ -268,16 +282,25 @@ impl<'i, 'a> Linker<'i, 'a> {
     fn definition(&mut self, symbol: Symbol) -> (NodeKind, Symbol) {
         let (def, owner) = (self.index.def(symbol), self.index.owner(symbol));
         let implements = Ref { kind: EdgeKind::Implements, from: symbol.def, to: 0, line: def.line };
-        if def.kind == NodeKind::Method && self.index.def(owner).kind.is_class() && !words::is("constructor", &def.name)
-        {
-            let overridden = self.resolver.member(&Value::Super(owner), &def.name, false);
-            for place in overridden {
-                if let Place::Bound(file, expr) = place
-                    && let Expr::Def(def) = *self.index.facts(file).expr(expr)
-                {
-                    self.add(&implements, Target::Own(Symbol { file, def }), false);
-                }
+        let (language, is_in_class) = (self.index.language(self.file), self.index.def(owner).kind.is_class());
+        if def.kind == NodeKind::Method && is_in_class && !words::is("constructor", &def.name) {
+            let places = if language.has_overloads() {
+                self.resolver.inherited(&Value::Super(owner), owner, &def.name, Wanted::Method)
+            } else {
+                self.resolver.member(&Value::Super(owner), &def.name, false)
+            };
+            let mut overridden: Vec<_> = places.iter().filter_map(|place| self.index.defined(place)).collect();
+            if language.has_overloads() {
+                overridden = self.resolver.overridden(symbol, overridden);
             }
+            overridden.into_iter().for_each(|base| self.add(&implements, Target::Own(base), false));
+        }
+        // The `a` of `void a::f() {}` was a namespace.
+        if def.kind == NodeKind::Method
+            && language == Language::C
+            && self.index.shared.package((self.file, def.home)).is_some()
+        {
+            return (NodeKind::Function, owner);
         }
         if def.is_interface && self.index.language(self.file) == Language::Go {
             self.go_implementers(symbol);
@@ -333,6 +356,8 @@ fn package(path: &str, language: Language) -> &str {
         Language::Go => path.rfind('/').unwrap_or(0),
         Language::JavaScript if path.starts_with('@') => path.find('/').map_or(0, |slash| slash + 1),
         Language::Rust => return path.split("::").next().unwrap_or(path),
+        Language::C => return path.split('/').next().unwrap_or(path),
+        Language::Java => return path.split(char::is_uppercase).next().unwrap_or(path).trim_end_matches('.'),
         _ => 0,
     };
     let ends: &[char] = if language == Language::Go { &['.'] } else { &['.', '/'] };

@@ -6,16 +6,24 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Source;
 use super::infer::Resolver;
 use super::modules::{FileId, Modules};
-use super::value::{Symbol, Value};
-use crate::graph::facts::{Binding, Def, Facts, ScopeId, TOP};
+use super::shared::Shared;
+use super::value::{Place, Symbol, Value};
+use crate::graph::facts::{Binding, Def, Expr, Facts, ScopeId, TOP};
 use crate::graph::project::{Project, folder};
 use crate::graph::{Language, NodeKind};
 
 pub(super) type Site = (FileId, ScopeId);
 
+enum Extended<'a> {
+    Class(Symbol),
+    Object(Site),
+    Package(&'a str),
+}
+
 pub(super) struct Index<'a> {
     pub sources: &'a [Source<'a>],
     pub modules: Modules<'a>,
+    pub shared: Shared<'a>,
     bindings: Vec<FxHashMap<(ScopeId, &'a str), &'a [Binding]>>,
     /// The files that declare a name, by Go package and name.
     pub go_names: FxHashMap<(&'a str, &'a str), Vec<FileId>>,
@@ -39,6 +47,7 @@ impl<'a> Index<'a> {
         let mut index = Self {
             sources,
             modules: Modules::new(sources, project),
+            shared: Shared::new(sources),
             bindings: bindings.collect(),
             go_names: FxHashMap::default(),
             methods: FxHashMap::default(),
@@ -63,36 +72,55 @@ impl<'a> Index<'a> {
                 }
             }
         }
-        index.attach_extensions();
+        let extensions = (0..).zip(sources).flat_map(|(file, source)| {
+            (0..).zip(&source.facts.scopes).filter(|(_, scope)| scope.extends.is_some()).map(move |(id, _)| (file, id))
+        });
+        let rest = index.attach(&extensions.collect::<Vec<_>>());
+        // In C++ one extension may define the nested class that another adds to.
+        index.attach(&rest);
         index
     }
 
-    fn attach_extensions(&mut self) {
-        let found = (0..self.sources.len() as FileId).into_par_iter().flat_map_iter(|file| {
+    /// Attaches those of some extensions whose target is known, and returns the rest.
+    fn attach(&mut self, extensions: &[Site]) -> Vec<Site> {
+        let found = extensions.par_chunk_by(|one, next| one.0 == next.0).flat_map_iter(|sites| {
             let mut resolver = Resolver::new(self);
-            let scopes = (0..).zip(&self.facts(file).scopes).filter_map(|(id, scope)| Some((id, scope.extends?)));
-            let found = scopes.map(|(scope, (target, interface))| {
-                let sites = resolver.infer(file, target).iter().find_map(|value| match *value {
-                    Value::Def(class) => Some(((class.file, self.def(class).body), Some(class))),
-                    Value::Namespace(file, scope) => Some(((file, scope), None)),
+            let found = sites.iter().filter_map(|&(file, scope)| {
+                let (target, interface) = self.facts(file).scope(scope).extends?;
+                let target = resolver.infer(file, target).iter().find_map(|value| match *value {
+                    Value::Def(class) => Some(Extended::Class(class)),
+                    Value::Namespace(file, scope) => Some(Extended::Object((file, scope))),
+                    Value::Package(_, path) => Some(Extended::Package(path)),
                     _ => None,
                 });
-                ((file, scope), sites, resolver.infer(file, interface).iter().find_map(Value::definition))
+                Some(((file, scope), target, resolver.infer(file, interface).iter().find_map(Value::definition)))
             });
             found.collect::<Vec<_>>()
         });
+        let mut rest = Vec::new();
         for (site, target, interface) in found.collect::<Vec<_>>() {
-            let Some((target, class)) = target else { continue };
+            let target = match target {
+                Some(Extended::Class(class)) => {
+                    self.extended.insert(site, class);
+                    self.traits.entry(class).or_default().extend(interface);
+                    (class.file, self.def(class).body)
+                }
+                Some(Extended::Object(object)) => object,
+                Some(Extended::Package(path)) => {
+                    self.shared.add(&self.sources[site.0 as usize], site, path);
+                    continue;
+                }
+                None => {
+                    rest.push(site);
+                    continue;
+                }
+            };
             let facts = self.facts(site.0);
-            let start = facts.bindings.partition_point(|binding| binding.scope < site.1);
-            for binding in facts.bindings[start..].iter().take_while(|binding| binding.scope == site.1) {
+            for binding in facts.bindings_in(site.1) {
                 self.extensions.entry((target, facts.name(binding.name))).or_default().push(site);
             }
-            if let Some(class) = class {
-                self.extended.insert(site, class);
-                self.traits.entry(class).or_default().extend(interface);
-            }
         }
+        rest
     }
 
     pub fn facts(&self, file: FileId) -> &'a Facts {
@@ -105,6 +133,12 @@ impl<'a> Index<'a> {
 
     pub fn def(&self, symbol: Symbol) -> &'a Def {
         self.facts(symbol.file).def(symbol.def)
+    }
+
+    /// The class or function that a place is bound to.
+    pub fn defined(&self, place: &Place<'_>) -> Option<Symbol> {
+        let Place::Bound(file, expr) = *place else { return None };
+        if let Expr::Def(def) = *self.facts(file).expr(expr) { Some(Symbol { file, def }) } else { None }
     }
 
     /// The class of a method, or whatever else a definition stands in.

@@ -68,7 +68,7 @@ impl<'i, 'a> Resolver<'i, 'a> {
         let lazy = |expr| Lazy(file, expr);
         match *facts.expr(expr) {
             Expr::Unknown | Expr::Opaque | Expr::Def(_) => self.infer(file, expr),
-            Expr::Name { .. } | Expr::Member(..) | Expr::Field(..) => {
+            Expr::Name { .. } | Expr::Member(..) | Expr::Field(..) | Expr::Overload(..) => {
                 let places = self.places(file, expr);
                 self.read(places)
             }
@@ -79,7 +79,20 @@ impl<'i, 'a> Resolver<'i, 'a> {
             Expr::Namespace(scope) => vec![Value::Namespace(file, scope)],
             Expr::Alias(inner) | Expr::Variable(_, inner) => self.infer(file, inner),
             Expr::Call(callee) => self.each(lazy(callee), Self::call),
-            Expr::Instance(class) => self.each(lazy(class), |this, class| match class {
+            Expr::Pointee(pointer) => self.each(lazy(pointer), |this, pointer| {
+                let mut reached = match pointer {
+                    Value::Instance(_) => this.call_method(&pointer, "operator->"),
+                    Value::Sequence(_) | Value::Map(..) => this.element(pointer.clone()),
+                    _ => Vec::new(),
+                };
+                reached.push(pointer);
+                reached
+            }),
+            Expr::Instance(named) => self.each(lazy(named), |this, class| match class {
+                Value::Opaque | Value::External(_) if this.index.language(file).has_overloads() => {
+                    vec![facts.last_name(named).map_or(Value::Opaque, Value::Foreign)]
+                }
+                Value::Package(..) => vec![class],
                 Value::Def(class) => vec![Value::Instance(class)],
                 Value::Returning(instance) => this.force(instance),
                 Value::Namespace(..) => this.through_default(class, |class| Some(Value::Instance(class.definition()?))),
@@ -126,6 +139,7 @@ impl<'i, 'a> Resolver<'i, 'a> {
         match found {
             Found::File(file) => Some(Value::Namespace(file, TOP)),
             Found::Folder(path) => Some(Value::Folder(self.index.language(importer), path)),
+            Found::Package(path) => Some(Value::Package(importer, path)),
             Found::External => Some(Value::External(spelling.into())),
             Found::Nothing => None,
         }
@@ -154,7 +168,7 @@ impl<'i, 'a> Resolver<'i, 'a> {
         values
     }
 
-    fn result(&mut self, function: Symbol) -> Values<'a> {
+    pub fn result(&mut self, function: Symbol) -> Values<'a> {
         let returns = self.index.def(function).returns.iter().take(MAX_VALUES);
         returns.flat_map(|&returned| self.infer(function.file, returned)).collect()
     }
@@ -166,6 +180,14 @@ impl<'i, 'a> Resolver<'i, 'a> {
                 let places = self.member(function, "constructor", false);
                 let Some(constructor) = self.read(places).iter().find_map(Value::definition) else { return Vec::new() };
                 (constructor.file, &self.index.def(constructor).parameters[..])
+            }
+            // A Java lambda implements its interface's one method.
+            Value::Instance(interface) if self.index.def(interface).is_interface => {
+                let following = &self.index.facts(interface.file).defs[interface.def as usize + 1..];
+                let Some(method) = following.first().filter(|method| method.parent == interface.def) else {
+                    return Vec::new();
+                };
+                (interface.file, &method.parameters[..])
             }
             Value::Def(function) => (function.file, &self.index.def(function).parameters[..]),
             _ => return Vec::new(),
@@ -198,8 +220,17 @@ impl<'i, 'a> Resolver<'i, 'a> {
     fn call_builtin(&mut self, receiver: Value<'a>, method: &str) -> Values<'a> {
         match (receiver, method) {
             (Value::Query(model), _) if words::is("gives-row", method) => vec![Value::Instance(model)],
-            (Value::Map(key, value), "items" | "entries" | "iter" | "iter_mut") => vec![Value::Entries(key, value)],
-            (Value::Map(key, _), "keys") => vec![Value::Sequence(key)],
+            (Value::Map(key, value), "items" | "entries" | "iter" | "iter_mut" | "entrySet") => {
+                vec![Value::Entries(key, value)]
+            }
+            (Value::Entry(key, _), "getKey") => self.force(key),
+            (Value::Entry(_, value), "getValue") => self.force(value),
+            (Value::Map(_, value) | Value::Sequence(value), "next" | "remove" | "peek" | "take" | "put")
+                if self.index.language(value.0) == Language::Java =>
+            {
+                self.force(value)
+            }
+            (Value::Map(key, _), "keys" | "keySet") => vec![Value::Sequence(key)],
             (Value::Map(_, value), "values" | "values_mut" | "into_values" | "entry") => vec![Value::Sequence(value)],
             // Rust wraps these in an `Option`, which is read as a sequence.
             (Value::Map(_, value) | Value::Sequence(value), "get" | "get_mut" | "pop")
@@ -250,6 +281,8 @@ impl<'i, 'a> Resolver<'i, 'a> {
             Language::Python => ("__iter__", "__iter__"),
             // `next` returns an `Option`, which is read as a sequence.
             Language::Rust => ("into_iter", "next"),
+            Language::Java => ("iterator", "iterator"),
+            Language::C => ("begin", "begin"),
             _ => ("[Symbol.iterator]", "[Symbol.asyncIterator]"),
         };
         let mut found = self.call_method(instance, start);
@@ -273,6 +306,11 @@ impl<'i, 'a> Resolver<'i, 'a> {
             }
             Value::Instance(class) if self.index.language(class.file) == Language::Rust => {
                 self.call_method(&of, "index")
+            }
+            // It may be a pointer to an array of them.
+            Value::Instance(class) if self.index.language(class.file) == Language::C => {
+                let elements = self.call_method(&of, "operator[]");
+                if elements.is_empty() { vec![of] } else { elements }
             }
             Value::Instance(_) => self.call_method(&of, "__getitem__"),
             _ => Vec::new(),

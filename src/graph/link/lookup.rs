@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::index::Site;
 use super::infer::{MAX_DEPTH, MAX_VALUES, Resolver};
+use super::members::Wanted;
 use super::modules::FileId;
 use super::value::{Place, Symbol, Value};
 use crate::graph::facts::{Binding, END, Expr, ExprId, FILE, ScopeId, ScopeKind, TOP};
@@ -11,6 +12,7 @@ use crate::graph::project::{folder, join};
 use crate::graph::{Language, NodeKind, words};
 
 const MAX_ANCESTORS: usize = 64;
+pub(super) const MAX_OVERLOADS: usize = 256;
 
 type Places<'a> = Vec<Place<'a>>;
 
@@ -34,6 +36,10 @@ impl<'a> Resolver<'_, 'a> {
     pub fn places(&mut self, file: FileId, expr: ExprId) -> Places<'a> {
         let facts = self.index.facts(file);
         match *facts.expr(expr) {
+            Expr::Name { name, scope, at } if self.index.language(file).has_overloads() => {
+                self.scoped_name(file, scope, facts.name(name), at, Wanted::NoMethod)
+            }
+            Expr::Overload(callee, ref arguments) => self.overloads(file, callee, arguments.as_deref()),
             Expr::Name { name, scope, at } => self.name(file, scope, facts.name(name), at),
             ref member @ (Expr::Member(of, name) | Expr::Field(of, name)) => {
                 let is_field = matches!(member, Expr::Field(..));
@@ -93,14 +99,22 @@ impl<'a> Resolver<'_, 'a> {
         vec![Place::Value(value)]
     }
 
-    fn declared(&self, site: Site, name: &'a str) -> Places<'a> {
-        in_force(site.0, self.index.bindings(site, name), END)
+    pub fn in_force(&self, site: Site, name: &'a str, at: u32) -> Places<'a> {
+        in_force(site.0, self.index.bindings(site, name), at)
+    }
+
+    pub fn declared(&self, site: Site, name: &'a str) -> Places<'a> {
+        if self.index.language(site.0).has_overloads() {
+            let overloads = self.index.bindings(site, name).iter().take(MAX_OVERLOADS);
+            return overloads.map(|binding| Place::Bound(site.0, binding.value)).collect();
+        }
+        self.in_force(site, name, END)
     }
 
     /// The members in a scope, with those that are declared apart from it.
-    fn own(&self, site: Site, name: &'a str) -> Places<'a> {
+    pub fn own(&self, site: Site, name: &'a str) -> Places<'a> {
         let mut places = self.declared(site, name);
-        for &extension in self.index.extensions.get(&(site, name)).into_iter().flatten().take(MAX_VALUES) {
+        for &extension in self.index.extensions.get(&(site, name)).into_iter().flatten().take(MAX_OVERLOADS) {
             places.extend(self.declared(extension, name));
         }
         places
@@ -123,6 +137,7 @@ impl<'a> Resolver<'_, 'a> {
             return Vec::new();
         }
         seen.push((file, scope));
+        let mut found = Vec::new();
         for &glob in self.index.facts(file).scope(scope).globs.iter().rev() {
             for module in self.infer(file, glob) {
                 let places = match module {
@@ -135,12 +150,14 @@ impl<'a> Resolver<'_, 'a> {
                     Value::Def(class) => self.own((class.file, self.index.def(class).body), name),
                     _ => continue,
                 };
-                if !places.is_empty() {
-                    return places;
+                found.extend(places);
+                // Elsewhere the last import wins. In Rust, two that have a name are `cfg` variants.
+                if !found.is_empty() && language != Language::Rust {
+                    return found;
                 }
             }
         }
-        Vec::new()
+        found
     }
 
     pub fn member(&mut self, of: &Value<'a>, name: &'a str, is_field: bool) -> Places<'a> {
@@ -149,6 +166,7 @@ impl<'a> Resolver<'_, 'a> {
                 return self.class_member(of, class, name, is_field);
             }
             Value::Namespace(file, scope) => return self.module_member(file, scope, name),
+            Value::Package(viewer, path) => return self.shared_member(viewer, path, name),
             Value::Folder(Language::Go, package) => {
                 let files = self.index.go_names.get(&(package, name)).into_iter().flatten().take(MAX_VALUES);
                 return files.flat_map(|&file| self.declared((file, TOP), name)).collect();
@@ -156,7 +174,7 @@ impl<'a> Resolver<'_, 'a> {
             Value::Folder(_, package) => return self.submodule(package, name).into_iter().collect(),
             Value::External(ref path) if name == "default" => Value::External(path.clone()),
             Value::External(ref path) if path.len() < 200 => Value::External(format!("{path}.{name}").into()),
-            Value::Opaque | Value::External(_) => Value::Opaque,
+            Value::Opaque | Value::External(_) | Value::Foreign(_) => Value::Opaque,
             Value::Returning(_) | Value::Taking(..) | Value::Builtin(..) => return Vec::new(),
             _ => Value::Builtin(Rc::new(of.clone()), name),
         };
@@ -216,6 +234,9 @@ impl<'a> Resolver<'_, 'a> {
 
     fn class_member(&mut self, of: &Value<'a>, class: Symbol, name: &'a str, is_field: bool) -> Places<'a> {
         let language = self.index.language(class.file);
+        if language.has_overloads() {
+            return self.inherited(of, class, name, if is_field { Wanted::NoMethod } else { Wanted::Any });
+        }
         if matches!(of, Value::Def(_)) && words::is("manager", name) && self.is_model(class) {
             let mut places = vec![Place::Value(Value::Query(class))];
             places.extend(self.own((class.file, self.index.def(class).body), name));

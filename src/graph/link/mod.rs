@@ -7,7 +7,10 @@ mod edges;
 mod index;
 mod infer;
 mod lookup;
+mod members;
 mod modules;
+mod overloads;
+mod shared;
 mod value;
 
 use rayon::prelude::*;

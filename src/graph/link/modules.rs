@@ -13,6 +13,8 @@ pub(super) enum Found<'a> {
     File(FileId),
     /// A Go package, or a Python one without `__init__.py`.
     Folder(&'a str),
+    /// A Java package, or C++'s global namespace.
+    Package(&'a str),
     External,
     Nothing,
 }
@@ -24,11 +26,23 @@ pub(super) struct Modules<'a> {
     folders: FxHashMap<Language, FxHashSet<&'a str>>,
     /// The folders that hold Python's top-level packages.
     python_roots: Vec<&'a str>,
+    java_packages: FxHashSet<&'a str>,
+    /// The C and C++ files, by their own names.
+    includable: FxHashMap<&'a str, Vec<FileId>>,
     /// Where each Rust file is declared with `mod`.
     parents: FxHashMap<FileId, (FileId, ScopeId)>,
 }
 
 const SCRIPT_ENDINGS: [&str; 9] = [".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts"];
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// How many folders two files have in common.
+pub(super) fn closeness(one: &str, other: &str) -> usize {
+    folder(one).split('/').zip(folder(other).split('/')).take_while(|(one, other)| one == other).count()
+}
 
 fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder(path)), |&path| (!path.is_empty()).then(|| folder(path)))
@@ -39,8 +53,8 @@ impl<'a> Modules<'a> {
         let files = sources.iter().map(|source| source.path).zip(0..).collect();
         let mut folders = FxHashMap::<_, FxHashSet<_>>::default();
         sources.iter().for_each(|source| folders.entry(source.language).or_default().extend(ancestors(source.path)));
-        let (python_roots, parents) = (Vec::new(), FxHashMap::default());
-        let mut modules = Self { sources, project, files, folders, python_roots, parents };
+        let (python_roots, java_packages, includable, parents) = Default::default();
+        let mut modules = Self { sources, project, files, folders, python_roots, java_packages, includable, parents };
 
         let packages = sources.iter().filter(|source| source.path.ends_with("/__init__.py"));
         let mut roots: Vec<_> = packages.map(|source| modules.python_root(source.path)).chain(["", "src"]).collect();
@@ -49,6 +63,15 @@ impl<'a> Modules<'a> {
         modules.python_roots = roots;
 
         for (file, source) in (0..).zip(sources) {
+            match source.language.family() {
+                Language::Java => {
+                    modules
+                        .java_packages
+                        .extend(source.facts.packages.iter().map(|&(_, name)| source.facts.name(name)));
+                }
+                Language::C => modules.includable.entry(file_name(source.path)).or_default().push(file),
+                _ => {}
+            }
             for &(scope, module) in &source.facts.submodules {
                 if let Expr::Module(name) = *source.facts.expr(module)
                     && let Some(child) = modules.rust(source.path, source.facts.name(name))
@@ -74,6 +97,9 @@ impl<'a> Modules<'a> {
             Language::Python => self.python(path, spelling),
             Language::Rust => return self.rust(path, spelling).map_or(Found::Nothing, Found::File),
             Language::JavaScript | Language::TypeScript => self.script(path, spelling).map(Found::File),
+            Language::Java => self.java_packages.get(spelling).map(|package| Found::Package(package)),
+            Language::C | Language::Cpp if spelling == "::" => Some(Found::Package("")),
+            Language::C | Language::Cpp => self.header(path, spelling).map(Found::File),
             Language::Go => {
                 self.project.places(Language::Go, path, spelling).find_map(|place| self.folder(Language::Go, &place))
             }
@@ -126,6 +152,24 @@ impl<'a> Modules<'a> {
             return probe(join(folder(importer), spelling));
         }
         self.project.places(Language::JavaScript, importer, spelling).find_map(probe)
+    }
+
+    /// The compiler's search path is unknown, so any file whose path ends as spelled will do, the nearest first.
+    fn header(&self, includer: &str, spelling: &str) -> Option<FileId> {
+        let name = spelling.trim_matches(['<', '>']);
+        let is_quoted = name == spelling;
+        if is_quoted && let Some(beside) = self.file(&join(folder(includer), name)) {
+            return Some(beside);
+        }
+        let path = |file: &FileId| self.sources[*file as usize].path;
+        let fits = |file: &&FileId| match path(file).strip_suffix(name) {
+            Some("") => true,
+            // `<time.h>` is the system's, also where some folder has a file of that name.
+            Some(above) if !is_quoted && !name.contains('/') => above.ends_with("include/"),
+            above => above.is_some_and(|above| above.ends_with('/')),
+        };
+        let candidates = self.includable.get(file_name(name))?.iter().filter(fits);
+        candidates.rev().max_by_key(|file| closeness(path(file), includer)).copied()
     }
 
     fn rust(&self, importer: &str, name: &str) -> Option<FileId> {

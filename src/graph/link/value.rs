@@ -27,6 +27,10 @@ pub(super) enum Value<'a> {
     /// A module or an object literal.
     Namespace(FileId, ScopeId),
     Folder(crate::graph::Language, &'a str),
+    /// A Java package or a C++ namespace, as one file sees it.
+    Package(FileId, &'a str),
+    /// A value of an outside type in Java or C++, by the type's name.
+    Foreign(&'a str),
     /// Something imported from outside the project, by its path.
     External(Rc<str>),
     /// Certainly not the project's, and not worth a name.

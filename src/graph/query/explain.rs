@@ -76,8 +76,7 @@ impl Graph {
 
     /// The class that a constructor makes: calls of the class are calls of it.
     pub(super) fn constructed(&self, node: &Node) -> Option<u32> {
-        node.parent
-            .filter(|_| node.name.rsplit('.').next().is_some_and(|name| crate::graph::words::is("constructor", name)))
+        node.parent.filter(|_| node.is_constructor())
     }
 
     /// `name`'s members, what it needs and what needs it, with at most `limit` of each.

@@ -150,7 +150,6 @@ impl Graph {
         let mut seen: FxHashSet<_> = seeds.iter().copied().collect();
         let mut level: Vec<_> = seeds.into_iter().map(|id| (id, false)).collect();
         let mut classes: Vec<_> = changed.iter().filter_map(|node| Some((self.constructed(node)?, false))).collect();
-        let mut describe = self.connection.prepare("SELECT kind, is_test, name, parent FROM nodes WHERE id = ?")?;
         // A broken use is listed even where its user has changed too.
         broken.iter().filter(|edge| !edge.guess).for_each(|edge| _ = seen.remove(&edge.source));
         let (mut reached, mut support, mut is_cut) = (Vec::new(), FxHashSet::default(), false);
@@ -168,8 +167,8 @@ impl Graph {
             edges.sort_by_key(|edge| (edge.guess, matches!(edge.kind, EdgeKind::Imports | EdgeKind::DependsOn)));
             level.clear();
             for edge in edges.into_iter().filter(|edge| seen.insert(edge.source)) {
-                let (kind, is_test, name, parent): (_, _, String, Option<u32>) =
-                    describe.query_row([edge.source], |row| row.try_into())?;
+                let user = self.node(edge.source)?;
+                let (kind, is_test, name) = (user.kind, user.test, user.name.rsplit('.').next().unwrap_or_default());
                 let is_support = is_test
                     && match kind {
                         NodeKind::File => matches!(edge.kind, EdgeKind::Imports | EdgeKind::DependsOn),
@@ -181,11 +180,7 @@ impl Graph {
                 // That a file mentions a changed thing does not change all that the file offers.
                 if kind != NodeKind::File {
                     level.push((edge.source, edge.guess));
-                    classes.extend(
-                        parent
-                            .filter(|_| crate::graph::words::is("constructor", &name))
-                            .map(|class| (class, edge.guess)),
-                    );
+                    classes.extend(self.constructed(&user).map(|class| (class, edge.guess)));
                 }
             }
         }

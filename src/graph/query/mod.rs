@@ -20,7 +20,7 @@ use serde::Serialize;
 
 use self::unresolved::Unresolved;
 use super::outline::{Report, Row};
-use super::{EdgeKind, Error, NodeKind, Result, scan, store};
+use super::{EdgeKind, Error, Language, NodeKind, Result, scan, store, words};
 use crate::text::display::{count, escape};
 
 /// The most entries in one list of an answer.
@@ -93,6 +93,12 @@ pub(super) struct Edge {
     pub guess: bool,
 }
 
+/// Whether a qualified name ends in two equal parts, as a constructor's does in Java and C++.
+fn repeats_its_class(qualified: &str) -> bool {
+    let mut parts = qualified.rsplit(['.', ':']).filter(|part| !part.is_empty());
+    parts.next().is_some_and(|name| parts.next() == Some(name))
+}
+
 impl<T> Default for Listed<T> {
     fn default() -> Self {
         Self { total: 0, items: Vec::new() }
@@ -121,6 +127,15 @@ impl Node {
         match &self.file {
             Some(file) if self.kind != NodeKind::File => format!("{file}::{}", self.name),
             _ => self.name.clone(),
+        }
+    }
+
+    fn is_constructor(&self) -> bool {
+        match self.file.as_deref().and_then(Language::of) {
+            Some(language) if language.has_overloads() => {
+                self.kind == NodeKind::Method && repeats_its_class(&self.name)
+            }
+            _ => self.name.rsplit('.').next().is_some_and(|name| words::is("constructor", name)),
         }
     }
 

@@ -86,6 +86,10 @@ impl Graph {
             });
             prefer(&mut found, |node| parts(&node.name).next_back() == parts(name).next_back());
             prefer(&mut found, |node| node.kind != NodeKind::External);
+            // `User` is the class, and `User.User` its constructor.
+            prefer(&mut found, |node| {
+                (node.is_constructor() && super::repeats_its_class(&node.name)) == super::repeats_its_class(name)
+            });
             // `User = get_user_model()` does not make the class's name ambiguous.
             prefer(&mut found, |node| !node.kind.is_variable());
             // `path::run` is the function before a method of that name; a bare `run` stays ambiguous.

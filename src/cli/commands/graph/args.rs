@@ -9,8 +9,8 @@ use crate::graph::{Format, NodeKind};
 
 /// Build a graph of a project's source code and ask it questions
 ///
-/// Reads Python, Rust, JavaScript, TypeScript and Go. A SYMBOL is a name, Class.method, module.name, path::name,
-/// path:line, the path of a file, or a route such as "GET /users".
+/// Reads Python, Rust, JavaScript, TypeScript, Go, Java, C and C++. A SYMBOL is a name, Class.method, module.name,
+/// path::name, path:line, the path of a file, or a route such as "GET /users".
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  zyra graph learn\n  zyra graph refs run_agent\n  zyra graph impact User")]
 pub(crate) struct Args {

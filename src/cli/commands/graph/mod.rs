@@ -11,7 +11,7 @@ pub(crate) use self::args::Args;
 use self::args::Command;
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Context, Error, Result, Ui};
-use crate::graph::{self, Answer, Format, Graph, Reach, Report};
+use crate::graph::{self, Answer, Format, Graph, Language, Reach, Report};
 use crate::sys::git;
 use crate::sys::process::Limits;
 use crate::text::display::count;
@@ -150,14 +150,26 @@ fn learn(dir: Option<PathBuf>, full: bool, context: &Context, out: &Output<'_>) 
         return out.ui.json(&learned);
     }
     let skipped = learned.skipped.iter().map(|skipped| format!("Skipped {}: {}", skipped.file, skipped.reason));
-    let partial = learned.syntax_errors.iter().map(|file| format!("Read around syntax errors in {file}"));
+    // Sound C often parses only after its macros are expanded, so those files get one line between them.
+    let (with_macros, broken): (Vec<_>, Vec<_>) =
+        learned.syntax_errors.iter().partition(|file| matches!(Language::of(file), Some(Language::C | Language::Cpp)));
+    let partial = broken.iter().map(|file| format!("Read around syntax errors in {file}"));
+    let partial = partial.chain((!with_macros.is_empty()).then(|| {
+        format!(
+            "Read around macros or syntax errors in {}; --json lists them",
+            count(with_macros.len(), "C or C++ file")
+        )
+    }));
     let notices: Vec<_> = learned.problems.iter().cloned().chain(skipped).chain(partial).collect();
     notices.iter().take(MAX_NOTICES).for_each(|notice| out.ui.notice(notice));
     if notices.len() > MAX_NOTICES {
         out.ui.notice(format_args!("… and {} more; --json lists them all", notices.len() - MAX_NOTICES));
     }
     if learned.files == 0 {
-        out.ui.warn(format_args!("{} holds no Python, Rust, JavaScript, TypeScript or Go files", root.display()));
+        out.ui.warn(format_args!(
+            "{} holds no Python, Rust, JavaScript, TypeScript, Go, Java, C or C++ files",
+            root.display()
+        ));
     }
     let (files, nodes, edges) =
         (count(learned.files, "file"), count(learned.nodes, "node"), count(learned.edges, "edge"));

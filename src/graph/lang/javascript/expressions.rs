@@ -1,8 +1,8 @@
 //! The expressions and statements of JavaScript and TypeScript.
 
 use super::{
-    class, declare_field, enumeration, function, function_body, is_function, modules, named, object, typed,
-    typed_function,
+    class, declare_field, declared_type, enumeration, function, function_body, is_function, modules, named, object,
+    typed, typed_function,
 };
 use crate::graph::facts::{DefId, Expr, ExprId, FILE, OPAQUE, ScopeKind, TOP, UNKNOWN};
 use crate::graph::lang::builder::{Builder, Position};
@@ -135,7 +135,7 @@ fn variable(b: &mut Builder, node: Node<'_>, is_constant: bool) {
     let is_node = b.at.scope == TOP && !is_model && source.is_none_or(is_plain_value);
     let kind = if is_constant { NodeKind::Constant } else { NodeKind::Variable };
     let id = is_node.then(|| variable_nodes(b, kind, name, node)).flatten();
-    let declared = b.owned_by(id, |b| typed(b, node.field("type"), EdgeKind::Uses));
+    let declared = b.owned_by(id, |b| declared_type(b, node));
     let mut initial = b.owned_by(id, |b| {
         source.map_or(UNKNOWN, |source| match source.kind() {
             _ if is_function(source) => typed_function(b, source, name, NodeKind::Function, UNKNOWN, declared),
@@ -315,13 +315,18 @@ fn assignment(b: &mut Builder, node: Node<'_>) -> ExprId {
         }
         "this" => {
             let assigned = value(b, right);
-            declare_field(b, name.text(), assigned);
+            let declared = declared_type(b, node);
+            declare_field(b, name.text(), if declared == UNKNOWN { assigned } else { declared });
             assigned
         }
         _ if is_function(right) => {
             let prototype_of = holder.field("object").filter(|_| holder.text().ends_with(".prototype"));
             let target = reach(b, prototype_of.unwrap_or(holder));
-            let this = if prototype_of.is_some() { b.wrap(Expr::Instance, target) } else { target };
+            let this = match prototype_of {
+                _ if right.kind() == "arrow_function" => UNKNOWN,
+                Some(_) => b.wrap(Expr::Instance, target),
+                None => target,
+            };
             let scope = b.extension(target, UNKNOWN);
             let id = b.facts.defs.len() as u32;
             let method = b.within(Position { scope, ..b.at }, |b| function(b, right, name, NodeKind::Method, this));

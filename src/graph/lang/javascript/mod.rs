@@ -1,9 +1,11 @@
 //! The declarations of JavaScript and TypeScript, whose grammars share their node names.
 
 mod expressions;
+mod jsdoc;
 mod modules;
 
 use self::expressions::{field, pattern, reach, value, values};
+use self::jsdoc::Comment;
 use super::builder::{Builder, Position};
 use super::syntax::Node;
 use crate::graph::facts::{DefId, Expr, ExprId, OPAQUE, ScopeId, ScopeKind, UNKNOWN};
@@ -69,10 +71,13 @@ fn function_body(b: &mut Builder, node: Node<'_>, expected: ExprId) -> (Vec<Expr
         let bound = b.wrap(Expr::TypeOf, bound);
         parameter.field("name").inspect(|name| b.declare(b.at.scope, name.text(), bound));
     }
-    let mut parameters = Vec::new();
+    let (mut parameters, comment) = (Vec::new(), Comment::above(node));
     for parameter in node.inside("parameters").chain(node.field("parameter")) {
         let default = field(b, parameter, "value");
-        let declared = typed(b, parameter.field("type"), EdgeKind::Uses);
+        let declared = match parameter.field("type") {
+            None => comment.parameter(b, parameter.field("left").unwrap_or(parameter).text().trim_start_matches('.')),
+            declared => typed(b, declared, EdgeKind::Uses),
+        };
         let handed = b.parameter(expected, parameters.len());
         let bound = if declared == UNKNOWN { b.either(vec![default, handed]) } else { declared };
         let names = parameter.field("pattern").unwrap_or(parameter);
@@ -87,9 +92,20 @@ fn function_body(b: &mut Builder, node: Node<'_>, expected: ExprId) -> (Vec<Expr
             declare_field(b, names.text(), bound);
         }
     }
-    let declared = typed(b, node.field("return_type"), EdgeKind::Returns);
+    let declared = match node.field("return_type") {
+        None => comment.value(b, "return"),
+        declared => typed(b, declared, EdgeKind::Returns),
+    };
     let body = field(b, node, "body");
     (parameters, if declared == UNKNOWN { body } else { declared })
+}
+
+/// A value of the type that a variable's or a field's annotation gives, or else its JSDoc comment.
+fn declared_type(b: &mut Builder, node: Node<'_>) -> ExprId {
+    match node.field("type") {
+        None => Comment::above(node).value(b, "type"),
+        declared => typed(b, declared, EdgeKind::Uses),
+    }
 }
 
 fn declare_field(b: &mut Builder, name: &str, value: ExprId) {
@@ -161,7 +177,7 @@ fn members(b: &mut Builder, body: Node<'_>, scope: ScopeId, this: ExprId) {
         let mut bound = if member.field("parameters").is_some() {
             function(b, member, name, NodeKind::Method, this)
         } else {
-            let declared = typed(b, member.field("type"), EdgeKind::Uses);
+            let declared = declared_type(b, member);
             let initial = member.field("value").map_or(UNKNOWN, |node| named(b, name, node, NodeKind::Method, this));
             match b.facts.expr(initial) {
                 Expr::Def(_) => initial,

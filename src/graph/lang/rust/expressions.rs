@@ -82,8 +82,8 @@ fn reach(b: &mut Builder, node: Node<'_>) -> ExprId {
         "for_expression" => b.scoped(ScopeKind::Block, |b| {
             let source = field(b, node, "value");
             let element = b.wrap(Expr::Element, source);
-            if let Some((names, body)) = node.field("pattern").zip(node.field("body")) {
-                pattern(b, names, element, body.start());
+            if let Some(body) = node.field("body") {
+                node.fields("pattern").for_each(|names| pattern(b, names, element, body.start()));
                 value(b, body);
             }
             UNKNOWN
@@ -229,18 +229,21 @@ pub(super) fn pattern(b: &mut Builder, node: Node<'_>, matched: ExprId, from: u3
         }),
         "tuple_struct_pattern" | "struct_pattern" | "slice_pattern" => {
             let is_wrapper = head.is_none_or(|head| ["Some", "Ok"].contains(&head.text()));
-            let (class, prefix) = match head.map(|head| (head, head.field("path").zip(head.field("name")))) {
-                Some((_, Some((class, variant)))) => (path(b, class, None), format!("{}.", variant.text())),
-                Some((head, None)) => (path(b, head, None), String::new()),
-                None => (UNKNOWN, String::new()),
-            };
+            // A bare name is a struct or an imported variant.
+            let variant = head.map_or("", |head| head.field("name").unwrap_or(head).text());
+            let class = head.map_or(UNKNOWN, |head| path(b, head.field("path").unwrap_or(head), None));
             b.refer(EdgeKind::Uses, class, node.line());
             let instance = b.wrap(Expr::Instance, class);
             for (index, inner) in parts {
                 let name = inner.field("name").filter(|_| inner.kind() == "field_pattern");
                 let key = name.map(|name| name.text().to_owned()).or(index.map(|index| index.to_string()));
-                let key = format!("{prefix}{}", key.unwrap_or_default());
-                let part = if is_wrapper { b.wrap(Expr::Index, matched) } else { field_of(b, instance, &key) };
+                let key = key.unwrap_or_default();
+                let part = if is_wrapper {
+                    b.wrap(Expr::Index, matched)
+                } else {
+                    let readings = [key.clone(), format!("{variant}.{key}")].map(|key| field_of(b, instance, &key));
+                    b.either(readings.into())
+                };
                 match (name, inner.field("pattern")) {
                     (Some(_), Some(renamed)) => pattern(b, renamed, part, from),
                     (Some(name), None) => b.bind(name.text(), part, from),
@@ -253,13 +256,13 @@ pub(super) fn pattern(b: &mut Builder, node: Node<'_>, matched: ExprId, from: u3
 }
 
 /// Finds the paths and calls in a macro's arguments, which the parser leaves as tokens. Returns the last of them.
-fn tokens(b: &mut Builder, tree: Node<'_>) -> ExprId {
+pub(super) fn tokens(b: &mut Builder, tree: Node<'_>) -> ExprId {
     let (mut chain, mut previous_end) = (UNKNOWN, tree.start());
     let mut rest = tree.children().peekable();
     while let Some(token) = rest.next() {
         let gap = tree.source(previous_end, token.start()).trim();
         previous_end = token.end();
-        if token.kind() == "token_tree" {
+        if ["token_tree", "token_repetition"].contains(&token.kind()) {
             tokens(b, token);
             chain = if gap.is_empty() && token.text().starts_with('(') { chain } else { UNKNOWN };
             continue;

@@ -2,7 +2,7 @@
 
 mod expressions;
 
-use self::expressions::{pattern, value};
+use self::expressions::{pattern, tokens, value};
 use super::builder::{Builder, Position};
 use super::syntax::Node;
 use crate::graph::facts::{DefId, Expr, ExprId, OPAQUE, ScopeKind, UNKNOWN};
@@ -46,7 +46,10 @@ fn item(b: &mut Builder, node: Node<'_>, attributes: &[Node<'_>], folder: &str, 
             b.declare(b.at.scope, name.text(), meaning);
         }
         ("const_item" | "static_item", Some(name)) => constant(b, node, name, owner),
-        ("macro_definition" | "inner_attribute_item", _) => {}
+        ("macro_definition", _) => {
+            node.children().flat_map(|rule| rule.field("right")).for_each(|body| _ = tokens(b, body))
+        }
+        ("inner_attribute_item", _) => {}
         _ => return value(b, node),
     }
     UNKNOWN
@@ -145,6 +148,8 @@ fn typed(b: &mut Builder, node: Option<Node<'_>>, mention: EdgeKind) -> ExprId {
         "reference_type" | "pointer_type" | "type_binding" => return typed(b, node.field("type"), mention),
         "abstract_type" | "dynamic_type" => return typed(b, node.field("trait"), mention),
         "bounded_type" | "trait_bounds" => Expr::Either(each(b, node)),
+        // `(impl Read + Send)` is no tuple.
+        "tuple_type" if !node.text().contains(',') => return typed(b, node.first(), mention),
         "tuple_type" => Expr::Tuple(each(b, node)),
         "array_type" => {
             node.fields("length").for_each(|length| _ = value(b, length));
