@@ -504,3 +504,19 @@ TEST(Tables, Take) { auto* table = Open(); table->Put(1); }
     check(project, &["calls"], &[&calls[..], &["Tables.Take > db.Open", "Tables.Take > db.Table.Put"]].concat());
     check(project, &["extends", "implements"], &["db.Table > db.Base", "db.Table.Close > db.Base.Close"]);
 }
+
+#[test]
+fn a_files_own_overload_does_not_hide_one_that_a_header_declares() {
+    let project = r#"--- lib.h
+struct Packed { void size() {} };
+Packed* pack(int a, int b);
+--- lib.cc
+#include "lib.h"
+Packed* pack(int a, int b) { return 0; }
+--- use.cc
+#include "lib.h"
+static void pack(int a, int b, int c) {}
+void run() { pack(1, 2)->size(); }
+"#;
+    check(project, &["calls"], &["run > pack", "run > Packed.size"]);
+}

@@ -95,7 +95,10 @@ impl<'a> Resolver<'_, 'a> {
             matches!(*place, Place::Bound(file, _) if file == viewer) && self.linkage(place).is_some()
         };
         let is_class = |place: &Place<'a>| index.defined(place).is_some_and(|symbol| index.def(symbol).kind.is_class());
-        if !visible.iter().any(|place| is_own(place) || is_class(place)) {
+        // In C++ a header's prototype may be of another overload than the one that this file defines.
+        let may_overload = index.sources[viewer as usize].language == Language::Cpp
+            && visible.iter().any(|place| !matches!(*place, Place::Bound(file, _) if file == viewer));
+        if !visible.iter().any(|place| (is_own(place) && !may_overload) || is_class(place)) {
             let mut linked = places(&|file| !included.contains(&file));
             // A header may lean on what its includer has included before it.
             let may_borrow = visible.is_empty() && Language::is_header(index.sources[viewer as usize].path);
