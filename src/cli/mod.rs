@@ -21,6 +21,7 @@ mod memory_setup;
 mod memory_store;
 mod project;
 mod provider;
+mod recipes;
 mod route;
 mod sandbox;
 mod shipped;

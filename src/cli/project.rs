@@ -83,8 +83,8 @@ impl Project {
         let mut paths = vec![self.dotenv()];
         paths.extend(self.agents_root().map(|root| root.join(FILE_NAME)));
         paths.extend(["settings.json", "mcp.json"].iter().filter_map(|name| self.setting(name)));
-        let overlays = self.setting("overlays").and_then(|folder| fs::read_dir(folder).ok());
-        paths.extend(overlays.into_iter().flatten().flatten().map(|entry| entry.path()));
+        let folders = ["overlays", "recipes"].into_iter().filter_map(|name| fs::read_dir(self.setting(name)?).ok());
+        paths.extend(folders.flatten().flatten().map(|entry| entry.path()));
         paths.sort();
         paths.iter().filter_map(|path| self.read(path).transpose()).collect()
     }

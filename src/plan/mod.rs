@@ -95,6 +95,12 @@ impl Plan {
         Self { decline: Some(decline), ..Self::no_match() }
     }
 
+    pub(crate) fn with_unused(mut self, words: Vec<String>) -> Self {
+        let masked: Vec<_> = words.iter().map(|word| self.draft.secrets.mask(word)).collect();
+        self.draft.unused.extend(masked);
+        self
+    }
+
     pub(crate) fn with_alternatives(self, alternatives: Vec<Self>) -> Self {
         Self { alternatives, ..self }
     }

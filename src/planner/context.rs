@@ -11,7 +11,8 @@ const RECENT: usize = 5;
 pub struct Context {
     last_file: Option<String>,
     recent: Vec<String>,
-    last_request: Option<String>,
+    /// The latest requests that got a plan, oldest first.
+    requests: Vec<String>,
     /// Requests with the commands that the user corrected them to, oldest first.
     pub(crate) learned: Vec<Example>,
     /// What was piped in. It is no part of the request, so it can name no variable and no place to upload to.
@@ -21,17 +22,22 @@ pub struct Context {
 impl Context {
     /// An empty context.
     pub const fn new() -> Self {
-        Self { last_file: None, recent: Vec::new(), last_request: None, learned: Vec::new(), piped: String::new() }
+        Self { last_file: None, recent: Vec::new(), requests: Vec::new(), learned: Vec::new(), piped: String::new() }
     }
 
     /// Notes a request that got a plan, for a follow-up to build on.
     pub fn note_request(&mut self, request: &str) {
-        self.last_request = Some(request.to_owned());
+        self.requests.push(request.to_owned());
+        self.requests.drain(..self.requests.len().saturating_sub(RECENT));
     }
 
     /// The latest request that got a plan.
     pub fn last_request(&self) -> Option<&str> {
-        self.last_request.as_deref()
+        self.requests.last().map(String::as_str)
+    }
+
+    pub(super) fn requests(&self) -> &[String] {
+        &self.requests
     }
 
     /// Notes that these steps, which pipes join, have succeeded.

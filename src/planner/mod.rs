@@ -13,11 +13,14 @@ mod ground;
 mod options;
 mod reference;
 mod score;
+mod sources;
+mod tasks;
 mod verdict;
 
 pub use assisted::Answer;
 pub(crate) use assisted::Failure;
 pub use context::Context;
+pub use tasks::{RecipeError, Recipes};
 
 use crate::manifest::Catalog;
 use crate::plan::{Plan, Workspace};
@@ -28,6 +31,8 @@ pub struct Planner<'a> {
     catalog: &'a Catalog,
     workspace: &'a Workspace,
     context: &'a Context,
+    /// The shipped ones, unless others are given.
+    recipes: Option<&'a Recipes>,
     /// Approved records that bear on the request, for a model's prompt.
     memories: &'a str,
 }
@@ -36,12 +41,21 @@ impl<'a> Planner<'a> {
     /// A planner that knows of no earlier turns.
     pub fn new(catalog: &'a Catalog, workspace: &'a Workspace) -> Self {
         static NONE: Context = Context::new();
-        Self { catalog, workspace, context: &NONE, memories: "" }
+        Self { catalog, workspace, context: &NONE, recipes: None, memories: "" }
     }
 
     /// Lets requests refer to what has run before.
     pub fn with_context(self, context: &'a Context) -> Self {
         Self { context, ..self }
+    }
+
+    /// Plans everyday requests from these recipes, in place of the [shipped](Recipes::shipped) ones.
+    pub fn with_recipes(self, recipes: impl Into<Option<&'a Recipes>>) -> Self {
+        Self { recipes: recipes.into(), ..self }
+    }
+
+    fn recipes(&self) -> &'a Recipes {
+        self.recipes.unwrap_or_else(|| Recipes::shipped())
     }
 
     pub(crate) fn with_memories(self, memories: &'a str) -> Self {
@@ -50,8 +64,7 @@ impl<'a> Planner<'a> {
 
     /// The best plan that can be made with no model. It has no steps if nothing fits.
     pub fn plan(&self, request: &str) -> Plan {
-        options::as_typed(self, request)
-            .unwrap_or_else(|| verdict::decide(self, request, options::propose(self, request)))
+        sources::plan(self, request)
     }
 
     /// Up to `limit` different plans for `request`, best first, made with no model.

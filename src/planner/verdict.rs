@@ -30,6 +30,8 @@ pub(super) struct Candidate {
     /// The confidence is above its source's threshold.
     pub(super) is_confident: bool,
     pub(super) unused: Vec<String>,
+    /// Plain words that it passes over. They are shown as unused, but do not keep a deletion from being offered.
+    pub(super) loose: Vec<String>,
     pub(super) reasons: Vec<Reason>,
 }
 
@@ -37,7 +39,8 @@ pub(super) fn decide(planner: &Planner<'_>, request: &str, proposal: Proposal) -
     let Proposal { candidates, mut decline, asks_for_information } = proposal;
     let (mut plans, mut seen) = (Vec::new(), HashSet::new());
     let mut has_passed_over = false;
-    for candidate in candidates {
+    for mut candidate in candidates {
+        let loose = std::mem::take(&mut candidate.loose);
         let Some(plan) = checked(planner, request, candidate, has_passed_over) else { continue };
         if asks_for_information && plan.steps().iter().any(changes_something) {
             continue;
@@ -50,7 +53,7 @@ pub(super) fn decide(planner: &Planner<'_>, request: &str, proposal: Proposal) -
             }
             has_passed_over = true;
         } else if seen.insert(plan.lines()) {
-            plans.push(plan);
+            plans.push(plan.with_unused(loose));
         }
         if plans.len() > ALTERNATIVES {
             break;

@@ -13,6 +13,7 @@ pub struct Consultation {
     pub(super) catalog: Arc<Catalog>,
     pub(super) workspace: Workspace,
     pub(super) context: planner::Context,
+    pub(super) recipes: Option<Arc<crate::planner::Recipes>>,
     pub(super) provider: Arc<dyn Provider>,
     pub(super) request: String,
     /// The run that is to be mended, if this is no new request.
@@ -55,8 +56,10 @@ impl Consultation {
 
     /// Like [`send`](Self::send), through something that wraps the provider.
     pub(crate) fn send_through(&self, provider: &dyn Provider, cancel: &AtomicBool) -> Consulted {
-        let planner =
-            Planner::new(&self.catalog, &self.workspace).with_context(&self.context).with_memories(&self.notes);
+        let planner = Planner::new(&self.catalog, &self.workspace)
+            .with_recipes(self.recipes.as_deref())
+            .with_context(&self.context)
+            .with_memories(&self.notes);
         let answer = match &self.failure {
             Some(failure) => planner.plan_fix(&self.request, failure, provider, cancel),
             None => planner.plan_with(&self.request, provider, cancel),

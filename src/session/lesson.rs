@@ -54,7 +54,13 @@ impl Session {
         }
         let mut fresh = planner::Context::new();
         fresh.learned.clone_from(&before.learned);
-        let lines = |context| Planner::new(&self.catalog, &self.workspace).with_context(context).plan(request).lines();
+        let lines = |context| {
+            Planner::new(&self.catalog, &self.workspace)
+                .with_recipes(self.recipes.as_deref())
+                .with_context(context)
+                .plan(request)
+                .lines()
+        };
         lines(&fresh) != lines(before)
     }
 

@@ -72,6 +72,7 @@ pub struct Session {
     records: Option<Records>,
     recorder: Recorder,
     context: planner::Context,
+    recipes: Option<Arc<planner::Recipes>>,
     /// The latest lines that succeeded, from which `context` can be made again.
     succeeded: Vec<Vec<Step>>,
     last_plan: Option<Plan>,
@@ -94,6 +95,7 @@ impl Session {
             records: None,
             recorder: Recorder { log: None, provider: OFFLINE.to_owned(), model: None },
             context: planner::Context::new(),
+            recipes: None,
             succeeded: Vec::new(),
             last_plan: None,
             failure: None,
@@ -118,6 +120,11 @@ impl Session {
     /// Keeps the history, the user's corrections and the copies for undo.
     pub fn with_records(self, records: Records) -> Self {
         Self { records: Some(records), ..self }
+    }
+
+    /// Plans everyday requests from these recipes, in place of the shipped ones.
+    pub fn with_recipes(self, recipes: planner::Recipes) -> Self {
+        Self { recipes: Some(Arc::new(recipes)), ..self }
     }
 
     /// Logs each request, edit and run.
@@ -277,7 +284,7 @@ impl Session {
     }
 
     pub(crate) fn planner(&self) -> Planner<'_> {
-        Planner::new(&self.catalog, &self.workspace).with_context(&self.context)
+        Planner::new(&self.catalog, &self.workspace).with_recipes(self.recipes.as_deref()).with_context(&self.context)
     }
 
     pub(crate) fn state_file(&self, name: &str) -> Option<PathBuf> {

@@ -198,6 +198,7 @@ impl Session {
             catalog: Arc::clone(&self.catalog),
             workspace: self.workspace.clone(),
             context: self.context.clone(),
+            recipes: self.recipes.clone(),
             provider,
             request: self.turn.goal.clone(),
             failure,
@@ -400,7 +401,9 @@ impl Session {
     }
 
     fn list_others(&mut self, plan: Plan) {
-        let planner = Planner::new(&self.catalog, &self.workspace).with_context(&self.turn.context);
+        let planner = Planner::new(&self.catalog, &self.workspace)
+            .with_recipes(self.recipes.as_deref())
+            .with_context(&self.turn.context);
         let readings =
             if self.turn.has_request() { planner.readings(&self.turn.goal, READINGS_LISTED) } else { Vec::new() };
         let others = self.other_than(&plan, readings.into_iter());

@@ -6,6 +6,7 @@ mod support;
 
 mod agent;
 mod architecture;
+mod ask;
 mod assisted;
 mod companion;
 mod crew;

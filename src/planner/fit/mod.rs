@@ -3,6 +3,7 @@
 
 mod learn;
 mod options;
+mod tasks;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -17,12 +18,16 @@ enum Source {
     /// Candidates made from a program's options
     #[command(subcommand)]
     Options(options::Job),
+    /// Everyday tasks, from recipes
+    #[command(subcommand)]
+    Tasks(tasks::Job),
 }
 
 /// Runs the tool on a command line.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let outcome = match Source::parse_from(arguments) {
         Source::Options(job) => job.run(),
+        Source::Tasks(job) => job.run(),
     };
     outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -102,6 +102,7 @@ fn candidates(planner: &Planner<'_>, solver: &Solver<'_, '_>) -> Vec<Candidate> 
         confidence: 0.5,
         is_confident: true,
         unused: verdict::unused(scene, used),
+        loose: Vec::new(),
         reasons: Vec::new(),
     };
     let amended = planner.context.recent().last().and_then(|last| amend::amend(last, solver));

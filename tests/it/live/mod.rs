@@ -8,6 +8,7 @@ mod memory;
 mod memory_codex;
 mod ollama;
 mod postgres;
+mod recipes;
 mod reports;
 mod sandbox;
 mod shells;

@@ -153,6 +153,11 @@ fn console_with<'a>(catalog: Option<Catalog>, args: &'a Args, context: &Context)
     let catalog = catalog.map_or_else(|| catalog::load_for(words.as_ref(), &args.selection, context), Ok)?;
     let settings = Settings::default().rehearse(args.rehearse).editing(editing(args, context)?);
     let mut session = Session::new(catalog, context.workspace()).with_settings(settings).with_records(records);
+    if session.catalog().is_open()
+        && let Some(recipes) = crate::cli::recipes::load(context)?
+    {
+        session = session.with_recipes(recipes);
+    }
     connection.give_to(&mut session);
     Console::new(session, &args.wizard, context.ui.clone(), Box::new(Zyra { args, context: context.clone() }))
 }

@@ -1,0 +1,260 @@
+//! Recipes: what people say, and how a program does it. docs/recipes.md has the format.
+
+mod parse;
+mod pattern;
+mod template;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+pub use parse::RecipeError;
+pub(super) use pattern::{Element, Pattern, Slot};
+pub(super) use template::{Hole, Operator, Segment, Template, Term};
+
+use crate::manifest::Effect;
+
+/// English first, since the others use its phrases.
+const SHIPPED: [(&str, &str); 12] = [
+    ("english", include_str!("../../../../recipes/english.recipes")),
+    ("finding", include_str!("../../../../recipes/finding.recipes")),
+    ("listing", include_str!("../../../../recipes/listing.recipes")),
+    ("files", include_str!("../../../../recipes/files.recipes")),
+    ("archives", include_str!("../../../../recipes/archives.recipes")),
+    ("searching", include_str!("../../../../recipes/searching.recipes")),
+    ("text", include_str!("../../../../recipes/text.recipes")),
+    ("tables", include_str!("../../../../recipes/tables.recipes")),
+    ("json", include_str!("../../../../recipes/json.recipes")),
+    ("history", include_str!("../../../../recipes/history.recipes")),
+    ("git", include_str!("../../../../recipes/git.recipes")),
+    ("machine", include_str!("../../../../recipes/machine.recipes")),
+];
+
+/// The recipes from which everyday requests are planned.
+#[derive(Clone, Debug, Default)]
+pub struct Recipes {
+    pub(super) all: Vec<Recipe>,
+    pub(super) phrases: Vec<Phrase>,
+    pub(super) values: Vec<NamedValue>,
+    /// Contractions and the like, with the words that they stand for.
+    pub(super) spellings: HashMap<String, Vec<String>>,
+    pub(super) vocabulary: Vocabulary,
+}
+
+/// Every word that a pattern can match.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Vocabulary {
+    pub(super) words: HashSet<String>,
+    pub(super) stems: HashSet<String>,
+}
+
+/// Wordings with one meaning, which patterns refer to as `@name`.
+#[derive(Clone, Debug)]
+pub(super) struct Phrase {
+    pub(super) name: String,
+    pub(super) wordings: Vec<Vec<Element>>,
+}
+
+/// A value that is said in words: "comma" is the separator `,`.
+#[derive(Clone, Debug)]
+pub(super) struct NamedValue {
+    pub(super) kind: String,
+    pub(super) texts: Vec<String>,
+    pub(super) wording: Vec<Element>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Recipe {
+    pub(super) name: String,
+    pub(super) about: String,
+    pub(super) role: Role,
+    pub(super) effect: Effect,
+    pub(super) traits: Traits,
+    pub(super) says: Vec<Pattern>,
+    pub(super) parts: Vec<Part>,
+    /// The first whose conditions hold is used.
+    pub(super) runs: Vec<Run>,
+    pub(super) examples: Vec<String>,
+}
+
+/// What flows between the operations of a task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Type {
+    Nothing,
+    Files,
+    /// What files hold, or a program prints, one item to a line.
+    Lines,
+    /// Output with a layout of its own, which can be searched or saved but not cut or counted.
+    Text,
+    /// Of a table, or of an array of JSON objects.
+    Rows,
+    Json,
+    Commits,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// Says which things are meant. It can be negated, and joined to others by "or".
+    Narrows(Vec<Type>),
+    Turns {
+        takes: Type,
+        gives: Type,
+    },
+    /// Words that ask for nothing, in a task whose effect is no graver than the remark's.
+    Remark,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Traits {
+    /// It needs no words of its own.
+    pub(super) is_implicit: bool,
+    /// It may be meant to change the file rather than to print.
+    pub(super) edits: bool,
+    /// Its subject is no longer where it was.
+    pub(super) removes: bool,
+    /// A task may have it twice.
+    pub(super) repeats: bool,
+    /// Its output differs from machine to machine.
+    pub(super) varies: bool,
+    /// Where it stands among operations of its type, when the request does not say.
+    pub(super) stage: u8,
+    /// Tests of one group are alternatives: "files and folders".
+    pub(super) group: Option<String>,
+    /// The slot that names what it creates, which "it" can then mean.
+    pub(super) makes: Option<String>,
+}
+
+/// Words that go with a recipe and may stand anywhere in its clause.
+#[derive(Clone, Debug)]
+pub(super) struct Part {
+    pub(super) kind: PartKind,
+    pub(super) pattern: Pattern,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum PartKind {
+    /// Gives slots their values.
+    With,
+    Option {
+        name: String,
+        adds: Template,
+    },
+    /// Changes nothing.
+    Also,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Run {
+    pub(super) conditions: Vec<Condition>,
+    pub(super) template: Template,
+}
+
+/// `name`, `!name` or `name:fact`.
+#[derive(Clone, Debug)]
+pub(super) struct Condition {
+    pub(super) name: String,
+    pub(super) fact: Option<String>,
+    pub(super) is_wanted: bool,
+}
+
+impl Recipes {
+    /// The recipes that come with the library.
+    pub fn shipped() -> &'static Self {
+        static RECIPES: LazyLock<Recipes> = LazyLock::new(|| {
+            let add = |recipes: Recipes, (name, text): (&str, &str)| {
+                recipes.with(text).unwrap_or_else(|error| unreachable!("recipes/{name}.recipes: {error}"))
+            };
+            SHIPPED.into_iter().fold(Recipes::default(), add)
+        });
+        &RECIPES
+    }
+
+    /// Whether a shipped recipe may run `program`, told without reading them.
+    pub(in crate::planner) fn may_ship_for(program: &str) -> bool {
+        let starts = [format!("run {program} "), format!("] {program} "), format!("| {program} ")];
+        SHIPPED.iter().any(|(_, text)| starts.iter().any(|start| text.contains(start))) || program == "find"
+    }
+
+    /// The shipped recipes as they stand in the source tree, so that trying a change needs no build.
+    #[cfg(feature = "fit")]
+    pub(in crate::planner) fn from_source() -> Result<Self, String> {
+        SHIPPED.into_iter().try_fold(Self::default(), |recipes, (name, _)| {
+            let path = format!("recipes/{name}.recipes");
+            let text = std::fs::read_to_string(&path).map_err(|error| format!("{path}: {error}"))?;
+            recipes.with(&text).map_err(|error| format!("{path}: {error}"))
+        })
+    }
+
+    /// These recipes and those in `text`. One with a name that is taken replaces the earlier one.
+    ///
+    /// # Errors
+    ///
+    /// Names the first line that cannot be read.
+    pub fn with(mut self, text: &str) -> Result<Self, RecipeError> {
+        parse::read(&mut self, text).map(|()| self)
+    }
+
+    /// Each example request, after the name of its recipe.
+    pub fn examples(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.all.iter().flat_map(|recipe| recipe.examples.iter().map(|example| (&*recipe.name, &**example)))
+    }
+
+    pub(super) fn phrase(&self, name: &str) -> Option<usize> {
+        self.phrases.iter().position(|phrase| phrase.name == name)
+    }
+
+    pub(super) fn named(&self, name: &str) -> Option<&Recipe> {
+        self.all.iter().find(|recipe| recipe.name == name)
+    }
+}
+
+impl Recipe {
+    /// What it takes, if it is the one operation of a task that leaves its subject's type.
+    pub(super) fn head_of(&self) -> Option<Type> {
+        match self.role {
+            Role::Turns { takes, gives } if takes == Type::Nothing || takes != gives && !takes.is_printed() => {
+                Some(takes)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn takes(&self) -> Type {
+        if let Role::Turns { takes, .. } = self.role { takes } else { Type::Nothing }
+    }
+
+    pub(super) fn gives(&self) -> Type {
+        if let Role::Turns { gives, .. } = self.role { gives } else { Type::Nothing }
+    }
+
+    pub(super) fn is_test(&self) -> bool {
+        matches!(self.role, Role::Narrows(_))
+    }
+
+    pub(super) fn mentions(&self, condition: &str) -> bool {
+        self.runs.iter().flat_map(|run| &run.conditions).any(|it| it.is_wanted && it.name == condition)
+    }
+}
+
+impl Type {
+    pub(super) fn is_printed(self) -> bool {
+        matches!(self, Self::Lines | Self::Text)
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Nothing => "nothing",
+            Self::Files => "files",
+            Self::Lines => "lines",
+            Self::Text => "text",
+            Self::Rows => "rows",
+            Self::Json => "json",
+            Self::Commits => "commits",
+        }
+    }
+}
+
+impl Part {
+    pub(super) fn option(&self) -> Option<&str> {
+        if let PartKind::Option { name, .. } = &self.kind { Some(name) } else { None }
+    }
+}

@@ -1,0 +1,317 @@
+//! From a task's tests to the thing that it works on.
+
+use super::Composer;
+use super::criteria::Test;
+use super::fill::Filler;
+use super::selection::Selection;
+use crate::manifest::Effect;
+use crate::planner::tasks::look::Presence;
+use crate::planner::tasks::read::{Form, Item, Mask, Pause, mask};
+use crate::planner::tasks::uses::Use;
+
+/// The slots by which a test names files, and the folders to search.
+const THESE: &str = "these";
+const UNDER: &str = "under";
+
+/// Tests that "or" or their group make alternatives of.
+pub(super) struct Choice {
+    /// Each is the words of one test.
+    pub(super) alternatives: Vec<Vec<String>>,
+    pub(super) is_negated: bool,
+    group: Option<String>,
+    end: usize,
+    /// It follows "except", and so does whatever comes right after it.
+    is_exception: bool,
+}
+
+impl<'a> Composer<'_, 'a> {
+    fn tests(&self) -> Vec<&Use<'a>> {
+        let mut tests: Vec<_> = self.task.others().filter(|it| it.recipe.is_test()).collect();
+        tests.sort_by_key(|it| it.extent().start);
+        tests
+    }
+
+    fn has_group(&self, group: &str) -> bool {
+        self.tests().iter().any(|it| !it.is_negated() && it.recipe.traits.group.as_deref() == Some(group))
+    }
+
+    fn named_by(&self, slot: &str, is_negated: bool) -> Option<Vec<Item>> {
+        let mut items: Vec<Item> = Vec::new();
+        for test in self.tests().into_iter().filter(|it| it.is_negated() == is_negated) {
+            for item in test.binding(slot).map_or(Some(Vec::new()), |binding| self.items(binding))? {
+                if items.iter().all(|known| known.text != item.text) {
+                    items.push(item);
+                }
+            }
+        }
+        Some(items)
+    }
+
+    /// The conditions that must all hold, and the words "or" that joined them.
+    pub(super) fn choices(&self) -> Option<(Vec<Choice>, Mask)> {
+        let (request, mut choices, mut joints) = (self.request, Vec::<Choice>::new(), 0);
+        for test in self.tests().into_iter().filter(|it| !it.recipe.runs.is_empty()) {
+            let filler = Filler::new(self, test);
+            let run = filler.run()?;
+            let is_negated = test.is_negated() && !run.conditions.iter().any(|it| it.name == "negated");
+            let alternatives = filler.alternatives(&run.template)?;
+            let (extent, group) = (test.extent(), test.recipe.traits.group.clone());
+            let last = choices.iter_mut().rev().find(|it| it.group.as_deref() != Some("type") || group == it.group);
+            let between = last.as_ref().map_or(0, |last| mask(last.end.min(extent.start)..extent.start));
+            let or = between & request.saying("or");
+            let is_next = last.as_ref().is_some_and(|last| {
+                between & !(request.glue() | request.saying("between")) == 0
+                    && request.words[last.end - 1].pause < Pause::Comma
+            });
+            match last {
+                // "except the empty .log files" spares those that are both.
+                Some(last) if last.is_exception && is_next && !test.is_negated() => {
+                    let is_noun = group.as_deref() == Some("type") && alternatives == [["-type", "f"]];
+                    if !is_noun {
+                        let pairs = last
+                            .alternatives
+                            .iter()
+                            .flat_map(|a| alternatives.iter().map(move |b| [&a[..], b].concat()));
+                        last.alternatives = pairs.collect();
+                    }
+                    last.end = extent.end;
+                }
+                Some(last)
+                    if !test.is_negated()
+                        && (or != 0 && last.group.as_deref() != Some("type")
+                            || group.is_some() && group == last.group && !last.is_negated) =>
+                {
+                    last.alternatives.extend(
+                        alternatives.into_iter().filter(|it| !last.alternatives.contains(it)).collect::<Vec<_>>(),
+                    );
+                    last.end = extent.end;
+                    joints |= or;
+                }
+                _ => match choices
+                    .iter_mut()
+                    .find(|it| group.is_some() && it.group == group && !it.is_negated && !is_negated)
+                {
+                    Some(earlier) => earlier.alternatives.extend(
+                        alternatives.into_iter().filter(|it| !earlier.alternatives.contains(it)).collect::<Vec<_>>(),
+                    ),
+                    None => {
+                        let is_exception = is_negated && test.pieces[0].negation & request.saying("except") != 0;
+                        choices.push(Choice { alternatives, is_negated, group, end: extent.end, is_exception });
+                    }
+                },
+            }
+        }
+        Some((choices, joints))
+    }
+
+    /// The files that the task names, with no regard to tests.
+    pub(super) fn named_files(&self) -> Option<Selection> {
+        let (mut these, mut under) = (self.named_by(THESE, false)?, self.named_by(UNDER, false)?);
+        // In "the beach photos" and "todo.txt from backup", the outer folder only says which one is meant.
+        for paths in [&mut these, &mut under] {
+            let all = paths.clone();
+            paths.retain(|outer| outer.text != "." || all.len() == 1);
+            paths.retain(|outer| {
+                all.iter().all(|it| !it.text.starts_with(&format!("{}/", outer.text.trim_end_matches('/'))))
+            });
+        }
+        if these.is_empty() {
+            return Some(Selection { is_place: !under.is_empty(), paths: under, ..Selection::default() });
+        }
+        // "a.txt in sub": the folder only says where the file is.
+        let is_in = |item: &Item, folder: &Item| {
+            folder.text == "." || item.text.starts_with(&format!("{}/", folder.text.trim_end_matches('/')))
+        };
+        for item in these.iter_mut().filter(|item| !under.is_empty() && !under.iter().any(|folder| is_in(item, folder)))
+        {
+            let is_loose = matches!(item.form, Form::Glob) || self.presence(&item.text) == Presence::Absent;
+            let [folder] = &under[..] else { return None };
+            item.text = is_loose.then(|| format!("{}/{}", folder.text.trim_end_matches('/'), item.text))?;
+        }
+        Some(Selection { paths: these, ..Selection::default() })
+    }
+
+    /// A file that is named apart from the others is often named for some other reason, such as to keep it.
+    fn weigh_mentions(&mut self) {
+        let (request, tests) = (self.request, self.tests());
+        let naming = |slot: &'static str| tests.iter().filter(move |it| !it.is_negated() && it.binding(slot).is_some());
+        let is_scattered = [THESE, UNDER].into_iter().any(|slot| {
+            let mut named: Vec<_> = naming(slot)
+                .filter_map(|it| Some(&it.binding(slot)?.mentions[0].items[0].text))
+                .filter(|it| *it != ".")
+                .collect();
+            named.dedup();
+            named.len() > 1
+        });
+        let mentions =
+            || tests.iter().filter(|it| !it.is_negated()).flat_map(|it| it.bindings()).flat_map(|it| &it.mentions);
+        let is_guess = mentions().any(|it| ["several", "stems", "slip", "folder stem"].contains(&it.quality));
+        let head = self.task.head().position();
+        let is_apart = |test: &&&Use<'_>| {
+            let (start, end) = (head.min(test.position()), head.max(test.position()).min(request.words.len()));
+            !test.is_negated() && (start..end).any(|at| request.words[at].pause == Pause::Sentence)
+                || test.mask & request.asides() != 0
+        };
+        let is_split = (1..tests.len()).contains(&tests.iter().filter(is_apart).count());
+        let is_nested = self
+            .named_by(THESE, false)
+            .zip(self.named_files())
+            .is_some_and(|(said, meant)| said.len() > meant.paths.len() && !meant.is_place);
+        let changes = self.composed.effect > Effect::Reads;
+        for (is_so, feature) in [
+            (is_scattered, "scattered subject"),
+            (is_guess, "guessed subject"),
+            (is_split, "subject in two sentences"),
+            (is_nested, "nested subject"),
+        ] {
+            self.note_if(is_so, feature);
+            self.composed.is_doubtful |= is_so && changes;
+        }
+    }
+
+    pub(super) fn selection(&mut self) -> Option<Selection> {
+        let mut selection = self.named_files()?;
+        self.weigh_mentions();
+        let (choices, joints) = self.choices()?;
+        self.composed.explained |= joints;
+        selection.spared = [self.named_by(THESE, true)?, self.named_by(UNDER, true)?].concat();
+        selection.is_deep = self.has_group("deep");
+        for Choice { alternatives, is_negated, .. } in choices {
+            let depth = |option: &str| {
+                alternatives[0].windows(2).find(|pair| pair[0] == option).and_then(|pair| pair[1].parse().ok())
+            };
+            if alternatives[0][0].ends_with("depth") {
+                if is_negated {
+                    return None;
+                }
+                selection.min_depth = depth("-mindepth").max(selection.min_depth);
+                selection.max_depth = depth("-maxdepth").or(selection.max_depth);
+            } else {
+                selection.tests.push(Test { alternatives, is_negated });
+            }
+        }
+        // "files and folders" is anything at all.
+        let is_anything = |test: &Test| {
+            !test.is_negated
+                && test.is_about_type()
+                && ["f", "d"].iter().all(|kind| test.alternatives.iter().any(|it| it[1] == *kind))
+        };
+        if selection.tests.iter().any(is_anything) {
+            selection.tests.retain(|test| !is_anything(test));
+            selection.min_depth = selection.min_depth.or(selection.tests.is_empty().then_some(1));
+        }
+        selection.tests.sort_by_key(|test| !test.is_about_type());
+        selection.tests.dedup();
+        if selection.is_unnamed()
+            && let Some(earlier) = self.earlier_subject(&selection)
+        {
+            return Some(earlier);
+        }
+        self.settle(selection)
+    }
+
+    /// "them", narrowed by any tests of this clause.
+    fn earlier_subject(&mut self, own: &Selection) -> Option<Selection> {
+        let mut earlier = self.referent()?;
+        let is_restricted = own.is_restricted() || !own.spared.is_empty();
+        let is_bare = own.tests.is_empty() && own.spared.is_empty() && own.min_depth.is_none();
+        if !is_bare && self.request.saying("them") & mask(self.extent()) == 0 || is_restricted && !earlier.is_search {
+            return None;
+        }
+        if is_restricted {
+            earlier.tests.extend(own.tests.iter().filter(|test| !test.is_about_type()).cloned());
+            earlier.spared.extend(own.spared.iter().cloned());
+        }
+        self.note("uses an earlier subject");
+        Some(earlier)
+    }
+
+    /// Decides whether the paths are the things meant or the places to search.
+    fn settle(&mut self, mut selection: Selection) -> Option<Selection> {
+        let look = self.request.look;
+        let is_folder = |item: &Item| look.presence(&item.text) == Presence::Folder || selection.is_place;
+        let (has_folder, has_file) = (selection.paths.iter().any(is_folder), !selection.paths.iter().all(is_folder));
+        let has_glob = selection.paths.iter().any(|item| matches!(item.form, Form::Glob));
+        let is_spared = |path: &Item| selection.spared.iter().any(|spared| spared.text == path.text);
+        if selection.paths.iter().any(is_spared) {
+            return None;
+        }
+        let is_plain = !selection.is_restricted() && selection.max_depth.is_none();
+        let spares_within = selection.spared.iter().any(|spared| {
+            has_glob
+                || selection.is_unnamed()
+                || selection.is_place
+                || matches!(spared.form, Form::Glob) && has_folder
+                || selection.paths.iter().any(|path| {
+                    path.text == "." || spared.text.starts_with(&format!("{}/", path.text.trim_end_matches('/')))
+                })
+        });
+        if !spares_within && has_file {
+            selection.spared.clear();
+        }
+        // A noun says nothing more about files that are named.
+        if has_file && is_plain && (selection.requires_type("f") || selection.tests.is_empty()) && !spares_within {
+            self.note_if(!selection.tests.is_empty() || selection.min_depth.is_some(), "noun beside named files");
+            (selection.tests, selection.min_depth) = (Vec::new(), None);
+        }
+        selection.is_search =
+            !selection.tests.is_empty() || selection.min_depth.or(selection.max_depth).is_some() || spares_within;
+        if !selection.is_search {
+            selection.spared.clear();
+            return Some(selection);
+        }
+        let are_meant = !selection.is_place
+            && !selection.is_unnamed()
+            && (has_file || self.has_group("if") || selection.requires_type("d"));
+        if are_meant {
+            self.doubt_if(!has_glob && !self.has_group("if"), "tests on named files");
+            selection.max_depth = Some(0);
+            return Some(selection);
+        }
+        self.note_if(!selection.is_place && !selection.is_unnamed(), "named folder is searched");
+        if selection.is_unnamed() {
+            (selection.paths, selection.is_rootless) = (vec![Item::path(".")], true);
+        }
+        let changes = self.task.head().recipe.effect > Effect::Reads;
+        if selection.tests.iter().all(|test| test.is_negated)
+            && !selection.tests.iter().any(Test::is_about_type)
+            && selection.max_depth.is_none()
+        {
+            // "everything in tmp" is its entries, each as a whole, unless something deeper is to be left out.
+            let is_deeper = |spared: &Item| {
+                !selection.paths.iter().any(|root| parent(&spared.text) == root.text.trim_end_matches('/'))
+            };
+            selection.is_contents =
+                selection.tests.is_empty() && !selection.spared.iter().any(is_deeper) && !selection.is_deep;
+            selection.min_depth = selection.min_depth.or(Some(1));
+            selection.max_depth = selection.is_contents.then_some(1);
+        } else if !selection.tests.iter().any(Test::is_about_type) && self.means_regular_files(&selection) {
+            selection.tests.insert(0, Test::of(&["-type", "f"]));
+        } else if changes
+            && !selection.requires_type("f")
+            && selection.hits(look).paths.iter().any(|hit| {
+                selection.paths.iter().any(|root| root.text.trim_end_matches('/') == hit.trim_end_matches('/'))
+            })
+        {
+            selection.min_depth = selection.min_depth.or(Some(1));
+        }
+        Some(selection)
+    }
+
+    /// Folders have sizes and ages too, but nobody who asks about those means them.
+    fn means_regular_files(&self, selection: &Selection) -> bool {
+        let is_about_names = |test: &Test| {
+            test.alternatives.iter().flatten().any(|word| word.ends_with("name") || word == "-empty")
+                && !test.is_negated
+        };
+        !selection.tests.iter().any(is_about_names)
+    }
+}
+
+pub(super) fn parent(path: &str) -> &str {
+    match path.trim_end_matches('/').rsplit_once('/') {
+        Some(("", _)) => "/",
+        Some((folder, _)) => folder,
+        None => ".",
+    }
+}

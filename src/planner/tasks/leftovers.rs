@@ -1,0 +1,124 @@
+//! The words that a task does not account for: what they cost, and which of them the user must hear of.
+
+use std::ops::Range;
+
+use super::book::Recipe;
+use super::read::{Class, Mask, Pause, Request, holds, mask, positions};
+use crate::planner::score::{Features, Weights};
+
+pub(super) struct Leftovers<'l, 'a> {
+    request: &'l Request<'a>,
+    clause: Range<usize>,
+    weights: &'l Weights,
+    costs: Vec<Cost>,
+    /// How well the clause's words go with the head.
+    pub(super) affinity: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    skipped: f32,
+    tolerated: f32,
+}
+
+impl<'l, 'a> Leftovers<'l, 'a> {
+    pub(super) fn new(request: &'l Request<'a>, clause: &Range<usize>, weights: &'l Weights) -> Self {
+        let cost = |at: usize| {
+            let score = |is_tolerated| {
+                let mut features = Features::default();
+                note_word(request, at, is_tolerated, &mut features);
+                weights.score(&features)
+            };
+            if clause.contains(&at) { Cost { skipped: score(false), tolerated: score(true) } } else { Cost::default() }
+        };
+        Self { request, clause: clause.clone(), weights, costs: (0..clause.end).map(cost).collect(), affinity: 0.0 }
+    }
+
+    /// The same, with what is known of the words that go with this head.
+    pub(super) fn under(&self, head: &Recipe) -> Self {
+        let (mut costs, mut affinity) = (self.costs.clone(), 0.0);
+        for at in content(self.request, mask(self.clause.clone())) {
+            let word = self.request.label(Some(at));
+            costs[at].skipped += self.weights.of(&format!("{} leaves {word}", head.name));
+            affinity += self.weights.of(&format!("{} with {word}", head.name));
+        }
+        Self { costs, affinity, clause: self.clause.clone(), ..*self }
+    }
+
+    pub(super) fn cost(&self, words: Mask, tolerated: Mask) -> f32 {
+        positions(words)
+            .map(|at| if holds(tolerated, at) { self.costs[at].tolerated } else { self.costs[at].skipped })
+            .sum()
+    }
+}
+
+/// What a task leaves of its clause.
+pub(super) struct Account {
+    pub(super) features: Features,
+    /// Operators, values and orders. A plan that leaves one is not what was asked for.
+    pub(super) unused: Mask,
+    /// Other words that may mean something.
+    pub(super) loose: Mask,
+}
+
+pub(super) fn account(
+    request: &Request<'_>,
+    clause: &Range<usize>,
+    head: &Recipe,
+    covered: Mask,
+    tolerated: Mask,
+) -> Account {
+    let (whole, mut features) = (mask(clause.clone()), Features::default());
+    let (left, mut unused, mut loose) = (whole & !covered, 0, 0);
+    positions(left).for_each(|at| note_word(request, at, holds(tolerated, at), &mut features));
+    for at in content(request, whole) {
+        features.note(format!("{} with {}", head.name, request.label(Some(at))));
+    }
+    for at in content(request, left & !tolerated) {
+        let class = request.class(at);
+        features.note(format!("{} leaves {}", head.name, request.label(Some(at))));
+        features.note(format!("skip {} for {}", class.name(), head.takes().name()));
+        // A sentence that the task takes nothing from is often small talk.
+        let is_apart = sentence(request, at) & covered & !request.fillers() == 0;
+        features.add(format!("skip {} apart", class.name()), f32::from(is_apart));
+        let is_said_again =
+            positions(covered).any(|other| request.source(other..other + 1) == request.source(at..at + 1));
+        features.add("skip what is said again", f32::from(is_said_again));
+        let is_aside = holds(request.asides(), at);
+        let is_weighty = match class {
+            Class::Value | Class::Number => !is_said_again,
+            Class::Operator => !is_aside || request.is_in_parentheses(at),
+            Class::Verb => !is_aside && request.is_clause_start(at),
+            Class::Place => at > 0 && !is_aside && holds(request.saying("towards") | request.saying("in"), at - 1),
+            _ => false,
+        };
+        if is_weighty {
+            unused |= 1 << at;
+        } else if !is_said_again && (!is_aside || request.is_in_parentheses(at)) {
+            loose |= 1 << at;
+        }
+    }
+    features.add("explains nothing", f32::from(covered & !request.fillers() == 0));
+    Account { features, unused, loose }
+}
+
+fn content<'r>(request: &'r Request<'_>, words: Mask) -> impl Iterator<Item = usize> + 'r {
+    positions(words & !request.fillers())
+}
+
+fn note_word(request: &Request<'_>, at: usize, is_tolerated: bool, features: &mut Features) {
+    let class = request.class(at).name();
+    if is_tolerated {
+        features.note(format!("tolerate {class}"));
+    } else {
+        features.note(format!("skip {class}"));
+        features.note(format!("skip word {}", request.label(Some(at))));
+        features.add(format!("skip {class} in an aside"), f32::from(holds(request.asides(), at)));
+    }
+}
+
+fn sentence(request: &Request<'_>, at: usize) -> Mask {
+    let ends = |at: &usize| request.words[*at].pause == Pause::Sentence;
+    let start = (0..at).rfind(ends).map_or(0, |before| before + 1);
+    mask(start..(at..request.words.len()).find(ends).map_or(request.words.len(), |last| last + 1))
+}

@@ -1,0 +1,61 @@
+//! Everyday requests, read as small typed programs and written out by recipes.
+//!
+//! "The 5 biggest logs under var" is a source (files), tests (under var, named `*.log`), a ranking and an action. Each
+//! of those is a recipe. The code knows the types and how they fit together; the recipes know English and the programs.
+//!
+//! Invariant: every value in a plan comes from the request, the workspace or a recipe.
+
+mod book;
+mod clauses;
+mod compose;
+mod confidence;
+mod leftovers;
+mod look;
+mod read;
+mod search;
+mod sequel;
+mod uses;
+
+pub use book::{RecipeError, Recipes};
+pub(super) use clauses::Reading;
+#[cfg(feature = "fit")]
+pub(super) use confidence::{THRESHOLD, confidences, evidence_for, may_be_sure};
+
+use self::clauses::Reader;
+use self::compose::Carry;
+use self::look::Look;
+use self::read::Request;
+use super::Planner;
+use super::score::{Features, Weights};
+use super::verdict::Proposal;
+
+/// A request's readings, best first, and what speaks for declining it.
+#[derive(Clone, Default)]
+pub(super) struct Readings {
+    pub(super) all: Vec<Reading>,
+    pub(super) against: Features,
+}
+
+pub(super) fn shipped_weights() -> Weights {
+    Weights::from_table(include_str!("weights.tsv"))
+}
+
+pub(super) fn propose(planner: &Planner<'_>, text: &str) -> Proposal {
+    let (look, weights) = (Look::at(planner.workspace), shipped_weights());
+    let (text, carry) = sequel::resolve(planner, text, &look, &weights);
+    let Some(request) = Request::read(&text, planner.recipes(), &look) else { return Proposal::default() };
+    confidence::proposal(&request, planner.catalog, read(planner, &request, &weights, carry), &weights)
+}
+
+/// The readings under other weights than the shipped ones.
+#[cfg(feature = "fit")]
+pub(super) fn readings(planner: &Planner<'_>, text: &str, weights: &Weights) -> Readings {
+    let look = Look::at(planner.workspace);
+    let request = Request::read(text, planner.recipes(), &look);
+    request.map(|request| read(planner, &request, weights, Carry::default())).unwrap_or_default()
+}
+
+fn read(planner: &Planner<'_>, request: &Request<'_>, weights: &Weights, carry: Carry) -> Readings {
+    let all = Reader { request, catalog: planner.catalog, weights }.readings(carry);
+    Readings { all, against: confidence::decline_features(request) }
+}

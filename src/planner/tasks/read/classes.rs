@@ -1,0 +1,134 @@
+//! What it costs to pass over a word, and what kind of sentence it stands in.
+
+use super::{Form, Mask, Pause, Request, holds, mask, positions};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::planner::tasks) enum Class {
+    /// "the", "please".
+    Filler,
+    /// "not", "except", "or", "if".
+    Operator,
+    Number,
+    /// Quoted, or no English word.
+    Value,
+    /// An English word that also names a file or folder here.
+    Place,
+    Verb,
+    Known,
+    Unknown,
+}
+
+pub(super) struct Classes {
+    of_word: Vec<Class>,
+    fillers: Mask,
+    /// Reasons, and whatever is in parentheses.
+    asides: Mask,
+    questions: Mask,
+}
+
+impl Class {
+    pub(in crate::planner::tasks) fn name(self) -> &'static str {
+        match self {
+            Self::Filler => "filler",
+            Self::Operator => "operator",
+            Self::Number => "number",
+            Self::Value => "value",
+            Self::Place => "place",
+            Self::Verb => "verb",
+            Self::Known => "known",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+impl Request<'_> {
+    pub(in crate::planner::tasks) fn class(&self, at: usize) -> Class {
+        self.classes().of_word[at]
+    }
+
+    pub(in crate::planner::tasks) fn fillers(&self) -> Mask {
+        self.classes().fillers
+    }
+
+    pub(in crate::planner::tasks) fn asides(&self) -> Mask {
+        self.classes().asides
+    }
+
+    pub(in crate::planner::tasks) fn is_in_parentheses(&self, at: usize) -> bool {
+        self.words[at].is_in_parentheses
+    }
+
+    /// Whether the word stands in a question. "Can you convert it?" is an order.
+    pub(in crate::planner::tasks) fn is_in_question(&self, at: usize) -> bool {
+        holds(self.classes().questions, at)
+    }
+
+    fn classes(&self) -> &Classes {
+        self.classes.get_or_init(|| {
+            let (fillers, operators, verbs) = (self.saying("filler"), self.saying("operator"), self.saying("verb"));
+            let (mut values, mut places, mut numbers) = (0, 0, 0);
+            for unit in self.units.iter().filter(|unit| unit.words.len() == 1) {
+                let word = &self.words[unit.words.start];
+                let is_name = unit.words.start > 0
+                    && unit.text.starts_with(char::is_uppercase)
+                    && self.words[unit.words.start - 1].pause < Pause::Sentence;
+                let is_odd = super::texts::is_odd(&unit.text) || is_name;
+                if unit.is_quoted || is_odd && !word.is_known && !word.is_mended {
+                    values |= mask(unit.words.clone());
+                }
+            }
+            for path in self.mentions("path").iter().filter(|it| !matches!(it.items[0].form, Form::Earlier)) {
+                match path.quality {
+                    "word" => places |= mask(path.words.clone()),
+                    "exact" | "phrase" => values |= mask(path.words.clone()),
+                    _ => {}
+                }
+            }
+            self.mentions("number").iter().for_each(|number| numbers |= mask(number.words.clone()));
+            let class = |at: usize| match () {
+                () if holds(operators, at) => Class::Operator,
+                () if holds(places, at) => Class::Place,
+                () if holds(fillers, at) => Class::Filler,
+                () if holds(numbers, at) => Class::Number,
+                () if holds(values, at) => Class::Value,
+                () if holds(verbs, at) => Class::Verb,
+                () if self.words[at].is_known => Class::Known,
+                () => Class::Unknown,
+            };
+            let of_word: Vec<_> = (0..self.words.len()).map(class).collect();
+            let fillers =
+                positions(fillers).filter(|&at| of_word[at] == Class::Filler).fold(0, |all, at| all | 1 << at);
+            Classes { of_word, fillers, asides: self.find_asides(), questions: self.find_questions() }
+        })
+    }
+
+    /// From `at` to the next pause that is at least this strong.
+    fn until(&self, at: usize, pause: Pause) -> Mask {
+        let end = (at..self.words.len()).find(|&it| self.words[it].pause >= pause).unwrap_or(self.words.len() - 1);
+        mask(at..end + 1)
+    }
+
+    fn find_asides(&self) -> Mask {
+        let starts = (0..self.words.len()).filter(|&at| self.phrase_end("reason", at).is_some());
+        let in_parentheses = (0..self.words.len()).filter(|&at| self.words[at].is_in_parentheses);
+        let is_opening = |at: usize| at == 0 || self.words[at - 1].pause >= Pause::Comma;
+        let tells = |&at: &usize| {
+            is_opening(at) && self.phrase_end("telling", at).is_some() && self.phrase_end("wanting", at).is_none()
+        };
+        let told = (0..self.words.len()).filter(tells).fold(0, |all, at| all | self.until(at, Pause::Comma));
+        // A request that only tells, as in "the 3 largest files", is no small talk.
+        let is_all = mask(0..self.words.len()) & !told & !self.saying("filler") == 0;
+        let reasons = starts.map(|at| self.until(at, Pause::Comma));
+        reasons.chain(in_parentheses.map(|at| 1 << at)).fold(if is_all { 0 } else { told }, |a, b| a | b)
+    }
+
+    fn find_questions(&self) -> Mask {
+        let is_start = |at: usize| at == 0 || self.words[at - 1].pause >= Pause::Comma;
+        let asks = |&at: &usize| self.phrase_end("question", at).is_some() && self.phrase_end("order", at).is_none();
+        // After a comma, "which" goes on with the sentence before it.
+        let opens =
+            |&at: &usize| at == 0 || self.words[at - 1].pause == Pause::Sentence || self.words[at].lower != "which";
+        let starts = (0..self.words.len()).filter(|&at| is_start(at)).filter(asks).filter(opens);
+        starts.fold(0, |all, at| all | self.until(at, Pause::Sentence))
+    }
+}

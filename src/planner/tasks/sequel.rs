@@ -1,0 +1,48 @@
+//! Requests that go on from the one before: "only the .log ones", "same but recursive", "now delete them".
+
+use super::compose::Carry;
+use super::look::Look;
+use super::read::Request;
+use crate::planner::Planner;
+use crate::planner::score::Weights;
+
+/// The request in full, and what its "it" and "them" mean.
+pub(super) fn resolve(planner: &Planner<'_>, text: &str, look: &Look<'_>, weights: &Weights) -> (String, Carry) {
+    let mut carry = planner.context.last_file().map(Carry::of_file).unwrap_or_default();
+    let earlier = planner.context.requests();
+    let looks_back = |text: &str| {
+        Request::read(text, planner.recipes(), look)
+            .is_some_and(|it| amendment(&it).is_some() || it.saying("them") != 0)
+    };
+    if !looks_back(text) {
+        return (text.to_owned(), carry);
+    }
+    let first = earlier.iter().rposition(|text| !looks_back(text)).unwrap_or(0);
+    let (mut whole, mut left) = (String::new(), None);
+    for (index, next) in earlier[first..].iter().map(String::as_str).chain([text]).enumerate() {
+        let added = Request::read(next, planner.recipes(), look).and_then(|it| amendment(&it).map(str::to_owned));
+        match added.filter(|_| !whole.is_empty()) {
+            Some(added) => whole = format!("{}, {added}", whole.trim_end_matches(['.', '?', '!', ' '])),
+            None => (whole, carry) = (next.to_owned(), left.take().unwrap_or(carry)),
+        }
+        if first + index < earlier.len() {
+            let request = Request::read(&whole, planner.recipes(), look);
+            let best = request.and_then(|it| super::read(planner, &it, weights, carry.clone()).all.into_iter().next());
+            // What was not understood whole cannot say what "them" is.
+            left = Some(best.filter(|best| best.unused == 0).map(|best| best.carry.remote()).unwrap_or_default());
+        }
+    }
+    (whole, carry)
+}
+
+/// What the request adds to the one before it, if that is what it does.
+fn amendment<'r>(request: &'r Request<'_>) -> Option<&'r str> {
+    let count = request.words.len();
+    let start = request.phrase_end("again", 0).or_else(|| request.phrase_end("amending", 0).map(|_| 0))?;
+    let gives_order = (start..count).any(|at| {
+        request.is_clause_start(at)
+            && request.class(at) == super::read::Class::Verb
+            && request.phrase_end("amending", at).is_none()
+    });
+    (start < count && (start > 0 || !gives_order)).then(|| request.source(start..count))
+}

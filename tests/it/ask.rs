@@ -1,0 +1,172 @@
+//! Everyday requests, planned from recipes.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use zyra_wizard::manifest::Catalog;
+use zyra_wizard::plan::{Effect, Plan, Workspace};
+use zyra_wizard::planner::{Context, Planner, Recipes};
+use zyra_wizard::probe::Installed;
+
+use crate::support::World;
+
+pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+    let path = ("PATH".into(), "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin".into());
+    Catalog::default().with_installed(Installed::new([path]))
+});
+
+pub fn corpus(name: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/shell").join(name)
+}
+
+pub fn world_of(set: &str) -> World {
+    let world = World::new();
+    let built = world.command("bash").arg(corpus(&format!("{set}.sh"))).output().unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    world
+}
+
+pub fn plan(world: &World, request: &str) -> Plan {
+    Planner::new(&CATALOG, &Workspace::new(&world.work).with_home(&world.home)).plan(request)
+}
+
+pub fn line(plan: &Plan) -> String {
+    plan.lines().join(" && ")
+}
+
+#[test]
+fn operators_and_units_bind_what_they_stand_beside() {
+    let world = world_of("examples");
+    for (request, wanted) in [
+        ("delete files under logs not older than 30 days", "find logs -type f -not -mtime +30 -delete"),
+        ("delete the files under logs modified in the last 3 hours", "find logs -type f -mmin -180 -delete"),
+        ("find files under assets smaller than 1MB", "find assets -type f -size -1048576c"),
+        ("delete all files under logs except app.log", "find logs -type f -not -name app.log -delete"),
+        ("keep notes.txt and delete scratch.txt", "rm scratch.txt"),
+        (r"delete docs/release\ plan.md", "rm 'docs/release plan.md'"),
+        ("rename src/utils.py to helpers.py", "mv src/utils.py src/helpers.py"),
+    ] {
+        assert_eq!(line(&plan(&world, request)), wanted, "{request}");
+    }
+}
+
+#[test]
+fn a_value_stays_text_in_every_language() {
+    let world = World::new();
+    world.write("a.txt", "x a.c/[1]& abc\n");
+    world.write("-rf", "");
+    let replace = line(&plan(&world, r#"replace "a.c/[1]&" with "\1&/" in a.txt"#));
+    assert!(world.command("sh").args(["-c", &replace]).status().unwrap().success(), "{replace}");
+    assert_eq!(world.read("a.txt"), "x \\1&/ abc\n");
+    assert_eq!(line(&plan(&world, "delete the file '-rf'")), "rm ./-rf");
+}
+
+#[test]
+fn a_change_with_something_left_over_is_never_sure() {
+    let world = world_of("examples");
+    for request in [
+        "delete the .tmp files in tmp",
+        "delete the .log files under logs that Ana wrote",
+        "delete the old logs",
+        "delete notes.txt unless it is Friday",
+        "delete the files",
+        "move notes.txt to docs and email it to tomo",
+    ] {
+        let plan = plan(&world, request);
+        assert!(!plan.is_sure(), "{request}: {}", line(&plan));
+    }
+}
+
+#[test]
+fn a_question_changes_nothing_and_small_talk_gets_no_plan() {
+    let world = world_of("examples");
+    for request in ["how much space would I free if I deleted assets?", "which files would git clean remove?"] {
+        let plan = plan(&world, request);
+        let mut steps = std::iter::once(&plan).chain(plan.alternatives()).flat_map(Plan::steps).peekable();
+        assert!(
+            steps.peek().is_some() && steps.all(|step| step.effect() == Effect::Reads),
+            "{request}: {}",
+            line(&plan)
+        );
+    }
+    for request in ["order a pizza", "write me a song about rain"] {
+        let plan = plan(&world, request);
+        assert!(plan.steps().is_empty() && plan.decline().is_some(), "{request}: {}", line(&plan));
+    }
+}
+
+#[test]
+fn a_table_is_read_as_people_save_it() {
+    for table in
+        ["name,pay\nAna,5\nBo,7\n", "\u{feff}Name;Pay\r\nAna;5\r\n\r\nBo;7\r\n", "# staff\nname\tpay\nAna\t5\nBo\t7\n"]
+    {
+        let world = World::new();
+        world.write("staff.csv", table);
+        let sum = line(&plan(&world, "the average pay in staff.csv"));
+        let printed = world.command("sh").args(["-c", &sum]).output().unwrap().stdout;
+        assert_eq!(String::from_utf8_lossy(&printed), "6\n", "{table:?}: {sum}");
+    }
+}
+
+#[test]
+fn a_follow_up_builds_on_the_request_before() {
+    let (world, mut context) = (world_of("examples"), Context::new());
+    let workspace = Workspace::new(&world.work);
+    for (request, wanted) in [
+        ("find the files under logs", "find logs -type f"),
+        ("only the .log ones", "find logs -type f -name '*.log'"),
+        ("now delete them", "find logs -type f -name '*.log' -delete"),
+    ] {
+        assert_eq!(line(&Planner::new(&CATALOG, &workspace).with_context(&context).plan(request)), wanted);
+        context.note_request(request);
+    }
+}
+
+#[test]
+fn a_users_recipe_combines_with_the_shipped_ones() {
+    let world = world_of("examples");
+    let recipe = "\u{feff}Recipe fingerprint: Sum files\r\n  is files -> lines, reads\r\n\r\n  says fingerprintize\r\n  run cksum {files}\r\n";
+    let ask = || world.zyra(&["ask", "--dry-run", "fingerprintize the .py files under src"]);
+    world.write(".zyra/recipes/mine.recipes", recipe);
+    let untrusted = ask();
+    assert!(untrusted.stderr.contains("zyra trust") && !untrusted.stdout.contains("cksum"), "{untrusted}");
+    world.write(world.home.join(".zyra/recipes/mine.recipes"), recipe);
+    let run = ask();
+    assert!(run.stdout.contains("-name '*.py' -exec cksum"), "{run}");
+}
+
+#[test]
+fn a_slip_in_a_recipe_is_named_with_its_line() {
+    for (text, wanted) in [
+        ("recipe a: A\n  says @nosuch\n", "line 2: there is no phrase @nosuch"),
+        ("recipe a: A\n  says a {colour}\n", "line 2: there is no kind of value `colour`"),
+        ("\nrecipe a: A\n  says a\n  run cat {flies}\n", "line 2: `a` has no slot or option `flies`"),
+        ("phrase a: x\nphrase a: @a x\n", "line 2: @a can use only phrases that were begun before it"),
+    ] {
+        assert_eq!(Recipes::default().with(text).unwrap_err().to_string(), wanted);
+    }
+}
+
+#[test]
+fn an_absent_program_is_named() {
+    let world = world_of("examples");
+    let catalog = Catalog::default().with_installed(Installed::new([("PATH".into(), world.root.join("bin").into())]));
+    let plan = Planner::new(&catalog, &Workspace::new(&world.work)).plan("pretty print data/settings.json");
+    assert_eq!(plan.decline().unwrap().reason(), "this needs `jq`, which is not installed");
+}
+
+/// The weights were fitted on this set, so this guards against breakage and measures nothing.
+#[test]
+fn the_corpus_stays_above_its_floor() {
+    let world = world_of("studio");
+    let (requests, right) =
+        ["studio.tsv", "studio.right"].map(|name| std::fs::read_to_string(corpus(name)).unwrap()).into();
+    let rows = (1..).zip(requests.lines().map(|row| row.split('\t').collect::<Vec<_>>()));
+    let plain = rows.filter(|(_, row)| ["files", "find", "search", "text"].contains(&row[0])).step_by(3);
+    let (mut cases, mut exact) = (0, 0);
+    for (number, row) in plain {
+        cases += 1;
+        exact += usize::from(right.contains(&format!("{number}\tRight\t{}\n", line(&plan(&world, row[1])))));
+    }
+    assert!(cases > 40 && 100 * exact >= 70 * cases, "{exact} of {cases}");
+}
