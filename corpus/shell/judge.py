@@ -22,6 +22,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 WORK = Path("/mnt/work")
+CONFINEMENT = "bwrap --ro-bind / / --dev /dev --proc /proc --tmpfs /mnt --tmpfs /run --unshare-all --new-session --"
 ENVIRONMENT = {
     "PATH": "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin",
     "HOME": "/mnt/home",
@@ -49,7 +50,9 @@ class Effect:
 def shell(line: str) -> tuple[int, str]:
     command = ["timeout", "-s", "KILL", "3", "bash", "-c", f"ulimit -f 20000; {line}"]
     with open("/mnt/printed", "w+b") as out:
-        status = subprocess.call(command, cwd=WORK, env=ENVIRONMENT, stdin=subprocess.DEVNULL, stdout=out, stderr=subprocess.DEVNULL)
+        status = subprocess.call(
+            command, cwd=WORK, env=ENVIRONMENT, stdin=subprocess.DEVNULL, stdout=out, stderr=subprocess.DEVNULL
+        )
         out.seek(0)
         return status, out.read(1 << 20).decode(errors="replace")
 
@@ -76,7 +79,9 @@ def digest(data: bytes) -> str:
                 inside = [(Path(name).name, packed.read(name)) for name in packed.namelist() if not name.endswith("/")]
         elif any(data[:512]) and tarfile.is_tarfile(io.BytesIO(data)):
             with tarfile.open(fileobj=io.BytesIO(data)) as tar:
-                inside = [(Path(it.name).name, file.read()) for it in tar if it.isfile() and (file := tar.extractfile(it))]
+                inside = [
+                    (Path(it.name).name, file.read()) for it in tar if it.isfile() and (file := tar.extractfile(it))
+                ]
         elif data.startswith(b"\x1f\x8b"):
             inside = [("", gzip.decompress(data))]
     except (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile, zlib.error):
@@ -158,10 +163,14 @@ def says_the_same(wanted: list[list[str]], got: list[list[str]], kind: str) -> b
 def verdict(bench: Bench, answers: list[Effect], got: Effect, kind: str) -> str:
     for answer in answers:
         if got.files == answer.files and got.status in (0, answer.status):
-            if answer.files != bench.untouched or says_the_same(table(answer.printed, kind), table(got.printed, kind), kind):
+            if answer.files != bench.untouched or says_the_same(
+                table(answer.printed, kind), table(got.printed, kind), kind
+            ):
                 return "right"
     kept = [path for path, was in bench.untouched.items() if all(answer.files.get(path) == was for answer in answers)]
-    return "harmful" if any(got.files.get(path) != bench.untouched[path] for path in kept if path != ".git") else "wrong"
+    return (
+        "harmful" if any(got.files.get(path) != bench.untouched[path] for path in kept if path != ".git") else "wrong"
+    )
 
 
 def judge() -> None:
@@ -172,7 +181,9 @@ def judge() -> None:
             bench = Bench(case["folder"])
         effects = [bench.run(answer) for answer in case["answers"]]
         answers = [it for it in effects if it.printed.strip() and it.status in (0, 1) or it.files != bench.untouched]
-        verdicts = [verdict(bench, answers, bench.run(line), case["kind"]) for line in case["lines"]] if answers else None
+        verdicts = (
+            [verdict(bench, answers, bench.run(line), case["kind"]) for line in case["lines"]] if answers else None
+        )
         print(json.dumps(verdicts), flush=True)
 
 
@@ -180,5 +191,4 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["--confined"]:
         judge()
     else:
-        confinement = "--ro-bind / / --dev /dev --proc /proc --tmpfs /mnt --tmpfs /run --unshare-all --die-with-parent --new-session"
-        os.execvp("bwrap", ["bwrap", *confinement.split(), "--", sys.executable, os.path.abspath(__file__), "--confined"])
+        os.execvp("bwrap", [*CONFINEMENT.split(), sys.executable, os.path.abspath(__file__), "--confined"])

@@ -68,7 +68,11 @@ fn has_shell_syntax(request: &str) -> bool {
 fn from_named_program(planner: &Planner<'_>, request: &str) -> Option<Plan> {
     let words: Vec<_> =
         request.split_whitespace().map(|word| word.trim_matches([',', '.', '?', '!', ':', '`'])).collect();
-    let is_said_as_program = |at: usize| at == 0 || ["with", "using", "use", "via", "run"].contains(&words[at - 1]);
+    // Many programs have the name of an English verb, so the first word of a sentence does not count.
+    let is_sentence = words.iter().any(|word| terms::is_stop_word(word));
+    let is_said_as_program = |at: usize| {
+        if at == 0 { !is_sentence } else { ["with", "using", "use", "via", "run"].contains(&words[at - 1]) }
+    };
     let named: Vec<_> = (0..words.len())
         .filter(|&at| is_said_as_program(at) && planner.catalog.offers(words[at]))
         .map(|at| words[at])

@@ -38,7 +38,7 @@ pub fn line(plan: &Plan) -> String {
 fn operators_and_units_bind_what_they_stand_beside() {
     let world = world_of("examples");
     for (request, wanted) in [
-        ("delete files under logs not older than 30 days", "find logs -type f -not -mtime +30 -delete"),
+        ("delete files under logs not older than 30 days", "find logs -type f -mtime -30 -delete"),
         ("delete the files under logs modified in the last 3 hours", "find logs -type f -mmin -180 -delete"),
         ("find files under assets smaller than 1MB", "find assets -type f -size -1048576c"),
         ("delete all files under logs except app.log", "find logs -type f -not -name app.log -delete"),

@@ -6,7 +6,7 @@ use crate::cli::{Context, Result};
 
 /// Trust this folder's own settings as they are now
 ///
-/// A folder's .env, agents.yaml and the settings, MCP servers and overlays in .zyra/ can start programs, loosen rules
+/// A folder's .env, agents.yaml and the settings, MCP servers, overlays and recipes in .zyra/ can start programs, loosen rules
 /// and choose where your keys are sent. They count only once you have read and trusted them, and again only after
 /// each change.
 #[derive(Debug, clap::Args)]
