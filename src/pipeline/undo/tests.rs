@@ -360,6 +360,16 @@ fn a_file_with_two_names_is_written_back_under_both() {
     assert_eq!(scene.shell("cat a"), "newer\n");
 }
 
+#[test]
+fn a_file_that_has_lost_its_other_name_is_not_written_into() {
+    let scene = Scene::with("echo old > a; ln a twin; echo newer > n");
+    scene.run("cp n a && rm twin");
+    for (direction, expected) in [(Undo, "old\n"), (Redo, "newer\n"), (Undo, "old\n")] {
+        scene.turn(direction);
+        assert_eq!(scene.shell("cat a"), expected);
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn extended_attributes_come_back() {

@@ -259,7 +259,8 @@ fn fill(path: &Path, task: &Task, record: &Record, source: Option<PathBuf>, run:
         (_, None) if now.is_file() && now.bytes() == before.bytes() => before.stamp_on(path),
         (_, Some(source)) if source.symlink_metadata().is_ok() => {
             // Its other names may have been written back already, or this one in part.
-            if record.is_shared && now.is_file() && !task.is_cleared && task.is_saved(run) {
+            // A file with one name is saved by a link, and must not be written into.
+            if record.is_shared && task.has_links && now.is_file() && !task.is_cleared && task.is_saved(run) {
                 write_in_place(&source, path, before)
             } else if is_free {
                 put(&source, path, before)
