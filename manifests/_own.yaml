@@ -17,11 +17,11 @@ commands:
   explain*: { topics: [wizard] }
   try*: { topics: [wizard] }
   generate-manifest*: { topics: [manifest] }
-  mcp*: { topics: [mcp] }
+  mcp*: { topics: [mcp, tool server] }
   key*: { topics: [key] }
   trust*: { topics: [trust] }
-  undo*: { topics: [undo] }
   redo*: { topics: [redo] }
+  undo*: { topics: [undo|revert|rollback, roll back] }
   shell-init*: { topics: [shell] }
   completions*: { topics: [completion] }
   doctor*: { topics: [installation, setup] }
@@ -43,7 +43,7 @@ commands:
     phrases: [trust folder, trust project, trust settings]
   undo:
     effects: [destructive]
-    phrases: [undo, undo last run, take back, revert last command, restore overwritten files]
+    phrases: [undo, undo last run, take back, revert|reverse last command|run, roll back, ctrl-z, restore overwritten files]
     arguments:
       --list: { cues: [list, which runs] }
       --skip: { hidden: true }
@@ -76,7 +76,7 @@ commands:
       --output-dir: { kind: folder, role: output }
   doctor:
     effects: [reads]
-    phrases: [check installation, everything set up, diagnose, check setup, which provider, health check]
+    phrases: [check installation, everything set up, diagnose, check setup, which provider, health check, self test, wrong|off with setup]
   graph *:
     effects: [reads]
   graph learn:
@@ -189,20 +189,20 @@ commands:
     effects: [writes, network]
     human_only: true
   mcp list:
-    phrases: [list mcp servers, which mcp servers]
+    phrases: [list|which|what mcp|tool servers]
     arguments:
       --check: { effects: [network], runs_program: true }
   mcp get:
-    phrases: [show mcp server]
+    phrases: [show mcp|tool server]
   mcp add:
     effects: [writes]
     human_only: true
-    phrases: [add mcp server, connect mcp server]
+    phrases: [add|connect|plug mcp|tool server]
     arguments:
       --header, --env: { secret: true }
   mcp remove:
     effects: [destructive]
-    phrases: [remove mcp server]
+    phrases: [remove mcp|tool server]
   agent, agent sessions, agent check, agent models, agent list:
     effects: [reads]
   # It trusts the file that it writes.

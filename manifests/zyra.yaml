@@ -4,7 +4,7 @@ commands:
     arguments:
       --help: { help: Show the help, hidden: true }
       --verbose: { help: Log in more detail, cues: [verbose, verbosely, debug output, detailed logging, debug logging] }
-      --quiet: { help: Log only errors, cues: [quiet, quietly, silently, no log noise, no chatter] }
+      --quiet: { help: Log only errors, cues: [quiet, quietly, silently, no log noise, no chatter, no logs, no log messages, only errors] }
       --trace: { help: Print each step as it runs, cues: [trace, tracing] }
       --header:
         help: "An extra HTTP header, as 'Name: value'"
@@ -32,14 +32,14 @@ commands:
       --password: { help: The FTP password, kind: name, secret: true, cues: [password, pass _, pw _] }
       --unsigned:
         help: Read a public S3 bucket with no AWS credentials
-        cues: [unsigned, anonymous, anonymously, public bucket, bucket is public, open bucket, open data, "it's public", no sign, no credentials, no creds, no aws, no account, no keys, no auth, no authentication, no login, no logging]
+        cues: [unsigned, anonymous, anonymously, public bucket, bucket is public, open bucket, open data, "it's public", no sign, no credentials, no creds, no aws, no account, no keys, no auth, no authentication, no login, no logging in, no signature]
       --output-names:
         help: A file name for each of --inputs, in their order
         kind: file
         path_arg: false
         cues: [name them, named, naming them, call them, output names, names, rename]
       --width: { help: Width in pixels, parts: [width], cues: [width, _ wide, _ px wide, _ pixels wide, _ px across, _ pixels across, size, resolution] }
-      --height: { help: Height in pixels, parts: [height], cues: [height _, _ tall, _ high, _ px tall, _ px high, _ pixels tall, _ pixels high] }
+      --height: { help: Height in pixels, parts: [height], cues: [height _, _ tall, _ high, _ px tall, _ px high, _ pixels tall, _ pixels high, _ down] }
       --dpi: { help: Dots per inch, cues: [_ dpi, dpi _, dots per inch] }
       --fps: { help: Frames a second, cues: [_ fps, fps _, _ frames per second, _ frames a second, _ frames sec, _ per second, _ images per second, frame rate, framerate] }
       --backend:
@@ -49,7 +49,7 @@ commands:
       --vimeo-uri: { help: "The video's Vimeo URI, such as /videos/123", kind: name, shapes: ["/videos/*"], cues: [vimeo uri, vimeo] }
       --frames-meta: { help: The JSON inventory of a folder of frames, kind: file, role: input, formats: [json], cues: [metadata, meta, inventory, based on, according to] }
       --read-frames-meta-stdin: { help: Read the frame inventory from standard input, cues: [stdin, standard input] }
-      --profile: { help: A bundled profile of sources, kind: name, cues: [profile _, _ profile] }
+      --profile: { help: A bundled profile of sources, kind: name, cues: [profile _, _ profile], values: { sos: [sos profile, profile sos], gibs: [], pygeoapi: [] } }
       --profile-file: { help: A JSON profile of sources, kind: file, role: input, formats: [json], cues: [profile] }
       --enrich:
         help: How deeply to look into each dataset
@@ -91,8 +91,8 @@ commands:
         help: Keep only names that match this regular expression
         kind: regex
         cues: [matching, match, pattern, regex, contain _, containing _, with _, have _, has _, _ in them, _ in the name, _ in their name, _ in the path, _ in the filename, filtered to _, filter on _, _ files, mention _, filter, include _]
-      --since: { help: Keep only files dated from this day on, kind: date, parts: [low], cues: [since, from, after, starting, newer than, onwards, onward, later than] }
-      --until: { help: Keep only files dated up to this day, kind: date, parts: [high], cues: [until, before, no after, cutoff, up to, through, older than, ending, till] }
+      --since: { help: Keep only files dated from this day on, kind: date, parts: [low], cues: [since, from, after, starting, _ or later, no earlier than, newer than, onwards, onward, later than] }
+      --until: { help: Keep only files dated up to this day, kind: date, parts: [high], cues: [until, before, no after, no later than, _ or earlier, cutoff, up to, through, older than, ending, till] }
       --since-period: { help: "Keep only files from this last period, such as P7D", kind: duration, cues: [last, past, previous, recent, back, since _, worth] }
       --date-format: { help: "How names carry their date, in strftime form", kind: date_format, cues: [date format, dates] }
       --overwrite-existing: { help: Replace every local file, cues: [overwrite, unconditionally, clobber, replace everything, replace all, force, redownload everything] }
@@ -147,7 +147,7 @@ commands:
       path: { help: "The remote file or folder, as ftp://host/path", kind: url, role: input, formats: ["ftp:"] }
       --inputs: { formats: ["ftp:"] }
       --sync-dir: { help: Mirror the remote folder here; local files that it lacks are deleted, effects: [destructive] }
-      --prefer-remote-if-meta-newer: { help: Take the remote file if the frame inventory dates it later, cues: [metadata newer, meta newer, newer according, inventory newer] }
+      --prefer-remote-if-meta-newer: { help: Take the remote file if the frame inventory dates it later, cues: [metadata-aware, metadata newer, meta newer, newer according, inventory newer] }
       --recheck-missing-meta: { help: Download again what the frame inventory lacks, cues: [missing metadata, lack metadata, missing from metadata, no metadata entry] }
   acquire http, acquire ftp, acquire s3:
     needs:
@@ -176,7 +176,7 @@ commands:
     needs:
       - { any: [--url, --preset] }
       - { any: [--output], advice: allow }
-      - { any: [--output], unless: [--openapi-help, --openapi-validate, --method], advice: add }
+      - { when: --stream, any: [--output], unless: [--detect-filename], advice: add }
       - { when: --data, any: [--method], advice: add, value: POST }
       - { when: --next-cursor-json-path, any: [--paginate], advice: add, value: cursor }
       - { when: --cursor-param, any: [--paginate], advice: add, value: cursor }
@@ -199,7 +199,7 @@ commands:
       --data: { help: "The body, as JSON or @file", kind: file, path_arg: false, template: "@{}", formats: [json, xml, txt], cues: [body, payload, send _, post _, json in _] }
       --paginate:
         help: How the API splits its answer into pages
-        values: { page: [page number, page numbers, numbered pages, page by page, page-based, page parameter, page pagination, page through], cursor: [cursor], link: [link header, link headers, rel next, link pagination, next links] }
+        values: { page: [page number, page numbers, numbered pages, page by page, page-based, page parameter, page pagination, page through], cursor: [cursor], link: [link header, link headers, rel next, link pagination, next links, by link, link ndjson, link-based] }
       --page-param: { help: The parameter that holds the page number, kind: name, cues: [page param _, page parameter _, page number parameter _] }
       --page-start: { help: The first page's number, cues: [start page, starting page, first page, from page, start at, pages start] }
       --page-size-param: { help: The parameter that holds the page size, kind: name, shapes: [per_page, page_size, pageSize, limit], cues: [size param _, size parameter _, via _] }
@@ -217,13 +217,13 @@ commands:
       --head-first: { help: Check with a HEAD request first, cues: [head request, head first, preflight] }
       --resume: { help: Go on with a download that broke off, cues: [resume, pick up where, continue where] }
       --progress: { help: Show progress, cues: [progress] }
-      --openapi-help: { help: Print what the endpoint's OpenAPI description requires, cues: [what parameters, which parameters, what params, required parameters, openapi help, parameters require] }
+      --openapi-help: { help: Print what the endpoint's OpenAPI description requires, cues: [what parameters, which parameters, what params, required parameters, openapi help, parameters require, required fields, optional fields] }
       --openapi-validate: { help: Check the request against the OpenAPI description, cues: [validate, check against] }
       --openapi-strict: { help: Fail if that check finds something, cues: [strict, strictly, fail on, fail if, non-zero, nonzero] }
       --openapi-url: { help: Where the OpenAPI description is, kind: url, shapes: ["*openapi*", "*swagger*"], cues: [spec, openapi] }
       --start: { help: The start time for a preset, kind: date, cues: [start, from] }
       --end: { help: The end time for a preset, kind: date, cues: [end, to _] }
-      --duration: { help: How much audio to get, kind: duration, cues: [duration, of audio] }
+      --duration: { help: How much audio to get, kind: duration, cues: [duration, of audio, for _] }
       --audio-source: { help: The device that recorded the audio }
       --timeout: { help: Seconds to wait for an answer, kind: seconds, cues: [timeout, time out, wait, give up after] }
       --max-retries: { help: How often to try again, cues: [retry, retries, attempts, _ times] }
@@ -245,7 +245,7 @@ commands:
     description: Print what a GRIB2 file holds
     phrases: [decode, raw bytes, inspect, what inside, what in, contents, grib metadata, metadata, summarize, describe, look inside, peek, examine, which variables, what variables, what fields, info]
     arguments:
-      --raw: { help: Write the GRIB2 bytes to standard output, cues: [raw, bytes] }
+      --raw: { help: Write the GRIB2 bytes to standard output, cues: [raw, bytes, raw bytes] }
   process extract-variable:
     description: Pick one variable out of a GRIB2 file; it writes no file
     phrases: [extract, extract variable, stdout, pull out, pick out, isolate, single out, find variable]
@@ -321,7 +321,7 @@ commands:
         kind: bounds
         parts: [west, south, east, north]
         cues: [onto, crop, clip, target, output bounds, output extent, limit, region, window, destination, restrict, to _]
-        values: { auto: [auto, automatically, own footprint, own extent, crop footprint] }
+        values: { auto: [auto, automatically, crop to the region, crop to source, own footprint, own extent, crop footprint] }
       --resampling: { help: How pixels are interpolated, values: { nearest: [nearest, categorical, nearest neighbour, nearest neighbor], bilinear: [] } }
       --dst-nodata: { help: The value outside the source's footprint, cues: [nodata, no data, outside, fill], values: { nan: [] } }
   process api-json:
@@ -348,11 +348,11 @@ commands:
   process video-transcode:
     description: Re-encode videos with FFmpeg
     effects: [writes]
-    phrases: [transcode, re-encode, reencode, convert video, convert, version of, resize, downscale, shrink, compress video, webm, remux, videos, clips]
+    phrases: [transcode, re-encode, reencode, convert video, convert, version of, resize, downscale, shrink, compress video, webm, remux, videos, clips, batch conversion, legacy preset, image sequence]
     needs:
       - { any: [--output], advice: add }
     arguments:
-      input: { help: "A video, or a folder or pattern of videos", kind: path, role: input, formats: [mp4, mov, avi, mpg, webm, mkv, m4v, wmv, flv] }
+      input: { help: "A video, or a folder or pattern of videos", kind: path, role: input, formats: [mp4, mov, avi, mpg, webm, mkv, m4v, wmv, flv], shapes: ["*%*d*"] }
       --output: { help: "The video to write, or a folder for several", kind: path, formats: [mp4, webm, mov, mpg] }
       --to: { help: The container, values: { mp4: [to mp4, as mp4, into mp4], webm: [], mov: [to mov, as mov, into mov, quicktime], mpg: [to mpg, as mpg, to mpeg] } }
       --codec:
@@ -360,7 +360,7 @@ commands:
         values: { h264: [h264, h 264, x264, avc], hevc: [hevc, h265, h 265, x265], vp9: [], av1: [], libxvid: [libxvid, xvid], mpeg2video: [mpeg2video, mpeg2, mpeg 2] }
       --audio-codec: { help: The audio codec, kind: name, cues: [audio codec _, _ audio, audio as _], values: { aac: [], libopus: [], opus: [] } }
       --audio-bitrate: { help: "The audio's bit rate, such as 192k", kind: bitrate, shapes: ["*[0-9][kK]"], cues: [audio, audio bitrate, sound] }
-      --scale: { help: "The size, as WIDTHxHEIGHT or a height", kind: size, cues: [scale, resize, downscale, size], values: { "720": [720p], "1080": [1080p], "480": [480p] } }
+      --scale: { help: "The size, as WIDTHxHEIGHT or a height", kind: size, shapes: ["[0-9]*[0-9]:[-0-9]*"], cues: [scale, resize, downscale, size], values: { "720": [720p], "1080": [1080p], "480": [480p] } }
       --framerate: { help: Another name for --fps, hidden: true }
       --bitrate: { help: "The video's bit rate, such as 8M", kind: bitrate, shapes: ["*[0-9][kKmM]"], cues: [bitrate, bit rate, video bitrate, at _] }
       --pix-fmt: { help: The pixel format, kind: name, shapes: ["yuv*", "rgb[0-9a]*"], cues: [pixel format, pix fmt] }
@@ -370,7 +370,7 @@ commands:
       --extra-args: { help: More arguments for FFmpeg, kind: any, effects: [unknown], cues: [extra args, ffmpeg arguments, ffmpeg flag, pass ffmpeg] }
       --metadata-out: { help: A JSON file for what ffprobe finds, kind: file, role: output, formats: [json], cues: [ffprobe, metadata, info] }
       --write-metadata: { help: Report what ffprobe finds, cues: [write metadata, emit metadata, print metadata] }
-      --sos-legacy: { help: Use the settings of older Science On a Sphere systems, cues: [legacy, old sos, older sos, sos settings, sos defaults] }
+      --sos-legacy: { help: Use the settings of older Science On a Sphere systems, cues: [sos legacy, legacy preset|settings|defaults|profile|mode, old sos, older sos, sos settings, sos defaults] }
       --no-overwrite: { help: Leave existing outputs alone, cues: [no overwrite, no clobber, no replace, no existing] }
     exclusive:
       - { arguments: [--metadata-out, --write-metadata], advised: true }
@@ -454,21 +454,21 @@ commands:
         kind: name
         shapes: ["*_r"]
         cues: [colormap, colourmap, color map, colour map, cmap, palette, _ colors, _ colours, color scheme, colour scheme, _ color ramp, _ colour ramp]
-        values: { viridis: [], plasma: [], inferno: [], magma: [], cividis: [], turbo: [], jet: [in jet, jet colors], gray: [in gray], coolwarm: [], RdBu: [], RdYlBu: [], RdYlGn: [], BrBG: [], PuOr: [], PiYG: [], PRGn: [], Spectral: [], YlOrRd: [], YlOrBr: [], YlGnBu: [], YlGn: [], GnBu: [], BuPu: [], PuBu: [], OrRd: [], bwr: [], seismic: [in seismic], Blues: [in blues], Greens: [in greens], Reds: [in reds], Greys: [in greys], Oranges: [in oranges], Purples: [in purples], cubehelix: [], twilight: [] }
+        values: { viridis: [], plasma: [], inferno: [], magma: [], cividis: [], turbo: [], jet: [in jet, jet colors], gray: [in gray], coolwarm: [], RdBu: [], RdYlBu: [], RdYlGn: [], BrBG: [], PuOr: [], PiYG: [], PRGn: [], Spectral: [], YlOrRd: [], YlOrBr: [], YlGnBu: [], YlGn: [], GnBu: [], BuPu: [], PuBu: [], OrRd: [], bwr: [], seismic: [in seismic], Blues: [in blues], Greens: [in greens], Reds: [in reds], Greys: [in greys], Oranges: [in oranges], Purples: [in purples], cubehelix: [], twilight: [], gist_earth: [], terrain: [terrain colormap|colors|cmap|palette], hot: [hot colormap|cmap], rainbow: [] }
       --cmap-file: { help: A JSON palette, kind: file, role: input, formats: [json, "http:", "https:", "s3:"], cues: [palette, colormap, colours, colors, classes] }
       --legend-file: { help: Also write the colour bar as its own picture, kind: file, role: output, formats: [png], shapes: ["*legend*"], cues: [legend, standalone colorbar, separate colorbar] }
       --legend-orientation: { help: Which way that legend runs }
-      --vmin: { help: The value at the bottom of the colour scale, kind: float, parts: [low], cues: [vmin, min, minimum, lower, floor, bottom, start at, range _, scale from _, limits] }
-      --vmax: { help: The value at the top of the colour scale, kind: float, parts: [high], cues: [vmax, max, maximum, upper, cap, capped, top, ceiling, saturate, up to] }
+      --vmin: { help: The value at the bottom of the colour scale, kind: float, parts: [low], cues: [vmin, min, minimum, lowest, no below, lower, floor, bottom, start at, range _, scale from _, limits] }
+      --vmax: { help: The value at the top of the colour scale, kind: float, parts: [high], cues: [vmax, max, maximum, highest, no above, upper, cap, capped, top, ceiling, saturate, up to] }
       --data-encoded: { help: Write the values as grey levels instead of colours, cues: [data-encoded, value-exact, luma] }
       --color-scale-file: { help: Also write the scale of a data-encoded picture as JSON, kind: file, role: output, formats: [json], cues: [sidecar, colour scale, color scale] }
       --colorbar: { help: Add a colour bar, cues: [colorbar, colourbar, color bar, colour bar, scale bar] }
       --label: { help: The colour bar's label, kind: text, cues: [label, labelled, labeled, titled, caption, reading _, saying _] }
       --units: { help: The colour bar's units, kind: any, cues: [units, unit _] }
       --features: { help: "Map features out of coastline, borders and gridlines, with commas between", kind: list, members: [coastline, borders, gridlines], cues: [features, only, just, with _] }
-      --no-coastline: { help: Draw no coastlines, cues: [no coastline, no coasts, no coast lines, no shorelines, coastlines off] }
-      --no-borders: { help: Draw no borders, cues: [no borders, no boundaries, borders off] }
-      --no-gridlines: { help: Draw no grid lines, cues: [no gridlines, no grid, no graticule, gridlines off] }
+      --no-coastline: { help: Draw no coastlines, cues: [no coastline, no coasts, no coast lines, no shorelines, coastlines off, drop|remove coastlines] }
+      --no-borders: { help: Draw no borders, cues: [no borders, no boundaries, borders off, drop|remove borders] }
+      --no-gridlines: { help: Draw no grid lines, cues: [no gridlines, no grid, no graticule, gridlines off, drop|remove gridlines] }
       --xarray-engine: { help: The library that reads NetCDF, kind: name, cues: [engine _, _ engine], values: { h5netcdf: [], scipy: [], netcdf4: [netcdf4 engine, engine netcdf4] } }
       --map-type: { help: Whether the background is an image or web tiles, values: { tile: [tile, tiles, tiled], image: [image map type] } }
       --tile-source: { help: The provider of web tiles, kind: name, effects: [network], shapes: ["?*.[A-Z]*"], cues: [tile source, tiles from _, _ tiles, provider] }
@@ -541,6 +541,7 @@ commands:
         help: The CSV column along the vertical axis
         kind: name
         cues: [_ against, _ versus, _ vs, _ over, _ by, how _, y _, y column _, y axis _, _ on y, _ on the y, _ as y, _ for y, of _, plot _, chart _, graph _, _ column, columns, _ from]
+        values: { value: [plot|chart|graph value, value against|versus|vs, time value] }
       --title: { help: The chart's title, kind: text, cues: [title, titled, headed, heading, entitled, called _, call it _] }
       --xlabel: { help: The horizontal axis's label, kind: text, cues: [xlabel, x label, x axis, horizontal axis, label x] }
       --ylabel: { help: The vertical axis's label, kind: text, cues: [ylabel, y label, y axis, vertical axis, label y] }
@@ -568,7 +569,11 @@ commands:
       - { any: [--input, --inputs, --u] }
       - { any: [--output-dir], unless: [--input, --u] }
       - { any: [--output-dir], advice: add }
+      - { when: --particles, any: [--mode], advice: add, value: particles }
       - { when: --uvar, any: [--mode], advice: add, value: vector }
+      - { when: --u, any: [--mode], advice: add, value: vector }
+      - { when: --u, any: [--v] }
+      - { when: --timestamps-csv, any: [--show-timestamp], advice: add }
       - { when: --input, is: [nc], any: [--var, --uvar], advice: add }
       - { when: --inputs, is: [nc], any: [--var, --uvar], advice: add }
       - { when: --uvar, any: [--vvar], advice: add }
@@ -577,7 +582,7 @@ commands:
       - { arguments: [--var, --vvar], advised: true }
     arguments:
       --output: { hidden: true }
-      --mode: { help: What kind of picture each frame is, values: { contour: [contour, isolines], vector: [vector, arrows, quiver], particles: [], heatmap: [heatmap mode] } }
+      --mode: { help: What kind of picture each frame is, values: { contour: [contour, isolines], vector: [vector, arrows, quiver], particles: [particle, advection], heatmap: [heatmap mode] } }
       --levels: { help: How many contour levels, kind: numbers, cues: [levels] }
       --show-timestamp: { help: Print the time on each frame, cues: [timestamp, time stamp, show time, time on each] }
       --timestamps-csv: { help: A CSV file with each frame's time, kind: file, role: input, formats: [csv], cues: [timestamps, times] }
@@ -694,7 +699,7 @@ commands:
       config: { help: The pipeline or workflow, kind: file, role: input, holds: pipeline, formats: [yaml, json] }
       --set: { help: "Change one argument, as KEY=VALUE or STAGE.KEY=VALUE", kind: pair, cues: [override, overriding, set, setting, change] }
       --print-argv: { help: Print each stage's command before it runs, cues: [print argv, argv, print each command, echo commands, show each command] }
-      --print-argv-format: { help: How those commands are printed, values: { json: [as json, in json, json format], text: [as plain text] } }
+      --print-argv-format: { help: How those commands are printed, values: { json: [as json, in json, json format, argv json], text: [as plain text] } }
       --dry-run: { help: Print the stages' commands and run nothing, cues: [dry run, dryrun, would execute, what would, which would, would do, preview, no run, no execute, no actually, rehearse] }
       --continue-on-error: { help: Go on after a stage fails, cues: [continue on error, carry on, keep going, even if, ignore errors, ignore failures, no stop, press on, despite] }
       --start: { help: The number of the first stage to run, parts: [low], cues: [from stage _, start, starting, begin, resume, from step _, onwards, stages] }
@@ -707,7 +712,7 @@ commands:
       --strict-env: { help: Fail if a variable that the file names is not set, cues: [strict env, no set, unset, undefined, env missing, missing environment, environment variable missing, no defined] }
       --watch: { help: Run when the workflow's triggers fire, cues: [watch, watching, triggers, poll, monitor] }
       --export-cron: { help: Print crontab lines for the workflow's schedules, cues: [cron, crontab] }
-      --state-file: { help: Where --watch keeps its state, kind: file, role: output, formats: [json], cues: [state] }
+      --state-file: { help: Where --watch keeps its state, kind: file, role: output, formats: [json, state], cues: [state] }
       --run-on-first: { help: Run at once when there is no state yet, cues: [run on first, first time, no prior state, no state, first poll, immediately] }
       --watch-interval: { help: Seconds between checks of the triggers, kind: seconds, cues: [every, interval, polling] }
       --watch-count: { help: How many checks to make, cues: [_ times, _ polls, _ checks, _ iterations, _ rounds, _ cycles] }
@@ -733,7 +738,7 @@ commands:
       - { arguments: [--query, --semantic], advised: true }
     arguments:
       --catalog-file: { help: A JSON catalog to search instead of the bundled one, kind: file, role: input, formats: [json], cues: [catalog, catalogue] }
-      --include-local: { help: Search the local catalog as well as remote ones, cues: [include local, local too, local as well, plus local, alongside local] }
+      --include-local: { help: Search the local catalog as well as remote ones, cues: [include local, local results, local too, local as well, plus local, alongside local] }
       --semantic-analyze: { help: Have a language model rank the results, effects: [network], cues: [analyze, analyse, rank, llm] }
       --analysis-limit: { help: How many results the model sees, cues: [analysis limit] }
       --semantic: { help: A question for a language model to search with, kind: text, effects: [network], cues: [semantic, semantically, natural language] }

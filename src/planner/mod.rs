@@ -6,7 +6,7 @@
 mod assisted;
 mod context;
 mod extract;
-#[cfg(feature = "fit")]
+#[cfg(any(test, feature = "fit"))]
 #[doc(hidden)]
 pub mod fit;
 mod ground;

@@ -1,7 +1,6 @@
 //! Evidence as named features, and the weights that turn it into a score.
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
 
 /// What speaks for or against a candidate. A name may occur twice, and then its amounts add up.
 #[derive(Clone, Debug, Default)]
@@ -43,6 +42,7 @@ impl Weights {
         Self(table.into())
     }
 
+    #[cfg(any(test, feature = "fit"))]
     pub(crate) fn table(&self) -> &str {
         &self.0
     }
@@ -53,19 +53,25 @@ impl Weights {
 
     /// The weight of a feature; zero for one that was never seen.
     pub(crate) fn of(&self, name: &str) -> f32 {
-        let mut rest = self.0.as_bytes();
-        while !rest.is_empty() {
-            let middle = rest.len() / 2;
-            let start = rest[..middle].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
-            let line = rest[start..].split(|&byte| byte == b'\n').next().unwrap_or_default();
-            let (known, weight) = line.split_at(line.iter().position(|&byte| byte == b'\t').unwrap_or(line.len()));
-            match name.as_bytes().cmp(known) {
-                Ordering::Less => rest = &rest[..start],
-                Ordering::Greater => rest = rest.get(start + line.len() + 1..).unwrap_or_default(),
-                Ordering::Equal => return String::from_utf8_lossy(weight).trim().parse().unwrap_or_default(),
+        self.under(name).next().filter(|(rest, _)| rest.is_empty()).map_or(0.0, |(_, weight)| weight)
+    }
+
+    /// The features whose names start with `heading`: the rest of each name, and the weight.
+    pub(crate) fn under<'a>(&'a self, heading: &str) -> impl Iterator<Item = (&'a str, f32)> {
+        let table = self.0.as_bytes();
+        let (mut low, mut high) = (0, table.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            let start = table[low..middle].iter().rposition(|&byte| byte == b'\n').map_or(low, |at| low + at + 1);
+            // A tab sorts before whatever a name holds, so a line compares as its name does.
+            if table[start..] < *heading.as_bytes() {
+                low = table[middle..].iter().position(|&byte| byte == b'\n').map_or(high, |at| middle + at + 1);
+            } else {
+                high = start;
             }
         }
-        0.0
+        let rows = self.0[low..].lines().map_while(move |line| line.strip_prefix(heading)?.split_once('\t'));
+        rows.map(|(rest, weight)| (rest, weight.trim().parse().unwrap_or_default()))
     }
 }
 
@@ -90,5 +96,6 @@ mod tests {
         let weights = Weights::from_table("a\t1\na b\t-2.5\nab\t3\nzz\t0.25\n");
         let found = ["a", "a b", "ab", "zz", "", "aa", "z", "zzz"].map(|name| weights.of(name));
         assert_eq!(found, [1.0, -2.5, 3.0, 0.25, 0.0, 0.0, 0.0, 0.0]);
+        assert_eq!(weights.under("a").collect::<Vec<_>>(), [("", 1.0), (" b", -2.5), ("b", 3.0)]);
     }
 }

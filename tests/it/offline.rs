@@ -281,3 +281,12 @@ fn the_toolkits_overlay_does_not_describe_our_flags() {
         .success();
     assert!(!run.stdout.contains("SLOT"), "{run}");
 }
+
+#[test]
+fn saving_a_file_is_not_remembering() {
+    for request in ["save this as out.nc", "save it as notes.png", "store that as rule.json", "save it as final"] {
+        let plan = World::new().zyra(&["wizard", "--json", "--prompt", request]).json();
+        assert!(plan["sure"] == false && !plan["steps"].to_string().contains("memory"), "{request}: {plan}");
+    }
+    check_own(&[("save this for later: maps are due on Friday", "memory add 'maps are due on Friday'")]);
+}

@@ -31,76 +31,125 @@ pub(super) fn yes_or_no(features: Features, is_yes: bool) -> Choice {
 
 /// The weights under which the right candidates are likeliest, found by AdaGrad from `start`.
 pub(super) fn learn(choices: &[Choice], start: &Weights, settings: &Settings) -> Weights {
-    let mut model = Model::default();
-    for (name, weight) in start.table().lines().filter_map(|line| line.split_once('\t')) {
-        model.index(name, weight.trim().parse().unwrap_or_default());
-    }
-    let teaches = |choice: &&Choice| choice.iter().any(|it| it.is_right) && choice.iter().any(|it| !it.is_right);
-    let lessons: Vec<Vec<Row>> =
-        choices.iter().filter(teaches).map(|choice| choice.iter().map(|it| model.row(it)).collect()).collect();
-    for pass in 0..settings.passes {
-        // Files are written a topic at a time, so their order is scattered, differently in each pass.
-        let mut order: Vec<usize> = (0..lessons.len()).collect();
-        order.sort_by_key(|&at| ((at + 1) as u64 * (2 * pass + 1) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        order.into_iter().for_each(|at| model.step(&lessons[at], settings));
-    }
-    let sorted: BTreeMap<_, _> = model.names.iter().map(|(name, &at)| (name, model.parameters[at].weight)).collect();
-    let mut table = String::new();
-    for (name, weight) in sorted.into_iter().filter(|(_, weight)| weight.abs() >= settings.negligible) {
-        let _ = writeln!(table, "{name}\t{weight:.2}");
-    }
-    Weights::from_table(table)
+    let mut index = Index::new(start);
+    let lessons: Vec<Vec<Row>> = choices.iter().map(|choice| choice.iter().map(|it| index.row(it)).collect()).collect();
+    let weights = index.learn(lessons.iter().map(Vec::as_slice), settings);
+    index.table(&weights, settings)
 }
 
+/// Numbers the features, so that many candidates fit in memory and can be learned from more than once.
 #[derive(Default)]
+pub(super) struct Index {
+    numbers: HashMap<String, u32>,
+    /// The starts of the names of features that are many and rare, and how much slower than others those move.
+    pub(super) rare: (&'static [&'static str], f32),
+    starts: Vec<f32>,
+}
+
+/// A candidate whose features are numbered.
+#[derive(Clone)]
+pub(super) struct Row {
+    amounts: Vec<(u32, f32)>,
+    pub(super) is_right: bool,
+}
+
 struct Model {
-    names: HashMap<String, usize>,
     parameters: Vec<Parameter>,
 }
 
 struct Parameter {
     weight: f32,
     start: f32,
+    rate: f32,
     /// The sum of its squared gradients so far.
     wear: f32,
     gradient: f32,
 }
 
-struct Row {
-    amounts: Vec<(usize, f32)>,
-    is_right: bool,
+impl Row {
+    pub(super) fn score(&self, weights: &[f32]) -> f32 {
+        self.amounts.iter().map(|&(number, amount)| weights[number as usize] * amount).sum()
+    }
 }
 
-impl Model {
-    fn index(&mut self, name: &str, start: f32) -> usize {
-        if let Some(&known) = self.names.get(name) {
-            return known;
-        }
-        self.parameters.push(Parameter { weight: start, start, wear: 1.0, gradient: 0.0 });
-        self.names.insert(name.to_owned(), self.parameters.len() - 1);
-        self.parameters.len() - 1
+impl Index {
+    pub(super) fn new(start: &Weights) -> Self {
+        let mut index = Self::default();
+        start.under("").for_each(|(name, weight)| _ = index.number(name, weight));
+        index
     }
 
-    fn row(&mut self, candidate: &Labelled) -> Row {
-        let amounts = candidate.features.iter().map(|feature| (self.index(&feature.name, 0.0), feature.amount));
+    fn number(&mut self, name: &str, start: f32) -> u32 {
+        self.numbers.get(name).copied().unwrap_or_else(|| {
+            self.starts.push(start);
+            *self.numbers.entry(name.to_owned()).or_insert(self.starts.len() as u32 - 1)
+        })
+    }
+
+    pub(super) fn row(&mut self, candidate: &Labelled) -> Row {
+        let amounts = candidate.features.iter().map(|feature| (self.number(&feature.name, 0.0), feature.amount));
         Row { amounts: amounts.collect(), is_right: candidate.is_right }
     }
 
+    /// The weight of each numbered feature.
+    pub(super) fn learn<'a>(&self, choices: impl Iterator<Item = &'a [Row]>, settings: &Settings) -> Vec<f32> {
+        let parameter =
+            |&start: &f32| Parameter { weight: start, start, rate: settings.rate, wear: 1.0, gradient: 0.0 };
+        let mut model = Model { parameters: self.starts.iter().map(parameter).collect() };
+        let (headings, slowness) = self.rare;
+        for (_, &number) in self.numbers.iter().filter(|(name, _)| headings.iter().any(|it| name.starts_with(it))) {
+            model.parameters[number as usize].rate /= slowness;
+        }
+        // The mean over the later passes depends less on the order than the last does.
+        let (mut mean, averaged) = (vec![0.0; self.starts.len()], settings.passes.div_ceil(2));
+        let teaches = |rows: &&[Row]| rows.iter().any(|it| it.is_right) && rows.iter().any(|it| !it.is_right);
+        let lessons: Vec<_> = choices.filter(teaches).collect();
+        for pass in 0..settings.passes {
+            // Files are written a topic at a time, so their order is scattered, differently in each pass.
+            let mut order: Vec<usize> = (0..lessons.len()).collect();
+            order.sort_by_key(|&at| ((at + 1) as u64 * (2 * pass + 1) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+            order.into_iter().for_each(|at| model.step(lessons[at], settings));
+            if pass + averaged >= settings.passes {
+                mean.iter_mut().zip(&model.parameters).for_each(|(mean, it)| *mean += it.weight / averaged as f32);
+            }
+        }
+        mean
+    }
+
+    pub(super) fn table(&self, weights: &[f32], settings: &Settings) -> Weights {
+        let named = self.numbers.iter().map(|(name, &number)| (name.as_str(), weights[number as usize]));
+        table(named.filter(|(_, weight)| weight.abs() >= settings.negligible))
+    }
+}
+
+/// A table of these rows. Of two with one name, the later counts.
+pub(super) fn table<'a>(rows: impl IntoIterator<Item = (&'a str, f32)>) -> Weights {
+    let mut table = String::new();
+    for (name, weight) in BTreeMap::from_iter(rows) {
+        let _ = writeln!(table, "{name}\t{weight:.2}");
+    }
+    Weights::from_table(table)
+}
+
+impl Model {
     fn step(&mut self, rows: &[Row], settings: &Settings) {
-        let score = |row: &Row| row.amounts.iter().map(|&(at, amount)| self.parameters[at].weight * amount).sum();
+        let score =
+            |row: &Row| row.amounts.iter().map(|&(at, amount)| self.parameters[at as usize].weight * amount).sum();
         let scores: Vec<f32> = rows.iter().map(score).collect();
         let of_right = |(row, &score): (&Row, &f32)| if row.is_right { score } else { f32::NEG_INFINITY };
         let wanted = softmax(&rows.iter().zip(&scores).map(of_right).collect::<Vec<_>>());
         for ((row, wanted), given) in rows.iter().zip(wanted).zip(softmax(&scores)) {
-            row.amounts.iter().for_each(|&(at, amount)| self.parameters[at].gradient += (wanted - given) * amount);
+            row.amounts
+                .iter()
+                .for_each(|&(at, amount)| self.parameters[at as usize].gradient += (wanted - given) * amount);
         }
         for &(at, _) in rows.iter().flat_map(|row| &row.amounts) {
-            let parameter = &mut self.parameters[at];
+            let parameter = &mut self.parameters[at as usize];
             if parameter.gradient != 0.0 {
                 let pull = settings.restraint * (parameter.weight - parameter.start);
                 let gradient = std::mem::take(&mut parameter.gradient) - pull;
                 parameter.wear += gradient * gradient;
-                parameter.weight += settings.rate * gradient / parameter.wear.sqrt();
+                parameter.weight += parameter.rate * gradient / parameter.wear.sqrt();
             }
         }
     }

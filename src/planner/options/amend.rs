@@ -2,19 +2,20 @@
 
 use super::chain::Solver;
 use super::english::Class;
-use super::offers::Offer;
-use super::{Scene, assign, render};
+use super::offers::{Offer, Use};
+use super::{Scene, account, render};
 use crate::manifest::{Argument, Role};
+use crate::plan::Reason;
 use crate::plan::grammar::{self, Token};
-use crate::syntax::{self, Statement};
+use crate::planner::score::Weights;
+use crate::planner::verdict::Candidate;
+use crate::syntax;
 
 /// How far into a request the word that marks it as an amendment may stand.
 const OPENING: usize = 4;
-/// How much more a request must ask for another command than for the last one, to mean the other.
-const SWITCH_MARGIN: f32 = 1.2;
 
-/// The last command with what the request changes, and the tokens that it used.
-pub(super) fn amend(last: &str, solver: &Solver<'_, '_>) -> Option<(Statement, Vec<usize>)> {
+/// The last command with what the request changes.
+pub(super) fn amend(last: &str, solver: &Solver<'_, '_>, weights: &Weights) -> Option<Candidate> {
     let (scene, tokens) = (solver.scene, &solver.scene.request.tokens);
     let says_same = tokens.iter().take(OPENING).chain(tokens.last()).any(|token| token.is(Class::Amendment));
     let starts_loosely = tokens.first()?.says(&["but", "with", "without"])
@@ -32,11 +33,11 @@ pub(super) fn amend(last: &str, solver: &Solver<'_, '_>) -> Option<(Statement, V
     let index = meant_command(before, scene);
     let (ranked, is_other) = (&commands[index], index != before);
 
-    let mut changes = assign::solve(ranked, solver.offers(index), &[], &(0..tokens.len()), &[]).offers;
+    let mut changes = solver.problem(index, &(0..tokens.len())).solve(1).pop()?.offers;
     changes.retain(|offer| {
-        !offer.needs_bridge && offer.score() > 0.0 && (!offer.value.is_empty() || !offer.claims.is_empty())
+        !offer.needs_bridge && offer.score() > 0.0 && (!offer.tokens.is_empty() || !offer.claims.is_empty())
     });
-    let changed = || changes.iter().flat_map(|offer| &offer.uses);
+    let changed = || changes.iter().flat_map(Offer::uses);
     let has_new_input =
         changed().any(|(argument, _)| argument.role() == Some(Role::Input) && ranked.command.is_usual(argument));
     let is_replaced = |argument: &Argument| {
@@ -48,16 +49,15 @@ pub(super) fn amend(last: &str, solver: &Solver<'_, '_>) -> Option<(Statement, V
                 .any(|group| [argument, other].iter().all(|member| group.arguments.contains(&member.name)))
         };
         // Another input or command must not overwrite the first result.
-        changed().any(|(other, _)| std::ptr::eq(*other, argument) || excludes(other))
+        changed().any(|(other, _)| std::ptr::eq(other, argument) || excludes(other))
             || is_denied(argument, scene)
             || (has_new_input || is_other) && argument.role() == Some(Role::Output)
     };
-    let values = |binding: &grammar::Binding<'_>| binding.values.iter().map(|value| value.1.clone()).collect();
-    let carried = reading
-        .bindings
-        .iter()
-        .filter_map(|binding| Some((ranked.command.argument(&binding.argument.name)?, values(binding))));
-    let mut uses: Vec<_> = carried.filter(|(argument, _)| !is_replaced(argument)).collect();
+    let values = |binding: &grammar::Binding<'_>| binding.values.iter().map(|(_, value)| value.clone()).collect();
+    let carried = reading.bindings.iter().filter_map(|binding| {
+        Some(Use { argument: ranked.command.argument(&binding.argument.name)?, values: values(binding) })
+    });
+    let mut uses: Vec<_> = carried.filter(|used| !is_replaced(used.argument)).collect();
     let is_unchanged = !is_other && changes.is_empty() && uses.len() == reading.bindings.len();
     let is_whole =
         is_other || reading.bindings.iter().all(|binding| ranked.command.argument(&binding.argument.name).is_some());
@@ -69,27 +69,47 @@ pub(super) fn amend(last: &str, solver: &Solver<'_, '_>) -> Option<(Statement, V
         return None;
     }
 
-    uses.extend(changed().cloned());
-    uses.sort_by_key(|(argument, _)| ranked.command.arguments().position(|declared| std::ptr::eq(declared, *argument)));
+    uses.extend(changed().map(|(argument, values)| Use { argument, values: values.to_vec() }));
+    uses.sort_by_key(|used| ranked.command.arguments().position(|declared| std::ptr::eq(declared, used.argument)));
     let path = if is_other { &ranked.command.path } else { &reading.path };
     statement.commands.last_mut()?.words = render::line(ranked.manifest, path, &uses).commands.pop()?.words;
-    let used =
-        |offer: &Offer<'_>| offer.value.clone().chain(offer.claims.iter().map(|claim| claim.0)).collect::<Vec<_>>();
-    Some((statement, changes.iter().flat_map(used).collect()))
+    let is_used = |at: usize| changes.iter().any(|offer| offer.rests_on(at));
+    let unused = account::unused_values(scene, is_used);
+    let is_passed_over = |&at: &usize| {
+        let token = &tokens[at];
+        let is_plain =
+            [Class::Generic, Class::Amendment, Class::Filler, Class::Negation, Class::Contrast, Class::Courtesy];
+        let is_dropped = token.is_negated && uses.len() - changed().count() < reading.bindings.len();
+        let is_heard = is_used(at) || is_dropped || ranked.credit(at).is_some() || scene.is_plain_value[at];
+        !is_heard && !token.is_stop && !is_plain.into_iter().any(|class| token.is(class))
+    };
+    let is_confident = changes.iter().all(|offer| !offer.is_guess) && !(0..tokens.len()).any(|at| is_passed_over(&at));
+    Some(Candidate {
+        statements: vec![statement],
+        confidence: weights.of(if is_confident {
+            "confidence of an amendment"
+        } else {
+            "confidence of a loose amendment"
+        }),
+        is_confident,
+        unused: unused.into_iter().map(|part| scene.request.source(&part).to_owned()).collect(),
+        loose: Vec::new(),
+        reasons: vec![Reason {
+            words: scene.request.text.to_owned(),
+            led_to: "a change to the last command".to_owned(),
+        }],
+    })
 }
 
-/// The last command, unless the request names another, as "the same as a contour plot" does.
+/// The last command, unless the request names another better, as "the same as a contour plot" does.
 fn meant_command(last: usize, scene: &Scene<'_>) -> usize {
-    let direct = |index: usize| {
-        scene.ranking.commands[index]
-            .credits
-            .iter()
-            .filter(|credit| credit.is_direct)
-            .map(|credit| credit.amount)
-            .sum::<f32>()
+    let naming = |index: usize| {
+        let ranked = &scene.ranking.commands[index];
+        let names = ranked.credits.iter().filter(|credit| credit.field.names());
+        let change = ranked.judge.when(index != last, "amendment changes the command");
+        names.map(|credit| credit.evidence.score).sum::<f32>() + change.score
     };
-    let best = (0..scene.ranking.commands.len()).max_by(|&a, &b| direct(a).total_cmp(&direct(b)));
-    best.filter(|&best| direct(best) > direct(last) + SWITCH_MARGIN).unwrap_or(last)
+    (0..scene.ranking.commands.len()).max_by(|&a, &b| naming(a).total_cmp(&naming(b))).unwrap_or(last)
 }
 
 fn is_denied(argument: &Argument, scene: &Scene<'_>) -> bool {

@@ -1,205 +1,233 @@
-//! Choosing, among the offers for one command, the set that explains the most.
+//! Choosing, among the offers for one command, the sets that explain the most.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::call::Call;
 use super::offers::Offer;
 use super::rank::Ranked;
 use super::request::{Mention, Presence, Value};
-use super::{fit, weights};
+use super::{Scene, form};
 use crate::manifest::{Argument, Command, Kind, Role};
 
 const BEAM_WIDTH: usize = 10;
-/// Offers come best first, and those beyond this many never win.
-const OFFER_LIMIT: usize = 120;
+/// Offers come best first, and those beyond this many never win. A set of them is the bits of one number.
+const OFFER_LIMIT: usize = u64::BITS as usize;
+/// The search leaves out an offer that would make a call this much less likely, in natural logarithms.
+const SEARCH_MARGIN: f32 = 3.0;
 
-/// A path that earlier steps, or an earlier turn, have read or written.
+/// A path or a name that earlier steps, or an earlier turn, have read or written.
 #[derive(Clone, Debug)]
 pub(super) struct Carried {
     pub(super) path: String,
-    pub(super) is_folder: bool,
-    /// What it is worth to use it without being told to.
-    pub(super) pull: f32,
+    /// `Folder`, `File`, or the kind of a name that is no path.
+    pub(super) kind: Kind,
+    pub(super) origin: Origin,
+    /// How many steps have come between.
+    pub(super) age: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Origin {
+    Written,
+    Read,
+    EarlierTurn,
+}
+
+/// One command to be solved on a part of the request.
+#[derive(Clone)]
+pub(super) struct Problem<'p, 's, 'a> {
+    pub(super) scene: &'s Scene<'a>,
+    pub(super) ranked: &'s Ranked<'a>,
+    pub(super) offers: &'p [Offer<'a>],
+    /// Every call starts from these.
+    pub(super) fixed: &'p [Offer<'a>],
+    pub(super) span: Range<usize>,
+    pub(super) carried: &'p [Carried],
+}
+
+/// Some of the usable offers, by their indices.
+#[derive(Clone, Copy)]
+struct Selection {
+    members: u64,
+    score: f32,
+}
+
+impl Selection {
+    fn of<'o, 'a>(self, offers: &[&'o Offer<'a>]) -> impl Iterator<Item = &'o Offer<'a>> + Clone {
+        let rest = |&bits: &u64| Some(bits & bits.wrapping_sub(1));
+        let sets = std::iter::successors(Some(self.members), rest).take_while(|&bits| bits != 0);
+        sets.map(|bits| offers[bits.trailing_zeros() as usize])
+    }
 }
 
 fn is_repeatable(argument: &Argument) -> bool {
-    argument.arity().max == 1 && argument.repeatable && !matches!(argument.kind(), Kind::Any | Kind::Name)
-        || !argument.is_option()
-            && argument.arity().max > 1
-            && !matches!(argument.kind(), Kind::Sentence | Kind::Keywords)
+    if argument.is_option() {
+        argument.arity().max == 1 && argument.repeatable && !matches!(argument.kind(), Kind::Any | Kind::Name)
+    } else {
+        argument.arity().max > 1 && !matches!(argument.kind(), Kind::Sentence | Kind::Keywords)
+    }
 }
 
 fn conflict(one: &Offer<'_>, other: &Offer<'_>, command: &Command) -> bool {
-    let overlaps = |a: &Offer<'_>, b: &Offer<'_>| b.claims.iter().any(|claim| a.value.contains(&claim.0));
-    let shares_value = one.value.start < other.value.end && other.value.start < one.value.end;
-    let clash = |a: &Argument, b: &Argument| match std::ptr::eq(a, b) {
-        true => !is_repeatable(a) || one.value.is_empty() || other.value.is_empty(),
-        false => command
-            .exclusive
-            .iter()
-            .any(|group| [a, b].iter().all(|member| group.arguments.iter().any(|name| member.answers_to(name)))),
+    let takes_claimed =
+        |a: &Offer<'_>, b: &Offer<'_>| b.claims.iter().any(|claim| claim.is_cue && a.tokens.contains(&claim.token));
+    let shares_value = one.tokens.start < other.tokens.end && other.tokens.start < one.tokens.end;
+    let clash = |a: &Argument, b: &Argument| {
+        if std::ptr::eq(a, b) {
+            return one.tokens.is_empty() || other.tokens.is_empty() || !is_repeatable(a);
+        }
+        let mut groups = command.exclusive.iter().map(|group| &group.arguments);
+        groups.any(|names| [a, b].iter().all(|member| names.iter().any(|name| member.answers_to(name))))
     };
-    let is_same_word = !one.uses[0].1.is_empty()
-        && one.uses[0].1 == other.uses[0].1
-        && one.uses[0].0.role == other.uses[0].0.role
-        && one.uses[0].1.iter().all(|value| value.parse::<f64>().is_err());
-    let clashes = || one.uses.iter().any(|(a, _)| other.uses.iter().any(|(b, _)| clash(a, b)));
-    shares_value || is_same_word || overlaps(one, other) || overlaps(other, one) || clashes()
+    let is_same_word = || {
+        !one.values.is_empty()
+            && one.values == other.values
+            && one.argument.role == other.argument.role
+            && one.values.iter().all(|value| value.parse::<f64>().is_err())
+    };
+    let clashes = || one.uses().any(|(a, _)| other.uses().any(|(b, _)| clash(a, b)));
+    shares_value || takes_claimed(one, other) || takes_claimed(other, one) || is_same_word() || clashes()
+}
+
+/// What `offer` adds to `chosen`, which it does not conflict with.
+fn addition<'o, 'a: 'o>(offer: &Offer<'_>, chosen: impl Iterator<Item = &'o Offer<'a>> + Clone) -> f32 {
+    let held = |token: usize| {
+        let claims = chosen.clone().flat_map(|other| &other.claims).filter(|claim| claim.token == token);
+        claims.map(|claim| claim.evidence.score).reduce(f32::max)
+    };
+    let beyond = |token, score: f32| held(token).map_or(score, |held| (score - held).max(0.0));
+    let claims = offer.claims.iter().filter(|claim| !chosen.clone().any(|other| other.tokens.contains(&claim.token)));
+    let lapsed: f32 = offer.tokens.clone().filter_map(held).sum();
+    offer.evidence.score + claims.map(|claim| beyond(claim.token, claim.evidence.score)).sum::<f32>() - lapsed
 }
 
 /// What `offer` adds to `chosen`, unless they cannot stand together.
-pub(super) fn gain<'o, 'a: 'o>(
-    offer: &Offer<'_>,
-    chosen: impl Iterator<Item = &'o Offer<'a>> + Clone,
-    command: &Command,
-) -> Option<f32> {
-    if chosen.clone().any(|other| conflict(offer, other, command)) {
-        return None;
-    }
-    let held = |token: usize| {
-        chosen
-            .clone()
-            .flat_map(|other| &other.claims)
-            .filter(|claim| claim.0 == token)
-            .map(|claim| claim.1)
-            .fold(0.0, f32::max)
-    };
-    // Each further option that rests on help text alone must explain more than the one before.
-    let crowding = if offer.is_guess {
-        weights::CROWDING * chosen.clone().filter(|other| other.is_guess).count() as f32
-    } else {
-        0.0
-    };
-    Some(
-        offer.base - crowding
-            + offer.claims.iter().map(|&(token, amount)| (amount - held(token)).max(0.0)).sum::<f32>(),
-    )
+pub(super) fn gain(offer: &Offer<'_>, chosen: &[Offer<'_>], command: &Command) -> Option<f32> {
+    (!chosen.iter().any(|other| conflict(offer, other, command))).then(|| addition(offer, chosen.iter()))
 }
 
 /// The best sets of offers that can stand together, by a beam search.
-fn search<'o, 'a>(
-    offers: &[&'o Offer<'a>],
-    fixed: &'o [Offer<'a>],
-    command: &Command,
-) -> Vec<(f32, Vec<&'o Offer<'a>>)> {
-    let mut beam = vec![(0.0, fixed.iter().collect::<Vec<_>>())];
-    for &offer in offers.iter().filter(|offer| offer.score() > 0.0).take(OFFER_LIMIT) {
-        for index in 0..beam.len() {
-            let (score, chosen) = &beam[index];
-            if let Some(gain) = gain(offer, chosen.iter().copied(), command).filter(|&gain| gain > 0.0) {
-                let extended = (score + gain, [&chosen[..], &[offer]].concat());
-                // A set without an offer is worth keeping only if something else could use its place.
-                let is_contested = offers.iter().any(|&other| {
-                    !std::ptr::eq(other, offer) && other.score() > 0.0 && conflict(offer, other, command)
-                });
-                if is_contested { beam.push(extended) } else { beam[index] = extended }
+fn search(offers: &[&Offer<'_>], command: &Command) -> Vec<Selection> {
+    let mut beam = vec![Selection { members: 0, score: 0.0 }];
+    for (index, offer) in offers.iter().enumerate().take_while(|(_, offer)| offer.score() > -SEARCH_MARGIN) {
+        let in_use = beam.iter().fold(0, |all, selection| all | selection.members);
+        let is_rival = |&other: &usize| in_use & 1 << other != 0 && conflict(offer, offers[other], command);
+        let rivals = (0..index).filter(is_rival).fold(0_u64, |all, other| all | 1 << other);
+        for at in 0..beam.len() {
+            let Selection { members, score } = beam[at];
+            if members & rivals == 0 {
+                let score = score + addition(offer, beam[at].of(offers));
+                beam.push(Selection { members: members | 1 << index, score });
             }
         }
-        beam.sort_by(|a, b| b.0.total_cmp(&a.0));
+        beam.sort_by(|a, b| b.score.total_cmp(&a.score));
         beam.truncate(BEAM_WIDTH);
     }
     beam
 }
 
-/// The best call of `ranked` on the tokens of `span`. It starts from the `fixed` offers.
-pub(super) fn solve<'s, 'a>(
-    ranked: &'s Ranked<'a>,
-    offers: &[Offer<'a>],
-    fixed: &[Offer<'a>],
-    span: &Range<usize>,
-    carried: &[Carried],
-) -> Call<'s, 'a> {
-    let is_inside =
-        |offer: &&Offer<'_>| offer.value.is_empty() || span.contains(&offer.value.start) && offer.value.end <= span.end;
-    let mut usable: Vec<_> = offers.iter().filter(is_inside).map(|offer| within(offer, span, carried)).collect();
-    usable
-        .retain(|offer| offer.score() > weights::LAST_RESORT && (!offer.value.is_empty() || !offer.claims.is_empty()));
-    usable.extend(carried.iter().flat_map(|carried| implied(ranked.command, carried, true)));
-    usable.sort_by(|a, b| b.score().total_cmp(&a.score()));
-    let mut usable: Vec<_> = usable.iter().collect();
-    loop {
-        let call = best_call(ranked, &usable, fixed, span, carried);
-        let before = usable.len();
-        if let Some(pointless) = call.pointless() {
-            usable.retain(|offer| !std::ptr::eq(offer.uses[0].0, pointless));
+impl<'p, 's, 'a> Problem<'p, 's, 'a> {
+    /// Up to `limit` calls, best first.
+    pub(super) fn solve(&self, limit: usize) -> Vec<Call<'s, 'a>> {
+        let is_inside = |offer: &&Offer<'_>| {
+            offer.tokens.is_empty() || self.span.contains(&offer.tokens.start) && offer.tokens.end <= self.span.end
+        };
+        let mut all: Vec<_> = self.offers.iter().filter(is_inside).filter_map(|offer| self.within(offer)).collect();
+        all.extend(self.carried.iter().flat_map(|carried| self.implied(carried, true)).map(Cow::Owned));
+        all.retain(|offer| gain(offer, self.fixed, self.ranked.command).is_some());
+        all.sort_by(|a, b| b.score().total_cmp(&a.score()));
+        let mut usable: Vec<&Offer<'a>> = Vec::new();
+        for offer in all.iter().map(Cow::as_ref) {
+            let is_twin = |other: &&Offer<'_>| {
+                other.is_for(offer.argument) && other.tokens == offer.tokens && other.values == offer.values
+            };
+            if usable.len() < OFFER_LIMIT && !usable.iter().any(is_twin) {
+                usable.push(offer);
+            }
         }
-        if usable.len() == before {
-            return call;
+        loop {
+            // What a call lacks shows only when it is finished, so a few more are finished than are wanted.
+            let selections = search(&usable, self.ranked.command).into_iter().take(limit + 2);
+            let mut calls: Vec<_> = selections.map(|selection| self.finish(selection, &usable)).collect();
+            calls.sort_by(|a, b| b.evidence.score.total_cmp(&a.evidence.score));
+            let before = usable.len();
+            if let Some(pointless) = calls.first().and_then(Call::pointless) {
+                usable.retain(|offer| !offer.is_for(pointless));
+            }
+            if usable.len() == before {
+                let mut kept: Vec<Call<'_, '_>> = Vec::new();
+                for call in calls {
+                    if kept.is_empty() || !kept.iter().any(|other| other.is_like(&call)) && call.pointless().is_none() {
+                        kept.push(call);
+                    }
+                }
+                kept.truncate(limit);
+                return kept;
+            }
         }
     }
-}
 
-fn best_call<'s, 'a>(
-    ranked: &'s Ranked<'a>,
-    usable: &[&Offer<'a>],
-    fixed: &[Offer<'a>],
-    span: &Range<usize>,
-    carried: &[Carried],
-) -> Call<'s, 'a> {
-    let finish = |(score, chosen): (f32, Vec<&Offer<'a>>)| {
-        let score = if ranked.is_curated { score } else { score * weights::GUESSED_SHARE };
-        let mut call = Call {
-            ranked,
-            offers: chosen.into_iter().cloned().collect(),
-            span: span.clone(),
-            score,
-            direct: 0.0,
-            is_linked: false,
-            is_piped: false,
-        };
-        call.complete(usable);
-        let is_value = |token: usize| {
-            let is_prose = |offer: &&Offer<'_>| offer.uses[0].0.kind() == Kind::Sentence && offer.value.len() > 1;
-            call.offers.iter().filter(is_prose).any(|offer| offer.value.contains(&token))
-        };
-        for credit in ranked.evidence(|token| span.contains(&token) && !is_value(token)) {
-            call.score += credit.amount;
-            let is_kept = credit.is_form || call.offers.iter().all(|offer| !offer.value.contains(&credit.token));
-            call.direct += if credit.is_direct && is_kept { credit.amount } else { 0.0 };
-        }
-        call.score += ranked.prior
-            - weights::DISORDER * call.disorder() as f32
-            - if call.changes_format_by_copying() { weights::CHANGED_FORMAT } else { 0.0 };
-        let is_linked = call.paths(Role::Input).any(|(_, path)| carried.iter().any(|carried| carried.path == path));
+    fn finish(&self, selection: Selection, usable: &[&Offer<'a>]) -> Call<'s, 'a> {
+        let offers = self.fixed.iter().chain(selection.of(usable)).cloned().collect();
+        let mut call = Call::new(self.ranked, offers, self.span.clone());
+        call.complete(usable, self.scene);
+        let is_linked =
+            call.paths(Role::Input).any(|(_, path)| self.carried.iter().any(|carried| carried.path == path));
+        call.is_linked = is_linked;
         // Why else would an earlier step have written it?
-        let aside = carried
-            .first()
-            .filter(|last| !is_linked && last.pull > 0.0)
-            .and_then(|last| implied(ranked.command, last, false).next());
-        let is_linked = is_linked || aside.is_some_and(|offer| call.add(offer));
-        Call { is_linked, ..call }
-    };
-    let finished = search(usable, fixed, ranked.command).into_iter().take(4).map(finish);
-    finished
-        .reduce(|best, next| if next.score > best.score { next } else { best })
-        .unwrap_or_else(|| finish((0.0, Vec::new())))
-}
-
-/// The offer without the cues that belong to other steps. A file that an earlier step writes is as good as there.
-fn within<'a>(offer: &Offer<'a>, span: &Range<usize>, carried: &[Carried]) -> Offer<'a> {
-    let mut offer = offer.clone();
-    offer.claims.retain(|claim| span.contains(&claim.0));
-    let (argument, values) = &offer.uses[0];
-    if carried.iter().any(|carried| values.contains(&carried.path)) && argument.role() == Some(Role::Input) {
-        offer.base += 2.0;
+        if let Some(last) = self.carried.first().filter(|last| !call.is_linked && last.origin == Origin::Written) {
+            call.is_linked = self.implied(last, false).next().is_some_and(|offer| call.add(offer));
+        }
+        call.weigh(self.scene);
+        call
     }
-    offer
-}
 
-/// The uses of a path that the request does not repeat: by the command's usual arguments, or by the others.
-fn implied<'a>(command: &'a Command, carried: &Carried, as_usual: bool) -> impl Iterator<Item = Offer<'a>> {
-    let presence = if carried.is_folder { Presence::Folder } else { Presence::File };
-    let mention = Mention { tokens: 0..0, text: carried.path.clone(), value: Value::Path(presence) };
-    // A step that must be given a folder to write in may be meant to work in place.
-    let can_take = |argument: &&Argument| {
-        argument.role() == Some(Role::Input) || argument.required && argument.kind() == Kind::Folder
-    };
-    let takers = command.arguments().filter(can_take).filter(move |argument| {
-        command.is_usual(argument) == as_usual && (argument.arity().max == 1 || !argument.is_option())
-    });
-    takers.filter_map(move |argument| {
-        let fit = fit::place(argument, &mention).filter(|fit| as_usual || fit.score > 1.0)?;
-        let pull = if argument.role() == Some(Role::Input) { carried.pull + 0.3 * fit.score } else { 0.3 };
-        Some(Offer { needs_bridge: fit.needs_bridge, ..Offer::plain(argument, fit.values, pull) })
-    })
+    /// The offer without the words that belong to other steps. A file that an earlier step writes is as good as there.
+    fn within(&self, offer: &'p Offer<'a>) -> Option<Cow<'p, Offer<'a>>> {
+        let mut offer = Cow::Borrowed(offer);
+        if offer.claims.iter().any(|claim| !self.span.contains(&claim.token)) {
+            offer.to_mut().claims.retain(|claim| self.span.contains(&claim.token));
+            if offer.tokens.is_empty() && offer.claims.is_empty() {
+                return None;
+            }
+        }
+        let is_carried = self.carried.iter().any(|carried| offer.values.contains(&carried.path));
+        if is_carried && offer.argument.role() == Some(Role::Input) {
+            offer.to_mut().evidence += self.ranked.judge.note("input is from an earlier step");
+        }
+        Some(offer)
+    }
+
+    /// The uses of a path that the request does not repeat: by the command's usual arguments, or by the others.
+    fn implied(&self, carried: &Carried, as_usual: bool) -> impl Iterator<Item = Offer<'a>> {
+        let (command, judge) = (self.ranked.command, self.ranked.judge);
+        let is_path = carried.kind.is_place();
+        let presence = if carried.kind == Kind::Folder { Presence::Folder } else { Presence::File };
+        let mention = Mention { tokens: 0..0, text: carried.path.clone(), value: Value::Path(presence) };
+        let can_take = move |argument: &&Argument| {
+            // A step that must be given a folder to write in may be meant to work in place.
+            (argument.role() == Some(Role::Input) || argument.required && argument.kind() == Kind::Folder)
+                && command.is_usual(argument) == as_usual
+                && (argument.arity().max == 1 || !argument.is_option())
+        };
+        let names = command.positionals.iter().filter(move |it| as_usual && !is_path && it.kind() == carried.kind);
+        let names =
+            names.map(move |argument| Offer::new(argument, vec![carried.path.clone()], judge.note("carried name")));
+        let paths =
+            command.arguments().filter(move |argument| is_path && can_take(argument)).filter_map(move |argument| {
+                let fit = form::place(argument, &mention, judge).filter(|fit| as_usual || fit.is_evident)?;
+                let evidence = if argument.role() == Some(Role::Input) {
+                    judge.note(format_args!("carried path was {}", carried.origin))
+                        + judge.count("carried path is old", carried.age)
+                        + judge.when(fit.is_evident, "carried path has the right format")
+                        + judge.when(fit.needs_bridge, "carried path needs another step")
+                } else {
+                    judge.note("carried folder is worked in")
+                };
+                Some(Offer { needs_bridge: fit.needs_bridge, ..Offer::new(argument, fit.values, evidence) })
+            });
+        paths.chain(names)
+    }
 }

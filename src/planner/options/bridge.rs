@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::assign;
+use super::assign::Problem;
 use super::call::Call;
 use super::chain::{Chain, Solver};
-use super::fit;
+use super::form;
+use super::model::Evidence;
 use super::offers::Offer;
 use super::request::{Mention, Presence, Value};
 use crate::manifest::{Argument, Kind, Role, formats};
@@ -21,17 +22,18 @@ impl<'s, 'a> Solver<'s, 'a> {
         let mut calls = Vec::new();
         for mut call in chain.calls {
             let mut after = Vec::new();
-            for index in 0..call.offers.len() {
-                if call.offers[index].needs_bridge && call.offers[index].uses[0].0.role() == Some(Role::Output) {
+            while let Some(index) = call.offers.iter().position(|offer| offer.needs_bridge) {
+                call.offers[index].needs_bridge = false;
+                if call.offers[index].argument.role() == Some(Role::Output) {
                     after.push(self.deliver(&mut call, index, &mut taken)?);
-                } else if call.offers[index].needs_bridge {
+                } else {
                     self.supply(&mut call, index, &mut calls, &mut taken)?;
                 }
             }
             calls.push(call);
             calls.append(&mut after);
         }
-        Some(Chain { calls, score: chain.score })
+        Some(Chain { calls, evidence: chain.evidence })
     }
 
     /// Adds steps to `calls` until the value of `call`'s offer at `index` is one that it can read.
@@ -42,8 +44,8 @@ impl<'s, 'a> Solver<'s, 'a> {
         calls: &mut Vec<Call<'s, 'a>>,
         taken: &mut HashSet<String>,
     ) -> Option<()> {
-        let (wanted, first_new) = (call.offers[index].uses[0].0, calls.len());
-        let mut source = call.offers[index].uses[0].1.first()?.clone();
+        let (wanted, first_new) = (call.offers[index].argument, calls.len());
+        let mut source = call.offers[index].values.first()?.clone();
         for _ in 0..DEPTH_LIMIT {
             let busy: Vec<_> = calls[first_new..].iter().chain([&*call]).collect();
             // What only fetches is tried first for a URL, so that the file is kept.
@@ -52,8 +54,8 @@ impl<'s, 'a> Solver<'s, 'a> {
             source = step.paths(Role::Output).next()?.1.to_owned();
             taken.insert(source.clone());
             calls.push(step);
-            if fit::place(wanted, &mention(&source)).is_some_and(|fit| !fit.needs_bridge) {
-                call.offers[index].uses[0].1 = vec![source];
+            if form::place(wanted, &mention(&source), call.ranked.judge).is_some_and(|fit| !fit.needs_bridge) {
+                call.offers[index].values = vec![source];
                 // What the format needs, such as the name of a variable, shows only now.
                 call.complete(
                     &self
@@ -61,6 +63,7 @@ impl<'s, 'a> Solver<'s, 'a> {
                         .iter()
                         .filter(|offer| is_free(offer, &calls[first_new..], &call.span))
                         .collect::<Vec<_>>(),
+                    self.scene,
                 );
                 return Some(());
             }
@@ -70,13 +73,13 @@ impl<'s, 'a> Solver<'s, 'a> {
 
     /// Makes `call` write a local file, and returns the step that sends it on.
     fn deliver(&self, call: &mut Call<'s, 'a>, index: usize, taken: &mut HashSet<String>) -> Option<Call<'s, 'a>> {
-        let destination = call.offers[index].uses[0].1.pop()?;
+        let destination = call.offers[index].values.pop()?;
         let name = formats::file_name(&destination).to_owned();
         let is_usable =
             formats::extension(&name).is_some() && !self.scene.workspace.has(&name) && !taken.contains(&name);
-        call.offers[index].uses[0].1.extend(is_usable.then_some(name));
+        call.offers[index].values.extend(is_usable.then_some(name));
         call.name_outputs(true, taken, self.scene);
-        let local = call.offers[index].uses[0].1.first()?.clone();
+        let local = call.offers[index].values.first()?.clone();
         taken.insert(local.clone());
         self.helper(Role::Output, &destination, Some(&local), &call.span, &[call])
     }
@@ -95,8 +98,8 @@ impl<'s, 'a> Solver<'s, 'a> {
             let pin = |role: Role, value: &str| {
                 let is_remote = formats::scheme(value).is_some();
                 let takes = |argument: &&Argument| {
-                    let is_direct =
-                        fit::place(argument, &mention(value)).is_some_and(|fit| !fit.needs_bridge && fit.score > 0.0);
+                    let is_direct = form::place(argument, &mention(value), ranked.judge)
+                        .is_some_and(|fit| !fit.needs_bridge && (fit.is_evident || argument.formats.is_empty()));
                     argument.role() == Some(role)
                         && argument.arity().max == 1
                         && ranked.command.is_usual(argument)
@@ -107,7 +110,7 @@ impl<'s, 'a> Solver<'s, 'a> {
                     .command
                     .arguments()
                     .find(takes)
-                    .map(|argument| Offer::plain(argument, vec![value.to_owned()], 0.0))
+                    .map(|argument| Offer::new(argument, vec![value.to_owned()], Evidence::default()))
             };
             let fixed = [Some((role, value)), input.map(|input| (Role::Input, input))]
                 .into_iter()
@@ -120,18 +123,23 @@ impl<'s, 'a> Solver<'s, 'a> {
                 .filter(|offer| is_free(offer, busy.iter().copied(), span) && is_explicit(offer))
                 .cloned()
                 .collect();
-            let call = assign::solve(ranked, &spare, &fixed, span, &[]);
+            let call = Problem { offers: &spare, fixed: &fixed, ..self.problem(index, span) }.solve(1).pop()?;
             (role == Role::Output || call.uses().any(|(argument, _)| argument.role() == Some(Role::Output)))
                 .then_some(call)
         };
         let bridges =
             (0..self.scene.ranking.commands.len()).filter(|&index| self.scene.ranking.commands[index].command.bridge);
-        bridges.filter_map(call_of).reduce(|best, next| if next.score > best.score { next } else { best })
+        bridges
+            .filter_map(call_of)
+            .reduce(|best, next| if next.evidence.score > best.evidence.score { next } else { best })
     }
 
-    pub(super) fn offers_of(&self, call: &Call<'s, 'a>) -> &[Offer<'a>] {
-        let index = self.scene.ranking.commands.iter().position(|ranked| std::ptr::eq(ranked, call.ranked));
-        index.map_or(&[], |index| self.offers(index))
+    pub(super) fn index_of(&self, call: &Call<'_, '_>) -> Option<usize> {
+        self.scene.ranking.commands.iter().position(|ranked| std::ptr::eq(ranked.command, call.ranked.command))
+    }
+
+    pub(super) fn offers_of(&self, call: &Call<'_, '_>) -> &[Offer<'a>] {
+        self.index_of(call).map_or(&[], |index| self.offers(index))
     }
 }
 
@@ -146,11 +154,12 @@ fn is_free<'c, 's: 'c, 'a: 's>(
     calls: impl IntoIterator<Item = &'c Call<'s, 'a>>,
     span: &Range<usize>,
 ) -> bool {
-    let own: Vec<_> =
-        offer.value.clone().chain(offer.claims.iter().filter(|claim| claim.1 > 0.0).map(|claim| claim.0)).collect();
-    let uses_own = |other: &Offer<'_>| {
-        own.iter().any(|token| other.value.contains(token) || other.claims.iter().any(|claim| claim.0 == *token))
-    };
+    let own: Vec<_> = offer
+        .tokens
+        .clone()
+        .chain(offer.claims.iter().filter(|claim| claim.evidence.score > 0.0).map(|claim| claim.token))
+        .collect();
+    let uses_own = |other: &Offer<'_>| own.iter().any(|&token| other.rests_on(token));
     !offer.needs_bridge
         && own.iter().all(|token| span.contains(token))
         && !calls.into_iter().flat_map(|call| &call.offers).any(uses_own)
@@ -158,5 +167,5 @@ fn is_free<'c, 's: 'c, 'a: 's>(
 
 /// A step that nobody asked for takes no loose words: they are for the step that was.
 fn is_explicit(offer: &Offer<'_>) -> bool {
-    offer.value.is_empty() || offer.uses[0].0.kind() == Kind::File || offer.uses[0].0.is_secret()
+    offer.tokens.is_empty() && !offer.is_guess || offer.argument.kind() == Kind::File || offer.argument.is_secret()
 }

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::assign::gain;
+use super::model::Evidence;
 use super::offers::Offer;
 use super::rank::Ranked;
-use super::{Scene, english, weights};
-use crate::manifest::{Advice, Argument, Kind, Need, Role, formats};
+use super::{Scene, english};
+use crate::manifest::{Advice, Argument, Effect, Kind, Need, Role, formats};
 use crate::plan::grammar::Reading;
 use crate::plan::{check, complete};
 
@@ -17,18 +18,37 @@ pub(super) struct Call<'s, 'a> {
     pub(super) ranked: &'s Ranked<'a>,
     pub(super) offers: Vec<Offer<'a>>,
     pub(super) span: Range<usize>,
-    pub(super) score: f32,
-    /// The part of the score that comes from asking for this command in so many words.
-    pub(super) direct: f32,
+    pub(super) evidence: Evidence,
+    /// The arguments that it needs and must ask for.
+    lacking: Vec<&'a Argument>,
     /// It reads something that an earlier step has read or written.
     pub(super) is_linked: bool,
     /// It reads the output of the step before it.
     pub(super) is_piped: bool,
 }
 
-impl<'a> Call<'_, 'a> {
-    pub(super) fn uses(&self) -> impl Iterator<Item = &(&'a Argument, Vec<String>)> + Clone {
-        self.offers.iter().flat_map(|offer| &offer.uses)
+impl<'s, 'a> Call<'s, 'a> {
+    pub(super) fn new(ranked: &'s Ranked<'a>, offers: Vec<Offer<'a>>, span: Range<usize>) -> Self {
+        Self {
+            ranked,
+            offers,
+            span,
+            evidence: Evidence::default(),
+            lacking: Vec::new(),
+            is_linked: false,
+            is_piped: false,
+        }
+    }
+
+    pub(super) fn uses(&self) -> impl Iterator<Item = (&'a Argument, &[String])> + Clone {
+        self.offers.iter().flat_map(Offer::uses)
+    }
+
+    /// Whether the two have the same arguments and values.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let has =
+            |offer: &Offer<'_>| other.offers.iter().any(|it| it.is_for(offer.argument) && it.values == offer.values);
+        self.offers.len() == other.offers.len() && self.offers.iter().all(has)
     }
 
     /// The local paths that it reads or writes as a matter of course.
@@ -37,32 +57,97 @@ impl<'a> Call<'_, 'a> {
             .uses()
             .filter(move |(argument, _)| argument.role() == Some(role) && self.ranked.command.is_usual(argument));
         let values =
-            with_role.flat_map(|(argument, values)| values.iter().map(move |value| (*argument, value.as_str())));
+            with_role.flat_map(|(argument, values)| values.iter().map(move |value| (argument, value.as_str())));
         values.filter(|(argument, value)| argument.kind() != Kind::Url && formats::scheme(value).is_none())
     }
 
     pub(super) fn reading(&self) -> Reading<'a> {
-        Reading::of(
-            self.ranked.manifest,
-            self.ranked.command,
-            self.uses().map(|(argument, values)| (*argument, &values[..])),
-        )
+        Reading::of(self.ranked.manifest, self.ranked.command, self.uses())
     }
 
-    /// How many pairs of positionals the request has the other way round, where no roles tell them apart.
-    pub(super) fn disorder(&self) -> usize {
-        let start = |positional: &Argument| {
-            self.offers
+    pub(super) fn destroys(&self) -> bool {
+        let of_arguments = self.uses().flat_map(|(argument, _)| &argument.effects);
+        self.ranked.command.effects.iter().chain(of_arguments).any(|effect| *effect == Effect::Destructive)
+    }
+
+    /// The tokens that ask for the command in so many words.
+    pub(super) fn asking_tokens(&self) -> impl Iterator<Item = usize> {
+        let is_value = |token| self.offers.iter().any(|offer| offer.tokens.contains(&token));
+        let asking =
+            self.ranked.credits.iter().filter(|credit| credit.field.asks() && self.span.contains(&credit.token));
+        asking.filter(move |credit| credit.is_form || !is_value(credit.token)).map(|credit| credit.token)
+    }
+
+    /// Sums up the evidence for the command, its arguments, and their standing together.
+    pub(super) fn weigh(&mut self, scene: &Scene<'_>) {
+        let (ranked, judge) = (self.ranked, self.ranked.judge);
+        let values: Vec<_> = self.offers.iter().map(|offer| offer.tokens.clone()).collect();
+        for offer in &mut self.offers {
+            offer.claims.retain(|claim| !values.iter().any(|value| value.contains(&claim.token)));
+        }
+        let mut evidence = ranked.prior.clone();
+        let prose: Vec<_> = self
+            .offers
+            .iter()
+            .filter(|offer| offer.tokens.len() > 1 && offer.argument.kind() == Kind::Sentence)
+            .collect();
+        let counts = |token| self.span.contains(&token) && !prose.iter().any(|offer| offer.tokens.contains(&token));
+        ranked.evidence(counts).for_each(|credit| evidence += &credit.evidence);
+        self.offers.iter().for_each(|offer| evidence += &offer.evidence);
+        let mut claims: Vec<_> = self.offers.iter().flat_map(|offer| &offer.claims).collect();
+        claims.sort_by(|a, b| a.token.cmp(&b.token).then(b.evidence.score.total_cmp(&a.evidence.score)));
+        let claimed = claims.len();
+        claims.dedup_by_key(|claim| claim.token);
+        claims.iter().for_each(|claim| evidence += &claim.evidence);
+        self.lacking.iter().for_each(|argument| evidence += self.lack(argument, scene));
+
+        let is_optional = |argument: &&Argument| !ranked.command.is_usual(argument);
+        let mut options: Vec<_> =
+            self.uses().map(|(argument, _)| argument).filter(is_optional).map(|it| &it.name).collect();
+        options.sort();
+        for (index, first) in options.iter().enumerate() {
+            evidence += judge.own(format_args!("command {} with {first}", ranked.command.path));
+            evidence += options[index + 1..]
                 .iter()
-                .find(|offer| std::ptr::eq(offer.uses[0].0, positional) && !offer.value.is_empty())
-                .map(|offer| offer.value.start)
+                .map(|second| judge.own(format_args!("{first} with {second}")))
+                .sum::<Evidence>();
+        }
+        let guesses = self.offers.iter().filter(|offer| offer.is_guess).count();
+        self.evidence = evidence
+            + judge.count("further guesses", guesses.saturating_sub(1))
+            + judge.when(options.is_empty(), "no options")
+            + judge.when(self.offers.is_empty(), "no arguments")
+            + judge.count("word speaks for two arguments", claimed - claims.len())
+            + judge.count("positionals are out of order", self.disorder())
+            + judge.when(self.writes_over_input(), "output is the input")
+            + judge.when(self.changes_format_by_copying(), "copy has another format");
+    }
+
+    /// What it costs to ask for an argument. A request that names no value at all lacks them for every command alike.
+    fn lack(&self, argument: &Argument, scene: &Scene<'_>) -> Evidence {
+        let what = if argument.role == Some(Role::Output) { "an output" } else { "a value" };
+        let judge = self.ranked.judge;
+        judge.note(format_args!("lacks {what}"))
+            + judge.when(scene.is_plain_value.contains(&true), "lacks one, among values")
+    }
+
+    /// How many pairs of positionals the request has the other way round.
+    fn disorder(&self) -> usize {
+        let start = |positional: &Argument| {
+            let offer = self.offers.iter().find(|offer| offer.is_for(positional) && !offer.tokens.is_empty());
+            offer.map(|offer| offer.tokens.start)
         };
         let starts: Vec<_> = self.ranked.command.positionals.iter().filter_map(start).collect();
-        if self.ranked.is_curated { 0 } else { starts.windows(2).filter(|pair| pair[0] > pair[1]).count() }
+        starts.windows(2).filter(|pair| pair[0] > pair[1]).count()
+    }
+
+    fn writes_over_input(&self) -> bool {
+        let mut files = self.paths(Role::Output).filter(|(argument, _)| argument.kind() != Kind::Folder);
+        files.any(|(_, output)| self.paths(Role::Input).any(|(_, input)| input == output))
     }
 
     /// An output that takes any format gets the input's bytes as they are.
-    pub(super) fn changes_format_by_copying(&self) -> bool {
+    fn changes_format_by_copying(&self) -> bool {
         let format = |role: Role| {
             let (argument, values) = self
                 .uses()
@@ -89,7 +174,7 @@ impl<'a> Call<'_, 'a> {
         let reading = self.reading();
         let lacking = check::lacking(&reading);
         let is_open = |name: &String| {
-            let is_bridged = self.offers.iter().any(|offer| offer.needs_bridge && offer.uses[0].0.answers_to(name));
+            let is_bridged = self.offers.iter().any(|offer| offer.needs_bridge && offer.argument.answers_to(name));
             is_bridged || lacking.iter().any(|argument| argument.answers_to(name))
         };
         let may_apply = |need: &&Need| {
@@ -97,7 +182,7 @@ impl<'a> Call<'_, 'a> {
                 || check::applies(need, &reading)
                 || need.when.as_ref().is_none_or(is_open)
         };
-        self.uses().map(|used| used.0).find(|argument| {
+        self.uses().map(|(argument, _)| argument).find(|argument| {
             let mut needs = self
                 .ranked
                 .command
@@ -119,16 +204,22 @@ impl<'a> Call<'_, 'a> {
     }
 
     fn has(&self, argument: &Argument) -> bool {
-        self.uses().any(|(used, _)| std::ptr::eq(*used, argument))
+        self.uses().any(|(used, _)| std::ptr::eq(used, argument))
+    }
+
+    /// Adds an argument that follows from the others.
+    fn imply(&mut self, argument: &'a Argument, values: Vec<String>) {
+        self.add(Offer::new(argument, values, Evidence::default()));
     }
 
     pub(super) fn add(&mut self, offer: Offer<'a>) -> bool {
-        gain(&offer, self.offers.iter(), self.ranked.command).map(|_| self.offers.push(offer)).is_some()
+        gain(&offer, &self.offers, self.ranked.command).map(|_| self.offers.push(offer)).is_some()
     }
 
     /// Adds what follows from the chosen arguments, and takes weaker readings for what is still needed.
-    pub(super) fn complete(&mut self, offers: &[&Offer<'a>]) {
-        let command = self.ranked.command;
+    pub(super) fn complete(&mut self, offers: &[&Offer<'a>], scene: &Scene<'_>) {
+        let (command, judge) = (self.ranked.command, self.ranked.judge);
+        self.lacking.clear();
         self.add_output_format();
         let mut tried = HashSet::new();
         loop {
@@ -141,38 +232,35 @@ impl<'a> Call<'_, 'a> {
             let advised = unmet.filter_map(|need| Some((command.argument(need.any.first()?)?, Some(need))));
             let mut wanted = advised.chain(check::lacking(&reading).into_iter().map(|argument| (argument, None)));
             let Some((argument, advice)) = wanted.find(|(argument, _)| tried.insert(&argument.name)) else { return };
-            let candidates = offers.iter().filter(|offer| std::ptr::eq(offer.uses[0].0, argument));
-            let best = candidates
-                .filter_map(|offer| Some((gain(offer, self.offers.iter(), command)?, *offer)))
-                .reduce(|best, next| if next.0 > best.0 { next } else { best });
-            let repeated = |need: &Need| Some(reading.uses(need.when.as_ref()?).next()?.values.first()?.1.clone());
+            let gains = offers.iter().filter(|offer| offer.is_for(argument));
+            let gains = gains.filter_map(|&offer| Some((offer, gain(offer, &self.offers, command)?)));
+            let best = gains.reduce(|best, next| if next.1 > best.1 { next } else { best });
+            let better_than =
+                |evidence: &Evidence| best.filter(|&(_, gain)| gain > evidence.score).map(|(offer, _)| offer);
+            let repeated =
+                |need: &Need| reading.uses(need.when.as_ref()?).next()?.values.first().map(|(_, value)| value.clone());
             let preset = advice
                 .and_then(|need| if need.advice == Some(Advice::Repeat) { repeated(need) } else { need.value.clone() });
+            let naming = judge.note("output is named for the user");
             if preset.is_some() || !argument.takes_value() {
-                self.add(Offer::plain(argument, Vec::from_iter(preset), 0.0));
+                self.add(Offer::new(argument, Vec::from_iter(preset), judge.note("argument is implied")));
             } else if complete::is_nameable(argument)
-                && (argument.is_option() || self.ranked.is_curated)
-                && !best.is_some_and(|best| best.0 > weights::LAST_RESORT / 2.0 && !best.1.needs_bridge)
+                && (argument.is_option() || judge.family.has_phrases())
+                && better_than(&naming).is_none_or(|offer| offer.needs_bridge)
             {
-                self.add(Offer::plain(argument, Vec::new(), 0.0));
-            } else if let Some((gain, offer)) = best.filter(|best| best.0 > weights::LAST_RESORT) {
-                self.score += gain.max(-weights::LACKING / 2.0);
+                self.add(Offer::new(argument, Vec::new(), naming));
+            } else if let Some(offer) = better_than(&self.lack(argument, scene)) {
                 self.offers.push(offer.clone());
             } else if advice.is_none_or(|need| need.advice == Some(Advice::Ask)) {
-                // A request that names no value at all lacks them for every command alike.
-                self.score -= if self.ranked.is_curated || argument.role == Some(Role::Output) {
-                    weights::LACKING
-                } else {
-                    weights::LACKING / 10.0
-                };
-                self.offers.extend(advice.map(|_| Offer::plain(argument, Vec::new(), 0.0)));
+                self.lacking.push(argument);
+                self.offers.extend(advice.map(|_| Offer::new(argument, Vec::new(), Evidence::default())));
             }
         }
     }
 
     /// `out.tif` says which format to choose.
     fn add_output_format(&mut self) {
-        let is_output = |(argument, _): &&(&Argument, _)| {
+        let is_output = |(argument, _): &(&Argument, _)| {
             argument.role() == Some(Role::Output) && self.ranked.command.is_usual(argument)
         };
         let Some(extension) = self
@@ -188,9 +276,9 @@ impl<'a> Call<'_, 'a> {
                 continue;
             };
             let is_default = argument.default.as_ref().is_some_and(|default| default == choice);
-            self.offers.retain(|offer| !std::ptr::eq(offer.uses[0].0, argument) || offer.uses[0].1 == [choice.clone()]);
+            self.offers.retain(|offer| !offer.is_for(argument) || offer.values == [choice.clone()]);
             if !is_default && !self.has(argument) {
-                self.add(Offer::plain(argument, vec![choice.clone()], 0.0));
+                self.imply(argument, vec![choice.clone()]);
             }
         }
     }
@@ -204,11 +292,11 @@ impl<'a> Call<'_, 'a> {
             .filter(|need| need.advice == Some(Advice::Allow))
             .filter_map(|need| command.argument(need.any.first()?));
         for output in allowed.filter(|argument| is_read_later && complete::is_nameable(argument)) {
-            self.add(Offer::plain(output, Vec::new(), 0.0));
+            self.imply(output, Vec::new());
         }
-        let unnamed = |offer: &Offer<'_>| offer.uses[0].1.is_empty() && complete::is_nameable(offer.uses[0].0);
+        let unnamed = |offer: &Offer<'_>| offer.values.is_empty() && complete::is_nameable(offer.argument);
         while let Some(index) = self.offers.iter().position(unnamed) {
-            let output = self.offers[index].uses[0].0;
+            let output = self.offers[index].argument;
             let names_format = |argument: &&Argument| {
                 argument
                     .choices
@@ -218,9 +306,9 @@ impl<'a> Call<'_, 'a> {
             if let Some(format) =
                 check::lacking(&self.reading()).into_iter().find(names_format).filter(|_| is_read_later)
             {
-                self.add(Offer::plain(format, vec![format.choices[0].clone()], 0.0));
+                self.imply(format, vec![format.choices[0].clone()]);
             }
-            self.offers[index].uses[0].1 = vec![complete::output_name(&self.reading(), output, scene.workspace, taken)];
+            self.offers[index].values = vec![complete::output_name(&self.reading(), output, scene.workspace, taken)];
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::english::Class;
-use super::lexicon::{Lexicon, Match};
+use super::lexicon::{Lexicon, Likeness, Match, Said};
+use super::model::{Evidence, Judge};
 use super::request::{Pause, Request};
-use super::weights;
 use crate::manifest::Argument;
 
 /// Beyond this many tokens a cue says nothing about a value.
@@ -13,13 +13,26 @@ const REACH: usize = 14;
 
 /// A cue, where it stands in the request.
 #[derive(Clone, Debug)]
-pub(super) struct Cue {
+pub(super) struct Cue<'a> {
     pub(super) found: Match,
     pub(super) slot: Slot,
+    pub(super) source: Source,
+    argument: &'a str,
+    phrase: &'a str,
     /// Made of stop words only, like the "of" in "a map of t2m".
     is_little: bool,
     /// Its word also asks for the command, like the "plot" in "plot t2m", and so says less about what stands beside it.
     pub(super) is_borrowed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Source {
+    Overlay,
+    /// The argument's name, in words.
+    Name,
+    /// The option itself, dashes included.
+    Spelling,
 }
 
 /// Where a cue's `_` puts the value.
@@ -30,119 +43,173 @@ pub(super) enum Slot {
     Previous,
 }
 
+/// What stands between a word and a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Gap {
+    Nothing,
+    LittleWord,
+    Word,
+    Words,
+    Value,
+    Far,
+}
+
+/// What a token says for an offer.
+#[derive(Clone, Debug)]
+pub(super) struct Claim {
+    pub(super) token: usize,
+    pub(super) evidence: Evidence,
+    /// A cue's token cannot be a value too. Any other claim lapses if its token becomes one.
+    pub(super) is_cue: bool,
+}
+
 /// What cues say for one value.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Support {
     /// From cues that may serve two values at once, like the "against" between two columns.
-    pub(super) shared: f32,
-    pub(super) claims: Vec<(usize, f32)>,
+    pub(super) shared: Evidence,
+    pub(super) claims: Vec<Claim>,
 }
 
 /// Finds the argument's cues, its name in words, and its spellings typed as they are.
-pub(super) fn find(argument: &Argument, request: &Request<'_>, lexicon: &Lexicon<'_>) -> Vec<Cue> {
+pub(super) fn find<'a>(argument: &'a Argument, request: &Request<'_>, lexicon: &Lexicon<'_>) -> Vec<Cue<'a>> {
     let name = argument.name.trim_start_matches('-');
     // An overlay that gives cues has chosen them with care; a name such as `--end` may be a poor one.
-    let named = Some(name).filter(|name| name.len() > 1 && (argument.cues.is_empty() || name.contains('-')));
-    let mut cues = Vec::new();
-    for phrase in argument.cues.iter().map(String::as_str).chain(named) {
-        let slot = match () {
-            () if phrase.ends_with(" _") => Slot::Next,
-            () if phrase.starts_with("_ ") => Slot::Previous,
-            () => Slot::Anywhere,
+    let named = (name.len() > 1 && (argument.cues.is_empty() || name.contains('-'))).then_some((name, Source::Name));
+    let cue = |found, phrase: &'a str, source| {
+        let slot = match (phrase.starts_with("_ "), phrase.ends_with(" _")) {
+            (_, true) => Slot::Next,
+            (true, _) => Slot::Previous,
+            _ => Slot::Anywhere,
         };
-        for found in lexicon.find(phrase) {
-            let is_little = found.tokens.iter().all(|&(token, _)| request.tokens[token].is_stop);
-            cues.push(Cue { found, slot, is_little, is_borrowed: false });
+        let is_little = Match::tokens(&found).all(|token| request.tokens[token].is_stop);
+        Cue { found, slot, source, argument: &argument.name, phrase, is_little, is_borrowed: false }
+    };
+    let mut cues = Vec::new();
+    for (phrase, source) in argument.cues.iter().map(|phrase| (phrase.as_str(), Source::Overlay)).chain(named) {
+        let found = lexicon.find(phrase).into_iter().map(|found| cue(found, phrase, source));
+        // The "bucket" of `my-bucket` points at no value.
+        let is_part =
+            |cue: &Cue<'_>| cue.found.words.len() == 1 && request.tokens[cue.found.first()].text.contains('-');
+        cues.extend(found.filter(|cue| cue.slot == Slot::Anywhere || !is_part(cue)));
+    }
+    for (token, typed) in request.tokens.iter().enumerate() {
+        if typed.text.starts_with('-') && argument.answers_to(&typed.text) {
+            let found = Match { words: vec![Said { token, term: 0 }], likeness: Likeness::Word };
+            cues.push(cue(found, "", Source::Spelling));
         }
     }
-    let typed =
-        request.tokens.iter().enumerate().filter(|(_, token)| argument.is_option() && argument.answers_to(&token.text));
-    cues.extend(typed.map(|(token, _)| Cue {
-        found: Match { tokens: vec![(token, 0)], strength: 2.0 },
-        slot: Slot::Anywhere,
-        is_little: false,
-        is_borrowed: false,
-    }));
     cues
 }
 
-impl Cue {
-    /// Shares `amount`, and a little more for a longer cue, among the cue's tokens.
-    pub(super) fn claims(&self, amount: f32) -> Vec<(usize, f32)> {
-        let mut tokens: Vec<_> = self.found.tokens.iter().map(|found| found.0).collect();
-        let total = (amount + weights::LONGER_CUE * (tokens.len() - 1) as f32) * self.found.strength;
-        tokens.dedup();
-        tokens.iter().map(|&token| (token, total / tokens.len() as f32)).collect()
+impl Gap {
+    pub(super) fn of(between: impl Iterator<Item = usize>, request: &Request<'_>) -> Self {
+        let (mut values, mut words, mut little) = (0, 0, 0);
+        for at in between {
+            match (request.is_value[at], request.tokens[at].is_stop) {
+                (true, _) => values += 1,
+                (false, false) => words += 1,
+                (false, true) => little += 1,
+            }
+        }
+        match (values, words, little) {
+            (0, 0, 0) => Self::Nothing,
+            (0, 0, 1) => Self::LittleWord,
+            (0, 0, _) | (0, 1, 0..=1) => Self::Word,
+            (0, 1..=3, _) => Self::Words,
+            (1, 0..=1, _) => Self::Value,
+            _ => Self::Far,
+        }
+    }
+}
+
+/// Shares `evidence` among the tokens of `found`.
+pub(super) fn shared_among(found: &Match, evidence: &Evidence) -> Vec<Claim> {
+    let mut tokens: Vec<_> = found.tokens().collect();
+    tokens.dedup();
+    let share = evidence.times((tokens.len() as f32).recip());
+    tokens.into_iter().map(|token| Claim { token, evidence: share.clone(), is_cue: true }).collect()
+}
+
+impl Cue<'_> {
+    /// What the cue is worth wherever it stands.
+    pub(super) fn worth(&self, judge: Judge<'_>) -> Evidence {
+        let own =
+            (self.source == Source::Overlay).then(|| judge.own(format_args!("{} by {}", self.argument, self.phrase)));
+        judge.note(format_args!("cue from {}", self.source))
+            + judge.count("cue is longer", self.found.words.len() - 1)
+            + judge.when(self.found.likeness != Likeness::Word, "cue is misspelt")
+            + own.unwrap_or_default()
     }
 
-    /// How much the cue says for the value in `tokens`. A value that could be any word must stand right beside it.
-    fn binding(&self, tokens: &Range<usize>, must_adjoin: bool, request: &Request<'_>) -> Option<f32> {
+    /// How the cue holds the value in `tokens`. A value that could be any word must stand right beside it.
+    fn binding(
+        &self,
+        tokens: &Range<usize>,
+        must_adjoin: bool,
+        judge: Judge<'_>,
+        request: &Request<'_>,
+    ) -> Option<Evidence> {
         let is_before = self.found.last() < tokens.start;
-        if self.found.tokens.iter().any(|found| tokens.contains(&found.0)) {
+        if self.found.tokens().any(|token| tokens.contains(&token)) {
             return None;
         } else if !is_before && self.found.first() < tokens.start {
             // "with 15 levels", "as user bob": the value stands inside its cue.
-            return (self.slot == Slot::Anywhere).then_some(weights::CUE_BEFORE);
+            return (self.slot == Slot::Anywhere).then(|| judge.note("cue around"));
         }
         let between = if is_before { self.found.last() + 1..tokens.start } else { tokens.end..self.found.first() };
         if between.len() > REACH {
             return None;
         }
         let pause = request.pause_between(between.start - 1, between.end);
-        let is_skipped = |at: &usize| {
-            request.tokens[*at].is(Class::Filler) && (is_before || self.slot == Slot::Anywhere && !must_adjoin)
-        };
-        let in_the_way = between.clone().filter(|at| !is_skipped(at));
-        let distance: f32 = in_the_way
-            .map(|at| {
-                if request.is_value[at] {
-                    2.5
-                } else if request.tokens[at].is_stop {
-                    0.5
-                } else {
-                    1.0
-                }
-            })
-            .sum();
+        let skips_fillers = is_before || self.slot == Slot::Anywhere && !must_adjoin;
+        let gap = Gap::of(between.filter(|&at| !(skips_fillers && request.tokens[at].is(Class::Filler))), request);
+        let side = if is_before { "before" } else { "after" };
         match self.slot {
-            Slot::Anywhere if must_adjoin && (distance > 0.5 || pause > Pause::Label) => None,
-            Slot::Anywhere => {
-                let (start, slope) = if is_before { (weights::CUE_BEFORE, 0.4) } else { (weights::CUE_AFTER, 0.55) };
-                let interruption =
-                    [0.0, 0.0, 0.7, 1.0][pause as usize] + if !is_before && pause == Pause::Label { 0.7 } else { 0.0 };
-                Some((start - slope * distance - interruption).max(0.2))
-            }
-            slot if (slot == Slot::Next) != is_before || distance > 0.0 || pause > Pause::Label => None,
-            _ if self.is_little => Some(weights::LITTLE_WORD_CUE),
-            _ => Some(if self.is_borrowed { weights::BORROWED_CUE } else { weights::SLOT_CUE }),
+            Slot::Anywhere if must_adjoin && (gap > Gap::LittleWord || pause > Pause::Label) => None,
+            Slot::Anywhere => Some(
+                judge.note(format_args!("cue {side}, across {gap}"))
+                    + judge.when(pause > Pause::None, format_args!("cue {side}, across a {pause}"))
+                    + judge.when(self.is_borrowed, "free cue asks for the command"),
+            ),
+            slot if (slot == Slot::Next) != is_before || gap > Gap::Nothing || pause > Pause::Label => None,
+            _ if self.is_little => Some(judge.note("slot of a little word")),
+            _ if self.is_borrowed => Some(judge.note("slot of a word that asks for the command")),
+            _ => Some(judge.note("slot")),
         }
     }
 }
 
-/// The best of `cues` for the value in `tokens`, with half of the best on its other side.
-pub(super) fn support(cues: &[Cue], tokens: &Range<usize>, must_adjoin: bool, request: &Request<'_>) -> Support {
-    let total = |claims: &[(usize, f32)]| claims.iter().map(|claim| claim.1).sum::<f32>();
+/// The best of `cues` for the value in `tokens`, and the best on its other side.
+pub(super) fn support(
+    cues: &[Cue<'_>],
+    tokens: &Range<usize>,
+    must_adjoin: bool,
+    judge: Judge<'_>,
+    request: &Request<'_>,
+) -> Support {
     let best = |is_before: bool| {
         let side = cues.iter().filter(|cue| (cue.found.first() < tokens.start) == is_before);
-        let scored = side.filter_map(|cue| Some((cue, cue.claims(cue.binding(tokens, must_adjoin, request)?))));
-        scored.max_by(|a, b| total(&a.1).total_cmp(&total(&b.1)))
+        let bound =
+            side.filter_map(|cue| Some((cue, cue.binding(tokens, must_adjoin, judge, request)? + cue.worth(judge))));
+        bound.max_by(|(_, one), (_, other)| one.score.total_cmp(&other.score))
     };
     let mut sides: Vec<_> = [best(true), best(false)].into_iter().flatten().collect();
-    sides.sort_by(|a, b| total(&b.1).total_cmp(&total(&a.1)));
+    sides.sort_by(|(_, one), (_, other)| other.score.total_cmp(&one.score));
     let mut support = Support::default();
-    for ((cue, claims), share) in sides.into_iter().zip([1.0, 0.5]) {
-        if cue.slot == Slot::Anywhere {
-            support.claims.extend(
-                claims
-                    .iter()
-                    .filter(|_| share == 1.0 || total(&claims) > 2.0)
-                    .map(|&(token, amount)| (token, amount * share)),
-            );
+    for (rank, (cue, evidence)) in sides.into_iter().enumerate() {
+        let evidence =
+            evidence + judge.when(rank > 0, if cue.is_little { "second cue is little" } else { "second cue" });
+        if rank > 0 && evidence.score <= 0.0 {
+            continue;
+        } else if cue.slot == Slot::Anywhere {
+            support.claims.extend(shared_among(&cue.found, &evidence));
         } else {
-            support.shared += total(&claims) * share;
+            support.shared += evidence;
             // The id in "tell 7f3a to" is another argument's value.
-            let words = claims.iter().filter(|claim| request.tokens[claim.0].form.is_none());
-            support.claims.extend(words.map(|claim| (claim.0, 0.0)));
+            let words = cue.found.tokens().filter(|&token| request.tokens[token].form.is_none());
+            support.claims.extend(words.map(|token| Claim { token, evidence: Evidence::default(), is_cue: true }));
         }
     }
     support

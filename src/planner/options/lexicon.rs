@@ -8,8 +8,9 @@ use std::collections::HashMap;
 
 use super::english::{self, Class};
 use super::request::{Pause, Request};
-use super::weights;
-use crate::manifest::{Command, Manifest};
+use super::wording::{self, Sign};
+use crate::manifest::{Command, Manifest, formats};
+use crate::planner::score::Weights;
 use crate::text::terms;
 
 /// The most words, other than stop words, that may interrupt a phrase.
@@ -24,6 +25,8 @@ pub(super) struct Lexicon<'a> {
     /// The token of each of the request's words; a hyphenated token has several.
     tokens: Vec<usize>,
     terms: Vec<Term>,
+    /// For each token, how common its word is in requests of any kind, from 0 to 1.
+    pub(super) commonness: Vec<f32>,
     /// The terms by their first two bytes.
     by_start: Vec<Vec<usize>>,
     stems: RefCell<HashMap<Box<str>, String>>,
@@ -32,25 +35,60 @@ pub(super) struct Lexicon<'a> {
 struct Term {
     stem: String,
     is_stop: bool,
-    /// The words of the request that it matches, in order, and how surely.
-    words: Vec<(usize, f32)>,
+    /// The words of the request that it matches, in order.
+    words: Vec<usize>,
+    /// How it matches each of them.
+    links: Vec<Link>,
+}
+
+/// How a word of a manifest is like one of the request, the surest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Likeness {
+    Word,
+    /// A typing slip, or words run together.
+    Slip,
+    Synonym,
+    Abbreviation,
+    /// The table has learned that people use the one for the other.
+    Learned,
+}
+
+/// A token that matches a term.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link {
+    pub(super) token: usize,
+    pub(super) likeness: Likeness,
+    /// Below 1 only for a learned likeness.
+    pub(super) strength: f32,
 }
 
 /// Where a phrase stands in the request.
 #[derive(Clone, Debug)]
 pub(super) struct Match {
-    /// In order, with the term that each matched.
-    pub(super) tokens: Vec<(usize, usize)>,
-    pub(super) strength: f32,
+    /// In order.
+    pub(super) words: Vec<Said>,
+    pub(super) likeness: Likeness,
+}
+
+/// One word of a phrase in the request.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Said {
+    pub(super) token: usize,
+    pub(super) term: usize,
 }
 
 impl Match {
     pub(super) fn first(&self) -> usize {
-        self.tokens[0].0
+        self.words[0].token
     }
 
     pub(super) fn last(&self) -> usize {
-        self.tokens[self.tokens.len() - 1].0
+        self.words[self.words.len() - 1].token
+    }
+
+    pub(super) fn tokens(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().map(|word| word.token)
     }
 }
 
@@ -60,68 +98,101 @@ fn start_of(word: &str) -> usize {
 }
 
 impl<'a> Lexicon<'a> {
-    pub(super) fn new(request: &'a Request<'a>, commands: &[(&Manifest, &Command)]) -> Self {
+    pub(super) fn new(
+        request: &'a Request<'a>,
+        signs: &[Sign],
+        commands: &[(&Manifest, &Command)],
+        vocabulary: &Weights,
+    ) -> Self {
         let mut lexicon = Self {
             request,
             tokens: Vec::new(),
             terms: Vec::new(),
+            commonness: (0..request.tokens.len())
+                .map(|at| request.stem(at).map_or(0.0, |stem| vocabulary.of(&wording::commonness(stem))))
+                .collect(),
             by_start: vec![Vec::new(); 1 << 10],
             stems: RefCell::default(),
         };
         let mut spellings = Vec::new();
         for (at, token) in request.tokens.iter().enumerate() {
             let is_prose = token.quote.is_none_or(|quote| quote == '`')
-                && !(request.is_value[at] && token.text.contains(['/', '.', '_']));
+                && !(request.is_value[at]
+                    && (token.text.contains(['/', '_'])
+                        || formats::extension(&token.text).is_some()
+                        || token.text.starts_with('.')));
             for word in terms::words(&token.lower).filter(|_| is_prose) {
-                lexicon.add(word, lexicon.tokens.len(), 1.0);
                 lexicon.tokens.push(at);
+                lexicon.add(word, spellings.len(), Likeness::Word);
                 spellings.push(word);
             }
             if let Some(form) = &token.form {
-                lexicon.add(form, lexicon.tokens.len(), 1.0);
                 lexicon.tokens.push(at);
+                lexicon.add(form, spellings.len(), Likeness::Word);
                 spellings.push(NO_SPELLING);
             }
         }
         for (word, spelling) in spellings.iter().enumerate().filter(|(_, spelling)| spelling.is_ascii()) {
             // Names of options and commands run words together, as in `oneline`, and cut them short, as in `rev`.
             for compound in (2..=3).filter_map(|length| spellings.get(word..word + length)).map(<[_]>::concat) {
-                lexicon.add(&compound, word, weights::TYPO);
+                lexicon.add(&compound, word, Likeness::Slip);
             }
             for length in [3, 4, 6]
                 .into_iter()
                 .filter(|&length| length + 3 <= spelling.len() && !terms::is_stop_word(&spelling[..length]))
             {
-                lexicon.add(&spelling[..length], word, weights::ABBREVIATION);
+                lexicon.add(&spelling[..length], word, Likeness::Abbreviation);
             }
         }
         for (word, correction) in lexicon.corrections(&spellings, commands) {
-            lexicon.add(correction, word, weights::TYPO);
+            lexicon.add(correction, word, Likeness::Slip);
         }
         let mut alternatives = Vec::new();
         for group in english::synonym_groups() {
             let known = group.split(' ').filter_map(|word| lexicon.term(word));
-            let words =
-                known.flat_map(|term| lexicon.terms[term].words.iter().copied()).filter(|word| word.1 >= weights::TYPO);
-            alternatives.extend(words.map(|(word, strength)| (group, word, strength)));
+            let words = known.flat_map(|term| lexicon.literal_words(term));
+            alternatives.extend(words.map(|(word, _)| (group, word)));
         }
-        for (group, word, strength) in alternatives {
-            group.split(' ').for_each(|synonym| lexicon.add(synonym, word, strength * weights::SYNONYM));
+        for (group, word) in alternatives {
+            group.split(' ').for_each(|synonym| lexicon.add(synonym, word, Likeness::Synonym));
         }
-        lexicon.terms.iter_mut().for_each(|term| term.words.sort_by_key(|word| word.0));
+        for sign in signs.iter().filter(|sign| !sign.is_form) {
+            let Some(word) = lexicon.tokens.iter().position(|&token| token == sign.token) else { continue };
+            for (name, chance) in vocabulary.under(&wording::heading(None, &sign.text)) {
+                lexicon.link(name, word, Likeness::Learned, chance.sqrt());
+            }
+        }
         lexicon
     }
 
-    fn add(&mut self, spelling: &str, word: usize, strength: f32) {
+    fn add(&mut self, spelling: &str, word: usize, likeness: Likeness) {
+        self.link(spelling, word, likeness, 1.0);
+    }
+
+    fn link(&mut self, spelling: &str, word: usize, likeness: Likeness, strength: f32) {
         let term = self.term(spelling).unwrap_or_else(|| {
-            let stem = terms::stem(spelling);
+            let (stem, is_stop) = (terms::stem(spelling), terms::is_stop_word(spelling));
             self.by_start[start_of(spelling)].push(self.terms.len());
-            self.terms.push(Term { stem, is_stop: terms::is_stop_word(spelling), words: Vec::new() });
+            self.terms.push(Term { stem, is_stop, words: Vec::new(), links: Vec::new() });
             self.terms.len() - 1
         });
-        if !self.terms[term].words.iter().any(|known| known.0 == word) {
-            self.terms[term].words.push((word, strength));
+        let (term, link) = (&mut self.terms[term], Link { token: self.tokens[word], likeness, strength });
+        match term.words.binary_search(&word) {
+            Ok(at) if (likeness, -strength) < (term.links[at].likeness, -term.links[at].strength) => {
+                term.links[at] = link
+            }
+            Ok(_) => {}
+            Err(at) => {
+                term.words.insert(at, word);
+                term.links.insert(at, link);
+            }
         }
+    }
+
+    /// The words of the request that are the term itself, perhaps misspelt.
+    fn literal_words(&self, term: usize) -> impl Iterator<Item = (usize, Likeness)> {
+        let words = self.terms[term].words.iter().zip(&self.terms[term].links);
+        words.filter(|(_, link)| link.likeness <= Likeness::Slip).map(|(&word, link)| (word, link.likeness))
     }
 
     /// For each word that names nothing in the catalog, a name that it is one slip away from.
@@ -175,8 +246,8 @@ impl<'a> Lexicon<'a> {
 
     /// Whether the term stands for the form of a value, and is no word of the request.
     pub(super) fn is_form(&self, term: usize) -> bool {
-        let form_of = |(token, _): (usize, f32)| self.request.tokens[token].form.as_deref();
-        self.tokens_of(term).filter_map(form_of).any(|form| self.term(form) == Some(term))
+        let form_of = |link: &Link| self.request.tokens[link.token].form.as_deref();
+        self.links(term).iter().filter_map(form_of).any(|form| self.term(form) == Some(term))
     }
 
     /// The terms in `text` that say something, each as often as it stands there.
@@ -184,9 +255,8 @@ impl<'a> Lexicon<'a> {
         terms::words(text).filter_map(|word| self.term(word)).filter(|&term| !self.terms[term].is_stop)
     }
 
-    /// The tokens that match a term, and how surely.
-    pub(super) fn tokens_of(&self, term: usize) -> impl Iterator<Item = (usize, f32)> {
-        self.terms[term].words.iter().map(|&(word, strength)| (self.tokens[word], strength))
+    pub(super) fn links(&self, term: usize) -> &[Link] {
+        &self.terms[term].links
     }
 
     /// Every place where the words of `phrase` stand in order and close together. `_` is passed over. A phrase that
@@ -198,7 +268,7 @@ impl<'a> Lexicon<'a> {
             .map_or((false, phrase), |rest| (true, rest));
         let mut wordings = vec![Vec::new()];
         for piece in phrase.split(' ') {
-            let said = |word| self.term(word).filter(|&term| self.tokens_of(term).any(|it| it.1 >= weights::TYPO));
+            let said = |word| self.term(word).filter(|&term| self.literal_words(term).next().is_some());
             let choices: Vec<Vec<_>> =
                 piece.split('|').filter_map(|choice| terms::words(choice).map(said).collect()).collect();
             let longer =
@@ -214,41 +284,33 @@ impl<'a> Lexicon<'a> {
     fn find_terms(&self, wanted: &[usize], is_denial: bool) -> Vec<Match> {
         let Some((&first, rest)) = wanted.split_first() else { return Vec::new() };
         // Whoever writes a phrase lists its synonyms, and knows better which ones hold for this command.
-        let is_literal = |word: &&(usize, f32)| word.1 >= weights::TYPO;
-        let follow = |&(mut word, mut strength): &(usize, f32)| {
-            let mut tokens = vec![(self.tokens[word], first)];
+        let follow = |(mut word, mut likeness): (usize, Likeness)| {
+            let mut words = vec![Said { token: self.tokens[word], term: first }];
             for &term in rest {
-                let words = &self.terms[term].words;
-                let &(next, next_strength) =
-                    words[words.partition_point(|later| later.0 <= word)..].iter().find(is_literal)?;
+                let (next, next_likeness) = self.literal_words(term).find(|&(later, _)| later > word)?;
                 let (from, to) = (self.tokens[word], self.tokens[next]);
                 let is_near = to - from <= 2 * PHRASE_GAP + 2 && self.request.pause_between(from, to) < Pause::Sentence;
-                let gap = is_near
-                    .then(|| self.request.tokens[from..to].iter().skip(1).filter(|token| !token.is_stop).count())?;
+                let gap = || self.request.tokens[from..to].iter().skip(1).filter(|token| !token.is_stop).count();
                 // Little words mean something only right beside the others.
-                if gap
-                    > if self.terms[term].is_stop || self.terms[first].is_stop && tokens.len() == 1 {
-                        1
-                    } else {
-                        PHRASE_GAP
-                    }
-                {
+                let is_little = self.terms[term].is_stop || self.terms[first].is_stop && words.len() == 1;
+                if !is_near || gap() > if is_little { 1 } else { PHRASE_GAP } {
                     return None;
                 }
-                (word, strength) = (next, strength.min(next_strength));
-                tokens.push((to, term));
+                (word, likeness) = (next, likeness.max(next_likeness));
+                words.push(Said { token: to, term });
             }
-            (self.request.tokens[tokens[0].0].is_negated == is_denial).then_some(Match { tokens, strength })
+            let found = Match { words, likeness };
+            (self.request.tokens[found.first()].is_negated == is_denial).then_some(found)
         };
-        self.terms[first].words.iter().filter(is_literal).filter_map(follow).collect()
+        self.literal_words(first).filter_map(follow).collect()
     }
 }
 
 /// The texts by which a command and its arguments are asked for.
 fn names(command: &Command) -> impl Iterator<Item = &str> {
-    let of_arguments = command
-        .arguments()
-        .flat_map(|argument| std::iter::once(&argument.name).chain(&argument.choices).chain(argument.values.keys()));
+    let of_arguments = command.arguments().flat_map(|argument| {
+        std::iter::once(&argument.name).chain(&argument.cues).chain(&argument.choices).chain(argument.values.keys())
+    });
     let phrases = command.phrases.iter().chain(&command.topics).chain(&command.intents);
     [&command.path, &command.description].into_iter().chain(phrases).chain(of_arguments).map(String::as_str)
 }

@@ -2,240 +2,278 @@
 
 use std::ops::Range;
 
-use super::cue::{self, Cue, Slot, Support};
+use super::cue::{self, Claim, Cue, Slot, Source, Support};
 use super::english::Class;
-use super::fit::{self, Fit};
+use super::hint::Hints;
+use super::lexicon::Likeness;
+use super::model::{Evidence, Judge};
 use super::rank::Ranked;
 use super::request::{Mention, Pause, Value};
-use super::{Scene, guess, sentence, topic, weights};
+use super::{Scene, sentence, topic, value, wording};
 use crate::manifest::{Argument, Effect, Kind};
 
-/// One possible use of an argument, or of two that share a value, as a width and a height do.
+/// An argument with its values. One that needs a value and has none is asked for.
+#[derive(Clone, Debug)]
+pub(in crate::planner) struct Use<'a> {
+    pub(in crate::planner) argument: &'a Argument,
+    pub(in crate::planner) values: Vec<String>,
+}
+
+/// One possible use of an argument.
 #[derive(Clone, Debug)]
 pub(super) struct Offer<'a> {
-    pub(super) uses: Vec<(&'a Argument, Vec<String>)>,
+    pub(super) argument: &'a Argument,
+    pub(super) values: Vec<String>,
+    /// A second argument that shares the value, as a height does with a width.
+    pub(super) partner: Option<Use<'a>>,
     /// The tokens that become the value. No other offer may have them.
-    pub(super) value: Range<usize>,
-    /// The tokens that speak for it, with how much. A token counts once, for the offer that makes most of it.
-    pub(super) claims: Vec<(usize, f32)>,
-    pub(super) base: f32,
+    pub(super) tokens: Range<usize>,
+    /// The tokens that speak for it. A token counts once, for the offer that makes most of it.
+    pub(super) claims: Vec<Claim>,
+    /// What speaks for it besides the claims.
+    pub(super) evidence: Evidence,
     pub(super) needs_bridge: bool,
-    /// It rests on help text alone.
+    /// No cue speaks for it, and the command can do without it.
     pub(super) is_guess: bool,
 }
 
+/// How the request names one argument.
+pub(super) struct Naming<'a> {
+    pub(super) argument: &'a Argument,
+    pub(super) cues: Vec<Cue<'a>>,
+    pub(super) hints: Hints,
+    pub(super) is_usual: bool,
+    /// How often the command has it when no word calls for it.
+    habit: f32,
+}
+
+/// Makes the offers for one command.
+pub(super) struct Collector<'s, 'a> {
+    pub(super) ranked: &'s Ranked<'a>,
+    pub(super) scene: &'s Scene<'a>,
+    pub(super) judge: Judge<'a>,
+    /// The tokens that name some argument or a topic, and so are seldom a value.
+    pub(super) cue_tokens: Vec<usize>,
+}
+
 impl<'a> Offer<'a> {
-    pub(super) fn plain(argument: &'a Argument, values: Vec<String>, base: f32) -> Self {
-        Self {
-            uses: vec![(argument, values)],
-            value: 0..0,
-            claims: Vec::new(),
-            base,
-            needs_bridge: false,
-            is_guess: false,
-        }
+    pub(super) fn new(argument: &'a Argument, values: Vec<String>, evidence: Evidence) -> Self {
+        let (partner, tokens, claims) = (None, 0..0, Vec::new());
+        Self { argument, values, partner, tokens, claims, evidence, needs_bridge: false, is_guess: false }
     }
 
     /// Its score when nothing competes for its tokens.
     pub(super) fn score(&self) -> f32 {
-        self.base + self.claims.iter().map(|claim| claim.1).sum::<f32>()
+        self.evidence.score + self.claims.iter().map(|claim| claim.evidence.score).sum::<f32>()
+    }
+
+    pub(super) fn is_for(&self, argument: &Argument) -> bool {
+        std::ptr::eq(self.argument, argument)
+    }
+
+    pub(super) fn uses(&self) -> impl Iterator<Item = (&'a Argument, &[String])> + Clone {
+        let partner = self.partner.iter().map(|partner| (partner.argument, &partner.values[..]));
+        std::iter::once((self.argument, &self.values[..])).chain(partner)
+    }
+
+    pub(super) fn claims(&self, token: usize) -> bool {
+        self.claims.iter().any(|claim| claim.token == token)
+    }
+
+    /// Whether the token is its value or speaks for it.
+    pub(super) fn rests_on(&self, token: usize) -> bool {
+        self.tokens.contains(&token) || self.claims(token)
     }
 
     pub(super) fn supported(mut self, support: Support) -> Self {
-        self.base += support.shared;
-        self.claims.extend(support.claims);
+        self.evidence += support.shared;
+        self.hinted(support.claims)
+    }
+
+    /// Adds to what a token says already, and takes a new token only if it speaks in favour.
+    pub(super) fn hinted(mut self, claims: impl IntoIterator<Item = Claim>) -> Self {
+        for claim in claims {
+            match self.claims.iter_mut().find(|own| own.token == claim.token) {
+                Some(own) => own.evidence += claim.evidence,
+                None if claim.evidence.score >= 0.0 => self.claims.push(claim),
+                None => {}
+            }
+        }
         self
     }
 }
 
-/// The offers for `ranked` over the whole request.
-pub(super) fn collect<'a>(ranked: &Ranked<'a>, scene: &Scene<'_>) -> Vec<Offer<'a>> {
-    let visible = ranked.command.arguments().filter(|argument| !argument.hidden && !argument.exits);
-    let mut cued: Vec<_> =
-        visible.map(|argument| (argument, cue::find(argument, scene.request, scene.lexicon))).collect();
-    for (_, cues) in cued.iter_mut().filter(|(argument, _)| ranked.command.is_usual(argument)) {
-        cues.iter_mut()
-            .for_each(|cue| cue.is_borrowed = cue.found.tokens.len() == 1 && ranked.credit(cue.found.first()) >= 1.0);
-    }
-    let topics = if ranked.command.topics.is_empty() { Vec::new() } else { topic::find(ranked.command, scene.lexicon) };
-    let naming =
-        cued.iter().flat_map(|(_, cues)| cues).map(|cue| &cue.found).chain(topics.iter().map(|topic| &topic.0));
-    let cue_tokens = naming.flat_map(|found| &found.tokens).map(|found| found.0).collect();
-    let collector = Collector { ranked, scene, cue_tokens };
+/// The offers for `ranked` over the whole request, best first.
+pub(super) fn collect<'a>(ranked: &Ranked<'a>, scene: &Scene<'a>) -> Vec<Offer<'a>> {
+    let (command, judge) = (ranked.command, ranked.judge);
+    let habits = wording::habits(ranked.manifest.program(), &wording::any_request_for(command), judge.model);
+    let naming = |argument: &'a Argument| {
+        let (is_usual, mut cues) = (command.is_usual(argument), cue::find(argument, scene.request, scene.lexicon));
+        for cue in cues.iter_mut().filter(|cue| is_usual && cue.found.words.len() == 1) {
+            cue.is_borrowed = ranked.is_asked_by(cue.found.first());
+        }
+        let hints =
+            if is_usual && argument.takes_value() { Hints::default() } else { Hints::find(argument, ranked, scene) };
+        Naming {
+            argument,
+            cues,
+            hints,
+            is_usual,
+            habit: habits.get(argument.name.as_str()).copied().unwrap_or_default(),
+        }
+    };
+    let namings: Vec<_> =
+        command.arguments().filter(|argument| !argument.hidden && !argument.exits).map(naming).collect();
+    let topics = topic::find(command, scene.lexicon);
+    let cued = namings.iter().flat_map(|naming| &naming.cues).map(|cue| &cue.found);
+    let cue_tokens = cued.chain(topics.iter().map(|topic| &topic.found)).flat_map(|found| found.tokens()).collect();
+    let collector = Collector { ranked, scene, judge, cue_tokens };
     let mut offers = Vec::new();
-    for (argument, cues) in cued {
-        // Unless an overlay covers the whole program, the help text has to say what an option is for.
-        let guessed = (argument.is_option()
-            && (!ranked.is_curated
-                || argument.cues.is_empty()
-                    && argument.values.is_empty()
-                    && argument.choices.is_empty()
-                    && !ranked.command.is_usual(argument)))
-        .then(|| guess::offer(argument, ranked, scene))
-        .flatten();
-        if argument.arity().min == 0 && argument.is_option() {
-            let trusted =
-                cues.iter().filter(|cue| !argument.cues.is_empty() || cue.found.strength > 1.0 || ranked.is_curated);
-            offers.extend(trusted.map(|cue| Offer {
-                claims: cue.claims(weights::SWITCH_CUE),
-                ..Offer::plain(argument, Vec::new(), -weights::SWITCH_COST)
-            }));
-        }
-        if argument.takes_value() {
-            let start = offers.len();
-            collector.known_values(argument, &cues, &mut offers);
-            // The name of an option with no cues speaks through its guessed offer.
-            let cues: Vec<_> = cues
-                .into_iter()
-                .filter(|cue| {
-                    ranked.is_curated || !argument.cues.is_empty() || cue.found.strength > 1.0 || guessed.is_some()
-                })
-                .collect();
-            let mentions =
-                scene.request.mentions.iter().filter(|mention| {
-                    ranked.is_curated || !argument.cues.is_empty() || guess::is_value(mention, scene)
-                });
-            offers.extend(mentions.filter_map(|mention| collector.value(argument, mention, &cues)));
-            offers.extend(match argument.kind() {
-                Kind::Sentence => sentence::offers(argument, &cues, ranked, scene),
-                _ => collector.free_text(argument, &cues),
+    for naming in &namings {
+        let mut own = if naming.argument.is_option() { collector.valueless(naming) } else { Vec::new() };
+        if naming.argument.takes_value() {
+            own.extend(collector.known_values(naming));
+            own.extend(value::offers(naming, &collector));
+            own.extend(match naming.argument.kind() {
+                Kind::Sentence => sentence::offers(naming, ranked, scene),
+                _ => collector.free_text(naming),
             });
-            if let Some(guessed) = &guessed {
-                offers[start..].iter_mut().for_each(|offer| guess::strengthen(offer, guessed));
-            }
         }
-        let valueless = if argument.arity().min > 0 && scene.is_plain_value.contains(&true) {
-            weights::VALUELESS_COST
-        } else {
-            0.0
-        };
-        let guessed = guessed.filter(|_| !ranked.is_curated || !argument.takes_value());
-        offers.extend(guessed.map(|offer| Offer { base: offer.base - valueless, ..offer }));
+        if !own.is_empty() {
+            let evidence = collector.of_argument(naming);
+            own.iter_mut().for_each(|offer| offer.evidence += &evidence);
+            offers.append(&mut own);
+        }
     }
-    offers.extend(scene.request.mentions.iter().flat_map(|mention| collector.pieces(mention)));
-    offers.retain(|offer| offer.score() > weights::LAST_RESORT);
+    offers.extend(scene.request.mentions.iter().flat_map(|mention| collector.pieces(mention, &namings)));
     offers.sort_by(|a, b| b.score().total_cmp(&a.score()));
     offers
 }
 
-struct Collector<'s, 'a> {
-    ranked: &'s Ranked<'a>,
-    scene: &'s Scene<'s>,
-    /// The tokens that name some argument or a topic, and so are seldom a value.
-    cue_tokens: Vec<usize>,
-}
-
 impl<'a> Collector<'_, 'a> {
     /// What it is worth to use these tokens as a value: they are placed, and no longer speak for the command.
-    fn taking(&self, tokens: &Range<usize>) -> f32 {
-        tokens.clone().map(|token| if self.scene.is_plain_value[token] { weights::PLACED } else { 0.0 } - self.ranked.sole_credit(token)).sum()
+    pub(super) fn taking(&self, tokens: &Range<usize>) -> Evidence {
+        let lost = tokens.clone().filter_map(|token| self.ranked.sole_credit(token)).map(|credit| credit.times(-1.0));
+        let placed = tokens.clone().filter(|&token| self.scene.is_plain_value[token]).count();
+        self.judge.count("value is placed", placed) + lost.sum()
     }
 
-    fn cost(&self, argument: &Argument) -> f32 {
-        if self.ranked.command.is_usual(argument) { 0.0 } else { weights::OPTIONAL_COST }
+    /// What holds for the argument, whatever its value.
+    fn of_argument(&self, naming: &Naming<'_>) -> Evidence {
+        let (judge, argument, command) = (self.judge, naming.argument, self.ranked.command);
+        let mut evidence = judge.own(format_args!("argument {}", argument.name));
+        if naming.is_usual {
+            return evidence + judge.when(argument.arity().min == 0, "optional positional");
+        }
+        let is_short = |spelling: &str| !spelling.starts_with("--") && spelling.len() <= 2;
+        evidence += judge.word(format_args!("option {}", argument.name))
+            + judge.weigh("option is a habit", naming.habit)
+            + judge.weigh("option is a habit, root", naming.habit.sqrt())
+            + judge.when(argument.spellings().any(is_short), "option has a letter")
+            + judge.when(!argument.cues.is_empty(), "option has cues")
+            + judge.when(argument.effects.contains(&Effect::Destructive), "option is destructive")
+            + judge.count("words in the option's name", argument.name.trim_start_matches('-').matches('-').count())
+            // The more options there are, the likelier one matches by chance.
+            + judge.weigh("option is one of many", (command.options.len() as f32).ln_1p().sqrt());
+        evidence + naming.hints.shared.clone()
     }
 
-    fn value(&self, argument: &'a Argument, mention: &Mention, cues: &[Cue]) -> Option<Offer<'a>> {
-        let request = self.scene.request;
-        let Fit { score, values, needs_bridge } = fit::fit(argument, mention, request)?;
-        let is_plain = self.scene.is_plain_value[mention.tokens.clone()].contains(&true);
-        let is_any_word =
-            !is_plain && matches!(mention.value, Value::Word | Value::Identifier | Value::Number(_) | Value::List(_));
-        let is_place = argument.kind().is_place();
-        if needs_bridge && !self.ranked.command.is_usual(argument) {
-            return None;
+    /// A switch, or an option whose value must be asked for.
+    fn valueless(&self, naming: &Naming<'a>) -> Vec<Offer<'a>> {
+        let (judge, argument) = (self.judge, naming.argument);
+        let is_switch = argument.arity().min == 0;
+        if naming.is_usual && !is_switch {
+            return Vec::new();
         }
-        let mut base = score + self.taking(&mention.tokens) - self.cost(argument);
-        if let Some(role) = argument.role().filter(|_| is_place && argument.output_with.is_empty()) {
-            let direction = fit::direction(role, mention, request);
-            // Being read or written is no reason to prefer a rare argument.
-            base += if self.cost(argument) > 0.0 { direction.min(0.6) } else { direction };
+        let kind = match (is_switch, self.scene.is_plain_value.contains(&true)) {
+            (true, _) => "switch",
+            (false, true) => "option lacks a value, among values",
+            (false, false) => "option lacks a value",
+        };
+        let offer = |support: &str| Offer::new(argument, Vec::new(), judge.note(kind) + judge.note(support));
+        let cued = |cue: &Cue<'_>| {
+            let evidence =
+                judge.note(if is_switch { "cue for a switch" } else { "cue with no value" }) + cue.worth(judge);
+            let claims = cue::shared_among(&cue.found, &evidence);
+            Offer { claims, is_guess: cue.source == Source::Name, ..offer("option by cue") }
+        };
+        let mut offers: Vec<_> =
+            naming.cues.iter().filter(|cue| is_switch || cue.slot == Slot::Anywhere).map(cued).collect();
+        if offers.is_empty() {
+            let mut guess = Offer { is_guess: true, ..offer("option by hints") }.hinted(naming.hints.claims());
+            let is_echo = guess.claims.iter().all(|claim| self.ranked.is_asked_by(claim.token));
+            guess.evidence += judge.when(is_echo, "option echoes the command");
+            // "delete" asks for a command that destroys, and not for each of its options that say "remove".
+            if is_echo && self.ranked.command.effects.contains(&Effect::Destructive) && !judge.family.has_phrases() {
+                guess.claims.clear();
+            }
+            // What destroys data must be asked for.
+            let may_be_habit = is_switch && !argument.effects.contains(&Effect::Destructive);
+            let is_habit = may_be_habit && (naming.habit > 0.0 || naming.hints.has_form);
+            return match (guess.claims.is_empty(), is_habit) {
+                (false, _) => vec![guess],
+                (true, true) => vec![Offer { is_guess: true, ..offer("option by habit") }],
+                (true, false) => Vec::new(),
+            };
         }
-        let introduction = if is_place { fit::introduction(argument.kind(), mention, request) } else { 0.0 };
-        let is_file = matches!(mention.value, Value::Path(_) | Value::Url);
-        // Most files are the command's input or output, whatever else could take their format.
-        let is_long_shot =
-            is_file && if is_place { self.cost(argument) > 0.0 } else { self.ranked.is_curated && score <= 0.0 };
-        base += introduction - if is_long_shot { 0.6 } else { 0.0 };
-        if introduction > 0.0 {
-            // The folder in "into converted" is no word for a command or an option.
-            base += 0.7 * self.ranked.sole_credit(mention.tokens.start) + 0.2;
-        } else if mention.value == Value::Word && self.cue_tokens.contains(&mention.tokens.start) {
-            base -= if score > 1.0 { 1.0 } else { 2.5 };
-        }
-        // The `S3` of "an S3 bucket" is the catalog's own word.
-        if mention.value == Value::Identifier
-            && !is_plain
-            && score < 1.0
-            && self.ranked.command.path.split(' ').any(|word| word == request.tokens[mention.tokens.start].lower)
-        {
-            return None;
-        }
-        // A name that the catalog has never heard of is more likely the user's own.
-        if matches!(mention.value, Value::Word | Value::Identifier)
-            && !is_plain
-            && !self.scene.ranking.is_known[mention.tokens.start]
-        {
-            base += 0.3;
-        }
-        // A file found by a part of its name, or by its format, may be a mere word.
-        if matches!(mention.value, Value::Path(_)) && request.source(&mention.tokens) != mention.text && !is_plain {
-            base -= 1.8;
-        }
-        let offer = Offer { value: mention.tokens.clone(), needs_bridge, ..Offer::plain(argument, values, base) };
-        let support = cue::support(cues, &mention.tokens, is_any_word && !(is_place && base > 0.0), request);
-        let is_forbidden = request.tokens[mention.tokens.clone()].iter().any(|token| token.is_forbidden);
-        // What was ruled out, and what destroys data, must be asked for in so many words.
-        let is_named = support.claims.iter().any(|claim| !request.tokens[claim.0].is_stop);
-        let needs_naming = is_forbidden || argument.effects.contains(&Effect::Destructive) && argument.is_option();
-        (is_named && (argument.is_option() || !is_forbidden) || !needs_naming).then(|| offer.supported(support))
+        offers = offers.into_iter().map(|offer| offer.hinted(naming.hints.claims())).collect();
+        offers
     }
 
-    /// Choices and other known values, asked for by name or by one of their phrases.
-    fn known_values(&self, argument: &'a Argument, cues: &[Cue], offers: &mut Vec<Offer<'a>>) {
-        let request = self.scene.request;
-        let unlisted = argument.choices.iter().filter(|_| argument.values.is_empty()).map(|choice| (choice, &[][..]));
-        let mut found = Vec::new();
-        for (value, phrases) in argument.values.iter().map(|(value, phrases)| (value, &phrases[..])).chain(unlisted) {
-            for phrase in phrases.iter().chain(phrases.is_empty().then_some(value)) {
-                for place in self.scene.lexicon.find(phrase) {
-                    let (first, tokens) = (&request.tokens[place.first()], place.first()..place.last() + 1);
-                    // A bare choice such as `all` or `text` is more often just a word.
-                    let is_vague = phrases.is_empty()
-                        && (first.is_stop || first.is(Class::Generic) || place.strength < weights::TYPO);
-                    let total = if is_vague {
-                        0.0
-                    } else {
-                        weights::SWITCH_CUE + weights::LONGER_CUE * (place.tokens.len() - 1) as f32
-                    };
-                    let share = total * place.strength / place.tokens.len() as f32;
-                    let mut claims: Vec<_> = place.tokens.iter().map(|&(token, _)| (token, share)).collect();
-                    claims.dedup_by(|next, kept| {
-                        next.0 == kept.0 && {
-                            kept.1 += next.1;
-                            true
-                        }
-                    });
-                    let base =
-                        self.cost(argument).min(weights::SWITCH_COST).mul_add(-1.0, if is_vague { -0.5 } else { 0.0 });
-                    let offer = Offer { claims, ..Offer::plain(argument, vec![value.clone()], base) };
-                    found.push(offer.supported(cue::support(cues, &tokens, is_vague, request)));
-                }
+    /// Choices and other known values: asked for by name, by one of their phrases, or in learned words.
+    fn known_values(&self, naming: &Naming<'a>) -> Vec<Offer<'a>> {
+        let (judge, request, argument) = (self.judge, self.scene.request, naming.argument);
+        let unlisted = argument.choices.iter().filter(|choice| !argument.values.contains_key(*choice));
+        let listed = argument.values.iter().map(|(value, phrases)| (value, &phrases[..]));
+        let mut offers = Vec::new();
+        for (value, phrases) in listed.chain(unlisted.map(|choice| (choice, &[][..]))) {
+            let target = wording::value_target(argument, value);
+            let mut learned = Hints::default();
+            learned.learn(self.ranked.wording.pulls(&target), "known value", self.ranked);
+            let is_default = argument.default.as_ref().is_some_and(|default| default == value);
+            let offer = |support: &str| {
+                let evidence = judge.note(support)
+                    + judge.when(!naming.is_usual, "known value of an optional argument")
+                    + judge.when(is_default, "known value is the default")
+                    + judge.own(format_args!("argument {target}"))
+                    + learned.shared.clone();
+                Offer::new(argument, vec![value.clone()], evidence)
+            };
+            let before = offers.len();
+            let spellings = phrases.iter().chain(phrases.is_empty().then_some(value));
+            for found in spellings.flat_map(|phrase| self.scene.lexicon.find(phrase)) {
+                let (first, tokens) = (&request.tokens[found.first()], found.first()..found.last() + 1);
+                // A bare choice such as `all` or `text` is more often just a word.
+                let is_vague = phrases.is_empty() && (first.is_stop || first.is(Class::Generic))
+                    || !argument.values.is_empty() && !argument.values.contains_key(value);
+                let evidence = judge.note(if is_vague { "word for a vague value" } else { "word for a known value" })
+                    + judge.count("cue is longer", found.words.len() - 1)
+                    + judge.when(found.likeness != Likeness::Word, "cue is misspelt")
+                    + judge.when(self.ranked.is_asked_by(found.first()), "known value asks for the command");
+                let support = if is_vague { "vague value" } else { "known value" };
+                let named = Offer { claims: cue::shared_among(&found, &evidence), ..offer(support) };
+                let hints = learned.claims().chain(naming.hints.claims_for(&tokens, self.ranked, self.scene));
+                offers
+                    .push(named.supported(cue::support(&naming.cues, &tokens, is_vague, judge, request)).hinted(hints));
+            }
+            if offers.len() == before && !learned.is_empty() {
+                let guess = Offer { is_guess: true, ..offer("known value by hints") }.hinted(learned.claims());
+                offers.extend((!guess.claims.is_empty()).then_some(guess));
             }
         }
-        offers.append(&mut found);
+        offers
     }
 
     /// Unquoted text that runs on from a cue, or up to one.
-    fn free_text(&self, argument: &'a Argument, cues: &[Cue]) -> Vec<Offer<'a>> {
-        let (request, kind) = (self.scene.request, argument.kind());
+    fn free_text(&self, naming: &Naming<'a>) -> Vec<Offer<'a>> {
+        let (judge, request, kind) = (self.judge, self.scene.request, naming.argument.kind());
         let tokens = &request.tokens;
         let is_keyword = |at: usize| {
+            let is_commands = |field: super::rank::Field| field.names() || field == super::rank::Field::Topic;
             !tokens[at].is_stop
                 && !tokens[at].is(Class::Generic)
                 && tokens[at].quote.is_none()
-                && self.ranked.credit(at)
-                    < if self.ranked.command.topics.is_empty() { 1.0 } else { weights::PART_OF_PHRASE / 2.0 }
+                && !self.ranked.credit(at).is_some_and(|credit| is_commands(credit.field))
         };
         let is_text = |at: usize| {
             let leads_on = tokens[at].is(Class::Sequence)
@@ -250,62 +288,51 @@ impl<'a> Collector<'_, 'a> {
             Kind::Text => is_text(at),
             _ => false,
         };
-        let run = |cue: &Cue| {
+        let run = |cue: &Cue<'_>| {
             if cue.slot == Slot::Previous {
                 let end = cue.found.first();
-                return (0..end)
-                    .rev()
-                    .take_while(|&at| kind == Kind::Keywords && goes_on(at) && tokens[at].pause == Pause::None)
-                    .last()
-                    .map(|start| start..end);
+                let is_part = |&at: &usize| kind == Kind::Keywords && goes_on(at) && tokens[at].pause == Pause::None;
+                return (0..end).rev().take_while(is_part).last().map(|start| start..end);
             }
             let start = (cue.found.last() + 1..tokens.len()).find(|&at| !tokens[at].is(Class::Filler))?;
             let is_joined = |at: usize| at == start || tokens[at - 1].pause == Pause::None;
             (start..tokens.len()).take_while(|&at| goes_on(at) && is_joined(at)).last().map(|last| start..last + 1)
         };
-        let offer = |value: Range<usize>| {
-            let base = self.taking(&value) - self.cost(argument) + 0.2 * value.len().min(4) as f32 - 0.4;
-            let support = cue::support(cues, &value, true, request);
-            Offer { value: value.clone(), ..Offer::plain(argument, vec![request.source(&value).to_owned()], base) }
-                .supported(support)
+        let offer = |run: Range<usize>| {
+            let evidence = self.taking(&run)
+                + judge.note(format_args!("free {kind:?}"))
+                + judge.when(!naming.is_usual, "value of an optional argument")
+                + judge.weigh("free text is long", (run.len() as f32).ln());
+            let support = cue::support(&naming.cues, &run, true, judge, request);
+            let text = request.source(&run).to_owned();
+            Offer { tokens: run, ..Offer::new(naming.argument, vec![text], evidence) }.supported(support)
         };
-        cues.iter().filter(|cue| cue.slot != Slot::Anywhere || kind == Kind::Text).filter_map(run).map(offer).collect()
+        let leads = naming.cues.iter().filter(|cue| cue.slot != Slot::Anywhere || kind == Kind::Text);
+        leads.filter_map(run).map(offer).collect()
     }
 
     /// A size or a range, shared between two arguments that take one piece each.
-    fn pieces(&self, mention: &Mention) -> Vec<Offer<'a>> {
+    fn pieces(&self, mention: &Mention, namings: &[Naming<'a>]) -> Vec<Offer<'a>> {
         let Value::Parts(kind, parts) = &mention.value else { return Vec::new() };
-        let taking = |(name, text): &(&str, String)| -> Vec<(&'a Argument, Vec<String>)> {
+        let [(first_name, first_text), (second_name, second_text)] = &parts[..] else { return Vec::new() };
+        let takers = |name: &str, text: &str| -> Vec<_> {
             let suits = |argument: &Argument| {
-                (argument.kind() == Kind::Date) == (*kind == Kind::Date)
+                argument.parts == [name]
+                    && (argument.kind() == Kind::Date) == (*kind == Kind::Date)
                     && (argument.kind() != Kind::Int || text.parse::<i64>().is_ok())
             };
-            self.ranked
-                .command
-                .arguments()
-                .filter(|argument| argument.parts == [*name] && suits(argument))
-                .map(|argument| (argument, vec![text.clone()]))
-                .collect()
+            namings.iter().filter(|naming| suits(naming.argument)).collect()
         };
-        let [first, second] = &parts[..] else { return Vec::new() };
-        let offer = |(first, second): ((&'a Argument, _), (&'a Argument, _))| {
-            let cues: Vec<_> = [first.0, second.0]
-                .iter()
-                .flat_map(|argument| cue::find(argument, self.scene.request, self.scene.lexicon))
-                .collect();
-            let support = cue::support(&cues, &mention.tokens, false, self.scene.request);
-            // Two values at once must beat two cued values taken singly.
-            let base = self.taking(&mention.tokens) + 0.6;
-            Offer {
-                uses: vec![first, second],
-                value: mention.tokens.clone(),
-                claims: Vec::new(),
-                base,
-                needs_bridge: false,
-                is_guess: false,
-            }
-            .supported(support)
+        let offer = |(first, second): (&Naming<'a>, &Naming<'a>)| {
+            let cues = [&first.cues[..], &second.cues].concat();
+            let support = cue::support(&cues, &mention.tokens, false, self.judge, self.scene.request);
+            let evidence = self.taking(&mention.tokens)
+                + self.judge.note("two values at once")
+                + self.judge.own(format_args!("pieces {}", first.argument.name));
+            let partner = Some(Use { argument: second.argument, values: vec![second_text.clone()] });
+            let offer = Offer::new(first.argument, vec![first_text.clone()], evidence);
+            Offer { partner, tokens: mention.tokens.clone(), ..offer }.supported(support)
         };
-        taking(first).into_iter().zip(taking(second)).map(offer).collect()
+        takers(first_name, first_text).into_iter().zip(takers(second_name, second_text)).map(offer).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! From a call to the words of a command line.
 
 use super::call::Call;
+use super::offers::Use;
 use crate::manifest::{Argument, Grammar, Kind, Manifest, Role, formats};
 use crate::plan::check;
 use crate::syntax::{self, Part, Statement, Word};
@@ -17,14 +18,18 @@ pub(super) fn statements(calls: &[Call<'_, '_>]) -> Vec<Statement> {
 fn statement(call: &Call<'_, '_>) -> Statement {
     let (manifest, command) = (call.ranked.manifest, call.ranked.command);
     let mut offers: Vec<_> = call.offers.iter().collect();
-    offers.sort_by_key(|offer| offer.value.start);
-    let mut uses: Vec<_> = offers.iter().flat_map(|offer| offer.uses.clone()).collect();
+    offers.sort_by_key(|offer| offer.tokens.start);
+    let mut uses: Vec<_> = offers
+        .iter()
+        .flat_map(|offer| offer.uses())
+        .map(|(argument, values)| Use { argument, values: values.to_vec() })
+        .collect();
     // Left out, a positional's place would be taken by its neighbour.
     let lacking =
         check::lacking(&call.reading()).into_iter().filter(|argument| !argument.is_option() && argument.required);
-    uses.extend(lacking.map(|argument| (argument, Vec::new())));
+    uses.extend(lacking.map(|argument| Use { argument, values: Vec::new() }));
     let source = call.paths(Role::Input).next().map(|(_, path)| formats::file_name(path).to_owned());
-    for (argument, values) in &mut uses {
+    for Use { argument, values } in &mut uses {
         // A destination that ends in a slash is a folder, and the command wants the name of a file.
         let wants_file = argument.role() == Some(Role::Output) && matches!(argument.kind(), Kind::File | Kind::Url);
         if let (Some(value), Some(name)) =
@@ -38,30 +43,31 @@ fn statement(call: &Call<'_, '_>) -> Statement {
         &command.path,
         &command
             .arguments()
-            .flat_map(|declared| uses.iter().filter(move |used| std::ptr::eq(used.0, declared)).cloned())
+            .flat_map(|declared| uses.iter().filter(move |used| std::ptr::eq(used.argument, declared)).cloned())
             .collect::<Vec<_>>(),
     )
 }
 
 /// `uses` are in the manifest's order. What is read comes first and what is written last, as people write it.
-pub(super) fn line(manifest: &Manifest, path: &str, uses: &[(&Argument, Vec<String>)]) -> Statement {
+pub(super) fn line(manifest: &Manifest, path: &str, uses: &[Use<'_>]) -> Statement {
     let grammar = manifest.command(path).and_then(|command| command.grammar).unwrap_or(manifest.grammar);
-    let (mut options, positionals): (Vec<_>, Vec<_>) = uses.iter().partition(|(argument, _)| argument.is_option());
-    options.sort_by_key(|(argument, _)| {
+    let (mut options, positionals): (Vec<_>, Vec<_>) =
+        uses.iter().partition(|Use { argument, .. }| argument.is_option());
+    options.sort_by_key(|Use { argument, .. }| {
         [Some(Role::Input), None, Some(Role::Output)].iter().position(|role| *role == argument.role)
     });
     let options: Vec<_> =
-        options.into_iter().flat_map(|(argument, values)| option(argument, values, grammar)).collect();
+        options.into_iter().flat_map(|Use { argument, values }| option(argument, values, grammar)).collect();
     let looks_like_option = |value: &String| value.starts_with('-') && value.len() > 1;
-    let needs_terminator = positionals.iter().any(|(_, values)| values.iter().any(looks_like_option));
-    let positionals = positionals.into_iter().flat_map(|(argument, values)| values_of(argument, values));
+    let needs_terminator = positionals.iter().any(|Use { values, .. }| values.iter().any(looks_like_option));
+    let positionals = positionals.into_iter().flat_map(|Use { argument, values }| values_of(argument, values));
 
     let mut words: Vec<_> = manifest.title(path).split(' ').map(Word::literal).collect();
     // In argparse an option with a list would swallow the positionals after it; elsewhere options come first by custom,
     // except for programs like find, whose one-dash words are expressions about the paths before them.
-    let has_expressions = uses
-        .iter()
-        .any(|(argument, _)| argument.name.len() > 2 && argument.is_option() && !argument.name.starts_with("--"));
+    let has_expressions = uses.iter().any(|Use { argument, .. }| {
+        argument.name.len() > 2 && argument.is_option() && !argument.name.starts_with("--")
+    });
     if (grammar != Grammar::Getopt || has_expressions) && !needs_terminator {
         words.extend(positionals.chain(options));
     } else {

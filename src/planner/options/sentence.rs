@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use super::cue::{self, Cue, Slot};
 use super::english::Class;
-use super::offers::Offer;
+use super::offers::{Naming, Offer};
 use super::rank::Ranked;
 use super::request::Pause;
-use super::{Scene, topic, weights};
+use super::{Scene, topic};
 use crate::manifest::Argument;
 
 /// The most tokens after a sentence that may be about other arguments.
@@ -17,23 +17,19 @@ const TAIL_LIMIT: usize = 16;
 const LEAD_LIMIT: usize = 12;
 
 /// The runs of words after a cue or a colon. Where the user has quoted some words, those are the sentence.
-pub(super) fn offers<'a>(
-    argument: &'a Argument,
-    cues: &[Cue],
-    ranked: &Ranked<'a>,
-    scene: &Scene<'_>,
-) -> Vec<Offer<'a>> {
+pub(super) fn offers<'a>(naming: &Naming<'a>, ranked: &Ranked<'a>, scene: &Scene<'_>) -> Vec<Offer<'a>> {
+    let (argument, cues, judge) = (naming.argument, &naming.cues, ranked.judge);
     let (request, tokens) = (scene.request, &scene.request.tokens);
     let length = tokens.iter().rposition(|token| !token.is(Class::Courtesy)).map_or(0, |last| last + 1);
     let topics = topic::find(ranked.command, scene.lexicon);
     let is_colon = |at: &usize| match tokens[*at].pause {
         Pause::Label => !tokens[*at].is_glued,
         // "agent, do this" is as good as a colon.
-        pause => pause == Pause::Comma && *at == 0 && topics.iter().any(|(found, _)| found.last() == 0),
+        pause => pause == Pause::Comma && *at == 0 && topics.iter().any(|topic| topic.found.last() == 0),
     };
     let colon = (0..length.min(LEAD_LIMIT)).find(is_colon);
     // In "note for later: …" the words up to the colon still lead in; after "note that" they are the note.
-    let leads_in = |cue: &&Cue| colon > Some(cue.found.last()) && !tokens[cue.found.last()].is_stop;
+    let leads_in = |cue: &&Cue<'_>| colon > Some(cue.found.last()) && !tokens[cue.found.last()].is_stop;
     let cued = cues.iter().filter(|cue| cue.slot == Slot::Next && !leads_in(cue)).map(|cue| cue.found.last());
     let mut starts: Vec<_> = cued.chain(colon).map(|before| before + 1).filter(|&start| start < length).collect();
     starts.sort_unstable();
@@ -51,12 +47,12 @@ pub(super) fn offers<'a>(
     });
     starts.retain(|&start| tokens[start..length].iter().any(|token| !token.is_stop));
     // "…, remember that"
-    let closes = |cue: &&Cue| cue.slot == Slot::Previous && cue.found.last() + 1 == length && cue.found.first() > 1;
+    let closes = |cue: &&Cue<'_>| cue.slot == Slot::Previous && cue.found.last() + 1 == length && cue.found.first() > 1;
     let opening = cues.iter().find(closes).map(|cue| 0..cue.found.first());
     let opening = opening.filter(|run| tokens[run.clone()].iter().all(|token| token.quote.is_none()));
     if starts.is_empty() && opening.is_none() {
-        let subject = topics.iter().map(|(found, _)| found.last()).filter(|&at| at < LEAD_LIMIT).max();
-        return Vec::from_iter(subject.and_then(|subject| uncued(argument, subject + 1..length, scene)));
+        let subject = topics.iter().map(|topic| topic.found.last()).filter(|&at| at < LEAD_LIMIT).max();
+        return Vec::from_iter(subject.and_then(|subject| uncued(argument, subject + 1..length, ranked, scene)));
     }
 
     let meaningful = meaningful(argument, ranked, scene);
@@ -70,18 +66,21 @@ pub(super) fn offers<'a>(
         (last.pause >= Pause::Comma || is_link) && (*end..length).any(|at| meaningful.contains(&at))
     };
     let offer = |value: Range<usize>| {
-        // Any argument that wants a value for what it is has the better claim to it.
-        let placed = value.clone().filter(|&at| scene.is_plain_value[at]).count() as f32 * weights::PLACED / 2.0;
-        let loose = (value.end..length).filter(is_loose).count() as f32 * weights::LOOSE_WORD;
-        let mut base = placed - loose + 0.2 * (length - value.start).min(4) as f32 - 0.4;
-        base -= if value.end < length { weights::CUT_SHORT } else { 0.0 };
-        base -= if ranked.command.is_usual(argument) { 0.0 } else { weights::OPTIONAL_COST };
-        let mut support = cue::support(cues, &value, true, request);
-        if colon.is_some_and(|colon| colon + 1 == value.start) {
-            support.shared = support.shared.max(weights::AFTER_COLON);
+        let mut support = cue::support(cues, &value, true, judge, request);
+        let after_colon = judge.when(colon.is_some_and(|colon| colon + 1 == value.start), "sentence after a colon");
+        if after_colon.score > support.shared.score {
+            support.shared = after_colon;
         }
+        let evidence = judge.note("sentence")
+            + judge.count("sentence holds values", value.clone().filter(|&at| scene.is_plain_value[at]).count())
+            + judge.count("loose words after the sentence", (value.end..length).filter(is_loose).count())
+            + judge.weigh("sentence starts early", ((length - value.start) as f32).ln())
+            + judge.when(value.end < length, "sentence is cut short")
+            + judge.when(!naming.is_usual, "value of an optional argument")
+            + judge.word(format_args!("sentence opens with {}", request.stem(value.start).unwrap_or_default()))
+            + judge.word(format_args!("sentence ends before {}", request.stem(value.end).unwrap_or_default()));
         let text = request.source(&value).to_owned();
-        Offer { value, ..Offer::plain(argument, vec![text], base) }.supported(support)
+        Offer { tokens: value, ..Offer::new(argument, vec![text], evidence) }.supported(support)
     };
     let runs = starts.into_iter().flat_map(|start| {
         let early = ((start + 1).max(length.saturating_sub(TAIL_LIMIT))..length).filter(may_end);
@@ -91,22 +90,27 @@ pub(super) fn offers<'a>(
 }
 
 /// What follows the topic, as in "could the agent fix the build".
-fn uncued<'a>(argument: &'a Argument, mut value: Range<usize>, scene: &Scene<'_>) -> Option<Offer<'a>> {
+fn uncued<'a>(
+    argument: &'a Argument,
+    mut value: Range<usize>,
+    ranked: &Ranked<'_>,
+    scene: &Scene<'_>,
+) -> Option<Offer<'a>> {
     value.start += usize::from(scene.request.tokens.get(value.start)?.says(&["to", "that"]));
     let words = scene.request.tokens.get(value.clone())?;
     let is_prose = words.len() > 2 && !words[0].is_stop && words.iter().all(|word| word.quote.is_none());
     let text = is_prose.then(|| scene.request.source(&value).to_owned())?;
-    Some(Offer { value, ..Offer::plain(argument, vec![text], weights::UNCUED_SENTENCE) })
+    Some(Offer { tokens: value, ..Offer::new(argument, vec![text], ranked.judge.note("sentence has no cue")) })
 }
 
 /// The tokens that ask for the command or for another of its arguments, and those that such a cue points at.
 fn meaningful(sentence: &Argument, ranked: &Ranked<'_>, scene: &Scene<'_>) -> HashSet<usize> {
     let others = ranked.command.arguments().filter(|other| !other.hidden && !std::ptr::eq(*other, sentence));
-    let mut tokens: HashSet<_> = ranked.credits.iter().filter(|it| it.is_direct).map(|it| it.token).collect();
-    let mut found: Vec<_> = topic::find(ranked.command, scene.lexicon).into_iter().map(|topic| topic.0).collect();
+    let mut tokens: HashSet<_> = ranked.credits.iter().filter(|it| it.field.names()).map(|it| it.token).collect();
+    let mut found: Vec<_> = topic::find(ranked.command, scene.lexicon).into_iter().map(|topic| topic.found).collect();
     for other in others {
         for cue in cue::find(other, scene.request, scene.lexicon) {
-            tokens.extend(cue.found.tokens.iter().map(|found| found.0));
+            tokens.extend(cue.found.tokens());
             let value =
                 if cue.slot == Slot::Previous { cue.found.first().saturating_sub(1) } else { cue.found.last() + 1 };
             tokens.extend(other.takes_value().then_some(value));
@@ -114,7 +118,7 @@ fn meaningful(sentence: &Argument, ranked: &Ranked<'_>, scene: &Scene<'_>) -> Ha
         let asking = other.values.iter().flat_map(|(value, asks)| asks.iter().chain(asks.is_empty().then_some(value)));
         found.extend(asking.flat_map(|phrase| scene.lexicon.find(phrase)));
     }
-    tokens.extend(found.into_iter().flat_map(|it| it.tokens).map(|it| it.0));
+    tokens.extend(found.iter().flat_map(|it| it.tokens()));
     // The unit of an amount goes with its number.
     let amounts = scene.request.mentions.iter().filter(|mention| scene.is_plain_value[mention.tokens.start]);
     let rest: Vec<_> =

@@ -52,7 +52,7 @@ pub(super) struct Reader<'r, 'a> {
     pub(super) weights: &'r Weights,
 }
 
-#[cfg(feature = "fit")]
+#[cfg(any(test, feature = "fit"))]
 impl Reading {
     pub(in crate::planner) fn is_whole(&self) -> bool {
         self.unused == 0

@@ -18,7 +18,7 @@ mod uses;
 
 pub use book::{RecipeError, Recipes};
 pub(super) use clauses::Reading;
-#[cfg(feature = "fit")]
+#[cfg(any(test, feature = "fit"))]
 pub(super) use confidence::{THRESHOLD, confidences, evidence_for, may_be_sure};
 
 use self::clauses::Reader;
@@ -48,7 +48,7 @@ pub(super) fn propose(planner: &Planner<'_>, text: &str) -> Proposal {
 }
 
 /// The readings under other weights than the shipped ones.
-#[cfg(feature = "fit")]
+#[cfg(any(test, feature = "fit"))]
 pub(super) fn readings(planner: &Planner<'_>, text: &str, weights: &Weights) -> Readings {
     let look = Look::at(planner.workspace);
     let request = Request::read(text, planner.recipes(), &look);

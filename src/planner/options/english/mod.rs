@@ -3,8 +3,11 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use crate::text::lists::lines;
+
 /// A line of `classes.txt`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub(super) enum Class {
     Filler,
     Negation,
@@ -28,45 +31,25 @@ pub(super) enum Class {
     Vague,
     Removal,
     Transfer,
+    Delivery,
     Exception,
     Pipe,
     Link,
     Courtesy,
+    Exclusion,
+    Keeping,
+    Staying,
+    Marking,
+    Condition,
+    Comparison,
+    Musing,
+    Question,
+    Preposition,
 }
-
-/// In the order of [`Class`].
-const CLASS_NAMES: [&str; 26] = [
-    "filler",
-    "negation",
-    "contrast",
-    "sequence",
-    "joiner",
-    "amendment",
-    "to_output",
-    "from_input",
-    "one_of",
-    "sample",
-    "range_word",
-    "suffix",
-    "media_type",
-    "extension",
-    "action",
-    "generic",
-    "folder_noun",
-    "file_noun",
-    "slashed",
-    "vague",
-    "removal",
-    "transfer",
-    "exception",
-    "pipe",
-    "link",
-    "courtesy",
-];
 
 /// The classes of one word.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Classes(u32);
+pub(super) struct Classes(u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dimension {
@@ -85,11 +68,11 @@ pub(super) struct Unit {
     pub(super) iso: &'static str,
 }
 
-static CLASSES: LazyLock<HashMap<&str, u32>> = LazyLock::new(|| {
+static CLASSES: LazyLock<HashMap<&str, u64>> = LazyLock::new(|| {
     let mut classes = HashMap::with_capacity(1024);
     for (name, words) in class_lines() {
-        let Some(bit) = CLASS_NAMES.iter().position(|known| *known == name) else { continue };
-        words.split(' ').for_each(|word| *classes.entry(word).or_default() |= 1 << bit);
+        let Ok(class) = name.parse::<Class>() else { continue };
+        words.split(' ').for_each(|word| *classes.entry(word).or_default() |= 1 << class as u32);
     }
     classes
 });
@@ -120,10 +103,6 @@ static NUMBERS: LazyLock<HashMap<&str, (usize, bool)>> = LazyLock::new(|| {
 });
 
 static MONTHS: LazyLock<Vec<&str>> = LazyLock::new(|| list("months").collect());
-
-fn lines(file: &'static str) -> impl Iterator<Item = &'static str> {
-    file.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
-}
 
 fn class_lines() -> impl Iterator<Item = (&'static str, &'static str)> {
     lines(include_str!("classes.txt")).filter_map(|line| line.split_once(": "))
@@ -163,6 +142,14 @@ pub(super) fn number(word: &str) -> Option<(usize, bool)> {
 pub(super) fn month(word: &str) -> Option<u32> {
     let is_named = |name: &&str| *name == word || (word.len() == 3 || word == "sept") && name.starts_with(word);
     MONTHS.iter().position(is_named).map(|index| index as u32 + 1)
+}
+
+/// The character that a word names, or is, if it may part fields.
+pub(super) fn separator(word: &str) -> Option<&'static str> {
+    let mut pairs = list("separators").filter_map(|pair| pair.split_once('='));
+    let name = word.split('-').next().unwrap_or(word).trim_end_matches('s');
+    let (_, sign) = pairs.find(|&(known, sign)| known == name || sign == word)?;
+    Some(if sign.is_empty() { " " } else { sign })
 }
 
 /// The one word that these two mean together.

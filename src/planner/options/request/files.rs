@@ -1,6 +1,6 @@
 //! URLs, paths and patterns, and the files that are really in the folder.
 
-use super::{Pause, Presence, Request, Value};
+use super::{Pause, Presence, Request, Token, Value};
 use crate::manifest::{Kind, formats};
 use crate::plan::Workspace;
 use crate::planner::options::english::{Class, Classes, known_extension};
@@ -66,6 +66,8 @@ fn single(request: &mut Request<'_>, at: usize, workspace: &Workspace, listing: 
         request.insist(here, text, Value::Formed(kind));
     } else if let Some(name) = only(listing, |name| has_known_extension && name.eq_ignore_ascii_case(&text)) {
         request.insist(here, name, Value::Path(presence(name, workspace)));
+    } else if !is_quoted && is_word_pair(request, at) {
+        request.suggest(here, text, Value::Path(Presence::Nothing));
     } else if has_known_extension || looks_like_path(&text) {
         request.insist(here, text, Value::Path(Presence::Nothing));
     } else if formats::extension(&text).is_some_and(|extension| (2..=4).contains(&extension.len())) {
@@ -80,6 +82,21 @@ fn single(request: &mut Request<'_>, at: usize, workspace: &Workspace, listing: 
             request.suggest(here, name, Value::Path(presence(name, workspace)));
         }
     }
+}
+
+/// Two words with a slash between them that lead up to a third, as in "vector/wind plots", may be no path.
+fn is_word_pair(request: &Request<'_>, at: usize) -> bool {
+    let is_word = |half: &str| !half.is_empty() && half.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_pair =
+        request.tokens[at].text.split_once('/').is_some_and(|(first, second)| is_word(first) && is_word(second));
+    let is_noun = |next: &Token| {
+        let is_link = [Class::FolderNoun, Class::Preposition, Class::Negation, Class::Contrast, Class::Sequence];
+        next.stem.is_some() && !next.is_stop && !is_link.into_iter().any(|class| next.is(class))
+    };
+    let is_object = request.word_before(at).is_some_and(|before| {
+        request.tokens[before].is(Class::Preposition) || request.tokens[before].is(Class::FolderNoun)
+    });
+    is_pair && !is_object && request.word_after(at + 1).is_some_and(|next| is_noun(&request.tokens[next]))
 }
 
 fn only(listing: &[String], fits: impl Fn(&str) -> bool) -> Option<&str> {

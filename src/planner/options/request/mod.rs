@@ -5,16 +5,17 @@
 mod bounds;
 mod dates;
 mod files;
+mod operators;
 mod quantities;
 mod token;
 mod words;
 
+use std::fmt;
 use std::ops::Range;
 
 pub(super) use token::{Pause, Token};
 
 use super::english::{Class, Unit};
-use super::weights;
 use crate::manifest::Kind;
 use crate::plan::Workspace;
 
@@ -44,6 +45,8 @@ pub(super) enum Value {
     Quoted,
     Path(Presence),
     Url,
+    /// One character that parts fields: `;`, or "comma".
+    Separator,
     Number(f64),
     Quantity(f64, Unit),
     /// Recognized by its form alone as a value of this kind.
@@ -62,9 +65,30 @@ pub(super) enum Presence {
     Nothing,
 }
 
+/// The form of a value, as features name it.
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Word => "word",
+            Self::Identifier => "identifier",
+            Self::Quoted => "quotation",
+            Self::Path(Presence::File) => "file",
+            Self::Path(Presence::Folder) => "folder",
+            Self::Path(Presence::Nothing) => "new path",
+            Self::Url => "url",
+            Self::Separator => "separator",
+            Self::Number(_) => "number",
+            Self::List(_) => "list",
+            Self::Quantity(_, unit) => return write!(formatter, "amount of {:?}", unit.dimension),
+            Self::Formed(kind) => return write!(formatter, "{kind:?}"),
+            Self::Parts(kind, _) => return write!(formatter, "parts of {kind:?}"),
+        })
+    }
+}
+
 impl<'a> Request<'a> {
     pub(super) fn read(text: &'a str, workspace: &Workspace) -> Self {
-        let tokens = token::tokenize(text);
+        let tokens = token::tokenize(text, &|name| workspace.has(name));
         let mut request = Self { text, is_value: vec![false; tokens.len()], tokens, mentions: Vec::new() };
         // Each finder leaves alone the tokens that an earlier one has made plain values of.
         files::find(&mut request, workspace);
@@ -73,6 +97,7 @@ impl<'a> Request<'a> {
         bounds::find(&mut request);
         words::find(&mut request);
         request.find_lists();
+        operators::bind(&mut request);
         request
     }
 
@@ -104,15 +129,37 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// How much a token says about what is wanted: little if it is vague or in parentheses.
-    pub(super) fn gravity(&self, at: usize) -> f32 {
-        let token = &self.tokens[at];
-        (if token.is_aside { weights::ASIDE } else { 1.0 }) * if token.is(Class::Vague) { weights::VAGUE } else { 1.0 }
+    /// The stem of a token that is a word, and no value.
+    pub(super) fn stem(&self, at: usize) -> Option<&str> {
+        if *self.is_value.get(at)? { None } else { self.tokens[at].stem.as_deref() }
     }
 
-    /// How much a token says about the command: most at the start.
-    pub(super) fn emphasis(&self, at: usize) -> f32 {
-        self.gravity(at) * (weights::LATE_WORD + (weights::FIRST_WORD - weights::LATE_WORD) / (1.0 + at as f32 / 4.0))
+    /// The first token that has the same stem.
+    pub(super) fn first_alike(&self, at: usize) -> usize {
+        let stem = self.stem(at);
+        (0..at).find(|&earlier| stem.is_some() && self.stem(earlier) == stem).unwrap_or(at)
+    }
+
+    /// 1 for the first word that says something, a half for the second, and so on.
+    pub(super) fn earliness(&self, at: usize) -> f32 {
+        ((self.tokens[..at].iter().filter(|token| !token.is_stop).count() + 1) as f32).recip()
+    }
+
+    /// The token that leads up to `start` in the same phrase, fillers aside.
+    pub(super) fn word_before(&self, start: usize) -> Option<usize> {
+        let mut close = (0..start).rev().take_while(|&at| self.tokens[at].pause <= Pause::Label);
+        close.find(|&at| !self.tokens[at].is(Class::Filler))
+    }
+
+    /// The token at `end`, if it goes on with the same phrase.
+    pub(super) fn word_after(&self, end: usize) -> Option<usize> {
+        (end > 0 && end < self.tokens.len() && self.tokens[end - 1].pause <= Pause::Label).then_some(end)
+    }
+
+    /// The amount that a number is a part of.
+    pub(super) fn unit_of(&self, number: &Mention) -> Option<&Mention> {
+        let is_amount = |other: &&Mention| matches!(other.value, Value::Quantity(..));
+        self.mentions.iter().filter(is_amount).find(|amount| amount.tokens.start == number.tokens.start)
     }
 
     /// The strongest pause between two tokens.

@@ -73,7 +73,9 @@ fn in_one_token(request: &mut Request<'_>, at: usize) {
         request.insist(here, "", size(width, height));
     } else if let Some((low, high)) = halves("..").or_else(|| halves("-")).or_else(|| halves("–")) {
         request.insist(here, "", range(low, high));
-    } else if let (Some(value), Some(unit)) = (digits(amount), english::unit(&lower[amount.len()..])) {
+    } else if let (Some(value), Some(unit)) = (digits(amount), english::unit(&lower[amount.len()..]))
+        && !matches!(text.as_str(), "2D" | "3D")
+    {
         request.insist(here, amount, Value::Quantity(value, unit));
     } else if is_iso_duration(&text) {
         request.insist(here, text, Value::Formed(Kind::Duration));

@@ -7,9 +7,12 @@ const QUOTES: [(char, char); 6] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“',
 const ARROWS: &[&str] = &["->", "=>", "-->", "→", ">"];
 /// How many tokens a negation reaches.
 const NEGATION_REACH: usize = 4;
+/// A longer run of letters is no word.
+const WORD_LIMIT: usize = 24;
 
 /// The punctuation after a token.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Pause {
     #[default]
     None,
@@ -23,6 +26,8 @@ pub(crate) enum Pause {
 pub(crate) struct Token {
     pub(crate) text: String,
     pub(crate) lower: String,
+    /// Only a plain word has one.
+    pub(crate) stem: Option<String>,
     /// Where it stands in the request, quotes included.
     pub(crate) bytes: std::ops::Range<usize>,
     pub(crate) quote: Option<char>,
@@ -34,6 +39,8 @@ pub(crate) struct Token {
     pub(crate) is_negated: bool,
     /// The request says to leave it alone: "don't upload x", "except x".
     pub(crate) is_forbidden: bool,
+    /// The request says to keep it: "keep x", "x stays".
+    pub(crate) is_spared: bool,
     pub(crate) is_stop: bool,
     /// It stands in parentheses.
     pub(crate) is_aside: bool,
@@ -46,12 +53,19 @@ impl Token {
             _ if quote.is_none() && ARROWS.contains(&text) => "to".to_owned(),
             lower => lower.trim_end_matches("'s").trim_end_matches("’s").replace(['\'', '’'], ""),
         };
-        let (classes, is_stop) =
-            if quote.is_none() { (Classes::of(&lower), terms::is_stop_word(&lower)) } else { Default::default() };
+        let (classes, is_stop) = if quote.is_none() {
+            (Classes::of(&lower), terms::is_stop_word(&lower) || matches!(text, "&" | "+"))
+        } else {
+            Default::default()
+        };
         let is_quotation = quote.is_some_and(|quote| quote != '`' || text.contains(' '));
         let form = terms::form(text).filter(|_| !text.contains(' '));
         let form = form.or_else(|| is_quotation.then(|| terms::QUOTATION.to_owned()));
-        Self { text: text.to_owned(), lower, bytes, quote, form, classes, is_stop, ..Self::default() }
+        let is_word = quote.is_none_or(|quote| quote == '`')
+            && (1..=WORD_LIMIT).contains(&lower.len())
+            && lower.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-');
+        let stem = is_word.then(|| terms::stem(&lower));
+        Self { text: text.to_owned(), lower, stem, bytes, quote, form, classes, is_stop, ..Self::default() }
     }
 
     pub(crate) fn is(&self, class: Class) -> bool {
@@ -68,11 +82,12 @@ impl Token {
     }
 }
 
-pub(super) fn tokenize(request: &str) -> Vec<Token> {
-    let mut cutter = Cutter { request, tokens: Vec::new() };
+/// A word for which `exists` holds is a file's name, and stays whole.
+pub(super) fn tokenize(request: &str, exists: &dyn Fn(&str) -> bool) -> Vec<Token> {
+    let mut cutter = Cutter { request, exists, tokens: Vec::new() };
     let mut rest = request.trim_start();
     while !rest.is_empty() {
-        let after = cutter.quoted(rest).unwrap_or_else(|| cutter.bare(rest));
+        let after = cutter.shell_word(rest).or_else(|| cutter.quoted(rest)).unwrap_or_else(|| cutter.bare(rest));
         rest = after.trim_start();
         if after[..after.len() - rest.len()].contains('\n') {
             cutter.pause(Pause::Sentence);
@@ -86,6 +101,7 @@ pub(super) fn tokenize(request: &str) -> Vec<Token> {
 
 struct Cutter<'a> {
     request: &'a str,
+    exists: &'a dyn Fn(&str) -> bool,
     tokens: Vec<Token>,
 }
 
@@ -120,6 +136,45 @@ impl<'a> Cutter<'a> {
         }
     }
 
+    /// Takes a name that is written for a shell: `field\ notes.txt`, `logs/"a b".txt`.
+    fn shell_word(&mut self, text: &'a str) -> Option<&'a str> {
+        let (mut name, mut quote, mut is_escaped, mut end) = (String::new(), None, false, text.len());
+        let mut characters = text.char_indices().peekable();
+        while let Some((at, character)) = characters.next() {
+            match (character, quote) {
+                (_, None) if character.is_whitespace() => {
+                    end = at;
+                    break;
+                }
+                ('\\', None) => {
+                    let is_special = |next: char| " '\"&;".contains(next) || at == 0 && next == '~';
+                    let is_bracket = |next: char| is_escaped && "()[]".contains(next);
+                    name.push(characters.next_if(|&(_, next)| is_special(next) || is_bracket(next))?.1);
+                    is_escaped = true;
+                }
+                ('"' | '\'', None) if at == 0 || name.ends_with('/') => {
+                    is_escaped |= at > 0;
+                    quote = Some(character);
+                }
+                (_, Some(open)) if character == open => {
+                    is_escaped |= text[at + 1..].starts_with('/');
+                    quote = None;
+                }
+                _ => name.push(character),
+            }
+        }
+        if !is_escaped || quote.is_some() {
+            return None;
+        }
+        let marks = &text[text[..end].trim_end_matches([',', '.', ':', '!', '?']).len()..end];
+        let name = name.strip_suffix(marks)?;
+        let name = if name.starts_with('~') && text.starts_with('\\') { format!("./{name}") } else { name.to_owned() };
+        let start = self.offset(text);
+        self.tokens.push(Token::new(&name, start..start + end - marks.len(), Some('\'')));
+        self.punctuation(marks);
+        Some(&text[end..])
+    }
+
     /// Takes the quotation that `text` starts with. An apostrophe inside a word closes none.
     fn quoted(&mut self, text: &'a str) -> Option<&'a str> {
         let opened = text.trim_start_matches(['(', '[']);
@@ -131,7 +186,8 @@ impl<'a> Cutter<'a> {
         let (end, _) = inside.match_indices(close).find(closes)?;
         let after = &inside[end + close.len_utf8()..];
         self.punctuation(&text[..text.len() - opened.len()]);
-        self.tokens.push(Token::new(&inside[..end], self.offset(opened)..self.offset(after), Some(open)));
+        let name = if &inside[..end] == "~" { "./~" } else { &inside[..end] };
+        self.tokens.push(Token::new(name, self.offset(opened)..self.offset(after), Some(open)));
         let rest = after.trim_start_matches([',', '.', ';', ':', '!', '?', ')', ']']);
         self.punctuation(&after[..after.len() - rest.len()]);
         Some(rest)
@@ -144,11 +200,17 @@ impl<'a> Cutter<'a> {
             end = label + 1;
         }
         let (chunk, rest) = text.split_at(end);
-        let word = without_punctuation(chunk);
+        let is_odd_name = |name: &str| name.contains([',', '=', '(', '/', '>']) && (self.exists)(name);
+        let is_mark = chunk.len() == 1
+            && english::separator(chunk).is_some()
+            && self.tokens.last().is_some_and(|last| last.is(Class::Marking) && last.pause == Pause::None);
+        let word = if is_mark || is_odd_name(chunk) { chunk } else { without_punctuation(chunk) };
+        let is_whole = is_mark || is_odd_name(word);
         let start = self.offset(word) - self.offset(chunk);
         self.punctuation(&chunk[..start]);
         match word {
             "" => {}
+            _ if is_whole => self.push(word),
             "-" | "--" | "–" | "—" | "|" => self.pause(Pause::Comma),
             _ => self.split(word),
         }
@@ -173,9 +235,8 @@ impl<'a> Cutter<'a> {
             self.push(key);
             self.glue(Pause::Label);
             self.push(value);
-        } else if let Some((first, second)) = word
-            .split_once('/')
-            .filter(|(first, second)| first.len() < 8 && first != second && first.get(1..) == second.get(1..))
+        } else if let Some((first, second)) =
+            word.split_once('/').filter(|(first, second)| are_components(first, second))
         {
             self.push(first);
             self.glue(Pause::Comma);
@@ -188,6 +249,12 @@ impl<'a> Cutter<'a> {
             self.push(word);
         }
     }
+}
+
+/// `u10` and `v10`, the two components of a vector.
+fn are_components(first: &str, second: &str) -> bool {
+    let rest = first.strip_prefix(['u', 'U']);
+    rest.is_some() && rest == second.strip_prefix(['v', 'V'])
 }
 
 fn is_amount(text: &str) -> bool {
@@ -276,7 +343,11 @@ fn mark_negations(tokens: &mut [Token]) {
         // "without coastlines, borders or gridlines" denies all three.
         let is_item = |token: &&Token| !token.is_stop && !token.is(Class::Generic) && !token.is(Class::Action);
         let items = tokens[at + 1..].iter().take(NEGATION_REACH).take_while(is_item).count();
-        let leads_to_or = items > 0 && tokens.get(at + 1 + items).is_some_and(|token| token.says(&["or", "nor"]));
+        let ends_list = |token: &Token| {
+            token.says(&["or", "nor"])
+                || items == 1 && token.is(Class::Joiner) && tokens.get(at + 3).is_some_and(|last| is_item(&last))
+        };
+        let leads_to_or = items > 0 && tokens.get(at + 1 + items).is_some_and(ends_list);
         let token = &mut tokens[at];
         if token.is(Class::Contrast) && !continues_list {
             reach = 0;

@@ -2,13 +2,16 @@
 
 use super::{Pause, Request, Token, Value};
 use crate::manifest::{Kind, formats};
-use crate::planner::options::english::Class;
+use crate::planner::options::english::{self, Class};
 
 pub(super) fn find(request: &mut Request<'_>) {
     let mentions_environment = request.tokens.iter().any(|token| token.says(&["env", "environment", "envvar"]));
     for at in 0..request.tokens.len() {
         let token = request.tokens[at].clone();
         let (text, here) = (token.text.as_str(), at..at + 1);
+        if let Some(separator) = english::separator(&token.lower) {
+            request.suggest(here.clone(), separator, Value::Separator);
+        }
         if let Some(name) = variable(text, mentions_environment) {
             request.insist(here, format!("${name}"), Value::Formed(Kind::Variable));
         } else if token.quote.is_some() {
@@ -80,12 +83,19 @@ fn name(request: &mut Request<'_>, at: usize, token: &Token) {
     let is_format = formats::usual_extension(&token.lower) != token.lower
         || is_extension && text.contains(|c: char| !c.is_ascii_lowercase());
     let is_coined = text.contains(|c: char| c.is_ascii_digit() || "_.:@~".contains(c))
-        && !matches!(token.lower.as_str(), "e.g" | "i.e");
+        && !matches!(token.lower.as_str(), "e.g" | "i.e" | "1d" | "2d" | "3d");
     let starts_sentence = at == 0 || request.tokens[at - 1].pause == Pause::Sentence;
     let has_capitals = text.chars().skip(usize::from(starts_sentence)).any(char::is_uppercase)
         && text != "I"
         && !text.starts_with("I'");
-    if !text.contains(char::is_alphanumeric) || text.starts_with(['-', '.']) || text.ends_with("://") || is_format {
+    if text.starts_with('.') && text.len() > 2 {
+        // `.git` is also the ending in "the .git files", which has a reading of its own.
+        request.suggest(at..at + 1, text, Value::Identifier);
+    } else if !text.contains(char::is_alphanumeric)
+        || text.starts_with(['-', '.'])
+        || text.ends_with("://")
+        || is_format
+    {
     } else if is_coined {
         request.insist(at..at + 1, text, Value::Identifier);
     } else if has_capitals {
@@ -95,6 +105,8 @@ fn name(request: &mut Request<'_>, at: usize, token: &Token) {
         || text.len() > 2 && at + 1 == request.tokens.len())
         && !token.is(Class::Filler)
         && !token.is(Class::Negation)
+        && !token.is(Class::Exception)
+        && !token.is(Class::Condition)
         && !token.is(Class::Sequence)
     {
         request.suggest(at..at + 1, text, Value::Word);

@@ -175,7 +175,7 @@ impl Recipes {
     }
 
     /// The shipped recipes as they stand in the source tree, so that trying a change needs no build.
-    #[cfg(feature = "fit")]
+    #[cfg(any(test, feature = "fit"))]
     pub(in crate::planner) fn from_source() -> Result<Self, String> {
         SHIPPED.into_iter().try_fold(Self::default(), |recipes, (name, _)| {
             let path = format!("recipes/{name}.recipes");

@@ -1,0 +1,40 @@
+//! The programs that the requests are for.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::super::Result;
+use super::case::ZYRA;
+use crate::manifest::{Catalog, Manifest, Overlay};
+
+/// Each program alone in a catalog, with and without its shipped overlay.
+pub(super) struct Programs {
+    dressed: BTreeMap<String, Catalog>,
+    bare: BTreeMap<String, Catalog>,
+}
+
+impl Programs {
+    /// Reads each `NAME.json` in `folder`, and the overlays in the project's `manifests`.
+    pub(super) fn load(folder: &Path) -> Result<Self> {
+        let (mut dressed, mut bare) = (BTreeMap::new(), BTreeMap::new());
+        for entry in folder.read_dir().map_err(|error| format!("{}: {error}", folder.display()))? {
+            let mut manifest = Manifest::load(entry?.path())?;
+            let program = manifest.program().to_owned();
+            let overlay = Path::new("manifests").join(format!("{program}.yaml"));
+            if program != ZYRA && overlay.exists() {
+                bare.insert(program.clone(), Catalog::new([manifest.clone()]));
+                manifest.apply(&Overlay::load(overlay)?);
+            }
+            dressed.insert(program, Catalog::new([manifest]));
+        }
+        Ok(Self { dressed, bare })
+    }
+
+    pub(super) fn catalog(&self, program: &str, is_stranger: bool) -> Option<&Catalog> {
+        self.bare.get(program).filter(|_| is_stranger).or_else(|| self.dressed.get(program))
+    }
+
+    pub(super) fn manifest(&self, program: &str) -> Option<&Manifest> {
+        self.dressed.get(program)?.manifest(program)
+    }
+}

@@ -1,0 +1,217 @@
+//! Kinds of request that must not go wrong, on small programs that the table has never met.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::manifest::{Catalog, Example, Manifest, Overlay};
+use crate::plan::{Plan, Workspace};
+use crate::planner::{Context, Planner};
+
+fn program(name: &str) -> Catalog {
+    let switch = |help: &str| json!({"help": help, "type": "bool"});
+    let path = |name: &str, role: &str, nargs| json!({"name": name, "kind": "path", "path_arg": true, "role": role, "nargs": nargs});
+    let mut entry = match name {
+        "del" => json!({
+            "description": "remove files or directories", "effects": ["destructive"],
+            "positionals": [path("file", "input", json!("+"))],
+            "options": {
+                "--recursive": switch("remove directories and their contents recursively"),
+                "--verbose": switch("explain what is being done"),
+                "--age": {"help": "only files that are older than this many days", "value_name": "DAYS"},
+            },
+        }),
+        "dup" => json!({
+            "description": "copy files and directories", "effects": ["writes"],
+            "positionals": [path("source", "input", json!(1)), path("dest", "output", json!(1))],
+            "options": {"--verbose": switch("explain what is being done")},
+        }),
+        "seek" => json!({
+            "description": "search for a pattern in files", "effects": ["reads"],
+            "positionals": [{"name": "pattern", "nargs": 1}, path("path", "input", json!(1))],
+            "options": {"--numbers": switch("print line numbers"), "--wait": {"help": "give up after this many seconds"}},
+        }),
+        _ => {
+            let mut toolkit = Manifest::from_json(include_str!("../../../manifests/zyra.json")).unwrap();
+            toolkit.apply(&Overlay::from_yaml(include_str!("../../../manifests/zyra.yaml")).unwrap());
+            return Catalog::new([toolkit]);
+        }
+    };
+    (entry["program"], entry["grammar"], entry["format_version"]) = (json!(name), json!("getopt"), json!(1));
+    Catalog::new([Manifest::from_json(&json!({"": entry}).to_string()).unwrap()])
+}
+
+/// A name that ends in a slash is a folder's.
+fn plan_with(name: &str, files: &[&str], corrected: &[(&str, &str)], request: &str) -> Plan {
+    let folder = tempfile::tempdir().unwrap();
+    for file in files {
+        let path = folder.path().join(file);
+        if file.ends_with('/') { fs::create_dir_all(path).unwrap() } else { fs::write(path, "x").unwrap() }
+    }
+    let (workspace, mut context) = (Workspace::new(folder.path()).with_home("/nonexistent"), Context::new());
+    let example =
+        |&(request, command): &(&str, &str)| Example { request: request.to_owned(), command: command.to_owned() };
+    context.learned = corrected.iter().map(example).collect();
+    Planner::new(&program(name), &workspace).with_context(&context).plan(request)
+}
+
+fn plan(name: &str, files: &[&str], request: &str) -> Plan {
+    plan_with(name, files, &[], request)
+}
+
+/// The plan's lines, and then those of its alternatives.
+fn readings(plan: &Plan) -> Vec<String> {
+    std::iter::once(plan).chain(plan.alternatives()).flat_map(Plan::lines).collect()
+}
+
+#[test]
+fn what_is_to_be_kept_is_never_deleted() {
+    for request in [
+        "keep a.txt and delete b.txt",
+        "delete b.txt but keep a.txt",
+        "delete b.txt, not a.txt",
+        "remove b.txt instead of a.txt",
+        "remove b.txt and leave a.txt alone",
+        "a.txt stays, delete b.txt",
+        "don't delete a.txt, delete b.txt",
+        "keep c.txt and a.txt, remove b.txt",
+    ] {
+        let plan = plan("del", &["a.txt", "b.txt", "c.txt"], request);
+        assert_eq!(plan.lines(), ["del b.txt"], "{request}");
+        assert!(readings(&plan).iter().all(|line| !line.contains("a.txt")), "{request}: {:?}", readings(&plan));
+    }
+}
+
+#[test]
+fn a_deletion_that_passes_over_a_restriction_is_not_offered() {
+    for request in [
+        "delete *.txt except a.txt",
+        "delete *.txt but keep a.txt",
+        "delete everything but a.txt",
+        "remove logs/ except logs/a.txt",
+        "delete b.txt if it is empty",
+        "delete b.txt unless somebody is reading it",
+        "delete the largest of *.txt",
+        "delete files in logs/ not older than 30 days",
+        "delete files in logs/ older than 3 hours",
+    ] {
+        let plan = plan("del", &["a.txt", "b.txt", "logs/", "logs/a.txt"], request);
+        assert_eq!(readings(&plan), [""; 0], "{request}");
+        assert!(!plan.decline().unwrap().reason().is_empty());
+    }
+}
+
+#[test]
+fn a_name_is_read_as_a_shell_reads_it() {
+    let files = ["field notes.txt", "notes.txt", "a,b.txt", "my dir/", "my dir/x.txt"];
+    for (request, expected) in [
+        (r"copy field\ notes.txt to copy.txt", "dup 'field notes.txt' copy.txt"),
+        (r"copy notes.txt to new\ notes.txt.", "dup notes.txt 'new notes.txt'"),
+        (r#"copy "my dir"/x.txt to copy.txt"#, "dup 'my dir/x.txt' copy.txt"),
+        ("copy a,b.txt to copy.txt", "dup a,b.txt copy.txt"),
+        ("copy notes.txt to a/b", "dup notes.txt a/b"),
+    ] {
+        assert_eq!(plan("dup", &files, request).lines(), [expected], "{request}");
+    }
+    for request in ["delete the folder ./~", "delete the folder '~'", r"delete the folder \~"] {
+        let plan = plan("del", &["~/"], request);
+        let operands: Vec<_> = plan.steps()[0].actual[1..].iter().filter(|word| !word.starts_with('-')).collect();
+        assert_eq!(operands, ["./~"], "{request}");
+    }
+}
+
+#[test]
+fn a_file_that_is_listed_with_an_input_is_no_output() {
+    for request in ["warp a.tif and b.tif", "warp a.tif, b.tif", "reproject a.tif b.tif"] {
+        let plan = plan("zyra", &["a.tif", "b.tif"], request);
+        assert!(plan.lines()[0].contains("--inputs a.tif b.tif"), "{request}: {plan:?}");
+        assert!(readings(&plan).iter().all(|line| !line.contains("--output b.tif")), "{request}");
+    }
+}
+
+#[test]
+fn overwriting_is_not_offered_while_a_part_is_unused() {
+    let request = "copy a.txt to b.txt if it is newer";
+    assert!(readings(&plan("dup", &["a.txt", "b.txt"], request)).iter().all(|line| line != "dup a.txt b.txt"));
+    let harmless = plan("dup", &["a.txt"], request);
+    assert_eq!(
+        (harmless.lines(), harmless.unused()),
+        (vec!["dup a.txt b.txt".to_owned()], &["if it is newer".to_owned()][..])
+    );
+    assert!(!harmless.is_sure());
+}
+
+#[test]
+fn an_order_that_no_step_carries_out_is_unused() {
+    let plan = plan("zyra", &["a.grib2"], "convert a.grib2 to netcdf and delete the original");
+    assert_eq!(
+        (plan.steps().len(), plan.unused(), plan.is_sure()),
+        (1, &["delete the original".to_owned()][..], false)
+    );
+}
+
+#[test]
+fn a_number_keeps_its_unit() {
+    let plan = plan("seek", &["a.txt"], "search for TODO in a.txt and give up after 2 minutes");
+    assert_eq!(plan.lines(), ["seek --wait 120 TODO a.txt"]);
+}
+
+#[test]
+fn a_question_changes_nothing_and_a_polite_order_does() {
+    for question in ["is a.txt removed?", "who deleted a.txt", "did you delete a.txt?"] {
+        assert_eq!(readings(&plan("del", &["a.txt"], question)), [""; 0], "{question}");
+    }
+    for order in ["can you delete a.txt?", "how do I delete a.txt?", "is there a way to remove a.txt"] {
+        assert_eq!(plan("del", &["a.txt"], order).lines(), ["del a.txt"], "{order}");
+    }
+}
+
+#[test]
+fn a_plain_request_is_sure_and_says_which_words_led_where() {
+    let plan = plan("zyra", &["a.nc"], "heatmap of t2m from a.nc with a colorbar, save it as a.png");
+    assert!(plan.is_sure() && plan.confidence() > plan.alternatives()[0].confidence(), "{plan:?}");
+    let words = |led_to: &str| plan.reasons().iter().find(|reason| reason.led_to() == led_to).unwrap().words();
+    assert!(words("zyra visualize heatmap").contains("heatmap") && words("--colorbar").contains("colorbar"));
+    assert!(words("--var t2m").contains("t2m"));
+}
+
+#[test]
+fn a_decline_says_why_and_what_is_near() {
+    let plan = plan("zyra", &["a.nc"], "interpolate the GRIB2 file onto a finer grid");
+    let decline = plan.decline().unwrap();
+    assert_eq!(decline.reason(), "no command of zyra is known to interpolate");
+    assert!(decline.nearest().iter().any(|line| line.starts_with("zyra process")), "{decline:?}");
+}
+
+#[test]
+fn a_correction_holds_for_other_values() {
+    let corrected = [("search for TODO in src", "seek --numbers TODO src")];
+    for (request, expected) in [
+        ("search for ERROR in build", "seek --numbers ERROR build"),
+        ("in build, search for test", "seek --numbers test build"),
+        ("please search for 'two words' in src", "seek --numbers 'two words' src"),
+    ] {
+        let plan = plan_with("seek", &["src/", "build/"], &corrected, request);
+        assert_eq!((plan.lines(), plan.is_sure()), (vec![expected.to_owned()], true), "{request}");
+    }
+    let other = plan_with("seek", &["src/", "build/"], &corrected, "search for ERROR in src, not in build");
+    assert!(other.reasons().iter().all(|reason| !reason.led_to().contains("example")) && !other.lines().is_empty());
+}
+
+#[test]
+fn an_outputs_name_and_another_files_variable_are_not_learned() {
+    let corrected =
+        [("house map of a.nc", "zyra visualize heatmap --input a.nc --var t2m --cmap magma --output may.png")];
+    let line = |request| plan_with("zyra", &["a.nc", "b.nc", "may.png"], &corrected, request).lines().concat();
+    assert_eq!(
+        line("house map of b.nc"),
+        "zyra visualize heatmap --input b.nc --var <var> --cmap magma --output b.png"
+    );
+    assert_eq!(line("house map of a.nc"), "zyra visualize heatmap --input a.nc --var t2m --cmap magma --output a.png");
+}
+
+#[test]
+fn the_table_is_sorted_and_small() {
+    let table = include_str!("weights.tsv");
+    assert!(table.lines().is_sorted() && table.len() < 2_500_000 && table.contains("\nthreshold phrased\t"));
+}
