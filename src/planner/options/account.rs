@@ -206,7 +206,9 @@ impl<'s, 'a> Account<'s, 'a> {
             let honours = |at: usize| is_heard(at) && (token.says(&["only"]) || !is_operand(at));
             clause.clone().skip(1).any(says_something) && !clause.clone().any(honours)
         } else if token.is(Class::Comparison) {
-            !clause.clone().any(|at| self.is_used[at]) && !self.is_explained[at]
+            let sets_option =
+                |at: usize| self.chain.offers().any(|offer| offer.argument.is_option() && offer.rests_on(at));
+            !clause.clone().any(|at| self.is_used[at] && sets_option(at)) && !self.is_explained[at]
         } else if request.is_order(at) && !self.is_explained[at] && !self.is_credited(at) {
             let is_first = !(0..at).any(|earlier| self.is_explained[earlier]);
             let destroys = self.chain.calls.iter().any(|call| call.destroys());

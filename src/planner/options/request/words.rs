@@ -107,6 +107,7 @@ fn name(request: &mut Request<'_>, at: usize, token: &Token) {
         && !token.is(Class::Negation)
         && !token.is(Class::Exception)
         && !token.is(Class::Condition)
+        && !token.is(Class::Comparison)
         && !token.is(Class::Sequence)
     {
         request.suggest(at..at + 1, text, Value::Word);
