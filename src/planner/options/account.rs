@@ -226,6 +226,15 @@ impl<'s, 'a> Account<'s, 'a> {
         if words.peek().is_none_or(|&first| request.tokens[first].is(Class::Musing)) {
             return true;
         }
+        // "not older than 30" is the opposite of an option that takes the 30, unless a cue has the negation in it.
+        let is_reversed = |offer: &Offer<'_>| {
+            let is_cued = offer.claims.iter().any(|claim| claim.is_cue && scope.contains(&claim.token));
+            let takes_value = !offer.tokens.is_empty() && scope.contains(&offer.tokens.start);
+            takes_value && offer.argument.is_option() && !is_cued && !hint::denies(offer.argument)
+        };
+        if self.chain.offers().any(is_reversed) {
+            return false;
+        }
         let is_denied_by = |offer: &Offer<'_>| {
             scope.clone().any(|at| offer.claims(at) && (!request.tokens[at].is_stop || at == scope.start))
                 || scope.contains(&offer.tokens.start) && !offer.tokens.is_empty() && hint::denies(offer.argument)
