@@ -195,7 +195,12 @@ impl<'s, 'a> Account<'s, 'a> {
         let clause = at..clause_end(request, at);
         let says_something = |at: usize| !request.tokens[at].is_stop && !request.tokens[at].is(Class::Musing);
         let is_heard = |at: usize| self.is_explained[at] || self.is_left_alone(at);
-        let is_unused = if token.is(Class::Negation) || token.is(Class::Exception) {
+        // "not older than" negates no single word, and turns the comparison round.
+        let turns_comparison = token.is(Class::Negation)
+            && request.tokens.get(at + 1).is_some_and(|next| next.is(Class::Comparison) && !next.is_negated);
+        let is_unused = if turns_comparison {
+            !self.cued.contains(&at)
+        } else if token.is(Class::Negation) || token.is(Class::Exception) {
             let end = (at + 1..request.tokens.len()).find(|&later| !request.tokens[later].is_negated);
             let scope = at..end.unwrap_or(request.tokens.len());
             return (!self.honours_negation(&scope)).then_some(scope);
