@@ -137,7 +137,8 @@ fn near_names(request: &Request<'_>, unit: &Unit, is_word: bool) -> Vec<(String,
         ),
     ];
     for (fits, [only, one_of_many]) in tests {
-        let paths: Vec<_> = tree.entries.iter().filter(|entry| fits(entry)).take(NAMESAKE_LIMIT).collect();
+        let paths: Vec<_> =
+            tree.entries.iter().filter(|entry| entry.name() != ".git" && fits(entry)).take(NAMESAKE_LIMIT).collect();
         if !paths.is_empty() {
             let quality = if paths.len() == 1 { only } else { one_of_many };
             return paths.into_iter().map(|entry| (entry.short_path().to_owned(), quality)).collect();
