@@ -26,7 +26,7 @@ fn is_reader(command: &Command, workspace: &Workspace, host: &mut dyn Host) -> b
     let Some((program, arguments)) = words.split_first() else { return false };
     let shows_only_its_files = match (program.as_str(), arguments) {
         // Elsewhere git could meet a repository that the model has written, whose settings start programs.
-        ("git", [subcommand, ..]) => is_in("git-readers", subcommand) && git::is_top(&workspace.root),
+        ("git", [subcommand, rest @ ..]) => shows_no_contents(subcommand, rest) && git::is_top(&workspace.root),
         // Other scripts can name files of their own.
         ("sed", [flag, lines, files @ ..]) => {
             let is_range = lines
@@ -53,6 +53,20 @@ fn is_reader(command: &Command, workspace: &Workspace, host: &mut dyn Host) -> b
     inputs
         .iter()
         .all(|input| is_ordinary(input, workspace) && (!descends || holds_only_ordinary_files(input, workspace)))
+}
+
+/// A patch can hold a file of secrets that the line does not name, and that is no longer in the folder.
+fn shows_no_contents(subcommand: &str, arguments: &[String]) -> bool {
+    let name = |word: &'_ String| word.split('=').next().unwrap_or_default().to_owned();
+    let is_option = |word: &&String| word.starts_with('-') && word[1..].parse::<u32>().is_err();
+    let options: Vec<_> = arguments.iter().filter(is_option).map(name).collect();
+    let is_summary = |option: &String| is_in("git-summaries", option);
+    let are_plain = options.iter().all(|option| is_summary(option) || is_in("git-plain-options", option));
+    match subcommand {
+        "log" | "status" => are_plain,
+        "diff" | "show" => are_plain && options.iter().any(is_summary) && !arguments.iter().any(|it| it.contains(':')),
+        _ => is_in("git-readers", subcommand),
+    }
 }
 
 /// The words that bash makes of `word`, if they can be told.
