@@ -8,7 +8,7 @@ use crate::text::terms;
 /// How many installed programs are tried for a request that no recipe serves.
 const CHOSEN_LIMIT: usize = 2;
 /// Below this confidence, a recipe gives way to a sure plan for the toolkit or for one of our own commands.
-const PLAUSIBLE: f32 = 0.5;
+const PLAUSIBLE: f32 = 0.7;
 
 pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
     let catalog = planner.catalog;
@@ -42,17 +42,22 @@ pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
     let given = from_options();
     let is_given = |plan: &Plan| plan.steps().iter().all(|step| catalog.programs().any(|it| step.argv()[0] == it));
     // Only what the user taught can bring another program into the options' plan.
-    if given.is_sure() && !is_given(&given) {
-        return given;
-    } else if task.confidence() >= Some(PLAUSIBLE)
-        || task.unused().is_empty() && starts_with_program && !task.steps().is_empty()
-    {
-        return task;
+    let is_taught = !is_given(&given);
+    // "cp a b" is for cp, though the toolkit can copy too.
+    let names_its_program =
+        request.split_whitespace().next().is_some_and(|it| catalog.offers(it) && Recipes::may_ship_for(it));
+    let is_open_to_given = !task.is_sure() && !names_its_program && task.confidence() < Some(PLAUSIBLE);
+    if given.is_sure() && (is_taught || is_open_to_given) {
+        given
+    } else if task.confidence() >= Some(PLAUSIBLE) {
+        task
+    } else {
+        let other = typed().filter(is_given).or_else(|| from_named_program(planner, request));
+        // An unsure plan for the toolkit is worth showing only where it leaves nothing over and no recipe fits.
+        let is_only_offer =
+            task.steps().is_empty() && given.unused().is_empty() && given.confidence() >= Some(PLAUSIBLE);
+        other.unwrap_or(if is_only_offer { given } else { task })
     }
-    // A guess at the toolkit is no answer to a request that has nothing to do with it.
-    let is_for_given = given.is_sure() && !starts_with_program;
-    let other = if is_for_given { Some(given) } else { typed().filter(is_given) };
-    other.or_else(|| from_named_program(planner, request)).unwrap_or(task)
 }
 
 /// "sort names.txt backwards" is English, though sort would take it for two files.

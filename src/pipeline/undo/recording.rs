@@ -298,7 +298,11 @@ impl Recording {
         let is_foreign = |(path, change): (&PathBuf, &Record)| {
             done.get(path).is_some_and(|it| it.after.as_ref().is_none_or(|after| !after.is_same(&change.before)))
         };
-        if changes.iter().any(is_foreign) {
+        // A write through a link that this run made changes a file that only this line's copy still holds.
+        let shared: Vec<_> = changes.iter().filter(|(_, change)| change.is_shared).map(|(path, _)| path).collect();
+        let is_only_witness =
+            matches!(shared[..], [path] if done.contains_key(path) && !journal::origins(done).contains_key(path));
+        if is_only_witness || changes.iter().any(is_foreign) {
             self.split()?;
         }
         let done = &mut self.journal.body.done;

@@ -207,6 +207,16 @@ fn runs_are_undone_latest_first_and_redone_in_order() {
 }
 
 #[test]
+fn a_write_through_a_link_that_the_run_made_comes_back() {
+    let scene = Scene::with("mkdir ../out; echo old > ../out/a; echo mine > b; echo newer > n");
+    scene.run("ln -f ../out/a b && cp n b");
+    while scene.last(Undo).is_some() {
+        scene.turn(Undo);
+    }
+    assert_eq!(scene.shell("cat ../out/a b"), "old\nmine\n");
+}
+
+#[test]
 fn a_move_needs_no_copy() {
     let scene = Scene::apart("mkdir d; echo content > d/a");
     scene.run("mv d e");

@@ -156,7 +156,7 @@ pub(super) fn signs(text: &str, workspace: &Workspace) -> Vec<wording::Sign> {
 
 /// Up to `limit` commands that `text` may need: those of the best readings, then the rest by their words.
 pub(super) fn survey<'a>(planner: &Planner<'a>, text: &str, limit: usize) -> Vec<(&'a Manifest, &'a Command)> {
-    let (commands, model) = (in_play(planner, text), Model::new(Tables::fitted(), false));
+    let (commands, model) = (in_play_or_installed(planner, text), Model::new(Tables::fitted(), false));
     let indices = with_scene(planner, text, &commands, &model, None, |scene| {
         let solver = Solver::new(scene);
         let chains = solver.chains(planner.context.last_file()).into_iter().filter_map(|chain| solver.bridge(chain));
@@ -170,8 +170,12 @@ pub(super) fn survey<'a>(planner: &Planner<'a>, text: &str, limit: usize) -> Vec
 }
 
 fn in_play<'a>(planner: &Planner<'a>, text: &str) -> Vec<(&'a Manifest, &'a Command)> {
-    let catalog = planner.catalog;
-    let mut commands = catalog.in_play(&planner.context.words_with(text));
+    planner.catalog.in_play(&planner.context.words_with(text))
+}
+
+/// Those too of the installed programs that may fit. That is a guess, good enough to show a model but not to plan from.
+fn in_play_or_installed<'a>(planner: &Planner<'a>, text: &str) -> Vec<(&'a Manifest, &'a Command)> {
+    let (catalog, mut commands) = (planner.catalog, in_play(planner, text));
     let chosen = if catalog.is_open() { catalog.choose(text, PROGRAM_LIMIT) } else { Vec::new() };
     for manifest in chosen.into_iter().filter(|manifest| catalog.programs().all(|given| given != manifest.program())) {
         let plannable = manifest.commands.iter().filter(|command| !command.hidden && !command.subcommand_required);
