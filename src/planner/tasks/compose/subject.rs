@@ -146,8 +146,8 @@ impl<'a> Composer<'_, 'a> {
         let mentions =
             || tests.iter().filter(|it| !it.is_negated()).flat_map(|it| it.bindings()).flat_map(|it| &it.mentions);
         let is_guess = mentions().any(|it| ["several", "stems", "slip", "folder stem"].contains(&it.quality));
-        let mut extensions = tests.iter().flat_map(|it| it.bindings()).filter(|it| it.slot.kind == "extension");
-        let is_guess = is_guess || extensions.any(|it| it.mentions.iter().any(|it| it.quality == "absent"));
+        let extensions = || tests.iter().flat_map(|it| it.bindings()).filter(|it| it.slot.kind == "extension");
+        let is_guess = is_guess || extensions().any(|it| it.mentions.iter().any(|it| it.quality == "absent"));
         let head = self.task.head().position();
         let is_apart = |test: &&&Use<'_>| {
             let (start, end) = (head.min(test.position()), head.max(test.position()).min(request.words.len()));
