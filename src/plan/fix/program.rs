@@ -54,7 +54,8 @@ impl Mender<'_> {
         if near.len() > 1 {
             let complaints = |name: &str| {
                 let reading = manifest_for(self.catalog, name).map(|manifest| self.read(manifest, words));
-                reading.map_or(1, |reading| 2 * reading.faults.len() + reading.unverified.len())
+                let lacks_subcommand = reading.as_ref().is_none_or(|reading| reading.path.is_empty());
+                (lacks_subcommand, reading.map_or(1, |reading| 2 * reading.faults.len() + reading.unverified.len()))
             };
             near.sort_by_cached_key(|(_, name)| complaints(name));
         }
