@@ -35,6 +35,22 @@ pub fn line(plan: &Plan) -> String {
 }
 
 #[test]
+fn a_period_a_count_and_a_folders_children_are_read_whole() {
+    let world = world_of("examples");
+    for (request, wanted) in [
+        ("find files modified in 2019", "-newermt 2019-01-01 -not -newermt 2020-01-01"),
+        ("find files modified in June 2019", "-newermt 2019-06-01 -not -newermt 2019-07-01"),
+        ("commits on 2024-01-05", "--since=2024-01-05T00:00 --until=2024-01-06T00:00"),
+        ("rows of data/sales.csv from February 2024", r#"$1 >= "2024-02-01" && $1 < "2024-03-01""#),
+        ("count the lines, words and bytes of notes.txt", "wc notes.txt"),
+        ("count the subfolders of src", "find src -mindepth 1 "),
+    ] {
+        let line = line(&plan(&world, request));
+        assert!(line.contains(wanted) && !line.contains("grep"), "{request}: {line}");
+    }
+}
+
+#[test]
 fn operators_and_units_bind_what_they_stand_beside() {
     let world = world_of("examples");
     for (request, wanted) in [

@@ -178,6 +178,10 @@ impl<'a> Composer<'_, 'a> {
         self.composed.explained |= joints;
         selection.spared = [self.named_by(THESE, true)?, self.named_by(UNDER, true)?].concat();
         selection.is_deep = self.has_group("deep");
+        // `find` would list the folder itself among them.
+        if self.task.others().any(|it| it.recipe.name == "subfolders" && !it.is_negated()) {
+            selection.min_depth = selection.min_depth.max(Some(1));
+        }
         for Choice { alternatives, is_negated, .. } in choices {
             let depth = |option: &str| {
                 alternatives[0].windows(2).find(|pair| pair[0] == option).and_then(|pair| pair[1].parse().ok())

@@ -142,5 +142,8 @@ fn dates(request: &Request<'_>) -> Vec<Mention> {
         let quality = if year_at(end).is_some() { "spelled" } else { "yearless" };
         add(words, NaiveDate::from_ymd_opt(year, number, day.unwrap_or(1)), u32::from(day.is_none()), quality);
     }
+    // The year of "June 2019" is no period of its own.
+    let spelled: Vec<_> = found.iter().filter(|it| it.quality == "spelled").map(|it| it.words.clone()).collect();
+    found.retain(|it| it.quality != "year" || !spelled.iter().any(|words| words.contains(&it.words.start)));
     found
 }
