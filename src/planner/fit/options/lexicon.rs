@@ -76,9 +76,12 @@ struct Tie<'a> {
     programs: BTreeSet<&'a str>,
 }
 
+/// How often a sign was seen with each command.
+type Occasions<'a> = BTreeMap<Option<&'a str>, (Option<&'a Command>, usize)>;
+
 fn ties<'a>(sightings: &[&'a Sighting<'a>]) -> Vec<((&'a str, &'a str), Tie<'a>)> {
     let (mut numbers, mut ties) = (HashMap::new(), Vec::<((&str, &str), Tie<'_>)>::new());
-    let mut seen: HashMap<&str, BTreeMap<Option<&str>, (Option<&Command>, usize)>> = HashMap::new();
+    let mut seen: HashMap<&str, Occasions<'_>> = HashMap::new();
     let mut rivals: Vec<Vec<usize>> = Vec::new();
     for sighting in sightings {
         for sign in &sighting.signs {
