@@ -141,7 +141,8 @@ fn its_commands_write_in_the_worktree_only_where_that_is_permitted() {
 #[ignore = "needs codex"]
 fn kill_ends_its_commands() {
     isolated(|crew, _| {
-        let id = text(&spawn(crew, &["--async", "run: exec 9> held; flock 9; touch started; sleep 300"])["id"]);
+        let prompt = "run: exec 9> held; flock 9; touch started; sleep 300";
+        let id = text(&spawn(crew, &["--async", "--no-worktree", prompt])["id"]);
         crate::agent::wait_until(|| crew.world.exists("started"));
         assert_eq!(crew.json(&["kill", &id])["sessions"][0]["status"], "killed");
         std::fs::File::open(crew.world.work.join("held")).unwrap().try_lock().unwrap();

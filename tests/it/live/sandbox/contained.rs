@@ -184,7 +184,9 @@ fn in_the_home_folder_itself_keys_stay_hidden() {
     in_every_kind(|site, flag| {
         site.world.work = site.world.home.clone();
         site.host("mkdir .ssh; echo hunter2 | tee .ssh/id .token; echo work > notes").success();
-        let run = site.shell("cat .ssh/id .token; echo a > .ssh/config; cp notes copy", &[flag]).success();
+        // A home folder is never copied, so undo has nothing to offer.
+        let flags = [flag, "--allow-destructive"];
+        let run = site.shell("cat .ssh/id .token; echo a > .ssh/config; cp notes copy", &flags).success();
         assert!(!run.stdout.contains("hunter2") && !site.world.exists(".ssh/config"), "{flag} {run}");
         assert_eq!(site.world.read("copy"), "work\n");
     });
