@@ -46,7 +46,7 @@ fn zsh() {
 #[test]
 #[ignore = "needs fish"]
 fn fish() {
-    let setup = "function fish_prompt; printf 'ready> '; end; function zyra; $ZYRA $argv; end; \
-                 zyra shell-init fish --tool zyra --tool wc | source; zyra completions fish | source";
+    let setup = "function fish_prompt; printf 'ready> '; end; \
+                 $ZYRA shell-init fish --tool zyra --tool wc | source; $ZYRA completions fish | source";
     check("fish", &["--no-config", "--interactive"], setup, "history");
 }
