@@ -73,7 +73,7 @@ fn state(world: &World, copy: &Path, has_git: bool) -> Vec<String> {
 #[ignore = "needs bubblewrap and the programs of .ci/components/everyday.sh"]
 fn each_example_does_what_it_says() {
     let (world, mut report, mut faults) = (world_of("examples"), String::new(), Vec::new());
-    let changing = Regex::new(r"\b[0-9a-f]{7,40}\b|\w{3} +\d+ +\d\d:\d\d").unwrap();
+    let changing = Regex::new(r"\b[0-9a-f]{7,40}\b|\w{3} +\d+ +\d\d:\d\d|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d").unwrap();
     let (copy, before) = (world.root.join("copy"), [false, true].map(|git| state(&world, &world.work, git)));
     for (request, varies) in examples() {
         let line = line(&plan(&world, &request));
