@@ -67,6 +67,19 @@ fn operators_and_units_bind_what_they_stand_beside() {
 }
 
 #[test]
+fn a_folder_is_the_same_however_it_is_written() {
+    let world = world_of("examples");
+    let whole = world.work.join("logs").display().to_string();
+    for folder in ["logs/", "./logs", "./logs/", "'logs/'", &whole, &format!("{whole}/")] {
+        let start = format!("find {} ", folder.trim_matches('\''));
+        for request in ["delete the .log files under FOLDER", "move all *.log files under FOLDER to uploads/"] {
+            let line = line(&plan(&world, &request.replace("FOLDER", folder)));
+            assert!(line.starts_with(&start), "{folder}: {line}");
+        }
+    }
+}
+
+#[test]
 fn a_value_stays_text_in_every_language() {
     let world = World::new();
     world.write("a.txt", "x a.c/[1]& abc\n");

@@ -1,6 +1,7 @@
 //! What a `run` line's conditions may ask about the task and the workspace.
 
 use super::Composer;
+use super::spelling::{parent, plain};
 use crate::planner::tasks::book::Condition;
 use crate::planner::tasks::look::{Layout, Presence};
 use crate::planner::tasks::read::{Binding, Form, Item, mask, positions};
@@ -80,7 +81,7 @@ impl Composer<'_, '_> {
                     || !hits.paths.is_empty() && hits.paths.iter().all(|it| self.presence(it) == Presence::Folder)
             }
             "glob" => subject.paths.iter().any(|item| matches!(item.form, Form::Glob)),
-            "here" => subject.is_unnamed() || subject.paths.iter().all(|item| item.text == "."),
+            "here" => subject.is_unnamed() || subject.paths.iter().all(|item| plain(&item.text) == "."),
             _ if hits.paths.is_empty() => {
                 subject.paths.iter().any(|item| fact.contains('*') && self.is_true_of(fact, item))
             }
@@ -109,7 +110,7 @@ impl Composer<'_, '_> {
             ("file", _) => self.presence(&item.text) == Presence::File,
             ("folder", _) => self.presence(&item.text) == Presence::Folder,
             ("absent", _) => self.presence(&item.text) == Presence::Absent,
-            ("homeless", _) => self.presence(super::subject::parent(&item.text)) == Presence::Absent,
+            ("homeless", _) => self.presence(parent(&item.text)) == Presence::Absent,
             ("link", _) => look.resolve(item.text.trim_end_matches('/')).is_symlink(),
             ("empty", _) => look.resolve(&item.text).read_dir().is_ok_and(|mut inside| inside.next().is_none()),
             ("binary", _) => self.presence(&item.text) == Presence::File && look.head(&item.text).is_none(),

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::Composer;
 use super::filters;
 use super::selection::path_word;
-use super::subject::parent;
+use super::spelling::parent;
 use crate::planner::tasks::book::{Condition, Hole, Operator, PartKind, Run, Segment, Template, Term};
 use crate::planner::tasks::look::Presence;
 use crate::planner::tasks::read::{Form, Item};

@@ -2,7 +2,7 @@
 //!
 //! Invariant: a value that was not read as a pattern matches and prints as itself, whatever characters it has.
 
-use super::subject::parent;
+use super::spelling::parent;
 use crate::planner::tasks::read::{Form, Item};
 
 #[rustfmt::skip]

@@ -11,6 +11,7 @@ mod filters;
 mod lines;
 mod rows;
 mod selection;
+mod spelling;
 mod subject;
 
 use std::cell::OnceCell;
@@ -22,6 +23,7 @@ pub(super) use filters::FILTERS;
 use self::fill::{Filler, Given, Token};
 use self::lines::Order;
 use self::selection::{Hits, Selection};
+use self::spelling::{is_below, plain};
 use super::book::{Template, Type};
 use super::look::Presence;
 use super::read::{Form, Item, Mask, Request};
@@ -229,29 +231,8 @@ impl<'c, 'a> Composer<'c, 'a> {
         {
             return None;
         }
-        if subject.is_search
-            && let Some(target) = head.binding("to").and_then(|it| self.items(it)?.pop())
-        {
-            let is_inside = |hit: &String| {
-                hit.starts_with(&format!("{}/", target.text.trim_end_matches('/')))
-                    || *hit == target.text.trim_end_matches('/')
-            };
-            let is_searched = subject.paths.iter().any(|root| {
-                root.text == "." && !target.text.starts_with(['/', '~']) && !target.text.starts_with("..")
-                    || target.text.starts_with(&format!("{}/", root.text.trim_end_matches('/')))
-            });
-            if is_searched
-                && target.text != "."
-                && (subject.max_depth != Some(1)
-                    || subject.hits(self.request.look).paths.iter().any(is_inside)
-                    || !subject.requires_type("f") && !subject.is_restricted())
-                && self.presence(&target.text) != Presence::File
-            {
-                let is_folder = self.presence(&target.text) == Presence::Folder
-                    || !target.text.contains('.')
-                    || target.text.ends_with('/');
-                subject.spared.extend(is_folder.then(|| Item::path(format!("{}/", target.text.trim_end_matches('/')))));
-            }
+        if let Some(target) = head.binding("to").and_then(|it| self.items(it)?.pop()).filter(|_| subject.is_search) {
+            subject.spared.extend(self.destination_within(&subject, &target.text));
         }
         self.set_subject(subject);
         self.settle_depth(changes)?;
@@ -262,20 +243,39 @@ impl<'c, 'a> Composer<'c, 'a> {
         self.step(head)
     }
 
+    /// The folder that a search's hits go to, if the search would come upon it.
+    fn destination_within(&self, search: &Selection, target: &str) -> Option<Item> {
+        let is_searched = search.paths.iter().any(|root| match plain(&root.text) {
+            "." => !target.starts_with(['/', '~']) && !target.starts_with("..") && plain(target) != ".",
+            root => is_below(target, root),
+        });
+        let is_reached = || {
+            let is_inside = |hit: &String| is_below(hit, target) || plain(hit) == plain(target);
+            search.max_depth != Some(1)
+                || search.hits(self.request.look).paths.iter().any(is_inside)
+                || !search.requires_type("f") && !search.is_restricted()
+        };
+        let is_folder = match self.presence(target) {
+            Presence::Absent => !spelling::name(target).contains('.') || target.ends_with('/'),
+            found => found == Presence::Folder,
+        };
+        (is_searched && is_folder && is_reached()).then(|| Item::path(format!("{}/", plain(target))))
+    }
+
     /// "the logs in tmp" may or may not mean those in its folders. It matters only where there are both.
     fn settle_depth(&mut self, changes: bool) -> Option<()> {
         let is_open = self.subject.is_search && self.subject.max_depth.is_none() && !self.subject.is_deep;
         let shallow = Selection { max_depth: Some(1), ..self.subject.clone() };
         let matters = is_open && {
             let hits = shallow.hits(self.request.look);
-            let is_root = |hit: &&String| shallow.paths.iter().any(|root| root.text == **hit);
+            let is_root = |hit: &&String| shallow.paths.iter().any(|root| plain(&root.text) == plain(hit));
             hits.paths.iter().any(|hit| !is_root(&hit)) && hits.paths.len() < self.hits().paths.len()
         };
         if self.open.is_shallow {
             self.set_subject(matters.then_some(shallow)?);
             let place = if self.subject.is_rootless {
                 "unsaid"
-            } else if self.subject.paths[0].text == "." {
+            } else if plain(&self.subject.paths[0].text) == "." {
                 "here"
             } else {
                 "named"
@@ -452,8 +452,10 @@ impl<'c, 'a> Composer<'c, 'a> {
             () if hits.paths.len() > 1 => "several files",
             () => "a file",
         };
-        let is_sweeping =
-            subject.is_search && subject.paths[0].text == "." && !subject.is_restricted() && self.ranking.is_empty();
+        let is_sweeping = subject.is_search
+            && plain(&subject.paths[0].text) == "."
+            && !subject.is_restricted()
+            && self.ranking.is_empty();
         let reads_binary =
             head.name == CONTENTS && !subject.is_search && subject.paths.iter().any(|it| self.is_true_of("binary", it));
         let worker = self

@@ -1,6 +1,7 @@
 //! Which files are meant: some that are named, or those below some folders that pass some tests.
 
 use super::criteria::Test;
+use super::spelling::is_below;
 use crate::planner::tasks::look::{Entry, EntryKind, Look, Presence};
 use crate::planner::tasks::read::{Form, Item};
 use crate::syntax::{Part, Word};
@@ -107,6 +108,12 @@ impl Selection {
         hits
     }
 
+    /// Whether a folder that is searched may itself pass the tests.
+    pub(super) fn hits_a_root(&self, look: &Look<'_>) -> bool {
+        let roots = Self { min_depth: None, max_depth: Some(0), ..self.clone() };
+        !roots.hits(look).paths.is_empty()
+    }
+
     /// The `find` command, up to its action.
     pub(super) fn find(&self, look: &Look<'_>) -> Vec<Word> {
         let mut words: Vec<String> = Vec::new();
@@ -177,13 +184,10 @@ impl Selection {
         let escape = |text: &str| {
             if matches!(item.form, Form::Glob) { text.to_owned() } else { super::filters::escape_glob(text) }
         };
-        let prefix = if self.paths.iter().any(|root| root.text == "." || root.text.starts_with("./"))
-            && !path.starts_with('/')
-        {
-            "./"
-        } else {
-            ""
-        };
+        // `find` compares with the path as it prints it, which starts as the searched folder was written.
+        let holder = self.paths.iter().find(|root| is_below(path, &root.text)).or(self.paths.first());
+        let is_dotted = holder.is_some_and(|root| root.text == "." || root.text.starts_with("./"));
+        let prefix = if is_dotted && !path.starts_with('/') { "./" } else { "" };
         let name = escape(path.rsplit('/').next().unwrap_or(path));
         let (itself, inside) = match is_by_name {
             true => (["-name".to_owned(), name.clone()], format!("*/{name}/*")),

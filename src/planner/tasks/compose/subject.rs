@@ -4,6 +4,7 @@ use super::Composer;
 use super::criteria::Test;
 use super::fill::Filler;
 use super::selection::Selection;
+use super::spelling::{is_below, parent, plain};
 use crate::manifest::Effect;
 use crate::planner::tasks::look::Presence;
 use crate::planner::tasks::read::{Form, Item, Mask, Pause, mask};
@@ -39,7 +40,7 @@ impl<'a> Composer<'_, 'a> {
         let mut items: Vec<Item> = Vec::new();
         for test in self.tests().into_iter().filter(|it| it.is_negated() == is_negated) {
             for item in test.binding(slot).map_or(Some(Vec::new()), |binding| self.items(binding))? {
-                if items.iter().all(|known| known.text != item.text) {
+                if items.iter().all(|known| plain(&known.text) != plain(&item.text)) {
                     items.push(item);
                 }
             }
@@ -110,18 +111,14 @@ impl<'a> Composer<'_, 'a> {
         // In "the beach photos" and "todo.txt from backup", the outer folder only says which one is meant.
         for paths in [&mut these, &mut under] {
             let all = paths.clone();
-            paths.retain(|outer| outer.text != "." || all.len() == 1);
-            paths.retain(|outer| {
-                all.iter().all(|it| !it.text.starts_with(&format!("{}/", outer.text.trim_end_matches('/'))))
-            });
+            paths.retain(|outer| plain(&outer.text) != "." || all.len() == 1);
+            paths.retain(|outer| all.iter().all(|it| !is_below(&it.text, &outer.text)));
         }
         if these.is_empty() {
             return Some(Selection { is_place: !under.is_empty(), paths: under, ..Selection::default() });
         }
         // "a.txt in sub": the folder only says where the file is.
-        let is_in = |item: &Item, folder: &Item| {
-            folder.text == "." || item.text.starts_with(&format!("{}/", folder.text.trim_end_matches('/')))
-        };
+        let is_in = |item: &Item, folder: &Item| plain(&folder.text) == "." || is_below(&item.text, &folder.text);
         for item in these.iter_mut().filter(|item| !under.is_empty() && !under.iter().any(|folder| is_in(item, folder)))
         {
             let is_loose = matches!(item.form, Form::Glob) || self.presence(&item.text) == Presence::Absent;
@@ -238,7 +235,7 @@ impl<'a> Composer<'_, 'a> {
         let is_folder = |item: &Item| look.presence(&item.text) == Presence::Folder || selection.is_place;
         let (has_folder, has_file) = (selection.paths.iter().any(is_folder), !selection.paths.iter().all(is_folder));
         let has_glob = selection.paths.iter().any(|item| matches!(item.form, Form::Glob));
-        let is_spared = |path: &Item| selection.spared.iter().any(|spared| spared.text == path.text);
+        let is_spared = |path: &Item| selection.spared.iter().any(|spared| plain(&spared.text) == plain(&path.text));
         if selection.paths.iter().any(is_spared) {
             return None;
         }
@@ -248,9 +245,7 @@ impl<'a> Composer<'_, 'a> {
                 || selection.is_unnamed()
                 || selection.is_place
                 || matches!(spared.form, Form::Glob) && has_folder
-                || selection.paths.iter().any(|path| {
-                    path.text == "." || spared.text.starts_with(&format!("{}/", path.text.trim_end_matches('/')))
-                })
+                || selection.paths.iter().any(|path| plain(&path.text) == "." || is_below(&spared.text, &path.text))
         });
         if !spares_within && has_file {
             selection.spared.clear();
@@ -284,21 +279,15 @@ impl<'a> Composer<'_, 'a> {
             && selection.max_depth.is_none()
         {
             // "everything in tmp" is its entries, each as a whole, unless something deeper is to be left out.
-            let is_deeper = |spared: &Item| {
-                !selection.paths.iter().any(|root| parent(&spared.text) == root.text.trim_end_matches('/'))
-            };
+            let is_deeper =
+                |spared: &Item| !selection.paths.iter().any(|root| plain(parent(&spared.text)) == plain(&root.text));
             selection.is_contents =
                 selection.tests.is_empty() && !selection.spared.iter().any(is_deeper) && !selection.is_deep;
             selection.min_depth = selection.min_depth.or(Some(1));
             selection.max_depth = selection.is_contents.then_some(1);
         } else if !selection.tests.iter().any(Test::is_about_type) && self.means_regular_files(&selection) {
             selection.tests.insert(0, Test::of(&["-type", "f"]));
-        } else if changes
-            && !selection.requires_type("f")
-            && selection.hits(look).paths.iter().any(|hit| {
-                selection.paths.iter().any(|root| root.text.trim_end_matches('/') == hit.trim_end_matches('/'))
-            })
-        {
+        } else if changes && !selection.requires_type("f") && selection.hits_a_root(look) {
             selection.min_depth = selection.min_depth.or(Some(1));
         }
         Some(selection)
@@ -311,13 +300,5 @@ impl<'a> Composer<'_, 'a> {
                 && !test.is_negated
         };
         !selection.tests.iter().any(is_about_names)
-    }
-}
-
-pub(super) fn parent(path: &str) -> &str {
-    match path.trim_end_matches('/').rsplit_once('/') {
-        Some(("", _)) => "/",
-        Some((folder, _)) => folder,
-        None => ".",
     }
 }
