@@ -1,6 +1,7 @@
 commands:
   "":
     effects: [writes]
+    destroys_by_replacing: true
     positionals: { source: "+", dest: 1 }
     phrases: [copy, duplicate, back up]
     arguments:

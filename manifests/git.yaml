@@ -251,6 +251,7 @@ commands:
       - { request: amend the last commit without changing the message, command: git commit --amend --no-edit }
   mv:
     effects: [writes]
+    destroys_by_replacing: true
     phrases: [move file, rename file]
     arguments:
       source: { kind: path, role: input, fate: moved }

@@ -1,6 +1,7 @@
 commands:
   "":
     effects: [writes]
+    destroys_by_replacing: true
     phrases: [link, symlink, shortcut]
     arguments:
       # No role: a symbolic link's target is read from the link's folder, and need not exist.

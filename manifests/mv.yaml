@@ -1,7 +1,7 @@
 commands:
   "":
-    # The source is gone afterwards, and whatever had the new name is replaced without a word.
     effects: [writes, destructive]
+    destroys_by_replacing: true
     positionals: { source: "+", dest: 1 }
     phrases: [move, rename, relocate]
     arguments:

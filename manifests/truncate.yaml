@@ -1,6 +1,7 @@
 commands:
   "":
     effects: [writes, destructive]
+    destroys_by_replacing: true
     guesses: false
     phrases: [empty file, set file size]
     arguments:

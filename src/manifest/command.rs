@@ -48,6 +48,9 @@ pub(crate) struct Command {
     /// Empty means undeclared, which counts as unknown.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) effects: Vec<Effect>,
+    /// It is destructive only by putting something in the place of an output that is there.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) destroys_by_replacing: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) cases: Vec<Case>,
     /// Exit statuses that are answers, such as "no line matches", and no failures.

@@ -39,6 +39,7 @@ fn entries<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, Co
 struct CommandPatch {
     description: Option<String>,
     effects: Option<Vec<Effect>>,
+    destroys_by_replacing: bool,
     /// `false` drops the effects and roles that were guessed from the help's wording.
     guesses: Option<bool>,
     /// Options that the help leaves out or garbles: the spellings of each, and how many values it takes.
@@ -269,6 +270,11 @@ impl CommandPatch {
         add(&mut command.uploads, &self.uploads);
         replace(&mut command.description, &self.description);
         replace(&mut command.effects, &self.effects);
+        // An overlay that calls it destructive, and names no condition, means always.
+        let mut stated = arguments.iter().flat_map(|(_, patch)| &patch.effects).chain(&self.effects).flatten();
+        if self.destroys_by_replacing || stated.any(|effect| *effect == Effect::Destructive) {
+            command.destroys_by_replacing = self.destroys_by_replacing;
+        }
         replace(&mut command.hidden, &self.hidden);
         replace(&mut command.bridge, &self.bridge);
         replace(&mut command.bare_options, &self.bare_options);

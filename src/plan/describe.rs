@@ -111,6 +111,14 @@ pub(super) fn step(call: &Call<'_, '_>, scene: &Scene<'_>) -> Step {
         answers: if is_used(&QUIET) { Answers::default() } else { Answers::of(reading.command()) },
         ..Step::default()
     };
+    if reading.command().destroys_by_replacing && step.has_effect(Effect::Destructive) {
+        let never_replaces = is_used(&["--no-clobber"]) && !is_used(&["--force", "--interactive"]);
+        // The ledger can follow only the names that are known by now.
+        step.may_replace = !never_replaces && !tokens.iter().any(|token| token.is_open);
+        if never_replaces || step.may_replace {
+            step.effects.retain(|effect| *effect != Effect::Destructive);
+        }
+    }
     match script_effect(call) {
         Some(Effect::Unknown) => step.runs_program = true,
         effect => step.effects.extend(effect),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Step, Workspace};
+use super::{Effect, Step, Workspace};
 use crate::manifest::{Fate, Role};
 use crate::syntax::quote;
 use crate::sys::paths;
@@ -39,6 +39,8 @@ struct Made {
     /// It is the only copy of a file that the user had.
     is_moved: bool,
     is_read: bool,
+    /// Nothing was in it when it was made.
+    was_empty: bool,
 }
 
 /// The files that the steps so far make and take away.
@@ -79,12 +81,22 @@ impl Ledger {
                 step.lacks_input = true;
             }
         }
+        let is_output = |touch: &Touch| touch.role == Some(Role::Output) && !touch.is_redirection;
+        note_replacement(step, !touches.iter().any(is_output));
         for touch in &touches {
             let at = place(&workspace.folder().join(&touch.path));
+            // Whether a link to a folder is entered or replaced depends on the program.
+            note_replacement(
+                step,
+                is_output(touch) && if sources.is_empty() { self.is_taken(&at) } else { at.is_symlink() },
+            );
             match (touch.role, touch.fate) {
                 (_, Some(Fate::Created)) if at.exists() && !self.is_gone(&at) => {}
                 // Only a folder that is created counts as an output.
-                (role, Some(Fate::Created)) => self.make(at, number, role.is_some(), false),
+                (role, Some(Fate::Created)) => {
+                    self.make(at.clone(), number, role.is_some(), false);
+                    self.made.entry(at).and_modify(|made| made.was_empty = true);
+                }
                 (Some(Role::Output), None) if !sources.is_empty() && !touch.is_redirection => {
                     self.place_sources(step, number, &sources, touch, workspace)
                 }
@@ -124,12 +136,18 @@ impl Ledger {
         at.ancestors().any(|above| self.made.contains_key(above)) || !self.is_gone(at) && at.symlink_metadata().is_ok()
     }
 
+    /// Like [`Self::may_exist`], but knowing that a folder starts out empty.
+    fn is_taken(&self, at: &Path) -> bool {
+        let may_hold_it = |above: &Path| self.made.get(above).is_some_and(|made| above == at || !made.was_empty);
+        at.ancestors().any(may_hold_it) || !self.is_gone(at) && at.symlink_metadata().is_ok()
+    }
+
     fn is_gone(&self, at: &Path) -> bool {
         at.ancestors().any(|above| self.gone.contains(above))
     }
 
     fn make(&mut self, at: PathBuf, by: usize, is_folder: bool, is_moved: bool) {
-        self.made.insert(at, Made { by, is_folder, is_moved, is_read: false });
+        self.made.insert(at, Made { by, is_folder, is_moved, is_read: false, was_empty: false });
     }
 
     fn is_folder(&self, at: &Path) -> bool {
@@ -153,6 +171,7 @@ impl Ledger {
             let from = place(&workspace.folder().join(&source.path));
             let is_move = source.fate == Some(Fate::Moved) && self.made.get(&from).is_none_or(|made| made.is_moved);
             self.moves += usize::from(is_move);
+            note_replacement(step, self.is_taken(&at));
             if self.is_folder(&at) {
                 step.warnings.push(format!("may change the files in {shown}"));
             } else if !step.placing.spares && self.warn_of_overwriting(step, number, &at, &shown, false) && is_move {
@@ -183,6 +202,10 @@ impl Ledger {
         }
         false
     }
+}
+
+fn note_replacement(step: &mut Step, is_replaced: bool) {
+    step.effects.extend((step.may_replace && is_replaced).then_some(Effect::Destructive));
 }
 
 /// `rm -r link/` empties the folder that the link leads to.

@@ -50,6 +50,8 @@ pub struct Step {
     pub(crate) danger: Option<String>,
     /// It loses a file by giving its name to another, among several moves.
     pub(crate) has_clash: bool,
+    /// It is destructive unless the ledger finds that each of its outputs has a free name.
+    pub(super) may_replace: bool,
     pub(super) touches: Vec<Touch>,
     pub(super) placing: Placing,
     /// What becomes of files whose names only the run will tell.
@@ -152,6 +154,8 @@ impl Step {
     /// Takes on what a command that it starts does.
     pub(super) fn absorb(&mut self, inner: Self) {
         self.effects.extend(inner.effects);
+        // It may run many times, or in another folder.
+        self.effects.extend(inner.may_replace.then_some(Effect::Destructive));
         self.warnings.extend(inner.warnings);
         self.touches.extend(inner.touches);
         self.unnamed_places.extend(inner.unnamed_places);

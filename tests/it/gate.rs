@@ -195,10 +195,10 @@ fn the_home_folder_folders_above_and_devices_need_a_person() {
     ] {
         assert_eq!(under_yes(plan(&world, line)), Yes::NeedsPerson, "{line}");
     }
-    for line in ["rm -r sub", "rm link", "rm *", "find ~ -name '*.tmp' -delete", "mv a ~", "rm ~/*.tmp"] {
+    for line in ["rm -r sub", "rm link", "rm *", "find ~ -name '*.tmp' -delete", "rm ~/*.tmp"] {
         assert_eq!(under_yes(plan(&world, line)), Yes::NeedsFlag, "{line}");
     }
-    for line in ["cp a ~", "ls ~ .. > /dev/null", "dd if=/dev/zero count=1"] {
+    for line in ["cp a ~", "mv a ~", "ls ~ .. > /dev/null", "dd if=/dev/zero count=1"] {
         assert_eq!(under_yes(plan(&world, line)), Yes::Runs, "{line}");
     }
 }
@@ -397,5 +397,45 @@ fn deep_or_explosive_syntax_is_refused_within_a_memory_cap() {
         let done = world.command("sh").args(["-c", line, crate::support::ZYRA]).output().unwrap();
         let said = String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned();
         assert!(done.status.code().is_some_and(|code| code < 3) && said.contains("the limit of"), "{}", &word[..9]);
+    }
+}
+
+#[test]
+fn a_move_or_a_forced_copy_is_destructive_only_where_it_replaces() {
+    let world = scratch();
+    symlink("sub", world.work.join("link")).unwrap();
+    let gravest = |line: &str| plan(&world, line).steps().iter().map(Step::effect).max().unwrap();
+    for line in [
+        "mv a c",
+        "mv -f a c",
+        "mv *.log sub",
+        "mv sub other",
+        "mv -n a b",
+        "mkdir out && mv a b out",
+        "mv a t && mv b a && mv t b",
+        "cp -f a c",
+        "ln -sf a c",
+        "git mv -f a c",
+        "truncate -s 1M c",
+    ] {
+        assert_eq!((gravest(line), under_yes(plan(&world, line))), (Writes, Yes::Runs), "{line}");
+    }
+    for line in [
+        "mv a b",
+        "mv a sub",
+        "mv -t sub a",
+        "mv -n -f a b",
+        "mv a sub/a x.log c",
+        "mv a c && mv b c",
+        "mv sub other && mv a other/b",
+        "find . -name '*.log' -exec mv {} sub ';'",
+        "cp -f a b",
+        "ln -sf a b",
+        "ln -sf sub/a",
+        "ln -sfn x.log link",
+        "git mv -f a b",
+        "truncate -s 0 a",
+    ] {
+        assert_eq!(gravest(line), Destructive, "{line}");
     }
 }
