@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-use crate::sys::files;
+use crate::sys::{attributes, files};
 
 const PACK: &str = "pack";
 const PACKED_BYTES: u64 = 64 << 10;
@@ -63,7 +63,7 @@ impl Copies {
 
     pub(super) fn copy(&mut self, file: &Path, bytes: u64, meter: &mut Meter<'_>) -> io::Result<Kept> {
         let mut source = File::open(file)?;
-        if bytes > PACKED_BYTES || !attributes(&source).is_empty() {
+        if bytes > PACKED_BYTES || !attributes::of(&source).is_empty() {
             let name = new_name();
             return copy_open(&source, &self.run.join(&name), &mut |bytes| meter.advance(bytes))
                 .map(|_| Kept::Copied(name));
@@ -149,27 +149,6 @@ fn copy_open(source: &File, copy: &Path, on_chunk: &mut dyn FnMut(u64) -> io::Re
         }
     };
     fill().inspect_err(|_| drop(fs::remove_file(copy)))?;
-    // Not every file system has them.
-    #[cfg(any(target_os = "linux", target_os = "macos"))]
-    for name in attributes(source) {
-        let mut value = vec![0; 64 << 10];
-        if let Ok(length) = rustix::fs::fgetxattr(source, &name[..], &mut value[..]) {
-            let _ = rustix::fs::fsetxattr(&target, &name[..], &value[..length], rustix::fs::XattrFlags::empty());
-        }
-    }
+    attributes::copy(source, &target);
     Ok(target)
-}
-
-/// The names of a file's extended attributes, but for the labels that the system gives to every file.
-#[cfg(any(target_os = "linux", target_os = "macos"))]
-fn attributes(file: &File) -> Vec<Vec<u8>> {
-    let mut names = [0u8; 4096];
-    let length = rustix::fs::flistxattr(file, &mut names[..]).unwrap_or(0);
-    let is_own = |name: &&[u8]| !name.is_empty() && !name.starts_with(b"security.") && *name != b"com.apple.provenance";
-    names[..length].split(|&byte| byte == 0).filter(is_own).map(<[u8]>::to_vec).collect()
-}
-
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-fn attributes(_: &File) -> Vec<Vec<u8>> {
-    Vec::new()
 }

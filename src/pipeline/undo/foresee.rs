@@ -14,6 +14,8 @@ use crate::sys::files;
 pub(crate) struct Foreseen {
     pub(crate) path: PathBuf,
     pub(crate) exists: bool,
+    /// It has other names, and will be written in place.
+    pub(crate) is_shared: bool,
     /// Something just like what will be there, and the mode that it will have. `None` if nothing will be.
     pub(crate) model: Option<(PathBuf, u32)>,
 }
@@ -30,7 +32,7 @@ impl Recording {
     /// Records the whole run at once, so that it can be undone however far it gets. Every file is kept, whatever its
     /// size, or else nothing is recorded.
     ///
-    /// The caller must replace files by rename and never write into them, since a copy may be a hard link.
+    /// The caller must replace a file with one name by rename and never write into it, since its copy may be a hard link.
     pub(crate) fn foresee(mut self, changes: impl IntoIterator<Item = Foreseen>) -> io::Result<()> {
         self.open()?;
         let mut digests = Digests::new();
@@ -65,7 +67,8 @@ impl Recording {
         if let Some(name) = &copy {
             link_or_copy(&change.path, &self.run.join(name)).map_err(|error| files::about(&change.path, error))?;
         }
-        self.journal.body.done.insert(change.path, Record::new(before, after, copy.map(Content::Copy)));
+        let record = Record { is_shared: change.is_shared, ..Record::new(before, after, copy.map(Content::Copy)) };
+        self.journal.body.done.insert(change.path, record);
         Ok(())
     }
 }

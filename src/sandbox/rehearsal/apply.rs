@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 
 use super::node::{self, Node};
 use super::stage::Stage;
-use super::{Change, Changes, Rehearsal, about};
+use super::{Change, Changes, Rehearsal, Tie, about};
 use crate::pipeline::undo::{Foreseen, Recording};
 use crate::sys::files::{self, Access};
-use crate::sys::names;
+use crate::sys::{attributes, names};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -60,6 +60,7 @@ impl Rehearsal {
         let foreseen = journal.changes.iter().map(|change| Foreseen {
             path: journal.place(change),
             exists: change.before.is_some(),
+            is_shared: change.tie == Some(Tie::Shared),
             model: change.after.as_ref().map(|node| (upper.join(&change.path), node.mode().unwrap_or(0))),
         });
         let saved = recording
@@ -129,12 +130,18 @@ impl Journal {
     /// Takes at most `steps` steps. A path that cannot be dealt with does not hold up the others.
     pub(super) fn carry_out(&self, stage: &Stage, steps: usize) -> io::Result<()> {
         type Step<'a> = &'a dyn Fn(&Change, &Path) -> io::Result<()>;
-        let put = |change: &Change, place: &Path| put(change, place, stage);
+        let hold = |change: &Change, place: &Path| self.hold(change, place, stage);
+        let put = |change: &Change, place: &Path| self.put(change, place, stage);
+        let finish_folder = |change: &Change, place: &Path| finish_folder(change, place, stage);
         let changes = || self.changes.iter();
+        let is_second_name = |change: &&Change| matches!(change.tie, Some(Tie::NameOf(_)));
+        let moved = changes().filter(|change| matches!(change.tie, Some(Tie::MovedFrom(_))));
+        let placed = changes().filter(|change| !is_second_name(change)).chain(changes().filter(is_second_name));
         // Folders get their modes last, since those may forbid writing.
-        let all = (changes().rev().map(|change| (&take_away as Step<'_>, change)))
-            .chain(changes().map(|change| (&put as Step<'_>, change)))
-            .chain(changes().rev().map(|change| (&set_folder_mode as Step<'_>, change)));
+        let all = (moved.map(|change| (&hold as Step<'_>, change)))
+            .chain(changes().rev().map(|change| (&take_away as Step<'_>, change)))
+            .chain(placed.map(|change| (&put as Step<'_>, change)))
+            .chain(changes().rev().map(|change| (&finish_folder as Step<'_>, change)));
         let mut faults = all
             .take(steps)
             .filter_map(|(step, change)| step(change, &self.place(change)).map_err(|it| about(&change.path, it)).err());
@@ -143,6 +150,36 @@ impl Journal {
             (Some(first), 0) => Err(first),
             (Some(first), more) => Err(io::Error::other(format!("{first} (and {more} more)"))),
         }
+    }
+
+    /// The name that a moved file has between losing its old one and getting its new one.
+    fn held(&self, change: &Change, stage: &Stage) -> PathBuf {
+        self.folder.join(format!("{}-{}", stage.name(), files::digest(&names::encode(&change.path))))
+    }
+
+    /// Where no link can be made, the file is copied like any other.
+    fn hold(&self, change: &Change, place: &Path, stage: &Stage) -> io::Result<()> {
+        if let Some(Tie::MovedFrom(source)) = &change.tie
+            && look(&self.folder.join(source))? == change.after
+            && (look(place)? == change.before || !is_reachable(place))
+        {
+            let _ = fs::hard_link(self.folder.join(source), self.held(change, stage));
+        }
+        Ok(())
+    }
+
+    fn put(&self, change: &Change, place: &Path, stage: &Stage) -> io::Result<()> {
+        let original = match &change.tie {
+            Some(Tie::NameOf(first)) => self.folder.join(first),
+            Some(Tie::MovedFrom(_)) => self.held(change, stage),
+            _ => return put(change, place, None, stage),
+        };
+        let is_intact = look(&original)? == change.after;
+        let outcome = put(change, place, is_intact.then_some(&original), stage);
+        if matches!(change.tie, Some(Tie::MovedFrom(_))) {
+            files::if_present(fs::remove_file(&original))?;
+        }
+        outcome
     }
 }
 
@@ -166,25 +203,34 @@ fn take_away(change: &Change, place: &Path) -> io::Result<()> {
     }
 }
 
-fn put(change: &Change, place: &Path, stage: &Stage) -> io::Result<()> {
+/// `original` is the file of which this is to be one more name.
+fn put(change: &Change, place: &Path, original: Option<&Path>, stage: &Stage) -> io::Result<()> {
     let Some(after) = &change.after else { return Ok(()) };
-    let now = look(place)?;
+    let (now, model) = (look(place)?, stage.upper().join(&change.path));
     // An edit can leave the size and the time as they were, and so look as if it were done.
     let is_done = now == change.after && now != change.before;
-    if is_done || after.is_folder() && now.as_ref().is_some_and(Node::is_folder) {
+    let mark = (change.tie == Some(Tie::Shared)).then(|| stage.mark_of(&change.path));
+    let is_half_written = mark.as_ref().is_some_and(|mark| mark.exists()) && matches!(now, Some(Node::File { .. }));
+    if is_done && !is_half_written || after.is_folder() && now.as_ref().is_some_and(Node::is_folder) {
         return Ok(());
-    } else if now.is_some() && now != change.before || !is_reachable(place) {
+    } else if now.is_some() && now != change.before && !is_half_written || !is_reachable(place) {
         return Err(changed_since());
+    } else if let Some(mark) = mark.filter(|_| now.is_some()) {
+        File::create(&mark)?;
+        let mode = now.as_ref().and_then(Node::mode).unwrap_or(0);
+        // Another user's file may be written to, while its mode and time cannot be set.
+        let _ = files::set_mode(place, mode | 0o200);
+        let written = fill(&File::options().write(true).truncate(true).open(place)?, &model);
+        let _ = files::set_mode(place, after.mode().unwrap_or(mode));
+        return written.and_then(|()| fs::remove_file(mark));
     }
     // Always the same name, so that a second attempt takes over what the first left.
     let staged = place.with_file_name(stage.name());
     let prepare = || match after {
         Node::Link { target } => files::symlink(target, &staged),
+        _ if original.is_some_and(|original| fs::hard_link(original, &staged).is_ok()) => Ok(()),
         _ => {
-            let mut source = File::open(stage.upper().join(&change.path))?;
-            let mut copy = files::private_options().write(true).create_new(true).open(&staged)?;
-            io::copy(&mut source, &mut copy)?;
-            copy.set_modified(source.metadata()?.modified()?)?;
+            fill(&files::private_options().write(true).create_new(true).open(&staged)?, &model)?;
             files::set_mode(&staged, after.mode().unwrap_or(0))
         }
     };
@@ -193,15 +239,31 @@ fn put(change: &Change, place: &Path, stage: &Stage) -> io::Result<()> {
             return fs::create_dir(place);
         }
         files::if_present(fs::remove_file(&staged))?;
-        prepare().and_then(|()| fs::rename(&staged, place)).inspect_err(|_| drop(fs::remove_file(&staged)))
+        let outcome = prepare().and_then(|()| fs::rename(&staged, place));
+        // A rename onto another name of the same file leaves both.
+        let _ = fs::remove_file(&staged);
+        outcome
     })
 }
 
-fn set_folder_mode(change: &Change, place: &Path) -> io::Result<()> {
-    match change.after {
-        Some(Node::Folder { mode }) if look(place)?.is_some_and(|now| now.is_folder()) => files::set_mode(place, mode),
-        _ => Ok(()),
+fn fill(mut file: &File, model: &Path) -> io::Result<()> {
+    let mut model = File::open(model)?;
+    io::copy(&mut model, &mut file)?;
+    attributes::copy(&model, file);
+    file.set_modified(model.metadata()?.modified()?)
+}
+
+fn finish_folder(change: &Change, place: &Path, stage: &Stage) -> io::Result<()> {
+    let Some(Node::Folder { mode }) = change.after else { return Ok(()) };
+    if !look(place)?.is_some_and(|now| now.is_folder()) {
+        return Ok(());
     }
+    if !change.path.as_os_str().is_empty()
+        && let (Ok(model), Ok(folder)) = (File::open(stage.upper().join(&change.path)), File::open(place))
+    {
+        attributes::copy(&model, &folder);
+    }
+    files::set_mode(place, mode)
 }
 
 fn changed_since() -> io::Error {

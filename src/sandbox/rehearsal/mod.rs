@@ -5,6 +5,7 @@
 
 mod apply;
 mod diff;
+mod links;
 mod node;
 #[cfg(all(test, target_os = "linux"))]
 mod properties;
@@ -21,6 +22,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::apply::{Recovered, Refusal, recover};
 pub(crate) use self::diff::Difference;
+pub(crate) use self::links::Tie;
 pub(crate) use self::node::Node;
 pub(crate) use self::scan::{Action, Change, Changes};
 use self::stage::Stage;

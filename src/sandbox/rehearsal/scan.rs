@@ -11,8 +11,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::about;
+use super::links::{Links, Tie};
 use super::node::{self, Node, Stamp};
-use crate::sys::{files, names};
+use crate::sys::{attributes, files, names};
 
 const CHANGE_LIMIT: usize = 500_000;
 
@@ -23,6 +24,11 @@ pub(crate) struct Change {
     pub(crate) path: PathBuf,
     pub(crate) before: Option<Node>,
     pub(crate) after: Option<Node>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) tie: Option<Tie>,
+    /// Whether its extended attributes change.
+    #[serde(skip)]
+    pub(crate) has_other_attributes: bool,
     /// That of `before`. `None` if it is not as it was when the rehearsal began.
     #[serde(skip)]
     pub(super) stamp: Option<Stamp>,
@@ -69,7 +75,7 @@ impl Change {
 }
 
 pub(super) fn scan(lower: &Path, upper: &Path, started: Stamp) -> io::Result<Changes> {
-    let mut changes = Changes::default();
+    let (mut changes, mut links) = (Changes::default(), Links::default());
     let (path, is_covered, has_new_parent) = (PathBuf::new(), false, false);
     let mut visits = vec![Visit {
         path,
@@ -80,12 +86,18 @@ pub(super) fn scan(lower: &Path, upper: &Path, started: Stamp) -> io::Result<Cha
     }];
     while let Some(visit) = visits.pop() {
         let path = visit.path.clone();
+        links.note(&path, visit.lower.as_ref(), visit.upper.as_ref());
         let inner = look_at(visit, [lower, upper], started, &mut changes).map_err(|error| about(&path, error))?;
         visits.extend(inner.into_iter().rev());
         if changes.all.len() > CHANGE_LIMIT {
             return Err(io::Error::other(format!("more than {CHANGE_LIMIT} paths were changed")));
         }
     }
+    let is_same = |old: &Path, new: &Path| {
+        let (old, new) = (lower.join(old), upper.join(new));
+        files::have_same_content(&old, &new).unwrap_or(false) && !differ_in_attributes(&old, &new)
+    };
+    links.tie(&mut changes.all, is_same);
     Ok(changes)
 }
 
@@ -108,11 +120,16 @@ fn look_at(visit: Visit, layers: [&Path; 2], started: Stamp, changes: &mut Chang
     let is_file = matches!(after, Some(Node::File { .. }));
     let stamp = visit.lower.as_ref().map(node::stamp).filter(|stamp| *stamp <= started);
     let is_new = before.is_some() && stamp.is_none();
+    let was_file = matches!(before, Some(Node::File { .. }));
+    // The top of the upper layer is ours, and no copy of the workspace.
+    let is_comparable = (was_file && is_file || was_folder && is_folder) && !visit.path.as_os_str().is_empty();
+    let has_other_attributes = is_comparable && differ_in_attributes(&lower, &upper);
     // A file that was only opened for writing is in the upper layer too.
-    if before != after || is_file && !files::have_same_content(&lower, &upper)? {
+    if before != after || has_other_attributes || is_file && !files::have_same_content(&lower, &upper)? {
         let was_removed = before.is_none() && visit.has_new_parent && is_copied_up(&upper);
         let is_doubtful = was_removed || was_folder && is_folder && is_new;
-        changes.all.push(Change { path: visit.path.clone(), before, after, stamp, is_doubtful });
+        let path = visit.path.clone();
+        changes.all.push(Change { path, before, after, tie: None, has_other_attributes, stamp, is_doubtful });
     }
 
     let is_covered = visit.is_covered || !is_folder || is_opaque(&upper);
@@ -129,6 +146,11 @@ fn look_at(visit: Visit, layers: [&Path; 2], started: Stamp, changes: &mut Chang
         Ok(Visit { path: visit.path.join(&name), lower: found.flatten(), upper, is_covered, has_new_parent: is_new })
     };
     inner.into_iter().map(visit_of).collect()
+}
+
+fn differ_in_attributes(one: &Path, other: &Path) -> bool {
+    let [one, other] = [one, other].map(|path| fs::File::open(path).map(|file| attributes::of(&file)).ok());
+    one.zip(other).is_some_and(|(one, other)| one != other)
 }
 
 #[cfg(target_os = "linux")]

@@ -40,6 +40,7 @@ impl Stage {
             files::symlink(&stage.layers, &stage.run.join(ELSEWHERE))?;
         }
         [stage.upper(), stage.work()].iter().try_for_each(|folder| files::create_folder(folder, Access::Private))?;
+        [stage.upper(), stage.work()].iter().for_each(|folder| freeze_access_times(folder));
         // The view's own mode is that of the upper folder.
         files::set_mode(&stage.upper(), files::mode(&workspace.metadata()?))?;
         Ok(stage)
@@ -81,6 +82,11 @@ impl Stage {
         self.run.join("journal.json")
     }
 
+    /// It exists while the file at `path` is being written in place.
+    pub(super) fn mark_of(&self, path: &Path) -> PathBuf {
+        self.run.join(files::digest(&crate::sys::names::encode(path)))
+    }
+
     /// Leaves the folder for a later process, as a kill would.
     pub(super) fn abandon(mut self) {
         // A child that another thread has just forked would hold the lock a little longer.
@@ -114,6 +120,17 @@ fn remove_tree(root: &Path) -> io::Result<()> {
     }
     fs::remove_dir_all(root)
 }
+
+/// What is made in `folder` inherits this. Where it fails, a shared file that is written and then read counts as replaced.
+#[cfg(target_os = "linux")]
+fn freeze_access_times(folder: &Path) {
+    use rustix::fs::{IFlags, ioctl_getflags, ioctl_setflags};
+    let Ok(folder) = File::open(folder) else { return };
+    let _ = ioctl_getflags(&folder).and_then(|flags| ioctl_setflags(&folder, flags | IFlags::NOATIME));
+}
+
+#[cfg(not(target_os = "linux"))]
+fn freeze_access_times(_: &Path) {}
 
 /// Network file systems, and overlays themselves, cannot be an overlay's upper layer.
 #[cfg(target_os = "linux")]

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Result, Ui};
-use crate::sandbox::rehearsal::{Action, Change, Changes, Difference, Node, Rehearsal};
+use crate::sandbox::rehearsal::{Action, Change, Changes, Difference, Node, Rehearsal, Tie};
 use crate::sys::names;
 use crate::text::display::{count, escape, shorten};
 use crate::text::redact::Secrets;
@@ -174,6 +174,12 @@ fn details(change: &Change, difference: &std::io::Result<Difference>) -> String 
         }
         _ => {}
     }
+    details.extend(change.has_other_attributes.then(|| "other extended attributes".to_owned()));
+    details.extend(change.tie.as_ref().map(|tie| match tie {
+        Tie::Shared => "under all its hard links".to_owned(),
+        Tie::NameOf(first) => format!("hard link to {}", names::shown(first)),
+        Tie::MovedFrom(source) => format!("moved from {}", names::shown(source)),
+    }));
     match difference {
         Ok(Difference::Binary) => details.push("binary".to_owned()),
         Ok(Difference::TooLarge) if change.action() == Action::Changed => {

@@ -171,3 +171,36 @@ fn what_the_user_does_while_the_plan_runs_is_not_reversed() {
         });
     }
 }
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn hard_links_and_extended_attributes_are_applied_as_a_run_leaves_them() {
+    const SET: &str = "python3 -c \"import os, sys; os.setxattr(sys.argv[1], 'user.by', sys.argv[2].encode())\"";
+    // Each file with its content, its attributes, and the first name of its inode.
+    const STATE: &str = "python3 -c \"import os; all = sorted(os.listdir()); [print(it, os.path.isfile(it) and \
+                         open(it).read(), [os.getxattr(it, name) for name in os.listxattr(it)], \
+                         next(first for first in all if os.path.samefile(first, it))) for it in all]\"";
+    as_both_users(|site| {
+        for script in [
+            "echo more >> a; cat a".to_owned(),
+            "sed -i s/1/9/ a".to_owned(),
+            "chmod 600 a; echo more >> plain".to_owned(),
+            "ln plain second; ln a third".to_owned(),
+            "echo new > x; ln x y".to_owned(),
+            "mv a moved".to_owned(),
+            format!("{SET} plain you; mkdir d; {SET} d you"),
+        ] {
+            let first = format!("echo 1 > a; ln a b; echo 2 > plain; {SET} plain me");
+            site.host(&format!("rm -rf ./* ../direct ~/.zyra; {first}; cp -a . ../direct")).success();
+            let before = site.host(STATE).success().stdout;
+            let after = site.host(&format!("cd ../direct; ({script}) >/dev/null; {STATE}")).success().stdout;
+            site.shell(&script, &["--rehearse"]).success();
+            assert_eq!(site.host(STATE).success().stdout, after, "{script}");
+            site.zyra(&["undo", "-y"]).success();
+            // A name that was taken from a file comes back as a file of its own.
+            if !script.starts_with("sed") && !script.starts_with("mv") {
+                assert_eq!(site.host(STATE).success().stdout, before, "{script}");
+            }
+        }
+    });
+}
