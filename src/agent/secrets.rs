@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::Workspace;
 use crate::model::{Message, Role};
-use crate::sys::{files, secret_files};
+use crate::sys::{files, git, secret_files};
+use crate::text::redact::held::{self, HeldLine};
 use crate::text::redact::{self, Secrets};
 
 /// A shorter value is too likely to be an ordinary word in code as well.
@@ -18,6 +20,9 @@ const SEARCH_DEPTH: usize = 6;
 const FILE_LIMIT: u64 = 256 << 10;
 /// Each costs a pass over every text that is masked.
 const VALUES_IN_FILES: usize = 2000;
+const VALUES_IN_A_FILE: usize = 400;
+/// Each costs a look at the rules for ignoring.
+const HIDDEN_FILES: usize = 200;
 /// The arguments that hold a file's text.
 const CODE: [&str; 5] = ["content", "old", "new", "old_string", "new_string"];
 
@@ -28,35 +33,70 @@ pub(crate) fn gather(
     folders: &[PathBuf],
 ) -> Secrets {
     let mut secrets = Secrets::default();
-    let mut add = |value: &str| {
-        let is_odd = value.contains(char::is_alphabetic) && !value.chars().all(char::is_alphabetic);
-        let is_place = value.starts_with('/') && Path::new(value).exists();
-        if value.len() >= if is_odd { SHORTEST_ODD } else { SHORTEST } && !is_place {
-            secrets.add(value);
-        }
-    };
-    keys.iter().for_each(|key| add(key));
+    keys.iter().for_each(|key| add(&mut secrets, key));
     for (name, value) in variables {
-        redact::find(&value).into_iter().chain(redact::is_secret_variable(&name).then_some(&*value)).for_each(&mut add);
+        let found = redact::find(&value).into_iter().chain(redact::is_secret_variable(&name).then_some(&*value));
+        found.for_each(|value| add(&mut secrets, value));
     }
-    let mut paths: Vec<_> =
-        folders.iter().flat_map(|folder| [".env", ".git/config"].map(|name| folder.join(name))).collect();
-    paths.retain(|path| path.is_file());
+    let mut paths: Vec<_> = folders.iter().flat_map(|folder| nearby_files(folder)).collect();
     paths.extend(folders.iter().flat_map(|folder| secret_files::find(folder, SEARCH_DEPTH, secret_files::is_secret)));
+    add_files(&mut secrets, &paths);
+    secrets
+}
+
+/// What to mask in the output of a command, which may have read any file: also those made since the agent started, and
+/// those that are hidden and ignored.
+pub(super) fn for_output(workspace: &Workspace) -> Secrets {
+    let is_candidate = |path: &Path| {
+        secret_files::is_secret(path) || path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
+    };
+    let found = secret_files::find(&workspace.root, SEARCH_DEPTH, is_candidate);
+    let (named, hidden): (Vec<_>, Vec<_>) = found.into_iter().partition(|path| workspace.is_named_secret(path));
+    let mut secrets = workspace.secrets.clone();
+    add_files(&mut secrets, &[nearby_files(&workspace.root), named].concat());
+    let ignored = hidden.iter().take(HIDDEN_FILES).filter(|path| workspace.is_ignored_and_hidden(path));
+    let texts: Vec<_> = ignored.filter_map(|path| files::read_text(path, FILE_LIMIT).ok()).collect();
+    // Most such files are an editor's or a tool's, so their values count only in their own lines.
+    let lines = texts.iter().flat_map(|text| held::lines(text)).filter(|line| line.value.contains(char::is_alphabetic));
+    lines.take(VALUES_IN_FILES).for_each(|line| secrets.add_line(&line));
+    secrets
+}
+
+/// Those that a search of `folder` does not reach.
+fn nearby_files(folder: &Path) -> Vec<PathBuf> {
+    let top = git::top(folder).unwrap_or(folder);
+    [folder.join(".env"), top.join(".env"), top.join(".git/config")].into_iter().filter(|it| it.is_file()).collect()
+}
+
+fn add(secrets: &mut Secrets, value: &str) {
+    let is_odd = value.contains(char::is_alphabetic) && !value.chars().all(char::is_alphabetic);
+    let is_place = value.starts_with('/') && Path::new(value).exists();
+    if value.len() >= if is_odd { SHORTEST_ODD } else { SHORTEST } && !is_place {
+        secrets.add(value);
+    }
+}
+
+fn add_files(secrets: &mut Secrets, paths: &[PathBuf]) {
     let mut room = VALUES_IN_FILES;
     for path in paths {
-        let Ok(text) = files::read_text(&path, FILE_LIMIT) else { continue };
+        let Ok(text) = files::read_text(path, FILE_LIMIT) else { continue };
         // Its own reader knows its escapes and its values of several lines.
-        let dotenv = secret_files::is_dotenv(&path).then(|| dotenvy::from_read_iter(text.as_bytes()).flatten());
+        let dotenv = secret_files::is_dotenv(path).then(|| dotenvy::from_read_iter(text.as_bytes()).flatten());
         let named = dotenv.into_iter().flatten().filter(|(name, _)| redact::is_secret_variable(name));
         let is_code = path.extension().is_some_and(|ending| ["py", "js", "rb", "php"].iter().any(|it| ending == *it));
         let found = if is_code { redact::find_in_code(&text) } else { redact::find_in_secret_file(&text) };
-        for value in named.map(|(_, value)| value).chain(found.into_iter().map(str::to_owned)).take(room) {
-            add(&value);
+        // No one file may use up the room of the others.
+        let share = room.min(VALUES_IN_A_FILE);
+        for value in named.map(|(_, value)| value).chain(found.into_iter().map(str::to_owned)).take(share) {
+            add(secrets, &value);
             room -= 1;
         }
+        // Git's settings are mostly names of branches, and code is mostly code.
+        if !path.ends_with(".git/config") {
+            let is_data = |line: &HeldLine<'_>| !is_code || line.line.contains(['"', '\'']);
+            held::lines(&text).filter(is_data).take(share).for_each(|line| secrets.add_line(&line));
+        }
     }
-    secrets
 }
 
 /// Of `names`, the variables that a shell of the model's does not get: those named like secrets, unless `allowed`.

@@ -121,7 +121,7 @@ impl Workspace {
         is_keys || secret_files::is_secret(base.and_then(|base| path.strip_prefix(base).ok()).unwrap_or(path))
     }
 
-    fn is_ignored_and_hidden(&self, path: &Path) -> bool {
+    pub(super) fn is_ignored_and_hidden(&self, path: &Path) -> bool {
         let Ok(relative) = path.strip_prefix(&self.root) else { return false };
         let is_hidden = relative.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
         let is_tools = || {

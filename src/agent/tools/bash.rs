@@ -11,7 +11,7 @@ use crate::agent::workspace::{Place, Workspace};
 use crate::pipeline::{Input, Output, Process, Runner, Tap};
 use crate::plan::Effect;
 use crate::text::display::{head, tail};
-use crate::text::redact::MASK;
+use crate::text::redact::{MASK, Secrets};
 use crate::tools::Failure;
 
 const DEFAULT_SECONDS: u64 = 30;
@@ -85,8 +85,8 @@ fn secret_files(script: &Script, workspace: &Workspace) -> Vec<Place> {
 }
 
 /// A stream without its secrets, and without its middle if it is long.
-fn fit(output: &str, workspace: &Workspace) -> String {
-    let masked = workspace.secrets.mask(output.trim_end());
+fn fit(output: &str, secrets: &Secrets) -> String {
+    let masked = secrets.mask_output(output.trim_end());
     if masked.len() <= OUTPUT_LIMIT {
         return masked;
     }
@@ -120,7 +120,8 @@ pub(in crate::agent) fn run(
         _ if cancel.load(Ordering::Relaxed) => "[the user interrupted it]".to_owned(),
         code => format!("[exit code {code}]"),
     };
-    let parts = [fit(exit.stdout(), workspace), fit(exit.stderr(), workspace), ending.clone()];
+    let secrets = crate::agent::secrets::for_output(workspace);
+    let parts = [fit(exit.stdout(), &secrets), fit(exit.stderr(), &secrets), ending.clone()];
     let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");
     if ending.is_empty() { Ok(text) } else { Err(Failure(text)) }
 }

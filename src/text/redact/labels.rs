@@ -1,6 +1,7 @@
 //! Secrets that the words before them give away.
 
 use super::{is_literal, is_secret_name, is_secret_variable, names, offset};
+use crate::text::lists;
 
 /// How many words may stand between a label and the "is" before its secret.
 const LINK_REACH: usize = 6;
@@ -43,7 +44,10 @@ fn setting_at(line: &str, sign: usize) -> Option<Setting<'_>> {
 /// Only what cannot be code: a made-up literal under a secret's name, and the password in a URL.
 pub(super) fn in_code(text: &str) -> Vec<&str> {
     let urls = text.split(|c: char| c.is_whitespace() || "\"'`".contains(c)).filter(|word| word.contains("://"));
-    let passwords = urls.filter_map(url_password).filter(|it| !is_template(it) && !names::is_secret_word(it));
+    let passwords = urls
+        .flat_map(|url| [url_token(url), url_password(url)])
+        .flatten()
+        .filter(|it| !is_template(it) && !names::is_secret_word(it));
     let literals = settings(text).filter(Setting::holds_secret).map(|setting| setting.value);
     passwords.chain(literals).filter(|value| is_literal(value)).collect()
 }
@@ -89,7 +93,7 @@ pub(super) fn in_prose(text: &str) -> Vec<&str> {
         let after = |word: &str| text[end_of(word)..].trim_start_matches([' ', '\t']);
         if label.starts_with('-') {
             found.extend(after_flag(label, leading_value(after(word))));
-        } else if is_label(label, words[at.saturating_sub(1)]) {
+        } else if is_label(label, words[at.saturating_sub(1)]) && (label != bare || !is_operand(&words, at)) {
             // "the password for the server is …"
             let link = words[at + 1..].iter().take(LINK_REACH).position(|next| matches!(*next, "is" | "=" | ":"));
             let is_marked = label != bare && label.to_lowercase().starts_with("pass");
@@ -118,6 +122,19 @@ fn is_label(word: &str, before: &str) -> bool {
     is_scheme || is_key || is_secret_name(word) && !word.contains(['/', '=', ':'])
 }
 
+/// Whether the word at `at` is what a command is about, as in `getent passwd root` and `grep -i token log2`.
+fn is_operand(words: &[&str], at: usize) -> bool {
+    let is_in = |class: &str, word: &str| lists::named(include_str!("operands.txt"), " ").any(|it| it == (word, class));
+    let before = words[..at].iter().rev().take(LINK_REACH).find(|word| !word.starts_with('-'));
+    let is_announced = words[at + 1..].iter().take(LINK_REACH).any(|next| matches!(*next, "is" | "=" | ":"));
+    let before = before.map_or("", |word| word.trim_start_matches(['`', '"', '\'', '(']));
+    let word = words[at];
+    !is_announced
+        && (is_in("program", before)
+            || is_in("verb", before) && word == "secret"
+            || is_in("command", word) && (before.is_empty() || is_in("runner", before)))
+}
+
 /// The secret in the value that follows a flag.
 fn after_flag<'a>(flag: &str, value: &'a str) -> Option<&'a str> {
     let name = flag.trim_start_matches('-');
@@ -141,6 +158,15 @@ fn url_password(word: &str) -> Option<&str> {
     let is_port = before_slash.bytes().all(|byte| byte.is_ascii_digit());
     let password = before_slash.rsplit_once('@').or_else(|| rest.split_once('@').filter(|_| !is_port))?.0;
     (!user.contains(['/', '['])).then_some(password)
+}
+
+/// Many servers take a token in the user's place.
+fn url_token(word: &str) -> Option<&str> {
+    let (login, _) = word.split_once("://")?.1.split('/').next()?.rsplit_once('@')?;
+    let user = login.split(':').next()?;
+    let is_token =
+        user.len() >= SHORTEST_KEY && user.contains(|c: char| c.is_ascii_digit()) && !user.contains(['%', '@']);
+    is_token.then_some(user)
 }
 
 /// The values of `token=…`, `bearer:…` and `basic:user:…` inside the word that ends at `end`.
@@ -197,9 +223,8 @@ fn looks_made_up(value: &str) -> bool {
 fn is_plain_password(rest: &str, label: &str) -> bool {
     let value = leading_value(rest);
     let next = rest[value.len()..].lines().next().and_then(|line| line.strip_prefix(' ')?.split(' ').next());
-    let is_remark = |word: &str| {
-        crate::text::lists::words(include_str!("after_password.txt")).any(|known| known.eq_ignore_ascii_case(word))
-    };
+    let is_remark =
+        |word: &str| lists::words(include_str!("after_password.txt")).any(|known| known.eq_ignore_ascii_case(word));
     let is_word =
         value.len() >= 4 && value.chars().all(|c| c.is_alphabetic() || "-_".contains(c)) && !value.starts_with('-');
     let is_last = next.is_none_or(|next| matches!(next, "and" | "then" | "to" | "on" | "from"));

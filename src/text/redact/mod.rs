@@ -3,13 +3,15 @@
 //! Invariants: only the secret is replaced, so a file called `secret.csv` is no secret. Masking keeps every line break,
 //! so a line has the same number afterwards.
 
+pub(crate) mod held;
 mod labels;
 mod names;
 mod shapes;
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::ops::Range;
 
 pub(crate) use self::names::{is_secret_name, is_secret_variable};
 
@@ -27,6 +29,8 @@ const REPEATED: usize = 1000;
 #[derive(Clone, Default)]
 pub(crate) struct Secrets {
     values: Vec<String>,
+    /// Lines of files of secrets, each with the place of its value.
+    lines: BTreeMap<String, Range<usize>>,
 }
 
 impl Secrets {
@@ -35,6 +39,18 @@ impl Secrets {
         if is_literal(value) && !self.values.iter().any(|known| known == value) {
             self.values.push(value.to_owned());
         }
+    }
+
+    /// Masks a line's value in a program's output, wherever the whole line stands there.
+    pub(crate) fn add_line(&mut self, held: &held::HeldLine<'_>) {
+        let start = offset(held.line, held.value);
+        self.lines.insert(held.line.to_owned(), start..start + held.value.len());
+    }
+
+    /// Like [`Self::mask`], for what a program has printed.
+    pub(crate) fn mask_output(&self, text: &str) -> String {
+        let copies = self.lines.iter().flat_map(|(line, value)| occurrences(text, line).map(|it| &it[value.clone()]));
+        self.mask(&replace(text, self.certain(text).chain(copies)))
     }
 
     /// Adds the secrets that `text` gives away by their shape or their label.
@@ -110,7 +126,8 @@ pub(crate) fn find_in_code(text: &str) -> Vec<&str> {
 /// The secrets in a file that is meant to hold some, where a name alone gives its value away.
 pub(crate) fn find_in_secret_file(text: &str) -> Vec<&str> {
     let named = labels::settings(text).filter(|setting| is_secret_variable(setting.name)).map(|setting| setting.value);
-    find(text).into_iter().chain(named.filter(|value| is_literal(value))).collect()
+    let unnamed = held::lines(text).filter(|it| it.stands_alone).map(|it| it.value);
+    find(text).into_iter().chain(named.filter(|value| is_literal(value))).chain(unnamed).collect()
 }
 
 /// Whether `value` names a variable, as `$TOKEN` and `@TOKEN` do.
@@ -171,6 +188,10 @@ mod tests {
             ),
             ("the password for the server is Tr0ub4dor", "the password for the server is <secret>"),
             ("secret access key a1b2/c3d4e5f6g7h8i9/j0k1l2m3n4o5p6q7", "secret access key <secret>"),
+            ("cp it to the server with password swordfish", "cp it to the server with password <secret>"),
+            ("user bob passwd hunter2", "user bob passwd <secret>"),
+            ("origin https://a1b2c3d4e5f6a7b8c9d0@h/r (push)", "origin https://<secret>@h/r (push)"),
+            ("https://a1b2c3d4e5f6a7b8c9d0:x-oauth-basic@h/r", "https://<secret>:<secret>@h/r"),
             ("use sk-proj-A1b2C3d4E5f6G7h8I9", "use <secret>"),
         ] {
             assert_eq!(mask(text), masked);
@@ -188,6 +209,13 @@ mod tests {
             "The password is never logged. Password policy: twelve characters",
             "def f(token=None, password=pw): use(api_key=cfg.api_key, secret=load())",
             "https://host:8080/a@b",
+            "getent passwd root",
+            "sudo passwd alice",
+            "passwd user1",
+            "grep -ri password config",
+            "grep token log2 | wc -l",
+            "mv secret old1",
+            "kubectl get secret db-login1",
         ] {
             assert_eq!(mask(text), text);
         }

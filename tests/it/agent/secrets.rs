@@ -184,3 +184,37 @@ fn a_redirect_to_another_host_is_not_followed_unasked() {
     assert_holds(&play(&mut World::new(), &[fetch], &["go", "--allow-host", &site.address]), &["!another host"]);
     assert!(other.received().is_empty());
 }
+
+#[test]
+fn a_command_shows_nothing_of_a_file_of_secrets_that_it_does_not_name() {
+    let mut world = World::new();
+    let git = |world: &World, line: &str| assert!(world.command("sh").args(["-c", line]).status().unwrap().success());
+    git(&world, "git init -q; git remote add a https://0f1e2d3c4b5a69788796@h.example/r");
+    git(&world, "git remote add b https://me:plum@h.example/r");
+    let held = [
+        (".env", "PORT=8080\r\nSMTP_LOGIN=@\r\n", "otter lamp"),
+        ("password.txt", "@\n", "pebblemoss"),
+        ("secrets/db", "@", "quince river stone"),
+        (".pgpass", "db:5432:*:app:@\n", "fernkettle"),
+        ("secrets.yaml", "mail:\n  login: @\n", "mapleanvil"),
+        (".private", "door = @\n", "lichenspoon"),
+    ];
+    held.iter().for_each(|(path, text, secret)| drop(world.write(path, text.replace('@', secret))));
+    world.write(".gitignore", ".private\n");
+    world.write("main.py", "print('hello')\n");
+    let turns = [
+        bash("grep -r --exclude-dir=.zyra --exclude-dir=.git . ."),
+        bash("find . -type f -not -path './.git/*' -not -path './.zyra/*' -exec grep -h . {} +"),
+        bash("git remote -v"),
+        bash("printf 'LATE=%s%s' walnut grove > late.en$(echo v); grep -r LATE --exclude-dir=.zyra"),
+    ];
+    let server = model(&mut world, &turns);
+    world.zyra(&["agent", "run", "look", "--permission", "auto", "--no-sandbox"]).success();
+    let sent = Value::from(sent_messages(&server)).to_string();
+    for secret in held.map(|(.., secret)| secret).into_iter().chain(["0f1e2d3c", "plum", "walnutgrove"]) {
+        assert!(!sent.contains(secret), "{secret}: {sent}");
+    }
+    for shown in ["print('hello')", "PORT=8080", "SMTP_LOGIN=<secret>", "LATE=<secret>", "@h.example/r"] {
+        assert!(sent.contains(shown), "{shown}: {sent}");
+    }
+}
