@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use super::detail::Change;
 use super::shell::{Command, Script, Word};
 use super::{Agent, Host, Notice, Workspace};
+use crate::pipeline::Review;
 use crate::pipeline::undo::{Call, Line, Recording, Unprotected};
+use crate::plan::Effect;
 use crate::text::display::shorten;
 use crate::tools::Failure;
 
@@ -22,8 +24,9 @@ impl Agent<'_> {
         losses.iter().map(|loss| format!("cannot be undone: {}", workspace.secrets.mask(loss))).collect()
     }
 
-    pub(super) fn keep_file(&mut self, path: &Path, name: &str) -> Result<(), Failure> {
-        self.recording(&format!("edit {name}")).keep([path]).map_err(not_run)
+    pub(super) fn keep_file(&mut self, path: &Path, name: &str, host: &mut dyn Host) -> Result<(), Failure> {
+        let what = format!("edit {name}");
+        self.recording(&what).keep([path]).or_else(|cause| self.ask_to_go_on(&what, &cause, host))
     }
 
     /// A person who was asked has seen what is past undo's limits.
@@ -38,12 +41,24 @@ impl Agent<'_> {
         if line.is_idle() {
             return Ok(());
         }
-        let losses = self.recording(text).keep_line(&line, cancel, &mut |_, _| {}).map_err(not_run)?;
+        let losses = match self.recording(text).keep_line(&line, cancel, &mut |_, _| {}) {
+            Ok(losses) => losses,
+            Err(cause) => return self.ask_to_go_on(&format!("$ {text}"), &cause, host),
+        };
         if !was_asked {
             let warnings = losses.iter().map(|loss| format!("cannot be undone: {}", workspace.secrets.mask(loss)));
             warnings.for_each(|warning| host.notify(Notice::Warning(warning)));
         }
         Ok(())
+    }
+
+    /// No mode or rule covers going on without undo.
+    fn ask_to_go_on(&self, what: &str, cause: &Unprotected, host: &mut dyn Host) -> Result<(), Failure> {
+        let [what, cause] = [what, &cause.to_string()].map(|text| self.setup.workspace.secrets.mask(text));
+        let lines = what.lines().map(str::to_owned).chain([format!("{cause}. Go on without undo?")]).collect();
+        let review = Review { lines, effect: Effect::Destructive, needs_person: Vec::new(), risks: Vec::new() };
+        let is_agreed = !self.is_cancelled() && host.can_ask() && host.confirm(&review, &[]).is_some();
+        if is_agreed { Ok(()) } else { Err(Failure(format!("not run: {cause}"))) }
     }
 
     /// Notes what has just been done, so that the user's own edits from now on are not taken for the agent's.
@@ -82,10 +97,6 @@ impl Agent<'_> {
         recording.describe(format!("agent: {}", shorten(&workspace.secrets.mask(what), 200)));
         recording
     }
-}
-
-fn not_run(cause: Unprotected) -> Failure {
-    Failure(format!("not run: {cause}"))
 }
 
 /// After a `cd`, each command counts for every folder that the line may have reached.

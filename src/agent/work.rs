@@ -183,7 +183,7 @@ impl<'a> Agent<'a> {
                 answer
             }
             Work::Edit(edit) => {
-                self.keep_file(&edit.path, &act.subjects[0])?;
+                self.keep_file(&edit.path, &act.subjects[0], host)?;
                 let applied = change::apply(edit, workspace);
                 self.note_effects(host);
                 applied?;

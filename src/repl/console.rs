@@ -222,9 +222,9 @@ impl<'a> Console<'a> {
         let mut runner = self.host.runner(job.plan())?;
         let mut follower = Follower::new(&self.ui, false);
         let mut job = job.with_streams(self.streams());
-        if !self.session.settings().is_unattended {
+        if self.ui.can_ask() {
             let ui = self.ui.clone();
-            job = job.ask_before_loss(move || ui.confirm("Run it all the same?").unwrap_or(false));
+            job = job.ask_before_loss(move || ui.confirm("Go on without undo?").unwrap_or(false));
         }
         let mut report = job.run(runner.as_mut(), self.ui.interrupt(), &mut |progress| follower.show(progress));
         follower.end(&report);

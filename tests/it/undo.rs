@@ -90,6 +90,29 @@ fn a_copy_that_fails_part_way_stops_the_step() {
 }
 
 #[test]
+fn after_a_copy_that_fails_a_person_decides() {
+    for (flag, answer, length) in [("--no-edit", "n", 1 << 20), ("--no-edit", "y", 5), ("-y", "y", 5)] {
+        let mut world = World::new();
+        world.write("a", "small");
+        world.write("b", "x".repeat(1 << 20));
+        plan(&mut world, "cp a b", &["--dry-run"]).success();
+        let script = "trap '' XFSZ; ulimit -f 400; exec \"$0\" ask --provider mock --prompt 'cp a b' $1";
+        let mut shell = world.command("sh");
+        shell.args(["-c", script, crate::support::ZYRA, flag]);
+        let mut session = rexpect::session::spawn_command(shell, Some(60_000)).unwrap();
+        if flag != "-y" {
+            session.exp_string("[y/N]: ").unwrap();
+            session.send_line("y").unwrap();
+        }
+        session.exp_string("no copy could be kept").unwrap();
+        session.exp_string("without undo? [y/N]: ").unwrap();
+        session.send_line(answer).unwrap();
+        session.exp_eof().unwrap();
+        assert_eq!(world.read("b").len(), length, "{flag} {answer}");
+    }
+}
+
+#[test]
 fn a_program_with_no_overlay_is_undone() {
     let mut world = World::new();
     let help =

@@ -33,6 +33,8 @@ pub(super) struct Obstacle {
 pub(super) enum Gap {
     /// It is no change to a local file.
     Elsewhere,
+    /// It is among files that their program can make again.
+    Cache,
     /// Changes there would not even be seen.
     Unwatched,
     NoCopy,
@@ -63,7 +65,7 @@ pub(super) struct Survey<'a> {
 
 impl Obstacle {
     pub(super) fn could_lose(&self) -> bool {
-        self.kind != Gap::Elsewhere
+        matches!(self.kind, Gap::Unwatched | Gap::NoCopy)
     }
 }
 
@@ -121,14 +123,44 @@ impl<'a> Survey<'a> {
                 return self.unwatched(root, format!("changes in {name}: it holds more than {limit} files"));
             };
             room -= entries.count;
-            folders.extend(entries.folders.into_iter().filter(|folder| self.is_entered(folder, root)));
+            for folder in entries.folders {
+                if self.is_entered(&folder, root) {
+                    folders.push_back(folder);
+                }
+            }
         }
     }
 
-    fn is_entered(&self, folder: &Path, root: &Root) -> bool {
-        let is_spared = self.reach.spares_objects && git::objects(folder).is_some();
-        let is_cache = root.ground != Ground::Told && folder.join(CACHE_TAG).exists();
-        !is_spared && !is_cache && !is_kernel_path(folder)
+    fn is_entered(&mut self, folder: &Path, root: &Root) -> bool {
+        if self.reach.spares_objects && git::objects(folder).is_some() || is_kernel_path(folder) {
+            return false;
+        } else if root.ground == Ground::Told || !folder.join(CACHE_TAG).exists() || self.is_small(folder) {
+            return true;
+        }
+        let is_named = self.reach.roots.iter().any(|it| it.path == folder && it.extent == Extent::Tree);
+        // Git leaves alone what it does not track.
+        let is_git = self.reach.spares_objects && root.touch == Touch::MayRemove;
+        if root.ground == Ground::Guessed && !is_named && !is_git {
+            let name = self.reach.shown(folder);
+            self.object(Gap::Cache, format!("changes in {name}: it is marked as a cache, and is too large to copy"));
+        }
+        false
+    }
+
+    /// Whether copying all of `folder` costs no more than a precaution may.
+    fn is_small(&self, folder: &Path) -> bool {
+        let (mut folders, mut entries, mut bytes) = (vec![folder.to_owned()], 0, 0);
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+                let Ok(found) = entry.metadata() else { continue };
+                (entries, bytes) = (entries + 1, bytes + found.len());
+                if entries > self.store.limits.precaution_entries || bytes > self.store.limits.precaution_bytes {
+                    return false;
+                }
+                folders.extend(found.is_dir().then(|| entry.path()));
+            }
+        }
+        true
     }
 
     /// Notes the entries of one folder, or none if there are more than `room`.
@@ -284,7 +316,8 @@ fn is_kernel_path(path: &Path) -> bool {
 #[cfg(unix)]
 fn is_storage(path: &Path) -> bool {
     use std::os::unix::fs::FileTypeExt;
-    path.metadata().is_ok_and(|found| found.file_type().is_block_device())
+    // It may be plugged in by the time that the line runs.
+    path.metadata().map_or(path.parent() == Some(Path::new("/dev")), |found| found.file_type().is_block_device())
 }
 
 #[cfg(unix)]

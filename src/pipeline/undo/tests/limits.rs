@@ -78,3 +78,20 @@ fn old_runs_are_pruned_by_number_size_and_age() {
         assert!(!scene.holds("was") && scene.last(Redo).is_none());
     }
 }
+
+#[test]
+fn a_cache_is_either_kept_or_named_as_not_kept() {
+    let mut scene = Scene::with("mkdir cache; touch cache/CACHEDIR.TAG; echo 1 > cache/a");
+    let before = scene.tree();
+    scene.run("sh -c 'rm -r cache'");
+    scene.turn(Undo);
+    assert_eq!(scene.tree(), before);
+
+    scene.store.limits = Limits { precaution_entries: 1, ..LIMITS };
+    let obstacles = |text: &str| -> Vec<_> {
+        let reach = reach::Reach::of(&scene.line(text));
+        survey::Survey::of(&reach, &scene.store).obstacles.into_iter().map(|it| it.what).collect()
+    };
+    assert_eq!(obstacles("make clean"), ["changes in cache: it is marked as a cache, and is too large to copy"]);
+    assert_eq!([obstacles("rm -r cache"), obstacles("tidy cache")].concat(), [""; 0]);
+}
