@@ -9,7 +9,7 @@ use std::mem::take;
 
 use self::quoting::variable_name;
 use super::braces::{self, Allowance};
-use super::{Simple, Statement, Word, placeholder_name};
+use super::{Simple, Statement, placeholder_name};
 
 const KEYWORDS: &[&str] = &["if", "for", "while", "until", "case", "function", "{"];
 

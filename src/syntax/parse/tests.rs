@@ -1,4 +1,5 @@
 use super::*;
+use crate::syntax::Word;
 
 #[track_caller]
 fn check(text: &str, expected: &[&str]) {
