@@ -90,7 +90,7 @@ impl Client {
                 let is_renamed = lessons.apply(&mut body);
                 (lessons.wire, body, is_renamed)
             };
-            let mut reply = PartialReply::default();
+            let mut reply = PartialReply::to(&body);
             let received = self.attempt(wire, &body, &events, &mut reply).await;
             spent += reply.usage;
             let failure = match received.and_then(|()| reply.finish(wire)) {

@@ -26,7 +26,9 @@ const BAD_KEY: &[&str] = &["api key not valid", "api_key_invalid", "valid api ke
 const NO_MODEL: &[&str] = &[
     "not found",
     "not_found",
-    "does not exist",
+    "not exist",
+    "unknown model",
+    "invalid model",
     "not a valid model",
     "decommissioned",
     "no longer available",
@@ -217,6 +219,9 @@ mod tests {
         assert_eq!(read(429, &[], "insufficient_quota"), (ErrorKind::Credentials, Retry::Never));
         assert_eq!(read(400, &[], "maximum context length; max_tokens"), (ErrorKind::ContextFull, Retry::Never));
         assert_eq!(read(404, &[], "The model `m` does not exist"), (ErrorKind::UnknownModel, Retry::Never));
+        for gone in ["Model Not Exist", "Unknown model: m", "Invalid model identifier"] {
+            assert_eq!(read(400, &[], gone).0, ErrorKind::UnknownModel, "{gone}");
+        }
         assert_eq!(read(404, &[], "404 page not found"), (ErrorKind::Settings, Retry::Never));
     }
 }

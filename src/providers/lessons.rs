@@ -37,7 +37,7 @@ const SCHEMA: Option<&str> = Some("the reply's schema");
 const DISPENSABLE: &[Dispensable] = &[
     field("temperature", "", "temperature", Some("the temperature")),
     field("stream_options", "", "stream_options", None),
-    field("cache_control", "", "cache_control", None),
+    field("cache_control", "", "cache_control", Some("the caching of the prompt")),
     field("encrypted content is not supported", "", "include", None),
     field("effort", "", "reasoning_effort", EFFORT),
     field("effort", "", "reasoning", EFFORT),

@@ -111,10 +111,8 @@ fn decode_end(response: &Value, reply: &mut PartialReply) {
         ("incomplete", "content_filter") => End::Refusal,
         ("incomplete", _) => End::Length,
         ("failed" | "cancelled", _) => End::Failure,
-        // Ollama calls a reply that it has cut "completed".
-        _ if response["max_output_tokens"].as_u64().is_some_and(|limit| count("/output_tokens") >= limit) => {
-            End::Length
-        }
+        // Ollama and llama.cpp call a reply that they have cut "completed".
+        _ if reply.token_limit.is_some_and(|limit| count("/output_tokens") >= limit) => End::Length,
         _ => End::Complete,
     });
     reply.close();

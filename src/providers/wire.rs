@@ -105,12 +105,18 @@ pub(super) struct PartialReply {
     thought: Option<(&'static str, String)>,
     pub(super) phase: Option<String>,
     pub(super) usage: Usage,
+    /// The `max_output_tokens` of the request.
+    pub(super) token_limit: Option<u64>,
     pub(super) end: Option<End>,
     /// Nothing follows, whether or not the server hangs up.
     pub(super) is_closed: bool,
 }
 
 impl PartialReply {
+    pub(super) fn to(body: &Value) -> Self {
+        Self { token_limit: body["max_output_tokens"].as_u64(), ..Self::default() }
+    }
+
     pub(super) fn read(&mut self, wire: Wire, frame: Frame) -> Result<(), Failure> {
         let Frame::Json(value) = frame else {
             self.close();

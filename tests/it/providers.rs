@@ -325,13 +325,27 @@ fn a_response_that_is_not_whole_is_an_error() {
             end("response.failed", json!({"status": "failed", "error": {"code": "context_length_exceeded"}})),
             ErrorKind::ContextFull,
         ),
+        (
+            end("response.completed", json!({"status": "completed", "usage": {"output_tokens": 9}})),
+            ErrorKind::Truncated,
+        ),
         (json!({"type": "error", "code": "server_error", "message": "boom"}), ErrorKind::Server),
         (json!({"type": "response.output_text.delta", "delta": "rm"}), ErrorKind::Connection),
     ] {
         let server = Server::script(vec![Answer::events(&[last])]);
         let settings = settings("openai", &server).with_base_url(format!("{}/v1/responses", server.address));
-        assert_eq!(ask(settings.with_retries(0), &hello()).unwrap_err().kind(), kind);
+        assert_eq!(ask(settings.with_retries(0), &hello().with_max_tokens(9)).unwrap_err().kind(), kind);
     }
+}
+
+#[test]
+fn a_server_that_refuses_caching_is_told_of() {
+    let server = Server::script(vec![refusal("cache_control: Extra inputs are not permitted"), Answer::text("ok")]);
+    let client = settings("openrouter", &server).with_model("anthropic/m").build().unwrap();
+    let mut notices = Vec::new();
+    let mut keep = |event| notices.extend(if let Event::Adjusted(notice) = event { Some(notice) } else { None });
+    client.complete(&with_tools(), &AtomicBool::new(false), &mut keep).unwrap();
+    assert!(notices.concat().contains("caching"), "{notices:?}");
 }
 
 #[test]

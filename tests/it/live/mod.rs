@@ -4,6 +4,7 @@ mod codex;
 mod differential;
 mod graph;
 mod keyring;
+mod llama;
 mod memory;
 mod memory_codex;
 mod ollama;

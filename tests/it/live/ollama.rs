@@ -58,11 +58,11 @@ impl Drop for Ollama {
     }
 }
 
-fn ask(client: &Client, request: &Request) -> Result<Reply, Error> {
+pub fn ask(client: &Client, request: &Request) -> Result<Reply, Error> {
     client.complete(request, &AtomicBool::new(false), &mut |_| {})
 }
 
-fn question() -> Request {
+pub fn question() -> Request {
     let messages = vec![Message::user("Capital of Italy?"), Message::assistant("It is Rome.", vec![])];
     let mut request = Request::new(messages).with_system("Answer in three words.");
     request.push(Message::user("Capital of France?"));
@@ -96,9 +96,8 @@ fn text_streams_with_usage_and_limits() {
     }
 }
 
-#[test]
-#[ignore = "needs Ollama"]
-fn tool_calls_go_both_ways() {
+/// Has the model call a tool, and answer from its result.
+pub fn check_tool_call(client: &Client, wire: &str) {
     let schema = json!({"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]});
     let mut request =
         Request::default().with_tools(vec![Tool::new("weather", "The weather", schema)]).with_max_tokens(80);
@@ -111,15 +110,20 @@ fn tool_calls_go_both_ways() {
         request.push(Message::assistant("It is sunny.", vec![]));
     }
     request.push(Message::user("Weather in Paris?"));
+    let reply = ask(client, &request).unwrap();
+    let [call] = &reply.tool_calls().to_vec()[..] else { panic!("{wire}: {reply:?}") };
+    assert_eq!((call.name(), call.arguments()), ("weather", &json!({"city": "Paris"})), "{wire}");
+    request.push(reply.into_message());
+    request.push(Message::tool_result(call, "sunny"));
+    assert!(ask(client, &request).unwrap().text().contains("sunny"), "{wire}");
+}
+
+#[test]
+#[ignore = "needs Ollama"]
+fn tool_calls_go_both_ways() {
     let server = Ollama::start();
     for wire in WIRES.into_iter().chain([RESPONSES]) {
-        let (client, mut request) = (server.client(wire, "smol"), request.clone());
-        let reply = ask(&client, &request).unwrap();
-        let [call] = &reply.tool_calls().to_vec()[..] else { panic!("{wire}: {reply:?}") };
-        assert_eq!((call.name(), call.arguments()), ("weather", &json!({"city": "Paris"})), "{wire}");
-        request.push(reply.into_message());
-        request.push(Message::tool_result(call, "sunny"));
-        assert!(ask(&client, &request).unwrap().text().contains("sunny"), "{wire}");
+        check_tool_call(&server.client(wire, "smol"), wire);
     }
 }
 
