@@ -226,6 +226,11 @@ impl Store {
 impl Locked<'_> {
     pub(super) fn save(&mut self) -> Result<()> {
         self.session.updated = Utc::now();
+        self.write()
+    }
+
+    /// Like [`save`](Self::save), for a change that is no activity of the session's.
+    pub(super) fn write(&self) -> Result<()> {
         let path = self.store.folder(&self.session.id).join(META);
         let text = serde_json::to_vec(&self.session).map_err(io::Error::other).at(&path)?;
         files::write_atomic(&path, text, Access::Private).at(&path)

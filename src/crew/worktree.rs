@@ -90,6 +90,11 @@ impl Checkout {
         Ok(Some(Self { root, prefix }))
     }
 
+    /// Whether `folder` lies in a repository whose last commit has nothing of it, so that a worktree would be empty.
+    pub(crate) fn lacks(folder: &Path) -> bool {
+        git::top(folder).is_some() && commit_of(Git::at(folder), "HEAD:./").is_ok_and(|tree| tree.is_none())
+    }
+
     /// Whether it holds work that a new worktree would lack.
     pub(crate) fn is_dirty(&self) -> Result<bool> {
         Ok(!Git::at(&self.root).run(&["status", "--porcelain", "--", ":(exclude,glob)**/.zyra/**"])?.is_empty())
@@ -228,6 +233,11 @@ impl Worktree {
         let identity = IDENTITY.iter().filter(|_| !is_known);
         let git = identity.fold(self.outside(), |git, (variable, value)| git.with(variable, value));
         git.feed(&[&["commit-tree"], tree_and_parents].concat(), &format!("{message}\n"))
+    }
+
+    /// Whether its files are there and its repository is not.
+    pub(super) fn is_orphan(&self) -> bool {
+        self.path.is_dir() && !self.git_dir.exists()
     }
 
     /// Notes that it is at `path` now and that its repository has moved too, and tells git.

@@ -215,3 +215,39 @@ fn a_moved_project_keeps_its_crew_and_a_copy_takes_none() {
     crew.run(&["rm", &id]).success();
     assert_eq!(crew.git(&["worktree", "list"]).lines().count(), 1);
 }
+
+#[test]
+fn a_repository_that_takes_a_moved_projects_place_takes_none_of_its_crew() {
+    for is_newcomer_used in [false, true] {
+        let mut crew = Crew::in_repository();
+        let id = crew.spawn(&[write("c.txt", "c")], &[]);
+        let updated = crew.sessions()[0]["updated_at"].clone();
+        let [first, moved] = ["work", "moved"].map(|name| crew.world.root.join(name));
+        std::fs::rename(&first, &moved).unwrap();
+        std::fs::create_dir(&first).unwrap();
+        crew.git(&["clone", "-q", "../moved", "."]);
+        if is_newcomer_used {
+            let run = crew.run(&["clean", "--days", "0", "--force"]).success();
+            assert!(run.stderr.contains("another repository was here") && run.stdout.is_empty(), "{run}");
+            crew.spawn(&[write("other.txt", "o")], &[]);
+        }
+        crew.world.work = moved;
+        assert_eq!(crew.sessions().iter().map(|it| text(&it["updated_at"])).collect::<Vec<_>>(), [text(&updated)]);
+        crew.run(&["merge", &id]).success();
+        assert!(crew.world.exists("c.txt"));
+        crew.world.work = first;
+        assert_eq!(crew.sessions().len(), usize::from(is_newcomer_used));
+    }
+}
+
+#[test]
+fn a_folder_of_which_nothing_is_committed_is_worked_in() {
+    let mut crew = Crew::new();
+    crew.git(&["init", "-q"]);
+    crew.spawn(&[write("a.txt", "a")], &[]);
+    crew.commit();
+    crew.world.write("new/data.txt", "d");
+    crew.world.work.push("new");
+    crew.spawn(&[write("b.txt", "b")], &[]);
+    assert!(crew.world.exists("../a.txt") && crew.world.exists("b.txt"));
+}

@@ -31,8 +31,8 @@ struct Desk<'a> {
 }
 
 pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
-    if let Some(old) = crew::moved::follow(&context.project_folder(), &context.state)? {
-        context.ui.notice(format_args!("This project was at {}; its crew has come along.", old.display()));
+    if !matches!(args.command, Command::Supervise { .. }) {
+        follow_move(context)?;
     }
     let desk = Desk { context, store: store(context), as_json: args.json, is_typed: false };
     match args.command {
@@ -41,6 +41,20 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
         Command::Orchestrate(args) => orchestrate::run(args, &desk),
         Command::Supervise { store, id } => supervise(&store, &id, context),
     }
+}
+
+fn follow_move(context: &Context) -> Result {
+    let folder = context.project_folder();
+    if let Some(aside) = crew::moved::set_aside(&folder, &context.state)? {
+        context.ui.warn(format_args!(
+            "another repository was here before; its crew is kept in {}, until a `crew` command in it brings that along",
+            aside.display()
+        ));
+    }
+    if let Some(old) = crew::moved::follow(&folder, &context.state)? {
+        context.ui.notice(format_args!("This project was at {}; its crew has come along.", old.display()));
+    }
+    Ok(())
 }
 
 pub(in crate::cli) fn store(context: &Context) -> Store {

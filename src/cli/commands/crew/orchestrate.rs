@@ -135,7 +135,7 @@ fn plan(args: Orchestrate, lead: &Choice, context: &Context) -> Result<(Plan, Op
         model.effort = args.flags.model.effort;
     }
     let flags = WorkerFlags { model, worktree: args.flags.worktree || args.merge, ..args.flags };
-    let (order, workers) = settings::order(&flags, true, context)?;
+    let (order, workers) = settings::order(&flags, settings::Usual::Worktree, context)?;
     if order.checkout.is_none() && !flags.no_worktree {
         context.ui.notice("This is no git repository, so all workers share the folder.");
     }

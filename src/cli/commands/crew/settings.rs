@@ -35,8 +35,17 @@ pub(super) fn choose(
     )
 }
 
+/// Where workers work, unless a flag says.
+#[derive(Clone, Copy)]
+pub(super) enum Usual {
+    InPlace,
+    /// In place if git tracks nothing of the folder.
+    WorktreeIfTracked,
+    Worktree,
+}
+
 /// What the flags order, and the worker's model if we provide it. All that would fail each worker fails here.
-pub(super) fn order(flags: &WorkerFlags, prefers_worktree: bool, context: &Context) -> Result<(Order, Option<Choice>)> {
+pub(super) fn order(flags: &WorkerFlags, usual: Usual, context: &Context) -> Result<(Order, Option<Choice>)> {
     let config = &context.config()?.crew;
     let given = flags.dir.as_ref().map_or_else(
         || context.cwd.clone(),
@@ -81,7 +90,15 @@ pub(super) fn order(flags: &WorkerFlags, prefers_worktree: bool, context: &Conte
         timeout: flags.timeout.or(config.timeout).map_or(TIMEOUT, NonZeroU32::get),
     };
 
-    let wants_worktree = flags.worktree || prefers_worktree && !flags.no_worktree;
+    let wants_worktree = match usual {
+        _ if flags.worktree || flags.no_worktree => flags.worktree,
+        Usual::InPlace => false,
+        Usual::WorktreeIfTracked if Checkout::lacks(&folder) => {
+            context.ui.notice("Nothing of this folder is committed, so the worker works in it and not in a worktree.");
+            false
+        }
+        Usual::WorktreeIfTracked | Usual::Worktree => true,
+    };
     let checkout = wants_worktree.then(|| Checkout::find(&folder)).transpose();
     let checkout =
         checkout.map_err(|error| Error::usage(error).hint("--no-worktree works in the folder itself"))?.flatten();

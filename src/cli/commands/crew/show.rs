@@ -98,6 +98,9 @@ impl Desk<'_> {
         let mut events = history.rows;
         if let Some(start) = part.map(str::to_lowercase) {
             events.retain(|event| event.session.as_ref().is_some_and(|id| id.starts_with(&start)));
+            if events.is_empty() {
+                return Err(crate::crew::Error::Unknown(start).into());
+            }
         }
         events.drain(..events.len().saturating_sub(limit));
         if self.as_json {

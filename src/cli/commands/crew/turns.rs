@@ -24,7 +24,8 @@ impl Desk<'_> {
     pub(super) fn spawn(&self, task: &[String], flags: &WorkerFlags, is_async: bool) -> Result {
         // One that only reads should see the work that is not committed.
         let only_reads = flags.permission.or(self.context.config()?.crew.permission) == Some(Permission::Deny);
-        let (order, choice) = settings::order(flags, !only_reads, self.context)?;
+        let usual = if only_reads { settings::Usual::InPlace } else { settings::Usual::WorktreeIfTracked };
+        let (order, choice) = settings::order(flags, usual, self.context)?;
         let manager = self.prompter(choice.as_ref(), &order.folder)?;
         let task = self.text(task)?;
         self.follow(&manager, is_async, || manager.spawn(&task, &order, None))

@@ -15,7 +15,7 @@ use crate::text::display::escape;
 const RECENT: i64 = 60;
 const WIDTH_OF_A_PIPE: usize = 140;
 
-/// A session in JSON. Scripts rely on it, so fields may only be added.
+/// A session in JSON. Scripts rely on its fields.
 #[derive(Serialize)]
 pub(super) struct Summary<'a> {
     id: &'a str,
@@ -28,8 +28,8 @@ pub(super) struct Summary<'a> {
     exit_code: Option<i32>,
     turns: u32,
     usage: Usage,
-    created: DateTime<Utc>,
-    updated: DateTime<Utc>,
+    created_at: DateTime<Utc>,
+    updated_at: DateTime<Utc>,
     dir: &'a std::path::Path,
     branch: Option<&'a str>,
     executor: Kind,
@@ -69,8 +69,8 @@ pub(super) fn summary(session: &Session) -> Summary<'_> {
         exit_code: turn.exit_code,
         turns: turn.number,
         usage: session.usage,
-        created: session.created,
-        updated: session.updated,
+        created_at: session.created,
+        updated_at: session.updated,
         dir: &session.folder,
         branch: session.worktree.as_ref().map(|worktree| worktree.branch.as_str()),
         executor: worker.executor,
