@@ -7,6 +7,7 @@ use super::attach::Attachment;
 use super::detail::{Briefing, Detail, Period};
 use super::hooks::{Hooks, Moment};
 use super::machine::{Effect, Event, Limits, Machine, Outcome};
+use super::originals::Originals;
 use super::policy::{Mode, names_tool};
 use super::secrets::outgoing;
 use super::session::{Entry, Session};
@@ -53,6 +54,7 @@ pub(crate) struct Agent<'a> {
     pub(crate) session: Session,
     pub(crate) transcript: Transcript,
     pub(crate) team: Team<'a>,
+    pub(crate) originals: Originals,
     /// The last that was saved.
     briefing: Briefing,
     /// The files that the present prompt has changed.
@@ -65,8 +67,19 @@ pub(crate) struct Agent<'a> {
 
 impl<'a> Agent<'a> {
     pub(crate) fn new(setup: Setup<'a>, session: Session, transcript: Transcript) -> Self {
-        let (team, briefing, has_changed, is_nested, has_failed_to_save) = Default::default();
-        Self { setup, session, transcript, team, briefing, recording: None, has_changed, is_nested, has_failed_to_save }
+        let (team, originals, briefing, has_changed, is_nested, has_failed_to_save) = Default::default();
+        Self {
+            setup,
+            session,
+            transcript,
+            team,
+            originals,
+            briefing,
+            recording: None,
+            has_changed,
+            is_nested,
+            has_failed_to_save,
+        }
     }
 
     pub(crate) fn with_team(mut self, team: Team<'a>) -> Self {
@@ -94,7 +107,7 @@ impl<'a> Agent<'a> {
         workspace.note_change();
         let prompt = workspace.secrets.mask(prompt);
         let outcome = self.converse(Event::Prompt(prompt), job, host);
-        let files = self.changed_files();
+        let files = self.note_changed_files();
         if !files.is_empty() {
             self.note(Detail::Changed { files }, host);
         }
@@ -125,6 +138,11 @@ impl<'a> Agent<'a> {
     pub(crate) fn attach(&mut self, attachment: Attachment, host: &mut dyn Host) {
         let (note, warning) = attachment.into_note(self.setup.limits.context_tokens);
         warning.into_iter().for_each(|warning| host.notify(Notice::Warning(warning)));
+        self.tell(note, host);
+    }
+
+    /// Adds a note to the conversation, for the next prompt.
+    pub(crate) fn tell(&mut self, note: String, host: &mut dyn Host) {
         let record = Record::Message { message: Message::note(note) };
         self.transcript.apply(record.clone());
         self.save(record, host);

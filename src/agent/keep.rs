@@ -69,9 +69,9 @@ impl Agent<'_> {
     }
 
     /// What the present prompt has done to files. Of very many, a folder that came or went stands for all that is in it.
-    pub(super) fn changed_files(&self) -> BTreeMap<String, Change> {
-        let workspace = self.setup.workspace;
-        let paths = self.recording.iter().flat_map(Recording::changed_paths).map(|(path, was, is)| {
+    pub(super) fn note_changed_files(&mut self) -> BTreeMap<String, Change> {
+        let (workspace, Some(recording)) = (self.setup.workspace, &self.recording) else { return BTreeMap::new() };
+        let paths = recording.changed_paths().map(|(path, was, is)| {
             let change = if !is {
                 Change::Deleted
             } else if was {
@@ -88,6 +88,7 @@ impl Agent<'_> {
             false => !folders.contains(path),
         };
         let listed = all.iter().filter(|(path, _)| is_listed(path));
+        listed.clone().for_each(|(path, change)| self.originals.note(workspace.root.join(path), *change, recording));
         listed.map(|(path, change)| (workspace.secrets.mask(&path.to_string_lossy()), *change)).collect()
     }
 

@@ -116,7 +116,7 @@ impl Machine {
             (_, Event::Interrupted(results)) => self.interrupt(results),
             (_, Event::Failed(error)) if error.kind() == ErrorKind::Cancelled => self.interrupt(Vec::new()),
             (State::Querying { .. }, Event::Replied(reply))
-                if reply.tool_calls().is_empty() && reply.text().trim().is_empty() =>
+                if reply.tool_calls().is_empty() && after_reasoning(reply.text()).trim().is_empty() =>
             {
                 self.spend(reply.usage());
                 self.slip(
@@ -133,7 +133,7 @@ impl Machine {
             (State::Querying { .. }, Event::Replied(reply)) => {
                 (self.turns, self.slips) = (self.turns + 1, 0);
                 self.spend(reply.usage());
-                let answer = reply.tool_calls().is_empty().then(|| reply.text().to_owned());
+                let answer = reply.tool_calls().is_empty().then(|| after_reasoning(reply.text()).to_owned());
                 self.add(reply.into_message());
                 match answer {
                     Some(answer) => self.finish(Outcome::Done(answer)),
@@ -253,6 +253,14 @@ impl Machine {
     }
 }
 
+/// Some servers leave the model's reasoning at the start of its text. Tags further on are part of the answer.
+fn after_reasoning(text: &str) -> &str {
+    match text.trim_start().strip_prefix("<think>") {
+        Some(rest) => rest.split_once("</think>").map_or("", |(_, answer)| answer.trim_start()),
+        None => text,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -345,6 +353,15 @@ mod tests {
         assert_eq!(next(&mut machine, malformed()), Effect::Query);
         assert!(machine.transcript.messages()[2].text().contains("no such field"));
         assert!(matches!(next(&mut machine, Event::Replied(Reply::new(""))), Effect::Finish(Outcome::Failed(_))));
+    }
+
+    #[test]
+    fn reasoning_alone_is_no_answer() {
+        let mut machine = started(ROOMY);
+        let mut say = |text: &str| next(&mut machine, Event::Replied(Reply::new(text)));
+        assert_eq!([say("<think>hm</think>\n"), say("\n<think>hm")], [Effect::Query, Effect::Query]);
+        let answer = "It ends in </think>.";
+        assert_eq!(say(&format!("<think>hm</think>\n{answer}")), Effect::Finish(Outcome::Done(answer.to_owned())));
     }
 
     #[test]

@@ -17,6 +17,7 @@ mod host;
 mod keep;
 pub(crate) mod known;
 mod machine;
+mod originals;
 pub(crate) mod policy;
 pub(crate) mod project;
 pub(crate) mod prompt;

@@ -21,7 +21,8 @@ impl Runner for Tethered {
         let mut pipeline = pipeline.to_vec();
         for process in pipeline.iter_mut().filter(|_| cfg!(unix)) {
             process.argv.splice(..0, ["bash", "-c", WATCH, "bash"].map(str::to_owned));
-            let unset = self.withheld.iter().flat_map(|name| ["-u", name]);
+            // With `CDPATH`, a `cd` could lead elsewhere than the gate has judged.
+            let unset = self.withheld.iter().map(String::as_str).chain(["CDPATH"]).flat_map(|name| ["-u", name]);
             process.argv.splice(..0, ["env"].into_iter().chain(unset).map(str::to_owned));
         }
         HostRunner::default().run(&pipeline, cancel)

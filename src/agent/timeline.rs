@@ -27,7 +27,7 @@ pub(crate) struct Timeline {
 
 #[derive(Serialize)]
 pub(crate) struct Step {
-    #[serde(flatten)]
+    #[serde(flatten, serialize_with = "as_reported")]
     pub(crate) period: Period,
     pub(crate) is_nested: bool,
     #[serde(flatten)]
@@ -195,4 +195,9 @@ impl Timeline {
         };
         Some((call, period))
     }
+}
+
+/// A session's file calls the start `started`; what commands print names each time `…_at`.
+fn as_reported<S: serde::Serializer>(period: &Period, serializer: S) -> Result<S::Ok, S::Error> {
+    serde_json::json!({"started_at": period.started, "ms": period.ms}).serialize(serializer)
 }

@@ -118,6 +118,14 @@ impl<'a> Agent<'a> {
                 act.effect = Effect::Reads;
                 true
             }
+            Decision::Ask
+                if let Work::Shell { script, .. } = &act.work
+                    && act.needs_person.is_empty()
+                    && secrecy.is_none()
+                    && reading::only_filters_what_is_allowed(script, workspace, host) =>
+            {
+                true
+            }
             Decision::Ask if !host.can_ask() => {
                 let needs_person = act.needs_person.first().or(secrecy.as_ref()).map(String::as_str);
                 host.notify(Notice::NobodyToAsk { call, needs_person });
@@ -137,7 +145,7 @@ impl<'a> Agent<'a> {
             act.effect = effects.fold(if script.is_plain { least } else { Effect::Unknown }, Effect::max);
             act.lines.extend(self.losses(script));
         }
-        let rules = if is_allowed { Vec::new() } else { always::rules(name, &act, workspace) };
+        let rules = if is_allowed { Vec::new() } else { always::rules(name, &act, workspace, host) };
         act.needs_person.extend(secrecy);
         let mut gatekeeper = Gatekeeper { is_allowed, host, rules, yes: None };
         let approved = approve(act, &mut gatekeeper)?.ok_or_else(|| refusal("the user said no"))?;

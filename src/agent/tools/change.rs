@@ -52,8 +52,8 @@ pub(super) fn act(
         )));
     }
     let name = place.names[0].clone();
-    let header = [format!("--- {}", if before.is_some() { &name } else { "/dev/null" }), format!("+++ {name}")];
     let hunks = diff([old, &after], [&shown_old, &shown_after]);
+    let header = header(&name, before.is_some(), true);
     let lines = if hunks.is_empty() { vec![name] } else { header.into_iter().chain(hunks).collect() };
     let is_read_only = place.path.metadata().is_ok_and(|found| found.permissions().readonly());
     let doubts = [place.is_guarded.then_some(workspace::GUARD_REASON), is_read_only.then_some("the file is read-only")];
@@ -69,8 +69,14 @@ fn writes_mask(old: &str, after: &str, hides_secrets: bool) -> bool {
         || hides_secrets && !with_mask(after).is_subset(&with_mask(old))
 }
 
+/// The first two lines of a file's diff.
+pub(in crate::agent) fn header(name: &str, was_there: bool, is_there: bool) -> [String; 2] {
+    let side = |is_present| if is_present { name } else { "/dev/null" };
+    [format!("--- {}", side(was_there)), format!("+++ {}", side(is_there))]
+}
+
 /// The hunks between the `real` texts, with each line as it is in the `shown` ones.
-fn diff(real: [&str; 2], shown: [&str; 2]) -> Vec<String> {
+pub(in crate::agent) fn diff(real: [&str; 2], shown: [&str; 2]) -> Vec<String> {
     let [old, new] = real.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let [shown_old, shown_new] = shown.map(|text| text.lines().collect::<Vec<_>>());
     let (diff, mut rows) = (TextDiff::configure().timeout(DIFF_TIME).diff_slices(&old, &new), Vec::new());
@@ -96,10 +102,24 @@ pub(in crate::agent) fn apply(edit: &Edit, workspace: &Workspace) -> Result<(), 
     Ok(())
 }
 
-/// A rename would part a file from its other names, so one that has some is written in place.
+/// Whether the file has something that a new one in its place would lack: other names, another owner or group, or
+/// extended attributes, which hold access lists too.
+#[cfg(unix)]
+fn is_more_than_its_text(path: &Path, found: &std::fs::Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+
+    use rustix::process::{getegid, geteuid};
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    if rustix::fs::listxattr(path, &mut [0_u8; 0][..]).is_ok_and(|size| size > 0) {
+        return true;
+    }
+    found.nlink() > 1 || found.uid() != geteuid().as_raw() || found.gid() != getegid().as_raw()
+}
+
+/// By a rename, unless that would lose something. Undo has a copy by now, should a write in place be cut short.
 fn write(path: &Path, text: &str) -> io::Result<()> {
     #[cfg(unix)]
-    if let Some(found) = path.metadata().ok().filter(|found| std::os::unix::fs::MetadataExt::nlink(found) > 1) {
+    if let Some(found) = path.metadata().ok().filter(|found| is_more_than_its_text(path, found)) {
         let mode = files::mode(&found);
         if mode & 0o200 != 0 {
             return std::fs::write(path, text);

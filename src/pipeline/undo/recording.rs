@@ -190,6 +190,13 @@ impl Recording {
             .map(|(path, before, after)| (path.as_path(), !before.is_absent(), !after.is_absent()))
     }
 
+    /// A file that holds what `path` held before the run, until the run is finished.
+    #[cfg(feature = "cli")]
+    pub(crate) fn original(&self, path: &Path) -> Option<PathBuf> {
+        let record = self.journal.body.done.get(path)?;
+        record.copy().map(|name| self.run.join(name)).or_else(|| record.place().map(Path::to_owned))
+    }
+
     /// Ends the run, and prunes the store. A run that changed nothing and has no caveat leaves no entry.
     ///
     /// # Errors

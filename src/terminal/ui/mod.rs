@@ -184,6 +184,11 @@ impl Ui {
         terminal::Terminal::open().is_ok()
     }
 
+    /// Drops what has been typed on the controlling terminal and not read yet.
+    pub(crate) fn discard_typed_ahead(&self) {
+        terminal::Terminal::open().iter().for_each(terminal::Terminal::discard_input);
+    }
+
     /// Asks on the controlling terminal. End of input gives an empty answer.
     pub(crate) fn ask(&self, question: &str) -> Result<String> {
         self.converse(question, true)

@@ -34,6 +34,12 @@ impl Terminal {
         Ok(String::from_utf8_lossy(&answer?).trim_end_matches(['\r', '\n']).to_owned())
     }
 
+    pub(super) fn discard_input(&self) {
+        // A terminal that has gone has no input either.
+        #[cfg(unix)]
+        let _ = rustix::termios::tcflush(&self.input, rustix::termios::QueueSelector::IFlush);
+    }
+
     /// Reads byte by byte, so that what was typed ahead is left for whoever reads next.
     fn read_line(&mut self, echo: bool, interrupt: &AtomicBool) -> io::Result<Vec<u8>> {
         let mut line = Vec::new();

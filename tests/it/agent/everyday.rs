@@ -22,6 +22,9 @@ fn a_line_that_only_reads_ordinary_files_needs_no_question() {
     world.write("private/b.txt", "hidden");
     world.write("../home/.zyra/settings.json", r#"{"permissions": {"deny": ["Read(private/*)"]}}"#);
     symlink(world.write("../outside", "far"), world.work.join("link")).unwrap();
+    symlink(&world.home, world.work.join("far")).unwrap();
+    world.write("nested/deep/.env", "KEY=otter-lamp\n");
+    world.write("nested/HEAD", "ref: refs/heads/main");
     assert!(world.command("git").args(["init", "-q"]).status().unwrap().success());
     let free = [
         ("ls src", "a.txt"),
@@ -31,6 +34,8 @@ fn a_line_that_only_reads_ordinary_files_needs_no_question() {
         ("sed -n 2p src/a.txt", "two"),
         ("find src -name '*.txt'", "src/a.txt"),
         ("git status --short", "?? src/"),
+        ("cd src && cat a.txt && git status --short .", "?? ./"),
+        ("ls absent 2>/dev/null || true", "no output"),
     ];
     assert_holds(&play(&mut world, &free.map(|it| bash(it.0)), &["go"]), &free.map(|it| it.1));
     let asked = [
@@ -58,7 +63,17 @@ fn a_line_that_only_reads_ordinary_files_needs_no_question() {
         "git show HEAD:.env",
         "git show HEAD",
         "git log -p",
-        "git diff",
+        "cd .. && cat outside",
+        "cd private && cat b.txt",
+        "cd nested && cat < ../link",
+        "cd nested && grep -r KEY deep src",
+        "grep -r -f src/a.txt",
+        "cd src; cat ../link",
+        "(cd src); cat link",
+        "cd far && ls",
+        "cd && ls",
+        "cd ~ && ls",
+        "cd nested && git status",
         "git -c core.pager=cat log",
         "PATH=. ls",
         "env",
@@ -68,6 +83,152 @@ fn a_line_that_only_reads_ordinary_files_needs_no_question() {
     }
     assert!(!world.exists("list") && world.exists("src/a.txt"));
     assert_holds(&play(&mut world, &[bash("ls")], &["go", "--permission", "deny"]), &["!deny"]);
+}
+
+#[test]
+fn a_patch_needs_no_question_unless_it_holds_a_file_of_secrets() {
+    let mut world = World::new();
+    let git = |world: &World, line: &str| {
+        let mut git = world.command("git");
+        let output =
+            git.args(["-c", "user.name=t", "-c", "user.email=t@example.org"]).args(line.split(' ')).output().unwrap();
+        assert!(output.status.success(), "{line}");
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    };
+    world.write("src/a.txt", "one\n");
+    world.write("secrets/db", "otter lamp\n");
+    for line in ["init -q", "add .", "commit -qm first", "rm -rq secrets", "commit -qm second"] {
+        git(&world, line);
+    }
+    world.write("src/a.txt", "two\n");
+    git(&world, "commit -qam third");
+    world.write("src/a.txt", "three\n");
+    let free = [
+        ("git diff", "+three"),
+        ("git show HEAD", "+two"),
+        ("git diff -U1 HEAD~2 -- src", "-one"),
+        ("git diff HEAD~1..HEAD", "+two"),
+        ("git diff --stat HEAD~2", "secrets/db"),
+    ];
+    assert_holds(&play(&mut world, &free.map(|it| bash(it.0)), &["go"]), &free.map(|it| it.1));
+    let [blob, tree] = ["secrets/db", "secrets"].map(|path| git(&world, &format!("rev-parse HEAD~2:{path}")));
+    let (blob, trees) = (format!("git show --stat {blob}"), format!("git diff {tree}..HEAD"));
+    let asked = ["git diff HEAD~2", "git show HEAD~1", "git show -3", "git show --oneline HEAD HEAD~2", &blob, &trees];
+    assert_holds(&play(&mut world, &asked.map(bash), &["go"]), &asked.map(|_| "!approval"));
+    world.work.push("src");
+    assert_holds(&play(&mut world, &[bash("git diff"), bash("git show HEAD~1")], &["go"]), &["+three", "!approval"]);
+}
+
+#[test]
+fn what_only_cuts_down_an_allowed_commands_output_needs_no_rule() {
+    let mut world = World::new();
+    world.program("cargo", "echo one; echo two");
+    world.write("../home/.zyra/settings.json", r#"{"permissions": {"allow": ["Bash(cargo test *)"]}}"#);
+    let free = ["cargo test 2>&1 | tail -n 1", "cargo test | grep two | sort"];
+    assert_holds(&play(&mut world, &free.map(bash), &["go"]), &["two", "two"]);
+    let asked = [
+        "| tail later",
+        "| grep -f later",
+        "| grep -ex later",
+        "| grep 5 later",
+        "| grep -r x",
+        "| sort -o out",
+        "| tail > out",
+        "; ls",
+        "| sh",
+    ];
+    let lines = asked.map(|rest| bash(&format!("cargo test {rest}")));
+    assert_holds(&play(&mut world, &lines, &["go"]), &asked.map(|_| "!approval"));
+}
+
+#[test]
+fn the_rule_on_offer_covers_nothing_worse_than_what_is_shown() {
+    let mut world = World::new();
+    world.set("TERM", "dumb");
+    let offers = [
+        ("git push origin main", "Bash(git push origin main) in"),
+        ("git stash", "Bash(git stash) in"),
+        ("git add a", "Bash(git add *) in"),
+        ("gh repo view", "Bash(gh repo view *) in"),
+        ("cargo test | tail -n 5", "Bash(cargo test *) in"),
+        ("touch 'a b'", "Bash(touch 'a b') in"),
+    ];
+    script(&mut world, &offers.map(|it| bash(it.0)));
+    let mut terminal = world.terminal(&["agent", "run", "go"]);
+    for (line, offer) in offers {
+        terminal.exp_string("always allow ").unwrap();
+        let shown = terminal.exp_string("[y/N]").unwrap();
+        assert!(shown.starts_with(offer), "{line}: {shown}");
+        terminal.send_line("n").unwrap();
+    }
+    terminal.exp_eof().unwrap();
+}
+
+#[test]
+fn what_was_typed_before_a_question_does_not_answer_it() {
+    let mut world = World::new();
+    world.set("TERM", "dumb");
+    world.program("slow", "touch started; until [ -e typed ]; do sleep 0.05; done");
+    world.write("../home/.zyra/settings.json", r#"{"permissions": {"allow": ["Bash(slow)"]}}"#);
+    script(&mut world, &[bash("slow"), bash("touch unseen")]);
+    let mut terminal = world.terminal(&["agent", "run", "go"]);
+    wait_until(|| world.exists("started"));
+    terminal.send_line("y").unwrap();
+    world.write("typed", "");
+    terminal.exp_string("[y/N]").unwrap();
+    terminal.send_line("n").unwrap();
+    terminal.exp_eof().unwrap();
+    assert!(!world.exists("unseen"));
+}
+
+#[test]
+fn a_reply_that_broke_off_never_reaches_a_pipe() {
+    let half = Answer::events(&[json!({"choices": [{"delta": {"content": "first try\nof"}}]})]);
+    let (mut world, server) = (World::new(), Server::script(vec![half, Answer::text("second try")]));
+    connect(&mut world, &server);
+    assert_eq!(world.zyra(&["agent", "run", "go"]).success().stdout, "second try\n");
+}
+
+#[test]
+fn diff_shows_the_files_as_they_stand_and_the_model_hears_of_an_undo() {
+    let mut world = World::new();
+    world.write("a", "one\n");
+    world.write("gone", "bye\n");
+    let edit = call("edit_file", json!({"path": "a", "old": "one", "new": "two"}));
+    script(&mut world, &[edit, json!({"text": "ok"}), bash("echo three > a; rm gone; echo hi > new")]);
+    let typed = "first\nsecond\n/diff\n/undo -y\n/undo -y\n/diff\n";
+    let run = world.zyra_with_input(&["agent", "chat", "--permission", "auto"], typed).success();
+    let (before, after) = run.stdout.split_once("Last run").unwrap();
+    assert!(["-one\n  +three", "-bye", "+hi", "deleted  gone"].iter().all(|part| before.contains(part)), "{run}");
+    assert!(!before.contains("two") && after.ends_with("No file is changed by the agent.\n"), "{run}");
+    assert_eq!(sent(&mut world, &["run", "--continue", "go"], "").0.matches("has run /undo").count(), 2);
+}
+
+#[test]
+fn what_cannot_be_attached_or_run_is_said() {
+    let mut world = World::new();
+    world.write("src/a.rs", "");
+    let (body, run) = sent(&mut world, &["chat"], "!\n!cd src\nask @kim about @src and @src/b.rs.\n");
+    let said = ["write a shell line", "`cd` alone", "src is not attached: it is a folder", "src/b.rs is not attached"];
+    assert!(said.iter().all(|part| run.stderr.contains(part)) && !run.stderr.contains("kim"), "{run}");
+    assert!(!body.contains("which they ran"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_edit_keeps_the_owner_and_the_attributes() {
+    use std::os::unix::fs::MetadataExt;
+    let mut world = World::new();
+    let path = world.write("a", "old");
+    // Not every user can give a file away, and not every file system takes attributes.
+    let is_given_away = std::os::unix::fs::chown(&path, Some(1234), Some(1234)).is_ok();
+    let is_marked = rustix::fs::setxattr(&path, "user.origin", b"buoy", rustix::fs::XattrFlags::empty()).is_ok();
+    auto(&mut world, &[call("edit_file", json!({"path": "a", "old": "old", "new": "new"}))]);
+    assert_eq!(world.read("a"), "new");
+    assert_eq!(path.metadata().unwrap().uid() == 1234, is_given_away);
+    assert_eq!(rustix::fs::getxattr(&path, "user.origin", &mut [0_u8; 8][..]).is_ok(), is_marked);
+    world.zyra(&["undo", "-y"]).success();
+    assert_eq!(world.read("a"), "old");
 }
 
 #[test]

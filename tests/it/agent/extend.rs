@@ -56,7 +56,7 @@ fn each_level_of_skills_overrides_the_one_before() {
 fn allowed_tools_restrict_and_grant_nothing() {
     let mut world = World::new();
     world.write("skills/look.md", "---\nallowedTools: [bash, glob]\n---\nLook.");
-    let turns = [call("write_file", json!({"path": "a", "content": ""})), bash("true")];
+    let turns = [call("write_file", json!({"path": "a", "content": ""})), bash("touch b")];
     assert_holds(&play(&mut world, &turns, &["/look", "--permission", "auto"]), &["!not among", ""]);
     assert_holds(&play(&mut world, &turns, &["/look"]), &["!not among", "!approval"]);
 }

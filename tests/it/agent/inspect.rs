@@ -62,7 +62,7 @@ fn the_report_opens_with_the_changed_files_the_failures_and_the_price() {
     let files = [("a.txt", "changed"), ("gone.txt", "deleted"), ("made.txt", "created")];
     assert_eq!(report["changed_files"], json!(files.map(|(path, change)| json!({"path": path, "change": change}))));
     let failures = report["failures"].to_string();
-    assert!(failures.contains("no rule") && failures.contains("lint is red"), "{failures}");
+    assert!(failures.contains("echo no rule; exit 2") && failures.contains("lint is red"), "{failures}");
     assert!(report["cost_usd"].as_f64().unwrap() > 0.0);
     assert!(world.read("run.html").contains("rm gone.txt\necho x"));
     let chat = world.zyra_with_input(&["agent", "chat", "--continue"], "/diff\n").success();

@@ -75,11 +75,12 @@ fn a_reply_streams_and_a_call_in_it_never_runs_after_ctrl_c() {
     let answer = Answer::events(&pieces.map(|delta| json!({"choices": [{ "delta": delta }]})));
     let (mut world, server) = (World::new(), Server::script(vec![Answer { stalls: true, ..answer }]));
     connect(&mut world, &server);
-    let mut command = world.detached(&["agent", "run", "go", "--permission", "auto"]);
-    let mut agent = command.stdout(std::fs::File::create(world.work.join("out")).unwrap()).spawn().unwrap();
-    wait_until(|| world.read("out") == "Starting.\n");
-    kill_process(Pid::from_child(&agent), Signal::INT).unwrap();
-    assert!(agent.wait().unwrap().code() == Some(130) && !world.exists("late"));
+    let mut terminal = world.set("TERM", "dumb").terminal(&["agent", "run", "go", "--permission", "auto"]);
+    terminal.exp_string("Starting.").unwrap();
+    terminal.send_control('c').unwrap();
+    terminal.exp_eof().unwrap();
+    let ending = terminal.process().wait().unwrap();
+    assert!(matches!(ending, rexpect::process::WaitStatus::Exited(_, 130)) && !world.exists("late"), "{ending:?}");
 }
 
 #[test]

@@ -62,6 +62,14 @@ fn mention_at_end(typed: &str) -> Option<Piece> {
 
 /// The user's own line, so it passes no gate. The model gets its output with the next request.
 fn shell(line: &str, desk: &mut Desk<'_>) -> Result {
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [] => return Err(Error::usage("write a shell line after `!`, such as `!git status`")),
+        ["cd"] | ["cd", _] => {
+            return Err(Error::usage("each `!` line has a shell of its own, so `cd` alone does nothing")
+                .hint("write `!cd DIR && COMMAND`, or start the chat in that folder"));
+        }
+        _ => {}
+    }
     let (context, _modes) = (desk.context, SavedModes::now());
     let process = Process {
         stdout: Output::Tee(OUTPUT_KEPT),

@@ -87,7 +87,7 @@ impl<'a> Console<'a> {
         }
     }
 
-    /// Shows the whole blocks of the text, or on a pipe its whole lines. With `is_last` it shows everything.
+    /// Shows the whole blocks of the text, or on a plain terminal its whole lines. With `is_last` it shows everything.
     fn show_text(&mut self, is_last: bool) {
         let ui = &self.context.ui;
         let is_rendered = ui.is_terminal() && !ui.is_dumb();
@@ -116,7 +116,8 @@ impl<'a> Console<'a> {
             Event::Text(piece) if self.format == Format::Text && !self.context.ui.is_quiet() => {
                 self.show_reasoning(self.reasoning.len());
                 self.text.push_str(&piece);
-                if piece.contains('\n') {
+                // A reply that breaks off starts again, and what went to a file or a pipe cannot be taken back.
+                if piece.contains('\n') && self.context.ui.is_terminal() {
                     self.show_text(false);
                 }
             }
@@ -141,7 +142,7 @@ impl<'a> Console<'a> {
     }
 
     fn show_call(&self, call: &ToolCall) {
-        let main = MAIN_ARGUMENTS.iter().find_map(|key| call.arguments()[key].as_str()).unwrap_or_default();
+        let main = main_argument(call.arguments());
         let main = escape(&shorten(&self.secrets.mask(main), WIDTH)).into_owned();
         self.activity(&Line::styled(Tone::Accent, format_args!("● {} ", escape(call.name()))).text(main));
     }
@@ -235,6 +236,8 @@ impl Host for Console<'_> {
 
     fn confirm(&mut self, review: &Review, rules: &[Rule]) -> Option<Yes> {
         let ui = &self.context.ui;
+        // Nobody can know when this question comes, so what was typed before it is no answer to it.
+        ui.discard_typed_ahead();
         let is_diff = review.lines().first().is_some_and(|line| line.starts_with("--- "));
         review.lines().iter().for_each(|line| ui.aside(&preview(line, is_diff)));
         for reason in &review.needs_person {
@@ -297,6 +300,10 @@ impl Host for Console<'_> {
     fn effect(&mut self, words: &[Word]) -> Effect {
         self.known.effect(words)
     }
+}
+
+pub(super) fn main_argument(arguments: &Value) -> &str {
+    MAIN_ARGUMENTS.iter().find_map(|key| arguments[key].as_str()).unwrap_or_default()
 }
 
 pub(super) fn preview(line: &str, is_diff: bool) -> Line {

@@ -82,7 +82,7 @@ fn work(desk: &mut Desk<'_>, prompt: &str, format: Format, out: Option<&Path>) -
         None => (prompt, None),
         Some((name, rest)) => {
             let unknown =
-                || Error::usage(format_args!("there is no skill /{name}")).hint("/skills lists them in a chat");
+                || Error::failed(format_args!("there is no skill /{name}")).hint("/skills lists them in a chat");
             (rest, Some(desk.skills().find(name).cloned().ok_or_else(unknown)?))
         }
     };
@@ -101,6 +101,8 @@ fn work(desk: &mut Desk<'_>, prompt: &str, format: Format, out: Option<&Path>) -
             "usage": {
                 "input_tokens": now.usage.input_tokens() - usage.input_tokens(),
                 "output_tokens": now.usage.output_tokens() - usage.output_tokens(),
+                "cache_read_tokens": now.usage.cache_read_tokens() - usage.cache_read_tokens(),
+                "cache_write_tokens": now.usage.cache_write_tokens() - usage.cache_write_tokens(),
             },
         });
         if format == Format::Json {

@@ -60,7 +60,7 @@ pub(super) fn list(limit: usize, as_json: bool, context: &Context) -> Result {
     if as_json {
         let row = |(id, it): (&str, Stored)| {
             json!({
-                "id": id, "updated": it.updated, "provider": it.header.provider, "model": it.header.model,
+                "id": id, "updated_at": it.updated, "provider": it.header.provider, "model": it.header.model,
                 "turns": it.transcript.turns, "usage": it.transcript.usage, "title": shorten(&it.title, 200),
             })
         };

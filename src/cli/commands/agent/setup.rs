@@ -21,6 +21,7 @@ use crate::cli::provider::Choice;
 use crate::cli::traces::Tracer;
 use crate::cli::{Context, Error, Kind, Result, agents, catalog, memory};
 use crate::mcp::client::Servers;
+use crate::model::ErrorKind;
 use crate::sys::files::{self, Access};
 use crate::text::redact::Secrets;
 use crate::tools::Failure;
@@ -210,6 +211,9 @@ pub(in crate::cli) fn answer(outcome: Outcome) -> Result<String> {
         Outcome::TokenLimit => Err(limit("tokens", "--token-budget")),
         Outcome::Interrupted => Err(Error::silent(Kind::Interrupted)),
         Outcome::Blocked(reason) => Err(Error::failed(reason)),
+        Outcome::Failed(error) if error.kind() == ErrorKind::Truncated => {
+            Err(Error::from(error).hint("raise --max-tokens, or tell it to go on in smaller steps"))
+        }
         Outcome::Failed(error) => Err(error.into()),
     }
 }

@@ -39,8 +39,8 @@ pub(super) const COMMANDS: [(&str, Run, &str); 23] = [
     ("compact", compact, "Replace the conversation by a summary"),
     ("clear", clear, "Start the conversation anew"),
     ("save", save, "Flush the session to disk, and show where it is"),
-    ("undo", |rest, desk| own(&["undo"], rest, desk), "Take back what the last prompt did to files"),
-    ("redo", |rest, desk| own(&["redo"], rest, desk), "Take back the last /undo"),
+    ("undo", |rest, desk| take_back("undo", rest, desk), "Take back what the last prompt did to files"),
+    ("redo", |rest, desk| take_back("redo", rest, desk), "Take back the last /undo"),
     ("plan", |_, desk| switch(Mode::Plan, "The agent can now only read.", desk), "Only read"),
     (
         "auto",
@@ -143,17 +143,43 @@ fn timeline(desk: &Desk<'_>) -> Result<Timeline> {
 }
 
 fn diff(_: &str, desk: &mut Desk<'_>) -> Result {
-    let (timeline, ui) = (timeline(desk)?, &desk.context.ui);
-    let files = timeline.changed_files();
-    if files.is_empty() {
-        return ui.print("The agent has changed no file.");
-    }
+    let (ui, differences) = (&desk.context.ui, desk.agent.originals.differences(desk.agent.setup.workspace));
+    let timeline = timeline(desk)?;
+    let mut files = timeline.changed_files();
+    // Of what a resumed session did before, only the edits were saved.
     for step in &timeline.steps {
-        if let What::Call(call) = &step.what {
+        if let What::Call(call) = &step.what
+            && let Some(name) = call.diff.get(1).and_then(|line| line.strip_prefix("+++ "))
+            && !differences.contains_key(name)
+        {
             call.diff.iter().try_for_each(|line| ui.show(&super::console::preview(line, true)))?;
         }
     }
+    for (name, difference) in differences {
+        files.remove(&name);
+        if let Some(difference) = difference {
+            difference.diff.iter().try_for_each(|line| ui.show(&super::console::preview(line, true)))?;
+            files.insert(name, difference.change);
+        }
+    }
+    if files.is_empty() {
+        return ui.print("No file is changed by the agent.");
+    }
     pairs(files.iter().map(|(path, change)| (change.as_str(), path)), desk)
+}
+
+/// `/undo` and `/redo`. Unless it is told, the model goes on as if the files were as it left them.
+fn take_back(verb: &str, rest: &str, desk: &mut Desk<'_>) -> Result {
+    let (store, folder) = (undo::store(desk.context), &desk.context.cwd);
+    let runs =
+        || [Direction::Undo, Direction::Redo].map(|way| store.entries(Some(folder), way).map(Iterator::count).ok());
+    let before = runs();
+    let outcome = own(&[verb], rest, desk);
+    if runs() != before && !desk.agent.transcript.messages().is_empty() {
+        let note = format!("The user has run /{verb}, which changed files. Read a file again before you rely on it.");
+        desk.agent.tell(note, &mut desk.console);
+    }
+    outcome
 }
 
 fn session(_: &str, desk: &mut Desk<'_>) -> Result {

@@ -34,7 +34,7 @@ impl<'a> Roster<'a> {
         };
         let usual = last.and_then(|name| loaded.project.find(name).ok()).unwrap_or(0);
         let first = flags.place.agent.as_ref().map_or(Ok(usual), |name| loaded.project.find(name));
-        for agent in loaded.project.reachable(first.map_err(Error::usage)?) {
+        for agent in loaded.project.reachable(first.map_err(Error::failed)?) {
             let model = roster.connect(&agent.model)?;
             roster.agents.push((agent, model));
         }

@@ -78,7 +78,10 @@ fn failures(steps: &[Step]) -> impl Iterator<Item = serde_json::Value> {
         // A command's last lines say why it failed.
         let lines: Vec<_> = reason.lines().filter(|line| !line.trim().is_empty()).collect();
         let gist = lines[lines.len().saturating_sub(2)..].join(" ");
-        Some(json!({"step": number, "what": what, "reason": shorten(&gist, 240)}))
+        let subject =
+            if let What::Call(call) = &step.what { super::console::main_argument(&call.arguments) } else { "" };
+        let subject = shorten(subject.trim().lines().next().unwrap_or_default(), 90);
+        Some(json!({"step": number, "what": what, "subject": subject, "reason": shorten(&gist, 240)}))
     })
 }
 
