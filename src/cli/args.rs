@@ -55,7 +55,6 @@ pub(super) enum Command {
     Key(key::Args),
     /// Trust this folder's own settings as they are now
     Trust(trust::Args),
-    /// Take back the last run in this folder: restore the files it overwrote and remove those it created
     /// Take back what the last run in this folder did to files
     #[command(after_help = "Examples:\n  zyra undo\n  zyra undo --dry-run\n  zyra undo --list\n  zyra undo --purge")]
     Undo(undo::Args),

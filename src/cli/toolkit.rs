@@ -1,21 +1,39 @@
 //! Finding the Python toolkit, and handing commands over to it.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use super::{Context, Error, Kind, Result};
 use crate::sys::paths::canonical_or_given;
+use crate::sys::process::{self, Limits};
 
 /// The programs that a command has been handed to, so that it never comes back to one: a copy of ours, or a script
 /// that starts one. The first entry is a digest of the command, since the toolkit may start others of its own.
 const VISITED: &str = "ZYRA_FORWARDED_TO";
+/// A command that every release of ours lists in its help, and the toolkit does not.
+const ONLY_OURS: &str = "shell-init";
+const HELP_LIMITS: Limits = Limits { time: Duration::from_secs(30), bytes: 64 << 10 };
 pub(super) const INSTALL: &str = "pip install 'zyra[processing,visualization]' pydantic";
 
 /// `ZYRA_TOOLKIT`, else the first `zyra` on `PATH` that is not this program.
 pub(super) fn find(context: &Context) -> Result<PathBuf> {
+    find_where(context, |_| true)
+}
+
+/// Like [`find`], and passes over other installations of ours too, which takes a run of each. A command that is only
+/// handed over needs none of that, since such a copy hands it on.
+pub(super) fn find_for_certain(context: &Context) -> Result<PathBuf> {
+    find_where(context, |path| {
+        let help = process::capture(Command::new(path).arg("--help"), &[], HELP_LIMITS, context.interrupt());
+        !help.is_ok_and(|help| String::from_utf8_lossy(&help.stdout).contains(ONLY_OURS))
+    })
+}
+
+fn find_where(context: &Context, may_be_it: impl Fn(&Path) -> bool) -> Result<PathBuf> {
     let ours = own_copies(context)?;
-    let is_foreign = |path: &PathBuf| !ours.contains(&canonical_or_given(path));
+    let is_foreign = |path: &PathBuf| !ours.contains(&canonical_or_given(path)) && may_be_it(path);
     if let Some(chosen) = context.env().get("ZYRA_TOOLKIT") {
         let problem = |what| Error::usage(format_args!("ZYRA_TOOLKIT names {chosen}, which {what}"));
         let path = which::which(&chosen).map_err(|_| problem("is not a program"))?;
@@ -40,7 +58,7 @@ pub(super) fn forward(context: &Context, words: &[OsString]) -> Result {
     let outcome = Err(std::os::unix::process::CommandExt::exec(&mut command));
     #[cfg(not(unix))]
     let outcome = command.status();
-    match outcome.map(crate::sys::process::exit_code).map_err(|error| Error::file("run", &toolkit, error))? {
+    match outcome.map(process::exit_code).map_err(|error| Error::file("run", &toolkit, error))? {
         0 => Ok(()),
         code => Err(Error::silent(Kind::Step(code))),
     }

@@ -120,7 +120,7 @@ impl Catalog {
         match (self.given(program), &self.open) {
             (Some(manifest), _) => Ok(manifest),
             (None, Some(open)) => open.manifest(program),
-            (None, None) => Err(format!("{} is not a whitelisted program", display::shorten(program, 60))),
+            (None, None) => Err(format!("{} is not among the chosen programs", display::shorten(program, 60))),
         }
     }
 

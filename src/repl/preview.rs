@@ -26,6 +26,10 @@ pub(super) fn show(preview: &Preview, args: &Args, catalog: &Catalog, ui: &Ui) -
             escape(rejected.reason())
         ));
     }
+    if !plan.rejected().is_empty() && !plan.is_fallback() && !catalog.is_open() {
+        let hint = "add a program with --tool NAME, or use `zyra ask`, which knows the installed ones";
+        ui.aside(&Line::styled(Tone::Accent, "  hint: ").text(hint));
+    }
     if plan.steps().is_empty() {
         return Ok(());
     }

@@ -246,7 +246,7 @@ fn list(args: &Args, direction: Direction, place: &Place<'_>) -> Result {
 }
 
 fn summary(entry: &Entry) -> serde_json::Value {
-    json!({"ts": entry.time(), "commands": entry.commands(), "cannot_undo": entry.caveats(), "bytes": entry.bytes()})
+    json!({"started_at": entry.time(), "commands": entry.commands(), "cannot_undo": entry.caveats(), "bytes": entry.bytes()})
 }
 
 fn local_time(entry: &Entry) -> String {

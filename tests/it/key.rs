@@ -60,7 +60,7 @@ fn use_and_rm_move_the_active_key() {
     --- stderr
     error: there is no stored key openai/b
       hint: see `zyra key ls`, or add it with `zyra key add openai/b`
-    --- exit 4
+    --- exit 1
     ");
 }
 

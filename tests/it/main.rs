@@ -5,6 +5,7 @@ mod server;
 mod support;
 
 mod agent;
+mod alike;
 mod architecture;
 mod ask;
 mod assisted;

@@ -173,7 +173,7 @@ fn check_explains_a_valid_command_and_fails_any_other() {
     for (line, cause) in [
         ("zyra visualize heatmap --colormap x", "did you mean --cmap?"),
         ("zyra process convert-format hrrr.grib2 netcdf", "needs --output"),
-        ("rm x", "not a whitelisted program"),
+        ("rm x", "not among the chosen programs"),
         ("", "no command"),
     ] {
         let run = world.zyra(&["wizard", "--check", line]);
@@ -291,7 +291,7 @@ fn several_tools_complete_explain_and_pipe() {
     screen.enter(PROMPT, ":tool greet").enter("greet>", ":tool +shout");
     screen.at("greet+shout>").send("greet --wa\t").at("--warmly").send("| shout --lo\t").at("--loudly").submit();
     screen.enter(QUESTION, "x").sees("with feeling").sees("at full volume").enter(QUESTION, "r").sees("HELLO");
-    screen.enter("greet+shout>", ":tool -greet").enter("shout>", "!1").sees("greet is not a whitelisted program");
+    screen.enter("greet+shout>", ":tool -greet").enter("shout>", "!1").sees("greet is not among the chosen programs");
 }
 
 #[test]

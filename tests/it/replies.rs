@@ -62,7 +62,7 @@ fn reasoning_proposes_nothing() {
 fn lines_for_other_programs_are_left_out() {
     let plan = plan_from("```\ncd /tmp && zyra run a.yaml; rm -rf x\ncat <<END\nzyra run b.yaml\nEND\n```");
     assert_eq!(plan.lines(), ["cd /tmp", "zyra run a.yaml"]);
-    assert_eq!(plan.rejected()[0].reason(), "rm is not a whitelisted program");
+    assert_eq!(plan.rejected()[0].reason(), "rm is not among the chosen programs");
 }
 
 #[test]

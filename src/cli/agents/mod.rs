@@ -40,7 +40,7 @@ impl Flag {
             0 => format!("{} is neither a folder with an {FILE_NAME} nor a known project", given.display()),
             count => format!("{count} projects are called {}; give the folder", given.display()),
         };
-        Err(Error::new(Kind::Project, cause).hint("`zyra agent list` shows the known projects"))
+        Err(Error::failed(cause).hint("`zyra agent list` shows the known projects"))
     }
 
     pub(super) fn require(&self, context: &Context) -> Result<PathBuf> {

@@ -118,7 +118,7 @@ fn generate(args: &Args, context: &Context) -> Result<Manifest> {
     } else if let Some(name) = args.tool.as_deref().filter(|&name| name != ZYRA) {
         return installed::fresh_manifest(name, context);
     }
-    let program = match toolkit::find(context) {
+    let program = match toolkit::find_for_certain(context) {
         Ok(program) => program,
         Err(error) if error.kind == Kind::Failed && args.output.is_some() && !args.facts_only => {
             context

@@ -164,7 +164,7 @@ fn advise(entry: &Entry, preset: &Preset, context: &Context) {
 
 fn describe(entry: &Entry) -> Value {
     let store = if entry.is_in_keyring() { "keyring" } else { "file" };
-    json!({"provider": entry.provider, "name": entry.name, "active": entry.active, "store": store, "added": entry.added})
+    json!({"provider": entry.provider, "name": entry.name, "active": entry.active, "store": store, "added_at": entry.added})
 }
 
 fn try_key(entry: &Entry, context: &Context) -> Result {

@@ -35,8 +35,9 @@ impl From<keys::Error> for Error {
             PlainText => {
                 Self::usage(&error).hint("set ZYRA_KEYRING=file to allow that, or keep the key in the environment")
             }
-            Absent(key) => Self::new(Kind::Credentials, &error)
-                .hint(format_args!("see `zyra key ls`, or add it with `zyra key add {key}`")),
+            Absent(key) => {
+                Self::failed(&error).hint(format_args!("see `zyra key ls`, or add it with `zyra key add {key}`"))
+            }
             Locked { key, .. } => Self::new(Kind::Credentials, &error)
                 .hint(format_args!("unlock the keyring, or add the key again with `zyra key add {key}`")),
         }

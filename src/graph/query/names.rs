@@ -16,6 +16,12 @@ pub(crate) struct Matches {
     results: Vec<Node>,
 }
 
+impl Matches {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.total == 0
+    }
+}
+
 impl Report for Matches {
     fn outline(&self) -> Vec<Item> {
         let results =

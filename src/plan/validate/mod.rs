@@ -140,7 +140,11 @@ impl<'a> Validator<'a> {
                 self.refuse(&statement.source, format!("{what} is not supported"), Some(hint));
             }
             (None, Some(reason)) => {
-                self.refuse(&statement.source, reason, Some("a pipe can only join whitelisted programs"))
+                let hint = match self.catalog.is_open() {
+                    true => "each program in a pipe is checked, so do without that one",
+                    false => "add that program with --tool NAME, or use `zyra ask`, which knows the installed ones",
+                };
+                self.refuse(&statement.source, reason, Some(hint))
             }
             (None, None) => {
                 self.pipeline(statement, manifests.into_iter().flatten());

@@ -24,7 +24,7 @@ pub(super) fn config(context: &Context) -> Result<Vec<Finding>> {
 }
 
 pub(super) fn toolkit(context: &Context) -> Result<Vec<Finding>> {
-    let program = match crate::cli::toolkit::find(context) {
+    let program = match crate::cli::toolkit::find_for_certain(context) {
         Err(Error { kind: Kind::Failed, message, hint }) => {
             return Ok(vec![Finding::warning(
                 "toolkit",

@@ -32,7 +32,13 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     let reach = |depth: u8, limit, no_guesses: bool| Reach { depth: depth.into(), limit, guesses: !no_guesses };
     match args.command {
         Command::Learn { dir, full } => learn(dir, full, context, &out),
-        Command::Search { query, kind, limit } => out.show(open()?.search(&query.join(" "), kind, limit)),
+        Command::Search { query, kind, limit } => match open()?.search(&query.join(" "), kind, limit) {
+            Ok(answer) if answer.result.is_empty() => out.answer(Ok(answer), |_| {
+                out.ui.notice("Nothing matches.");
+                Ok(())
+            }),
+            answer => out.show(answer),
+        },
         Command::Explain { symbol, limit } => out.show(open()?.explain(&symbol, limit)),
         Command::Refs { symbol, limit, no_guesses } => out.show(open()?.refs(&symbol, limit, !no_guesses)),
         Command::Trace { symbol, depth, limit, external, no_guesses } => {

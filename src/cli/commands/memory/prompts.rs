@@ -34,7 +34,7 @@ pub(super) fn run(args: Args, out: &Output<'_>) -> Result {
         };
     };
     let prompt = prompts::named(&name.to_lowercase().replace('-', "_"));
-    let prompt = prompt.map_err(|error| Error::usage(error).hint("`zyra memory prompts` lists them"))?;
+    let prompt = prompt.map_err(|error| Error::failed(error).hint("`zyra memory prompts` lists them"))?;
     let arguments = args.arguments.iter().map(|word| match word.split_once('=') {
         Some((name, text)) => Ok((name.to_owned(), text.into())),
         None => Err(Error::usage(format_args!("`{word}` is not ARGUMENT=TEXT"))),

@@ -49,6 +49,15 @@ impl Output<'_> {
         if self.json { self.ui.json(value) } else { self.ui.print(text) }
     }
 
+    /// For a listing that may be empty, which prints no text on stdout.
+    pub(super) fn json_or_notice(&self, value: &impl Serialize, notice: impl Display) -> Result {
+        if self.json {
+            return self.ui.json(value);
+        }
+        self.ui.notice(notice);
+        Ok(())
+    }
+
     pub(super) fn outcome(&self, outcome: &Outcome) -> Result {
         let verb = match outcome.outcome {
             Effect::Created => "Remembered",

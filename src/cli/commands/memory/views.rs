@@ -116,7 +116,7 @@ pub(super) fn run(command: Command, admin: &Actor, context: &Context, out: &Outp
             let mut issues = memory.sync_state(admin)?.issues;
             issues.retain(|issue| all || issue.settlement.is_none());
             if out.json || issues.is_empty() {
-                return out.either(&json!({"issues": issues}), "There are no sync issues.");
+                return out.json_or_notice(&json!({"issues": issues}), "There are no sync issues.");
             }
             issues.iter().try_for_each(|issue| show_issue(issue, out))?;
             out.ui.notice("Mend the document, or run `zyra memory issues settle ID CHOICE`.");
@@ -214,7 +214,7 @@ fn summary(report: &Report) -> String {
 
 fn list(views: &[ViewState], out: &Output<'_>) -> Result {
     if out.json || views.is_empty() {
-        return out.either(&json!({"views": views}), format_args!("There are no views; {FIRST_VIEW}."));
+        return out.json_or_notice(&json!({"views": views}), format_args!("There are no views; {FIRST_VIEW}."));
     }
     let row = |view: &ViewState| {
         let last = match &view.last_sync {

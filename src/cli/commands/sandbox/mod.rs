@@ -84,7 +84,7 @@ fn scope(args: &Args, context: &Context) -> Result<Scope> {
     if let Some(loaded) = root.map(|root| Loaded::valid(&root, context)).transpose()? {
         let project = &loaded.project;
         let block = match &args.agent {
-            Some(name) => project.agents[project.find(name).map_err(Error::usage)?].sandbox.as_ref(),
+            Some(name) => project.agents[project.find(name).map_err(Error::failed)?].sandbox.as_ref(),
             None => project.agents.iter().find_map(|agent| agent.sandbox.as_ref()),
         };
         if matches!(args.action, Some(Action::Up | Action::Pull)) {
