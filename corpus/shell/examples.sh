@@ -47,6 +47,7 @@ lines data/users.json '[{"name": "Ada", "age": 36, "active": true}, {"name": "Be
     '{"name": "Cy", "age": 51, "active": true}]'
 lines data/settings.json '{"version": "2.7", "database": {"host": "db", "port": 5432}, "features": ["export", "charts"]}'
 printf 'one\r\ntwo\r\n' > data/windows.txt
+lines data/hello.b64 aGVsbG8K
 printf 'caf\351\n' > data/latin.txt
 lines 'docs/release plan.md' 'Ship in spring.'
 lines docs/copy.md 'Ship in spring.'

@@ -14,7 +14,8 @@ const FLOOR: f32 = 0.02;
 const CANDIDATE_LIMIT: usize = 8;
 const NEAREST_LIMIT: usize = 3;
 /// The features of a reading that also bear on how far to trust it. Those that name a word are too many to calibrate.
-const TELLING: [&str; 9] = ["skip ", "value ", "on ", "recipe ", "implicit", "cut", "negated", "edit", "depth"];
+const TELLING: [&str; 10] =
+    ["swallow", "skip ", "value ", "on ", "recipe ", "implicit", "cut", "negated", "edit", "depth"];
 
 pub(super) fn decline_features(request: &Request<'_>) -> Features {
     let mut features = Features::default();

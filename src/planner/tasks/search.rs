@@ -96,10 +96,9 @@ impl<'a> Task<'a> {
 
     fn admits(&self, next: &Use<'_>, fillers: Mask) -> bool {
         let may_repeat = next.recipe.traits.repeats || next.recipe.is_test();
-        // A count is one line, and counting that again answers nothing.
-        let is_count = |it: &Use<'_>| it.recipe.traits.group.as_deref() == Some("count");
+        let group = next.recipe.traits.group.as_ref().filter(|_| !next.recipe.is_test());
         self.uses.len() < USE_LIMIT
-            && !(is_count(next) && self.uses.iter().any(|it| is_count(it)))
+            && group.is_none_or(|group| self.uses.iter().all(|it| it.recipe.traits.group.as_ref() != Some(group)))
             && self.covered & next.mask & !fillers == 0
             && next.mask & !self.covered != 0
             && (may_repeat || self.uses.iter().all(|it| !std::ptr::eq(it.recipe, next.recipe)))

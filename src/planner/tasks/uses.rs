@@ -293,6 +293,11 @@ impl<'a> Finder<'_, 'a> {
                 let is_place = request.class(mention.words.start) == Class::Place;
                 features.add(format!("{} that is a place", slot.kind), f32::from(is_place));
                 features.note(format!("{name} {} is {}", slot.name, mention.quality));
+                if slot.kind == "sentence" {
+                    let known = mention.words.clone().filter(|&at| request.words[at].is_known).count() as f32;
+                    features.add("swallows known words", known);
+                    features.add(format!("{name} swallows known words"), known);
+                }
             }
             let first = &mentions[0].words;
             features.note(format!(

@@ -24,6 +24,8 @@ pub(super) enum Job {
         /// First run the lines that no run has judged yet
         #[arg(long)]
         judge: bool,
+        /// Further sets to fit on
+        sets: Vec<PathBuf>,
     },
     /// Score sets, running each plan beside the answers
     Score {
@@ -55,7 +57,7 @@ impl Job {
         Recipes::from_source()?;
         let weights = Weights::from_table(std::fs::read_to_string(WEIGHTS)?);
         match self {
-            Self::Train { judge } => Ok(std::fs::write(WEIGHTS, train::train(weights, judge)?.table())?),
+            Self::Train { judge, sets } => Ok(std::fs::write(WEIGHTS, train::train(weights, judge, &sets)?.table())?),
             Self::Score { sets, misses } => sets.iter().try_for_each(|path| score(Set::open(path)?, &weights, misses)),
             Self::Explain { folder, requests } => {
                 let workspace = Workspace::new(std::path::absolute(folder)?);

@@ -1,5 +1,7 @@
 //! Fitting: first which reading to choose, then how far to trust the choice.
 
+use std::path::PathBuf;
+
 use super::corpus::{Case, Set};
 use super::{CORPUS, Result};
 use crate::planner::fit::learn::{Choice, Labelled, Settings, learn, yes_or_no};
@@ -13,7 +15,7 @@ const WIDTH: usize = 4;
 const FOLDS: usize = 4;
 
 /// The search for readings goes by `current`; the weights start from the priors each time.
-pub(super) fn train(current: Weights, judges: bool) -> Result<Weights> {
+pub(super) fn train(current: Weights, judges: bool, further: &[PathBuf]) -> Result<Weights> {
     let mut priors: Vec<_> = std::fs::read_to_string(format!("{CORPUS}/priors.txt"))?
         .lines()
         .filter(|it| it.contains('\t'))
@@ -22,8 +24,9 @@ pub(super) fn train(current: Weights, judges: bool) -> Result<Weights> {
     priors.sort();
     let priors = Weights::from_table(priors.concat());
     let current = if current.table().is_empty() { priors.clone() } else { current };
+    let further = further.iter().map(|path| Set::open(path)).collect::<Result<Vec<_>>>()?;
     let mut lessons: Vec<(usize, Case, Readings)> = Vec::new();
-    for (index, mut set) in Set::all()?.into_iter().chain([Set::of_examples()?]).enumerate() {
+    for (index, mut set) in Set::all()?.into_iter().chain(further).chain([Set::of_examples()?]).enumerate() {
         let all = set.read(&current);
         if judges && !set.cases[0].is_example {
             set.judge(&all, WIDTH)?;

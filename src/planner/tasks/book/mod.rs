@@ -230,6 +230,13 @@ impl Recipe {
         matches!(self.role, Role::Narrows(_))
     }
 
+    /// Whether one of its slots or options has this name, which then hides a fact of the same name.
+    pub(super) fn has_own(&self, name: &str) -> bool {
+        let mut patterns = self.says.iter().chain(self.parts.iter().map(|part| &part.pattern));
+        self.parts.iter().any(|part| part.option() == Some(name))
+            || patterns.any(|pattern| pattern.slots().iter().any(|slot| slot.name == name))
+    }
+
     pub(super) fn mentions(&self, condition: &str) -> bool {
         self.runs.iter().flat_map(|run| &run.conditions).any(|it| it.is_wanted && it.name == condition)
     }

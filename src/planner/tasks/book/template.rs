@@ -18,6 +18,8 @@ pub(in crate::planner::tasks) enum Operator {
     From,
     Into,
     Append,
+    /// `2>`
+    Errors,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +52,7 @@ impl Template {
                 "<" => Operator::From,
                 ">" => Operator::Into,
                 ">>" => Operator::Append,
+                "2>" => Operator::Errors,
                 _ => {
                     terms.push(Term::Word(word(&mut text, None)?));
                     continue;

@@ -81,6 +81,7 @@ fn passes(row: &[String], entry: &Entry, look: &Look<'_>) -> Option<bool> {
             "-name" => matches(words.next()?, entry.name()),
             "-iname" => matches(&words.next()?.to_lowercase(), &entry.name().to_lowercase()),
             "-path" => matches(words.next()?, &entry.path),
+            "-ipath" => matches(&words.next()?.to_lowercase(), &entry.path.to_lowercase()),
             "-type" => Some(
                 words.next()?
                     == match entry.kind {

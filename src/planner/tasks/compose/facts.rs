@@ -105,6 +105,8 @@ impl Composer<'_, '_> {
             ("text", Form::Key { is_text, .. }) => *is_text,
             ("regex", form) => matches!(form, Form::Regex),
             ("program", _) => self.catalog.offers(&item.text),
+            ("newline", _) => item.text.contains('\n'),
+            ("days", _) => super::filters::apply("days", vec![item.clone()]).is_some(),
             ("nocase", _) => item.ignores_case,
             ("number", _) => item.text.parse::<f64>().is_ok(),
             ("file", _) => self.presence(&item.text) == Presence::File,

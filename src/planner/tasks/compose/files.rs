@@ -20,7 +20,8 @@ const EACH: &str = "{}";
 impl<'a> Composer<'_, 'a> {
     /// Applies the operations that keep files as files, such as "the three largest".
     pub(super) fn rank(&mut self) -> Option<bool> {
-        let mut ranks = self.task.uses[1..].iter().filter(|it| it.recipe.takes() == Type::Files);
+        let task = self.task;
+        let mut ranks = task.uses[1..].iter().filter(|it| it.recipe.takes() == Type::Files);
         let Some(rank) = ranks.next() else { return Some(false) };
         if ranks.next().is_some() {
             return None;
@@ -38,6 +39,7 @@ impl<'a> Composer<'_, 'a> {
         let filler = Filler::new(self, rank);
         let run = filler.run()?;
         let tokens = filler.fill(&run.template)?;
+        self.heed_options(rank, run);
         let is_listed = run.conditions.iter().any(|it| it.name == "listed" && it.is_wanted);
         *(if is_listed { &mut self.pipeline } else { &mut self.ranking }) = tokens;
         Some(is_listed)

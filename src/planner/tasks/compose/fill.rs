@@ -88,16 +88,19 @@ impl<'f, 'c, 'a> Filler<'f, 'c, 'a> {
 
     fn holds(&self, condition: &Condition) -> bool {
         let Some(binding) = self.used.binding(&condition.name) else {
-            let is_given = condition.name == "separator" && self.text("separator").is_some();
-            return is_given
-                || self.used.option(&condition.name).is_some()
-                || self.composer.is_so(condition, self.used);
+            return match &*condition.name {
+                "separator" => self.text("separator").is_some() || self.used.option("separator").is_some(),
+                name if self.used.recipe.has_own(name) => self.used.option(name).is_some(),
+                _ => self.composer.is_so(condition, self.used),
+            };
         };
         let Some(fact) = &condition.fact else { return true };
         let items = self.composer.items(binding).unwrap_or_default();
         match &**fact {
             "choice" => binding.is_choice,
             "several" => items.len() > 1,
+            "two" => items.len() == 2,
+            "runnable" => items.first().is_some_and(|it| self.composer.catalog.offers(&it.text)),
             "ordered" => items.is_sorted_by_key(|item| item.text.parse::<usize>().ok()),
             _ => !items.is_empty() && items.iter().all(|item| self.composer.is_true_of(fact, item)),
         }
@@ -153,10 +156,9 @@ impl<'f, 'c, 'a> Filler<'f, 'c, 'a> {
                             && hole.filters.is_empty()
                             && hole.default.is_none()
                     };
-                    let is_typed = self
-                        .used
-                        .binding(&hole.name)
-                        .is_some_and(|it| it.slot.kind != "flags" && it.mentions[0].quality != "named");
+                    let is_typed = self.used.binding(&hole.name).is_some_and(|it| {
+                        !["flags", "command"].contains(&&*it.slot.kind) && it.mentions[0].quality != "named"
+                    });
                     (takes_anything || !is_typed || !items.iter().any(is_option))
                         .then(|| items.iter().map(|it| Token::Word(item_word(it))).collect())
                 }
@@ -283,7 +285,9 @@ impl<'f, 'c, 'a> Filler<'f, 'c, 'a> {
             // A link's target is read from the link's own folder.
             "relative" => {
                 let link = self.text("place").map(|place| format!("{place}/link")).or_else(|| self.text("to"))?;
-                let folder = if self.composer.presence(&link) == Presence::Folder {
+                let is_replaced =
+                    self.composer.is_true_of("link", &Item::path(&link)) && self.used.recipe.traits.makes.is_none();
+                let folder = if self.composer.presence(&link) == Presence::Folder && !is_replaced {
                     link.trim_end_matches('/')
                 } else {
                     parent(&link)

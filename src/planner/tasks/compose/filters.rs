@@ -9,7 +9,7 @@ use crate::planner::tasks::read::{Form, Item};
 pub(in crate::planner::tasks) const FILTERS: &[&str] = &[
     "grep", "regex", "pattern", "line", "extended", "nocase", "i", "replacement", "awk", "jq", "value", "glob", "set", "percent",
     "commas", "letters", "spaces", "fields", "first", "last", "column", "heading", "count",
-    "next", "previous", "unit", "short", "clock", "ticks", "ago", "end",
+    "next", "previous", "unit", "short", "clock", "ticks", "days", "ago", "end",
     "bare", "name", "stem", "extension", "folder", "lower", "upper", "replace", "within", "relative",
 ];
 
@@ -76,6 +76,7 @@ fn each(filter: &str, item: Item) -> Option<Item> {
         // find counts whole days and drops the rest, which matters only for short spans.
         ("clock", _) => if is_in_days(whole?) { "time" } else { "min" }.to_owned(),
         ("ticks", _) => if is_in_days(whole?) { whole? / DAY } else { whole?.div_ceil(MINUTE) }.to_string(),
+        ("days", _) => (whole.filter(|seconds| seconds.is_multiple_of(DAY))? / DAY).to_string(),
         ("ago", _) => {
             let units = [
                 (365 * DAY, "years"),

@@ -76,6 +76,7 @@ impl<'c, 'a> Composer<'c, 'a> {
             self.note("reads a folder's files");
             run = choose(self)?;
         }
+        self.heed_options(used, run);
         if self.pipeline.is_empty() && self.rows.is_none() && is_direct(&run.template) {
             self.pipeline = self.on_files(used, &run.template)?;
         } else {
@@ -210,7 +211,11 @@ fn command(tokens: &[Token]) -> Option<Simple> {
             continue;
         };
         let Some(Token::Word(file)) = tokens.next() else { return None };
-        *(if *operator == Operator::From { &mut command.stdin } else { &mut command.stdout }) = Some(file.clone());
+        *match operator {
+            Operator::From => &mut command.stdin,
+            Operator::Errors => &mut command.stderr,
+            _ => &mut command.stdout,
+        } = Some(file.clone());
         command.append |= *operator == Operator::Append;
     }
     (!command.words.is_empty()).then_some(command)

@@ -3,7 +3,9 @@
 //! A task can leave things open: whether to print or to edit, whether to go into folders, what "it" means. Each answer
 //! is composed, and the score chooses among them.
 
+mod conditions;
 mod criteria;
+mod doubts;
 mod facts;
 mod files;
 mod fill;
@@ -26,8 +28,9 @@ use self::selection::{Hits, Selection};
 use self::spelling::{is_below, plain};
 use super::book::{Template, Type};
 use super::look::Presence;
-use super::read::{Form, Item, Mask, Request};
+use super::read::{Item, Mask, Request};
 use super::search::Task;
+use super::uses::Use;
 use crate::manifest::{Catalog, Effect};
 use crate::planner::score::Features;
 use crate::syntax::Statement;
@@ -36,7 +39,7 @@ use crate::syntax::Statement;
 #[rustfmt::skip]
 pub(super) const HOLES: &[&str] = &[
     "options", "files", "file", "input", "find", "names", "tree", "roots", "spared", "current",
-    "where", "tests", "rows", "fs", "separator", "header", "label", "measure", "dates", "array",
+    "where", "tests", "rows", "fs", "separator", "header", "label", "measure", "dates", "array", "uid",
 ];
 
 /// The recipes that stand for a type itself: a file's lines, a search's names, a table's rows.
@@ -169,6 +172,11 @@ impl<'c, 'a> Composer<'c, 'a> {
 
     fn finish(mut self) -> Option<Composed> {
         let head = self.task.head();
+        // "keep" spares something only from a change.
+        let is_kept = |it: &std::rc::Rc<Use<'_>>| it.pieces[0].negation & self.request.saying("kept") != 0;
+        if self.composed.effect == Effect::Reads && !self.open.edits && self.task.uses.iter().any(is_kept) {
+            return None;
+        }
         let filters = self.ordered_filters();
         self.filters_left = filters.len();
         self.prepare_edit(&filters)?;
@@ -194,6 +202,7 @@ impl<'c, 'a> Composer<'c, 'a> {
         self.note_subject();
         self.composed.carry = self.carry_on();
         let mut statements = lines::statements(&self.pipeline)?;
+        self.heed_paths(&statements);
         let scripts_effect = self
             .task
             .uses
@@ -291,14 +300,14 @@ impl<'c, 'a> Composer<'c, 'a> {
     }
 
     fn on_commits(&mut self) -> Option<()> {
-        let (subject, (choices, _)) = (self.named_files()?, self.choices()?);
-        if choices.iter().any(|choice| choice.is_negated)
+        let (subject, choices) = (self.named_files()?, self.conditions()?.choices);
+        if choices.iter().any(|choice| choice.test.is_negated)
             || self.task.others().any(|it| it.is_negated() && it.recipe.runs.is_empty())
         {
             return None;
         }
         self.conditions =
-            choices.iter().flat_map(|it| it.alternatives.iter().flatten()).map(|it| Token::literal(it)).collect();
+            choices.iter().flat_map(|it| it.test.alternatives.iter().flatten()).map(|it| Token::literal(it)).collect();
         if subject.paths.iter().any(|path| path.text != ".") {
             self.conditions.push(Token::literal("--"));
             self.conditions.extend(subject.paths.iter().map(|path| Token::Word(selection::path_word(path))));
@@ -317,6 +326,8 @@ impl<'c, 'a> Composer<'c, 'a> {
     fn given(&self, hole: &str) -> Option<Given> {
         match hole {
             "where" if self.rows.is_none() => Some(Given::Tokens(self.conditions.clone())),
+            #[cfg(unix)]
+            "uid" => Some(Given::Items(vec![Item::literal(rustix::process::getuid().as_raw())])),
             "current" => Some(Given::Items(vec![Item::literal(self.request.look.repository()?.current.as_ref()?)])),
             _ => self.given_for_rows(hole).or_else(|| self.given_for_files(hole)),
         }
@@ -349,6 +360,7 @@ impl<'c, 'a> Composer<'c, 'a> {
             _ if self.carry.is_remote && !has_pronoun => return None,
             (Some(made), None) => (made, "result"),
             (Some(made), Some(_)) if self.open.means_what_was_made => (made, "result"),
+            _ if self.request.saying("copies") & super::read::mask(self.extent()) != 0 => return None,
             (_, subject) => (subject.clone()?, "subject"),
         };
         self.composed.features.note(format!("it is the {which}"));
@@ -426,60 +438,5 @@ impl<'c, 'a> Composer<'c, 'a> {
             is_remote: false,
             head: head.name.clone(),
         }
-    }
-
-    /// What the workspace says for or against the task.
-    fn note_subject(&mut self) {
-        let head = self.task.head().recipe;
-        let mut names = self.task.uses.iter().flat_map(|it| it.bindings()).flat_map(|it| &it.mentions);
-        self.composed.is_doubtful |=
-            names.any(|it| ["unannounced", "namesake"].contains(&it.quality)) && self.composed.effect > Effect::Reads;
-        if head.takes() != Type::Files {
-            return;
-        }
-        let (subject, hits) = (&self.subject, self.hits());
-        let is_absent = |item: &Item| !matches!(item.form, Form::Glob) && self.presence(&item.text) == Presence::Absent;
-        let form = match () {
-            () if subject.is_unnamed() => "nothing",
-            () if subject.paths.iter().any(is_absent) => "what is absent",
-            () if subject.is_search && hits.paths.is_empty() => "a search that finds nothing",
-            () if subject.is_search && !subject.is_restricted() && subject.is_rootless => "a search of everything",
-            () if subject.is_search && !subject.is_restricted() => "a search of a place",
-            () if subject.is_search => "a search",
-            () if hits.paths.is_empty() => "a pattern that matches nothing",
-            () if subject.is_place => "a place",
-            () if hits.has_folder => "a folder",
-            () if hits.paths.len() > 1 => "several files",
-            () => "a file",
-        };
-        let is_sweeping = subject.is_search
-            && plain(&subject.paths[0].text) == "."
-            && !subject.is_restricted()
-            && self.ranking.is_empty();
-        let reads_binary =
-            head.name == CONTENTS && !subject.is_search && subject.paths.iter().any(|it| self.is_true_of("binary", it));
-        let worker = self
-            .task
-            .others()
-            .find(|it| head.name == CONTENTS && it.recipe.takes().is_printed())
-            .map_or(head, |it| it.recipe);
-        self.composed.features.note(format!("on {form}"));
-        self.composed.features.note(format!("{} on {form}", worker.name));
-        self.note_if(reads_binary, "reads a binary file as text");
-        self.doubt_if(is_sweeping && self.composed.effect > Effect::Reads, "changes everything here");
-    }
-
-    fn note(&mut self, feature: &'static str) {
-        self.composed.features.note(feature);
-    }
-
-    fn note_if(&mut self, is_so: bool, feature: &'static str) {
-        self.composed.features.add(feature, f32::from(is_so));
-    }
-
-    /// Notes something that rules out being sure.
-    fn doubt_if(&mut self, is_so: bool, feature: &'static str) {
-        self.note_if(is_so, feature);
-        self.composed.is_doubtful |= is_so;
     }
 }

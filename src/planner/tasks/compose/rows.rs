@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::conditions::Conditions;
 use super::fill::{Filler, Given, Token};
 use super::{Composer, ROWS};
 use crate::planner::tasks::book::Type;
@@ -57,10 +58,10 @@ impl<'a> Composer<'_, 'a> {
         };
         let is_json = !query.is_empty();
         self.rows = Some(Rows { table, file, conditions: Vec::new(), leading_lines, query });
-        let (choices, joints) = self.choices()?;
+        let Conditions { choices, joints, .. } = self.conditions()?;
         self.composed.explained |= joints;
         let is_alone = choices.len() == 1;
-        let conditions = choices.into_iter().map(|choice| {
+        let conditions = choices.into_iter().map(|choice| choice.test).map(|choice| {
             let (and, or) = if is_json { (" and ", " or ") } else { (" && ", " || ") };
             let any = choice.alternatives.iter().map(|all| all.join(and)).collect::<Vec<_>>().join(or);
             match () {
@@ -98,6 +99,7 @@ impl<'a> Composer<'_, 'a> {
     fn row_step(&mut self, used: &Use<'a>, extends_query: bool) -> Option<()> {
         let barred = self.barred();
         let run = Filler::new(self, used).bar(barred).run()?;
+        self.heed_options(used, run);
         if extends_query {
             let [Token::Word(query)] = &Filler::new(self, used).fill(&run.template)?[..] else { return None };
             self.rows.as_mut()?.query = query.text();

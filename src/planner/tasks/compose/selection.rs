@@ -18,6 +18,8 @@ pub(in crate::planner::tasks) struct Selection {
     pub(super) max_depth: Option<usize>,
     /// The request says to go into folders.
     pub(super) is_deep: bool,
+    /// It says "files and folders", or "everything".
+    pub(super) is_of_any_type: bool,
     /// The paths were given as a place ("in src"), not as things.
     pub(super) is_place: bool,
     /// The request names no folder.

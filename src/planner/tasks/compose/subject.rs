@@ -1,32 +1,21 @@
 //! From a task's tests to the thing that it works on.
 
 use super::Composer;
+use super::conditions::Conditions;
 use super::criteria::Test;
-use super::fill::Filler;
 use super::selection::Selection;
-use super::spelling::{is_below, parent, plain};
+use super::spelling::{is_below, name, parent, plain};
 use crate::manifest::Effect;
-use crate::planner::tasks::look::Presence;
-use crate::planner::tasks::read::{Form, Item, Mask, Pause, mask};
+use crate::planner::tasks::look::{Entry, Presence};
+use crate::planner::tasks::read::{Form, Item, Pause, mask};
 use crate::planner::tasks::uses::Use;
 
 /// The slots by which a test names files, and the folders to search.
 const THESE: &str = "these";
 const UNDER: &str = "under";
 
-/// Tests that "or" or their group make alternatives of.
-pub(super) struct Choice {
-    /// Each is the words of one test.
-    pub(super) alternatives: Vec<Vec<String>>,
-    pub(super) is_negated: bool,
-    group: Option<String>,
-    end: usize,
-    /// It follows "except", and so does whatever comes right after it.
-    is_exception: bool,
-}
-
 impl<'a> Composer<'_, 'a> {
-    fn tests(&self) -> Vec<&Use<'a>> {
+    pub(super) fn tests(&self) -> Vec<&Use<'a>> {
         let mut tests: Vec<_> = self.task.others().filter(|it| it.recipe.is_test()).collect();
         tests.sort_by_key(|it| it.extent().start);
         tests
@@ -46,63 +35,6 @@ impl<'a> Composer<'_, 'a> {
             }
         }
         Some(items)
-    }
-
-    /// The conditions that must all hold, and the words "or" that joined them.
-    pub(super) fn choices(&self) -> Option<(Vec<Choice>, Mask)> {
-        let (request, mut choices, mut joints) = (self.request, Vec::<Choice>::new(), 0);
-        for test in self.tests().into_iter().filter(|it| !it.recipe.runs.is_empty()) {
-            let filler = Filler::new(self, test);
-            let run = filler.run()?;
-            let is_negated = test.is_negated() && !run.conditions.iter().any(|it| it.name == "negated");
-            let alternatives = filler.alternatives(&run.template)?;
-            let (extent, group) = (test.extent(), test.recipe.traits.group.clone());
-            let last = choices.iter_mut().rev().find(|it| it.group.as_deref() != Some("type") || group == it.group);
-            let between = last.as_ref().map_or(0, |last| mask(last.end.min(extent.start)..extent.start));
-            let or = between & request.saying("or");
-            let is_next = last.as_ref().is_some_and(|last| {
-                between & !(request.glue() | request.saying("between")) == 0
-                    && request.words[last.end - 1].pause < Pause::Comma
-            });
-            match last {
-                // "except the empty .log files" spares those that are both.
-                Some(last) if last.is_exception && is_next && !test.is_negated() => {
-                    let is_noun = group.as_deref() == Some("type") && alternatives == [["-type", "f"]];
-                    if !is_noun {
-                        let pairs = last
-                            .alternatives
-                            .iter()
-                            .flat_map(|a| alternatives.iter().map(move |b| [&a[..], b].concat()));
-                        last.alternatives = pairs.collect();
-                    }
-                    last.end = extent.end;
-                }
-                Some(last)
-                    if !test.is_negated()
-                        && (or != 0 && last.group.as_deref() != Some("type")
-                            || group.is_some() && group == last.group && !last.is_negated) =>
-                {
-                    last.alternatives.extend(
-                        alternatives.into_iter().filter(|it| !last.alternatives.contains(it)).collect::<Vec<_>>(),
-                    );
-                    last.end = extent.end;
-                    joints |= or;
-                }
-                _ => match choices
-                    .iter_mut()
-                    .find(|it| group.is_some() && it.group == group && !it.is_negated && !is_negated)
-                {
-                    Some(earlier) => earlier.alternatives.extend(
-                        alternatives.into_iter().filter(|it| !earlier.alternatives.contains(it)).collect::<Vec<_>>(),
-                    ),
-                    None => {
-                        let is_exception = is_negated && test.pieces[0].negation & request.saying("except") != 0;
-                        choices.push(Choice { alternatives, is_negated, group, end: extent.end, is_exception });
-                    }
-                },
-            }
-        }
-        Some((choices, joints))
     }
 
     /// The files that the task names, with no regard to tests.
@@ -142,7 +74,8 @@ impl<'a> Composer<'_, 'a> {
         });
         let mentions =
             || tests.iter().filter(|it| !it.is_negated()).flat_map(|it| it.bindings()).flat_map(|it| &it.mentions);
-        let is_guess = mentions().any(|it| ["several", "stems", "slip", "folder stem"].contains(&it.quality));
+        let is_guess =
+            mentions().any(|it| ["several", "stems", "slip", "folder stem", "word stem", "verb"].contains(&it.quality));
         let extensions = || tests.iter().flat_map(|it| it.bindings()).filter(|it| it.slot.kind == "extension");
         let is_guess = is_guess || extensions().any(|it| it.mentions.iter().any(|it| it.quality == "absent"));
         let head = self.task.head().position();
@@ -156,8 +89,19 @@ impl<'a> Composer<'_, 'a> {
             .named_by(THESE, false)
             .zip(self.named_files())
             .is_some_and(|(said, meant)| said.len() > meant.paths.len() && !meant.is_place);
+        let has_namesakes = |item: &Item| {
+            let is_namesake = |entry: &&Entry| entry.name() == name(&item.text);
+            matches!(item.form, Form::Path { is_bare: true })
+                && request.look.tree(".").entries.iter().filter(is_namesake).count() > 1
+        };
+        let these = self.named_by(THESE, false).unwrap_or_default();
+        let is_one_of_all = request.saying("all") & mask(self.extent()) != 0 && these.iter().any(has_namesakes);
+        let is_file = |item: &Item| self.presence(&item.text) == Presence::File;
+        let is_pointless = self.has_group("deep") && these.iter().any(is_file);
         let changes = self.composed.effect > Effect::Reads;
         for (is_so, feature) in [
+            (is_one_of_all, "one of its namesakes"),
+            (is_pointless, "a search for a file that is named"),
             (is_scattered, "scattered subject"),
             (is_guess, "guessed subject"),
             (is_split, "subject in two sentences"),
@@ -171,28 +115,13 @@ impl<'a> Composer<'_, 'a> {
     pub(super) fn selection(&mut self) -> Option<Selection> {
         let mut selection = self.named_files()?;
         self.weigh_mentions();
-        let (choices, joints) = self.choices()?;
+        let Conditions { choices, joints, min_depth, max_depth } = self.conditions()?;
         self.composed.explained |= joints;
+        (selection.min_depth, selection.max_depth) = (min_depth, max_depth);
         selection.spared = [self.named_by(THESE, true)?, self.named_by(UNDER, true)?].concat();
         selection.is_deep = self.has_group("deep");
-        // `find` would list the folder itself among them.
-        if self.task.others().any(|it| it.recipe.name == "subfolders" && !it.is_negated()) {
-            selection.min_depth = selection.min_depth.max(Some(1));
-        }
-        for Choice { alternatives, is_negated, .. } in choices {
-            let depth = |option: &str| {
-                alternatives[0].windows(2).find(|pair| pair[0] == option).and_then(|pair| pair[1].parse().ok())
-            };
-            if alternatives[0][0].ends_with("depth") {
-                if is_negated {
-                    return None;
-                }
-                selection.min_depth = depth("-mindepth").max(selection.min_depth);
-                selection.max_depth = depth("-maxdepth").or(selection.max_depth);
-            } else {
-                selection.tests.push(Test { alternatives, is_negated });
-            }
-        }
+        selection.is_of_any_type = self.has_group("anything");
+        selection.tests = choices.into_iter().map(|choice| choice.test).collect();
         // "files and folders" is anything at all.
         let is_anything = |test: &Test| {
             !test.is_negated
@@ -201,6 +130,7 @@ impl<'a> Composer<'_, 'a> {
         };
         if selection.tests.iter().any(is_anything) {
             selection.tests.retain(|test| !is_anything(test));
+            selection.is_of_any_type = true;
             selection.min_depth = selection.min_depth.or(selection.tests.is_empty().then_some(1));
         }
         selection.tests.sort_by_key(|test| !test.is_about_type());
@@ -221,7 +151,11 @@ impl<'a> Composer<'_, 'a> {
         if !is_bare && self.request.saying("them") & mask(self.extent()) == 0 || is_restricted && !earlier.is_search {
             return None;
         }
-        if is_restricted {
+        // "…, then find the files there" looks for other things in the same place.
+        let is_other_type = |test: &Test| test.is_about_type() && !earlier.tests.contains(test);
+        if earlier.is_search && earlier.tests.iter().any(Test::is_about_type) && own.tests.iter().any(is_other_type) {
+            earlier.tests.clone_from(&own.tests);
+        } else if is_restricted {
             earlier.tests.extend(own.tests.iter().filter(|test| !test.is_about_type()).cloned());
             earlier.spared.extend(own.spared.iter().cloned());
         }
@@ -265,6 +199,9 @@ impl<'a> Composer<'_, 'a> {
             && !selection.is_unnamed()
             && (has_file || self.has_group("if") || selection.requires_type("d"));
         if are_meant {
+            // Nothing lies at a depth below a file.
+            selection.min_depth.is_none_or(|depth| depth <= 1).then_some(())?;
+            selection.min_depth = None;
             self.doubt_if(!has_glob && !self.has_group("if"), "tests on named files");
             selection.max_depth = Some(0);
             return Some(selection);
@@ -273,7 +210,9 @@ impl<'a> Composer<'_, 'a> {
         if selection.is_unnamed() {
             (selection.paths, selection.is_rootless) = (vec![Item::path(".")], true);
         }
-        let changes = self.task.head().recipe.effect > Effect::Reads;
+        let head = self.task.head().recipe;
+        let changes = head.effect > Effect::Reads;
+        let takes_away = head.traits.removes || head.traits.makes.is_some() || head.effect > Effect::Writes;
         if selection.tests.iter().all(|test| test.is_negated)
             && !selection.tests.iter().any(Test::is_about_type)
             && selection.max_depth.is_none()
@@ -285,10 +224,24 @@ impl<'a> Composer<'_, 'a> {
                 selection.tests.is_empty() && !selection.spared.iter().any(is_deeper) && !selection.is_deep;
             selection.min_depth = selection.min_depth.or(Some(1));
             selection.max_depth = selection.is_contents.then_some(1);
-        } else if !selection.tests.iter().any(Test::is_about_type) && self.means_regular_files(&selection) {
+        } else if !selection.is_of_any_type
+            && !selection.tests.iter().any(Test::is_about_type)
+            && self.means_regular_files(&selection)
+        {
             selection.tests.insert(0, Test::of(&["-type", "f"]));
-        } else if changes && !selection.requires_type("f") && selection.hits_a_root(look) {
+        } else if takes_away && !selection.requires_type("f") && selection.hits_a_root(look) {
             selection.min_depth = selection.min_depth.or(Some(1));
+        }
+        // A listing of a whole tree starts with its top, as `find` prints it.
+        let is_whole_listing = head.name == super::LIST && selection.max_depth.is_none();
+        if selection.is_of_any_type
+            && selection.min_depth == Some(1)
+            && !changes
+            && !selection.is_contents
+            && !self.has_group("inside")
+            && (is_whole_listing || !selection.hits_a_root(look))
+        {
+            selection.min_depth = None;
         }
         Some(selection)
     }

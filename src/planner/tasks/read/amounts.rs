@@ -22,7 +22,8 @@ pub(super) fn find(request: &Request<'_>, kind: &str) -> Vec<Mention> {
             digits.parse::<u32>().ok().map(|number| number.to_string())
         }),
         "mode" => {
-            let is_mode = |unit: &&super::Unit| is_mode(&unit.text);
+            let is_year = |text: &str| text.len() == 4 && text.starts_with("20") && text != "2000";
+            let is_mode = |unit: &&super::Unit| is_mode(&unit.text) && !is_year(&unit.text);
             let mention = |unit: &super::Unit| Mention::of(unit.words.clone(), Item::literal(&unit.text), "form");
             request.units.iter().filter(is_mode).map(mention).collect()
         }
@@ -34,6 +35,9 @@ pub(super) fn find(request: &Request<'_>, kind: &str) -> Vec<Mention> {
 }
 
 fn number(text: &str) -> Option<String> {
+    if let Some((left, right)) = text.split_once('*') {
+        return Some(left.parse::<u32>().ok()?.checked_mul(right.parse().ok()?)?.to_string());
+    }
     let plain = text.trim_start_matches(['$', '€', '£', '#']).replace(',', "");
     let digits = plain.strip_prefix('-').unwrap_or(&plain);
     let is_number =
@@ -44,7 +48,10 @@ fn number(text: &str) -> Option<String> {
 fn is_mode(text: &str) -> bool {
     let is_symbolic = |clause: &str| {
         let rights = clause.trim_start_matches(['u', 'g', 'o', 'a']).strip_prefix(['+', '-', '=']);
-        rights.is_some_and(|rights| !rights.is_empty() && rights.chars().all(|c| "rwxXst".contains(c)))
+        rights.is_some_and(|rights| {
+            (!rights.is_empty() || clause.len() > 1 && clause.ends_with('='))
+                && rights.chars().all(|c| "rwxXst".contains(c))
+        })
     };
     (text.len() == 3 || text.len() == 4 && text.starts_with(['0', '1', '2', '4']))
         && text.bytes().all(|byte| (b'0'..=b'7').contains(&byte))
@@ -65,6 +72,14 @@ fn measured(request: &Request<'_>, unit_kind: &str) -> Vec<Mention> {
             Some(number) => {
                 let amount = (number.text().parse::<f64>().unwrap_or_default() * scale).round();
                 found.push(Mention::of(number.words.start..unit.words.end, Item::literal(amount), "counted"));
+                // In "between 2 and 5 days", the unit is the first number's too.
+                let opens_range = |it: &&std::rc::Rc<Mention>| {
+                    it.words.end + 1 == number.words.start && request.phrase_end("ranging", it.words.end).is_some()
+                };
+                if let Some(first) = numbers.iter().find(opens_range) {
+                    let amount = (first.text().parse::<f64>().unwrap_or_default() * scale).round();
+                    found.push(Mention::of(first.words.clone(), Item::literal(amount), "shared"));
+                }
             }
             None if word.lower.len() > 2 && word.lower == word.base => {
                 found.push(Mention::of(unit.words.clone(), Item::literal(scale), "one"));
@@ -112,7 +127,7 @@ fn dates(request: &Request<'_>) -> Vec<Mention> {
             ));
         }
     };
-    let year_at = |at: usize| request.words.get(at)?.lower.parse::<i32>().ok().filter(|it| (1970..2100).contains(it));
+    let year_at = |at: usize| request.words.get(at)?.lower.parse::<i32>().ok().filter(|it| (1900..2100).contains(it));
     let day_at = |at: usize| {
         let digits = request.words.get(at)?.lower.trim_end_matches(char::is_alphabetic);
         digits.parse::<u32>().ok().filter(|day| (1..=31).contains(day))
@@ -122,7 +137,7 @@ fn dates(request: &Request<'_>) -> Vec<Mention> {
         let parse = |text: &str| NaiveDate::parse_from_str(text, "%Y-%m-%d").ok().filter(|date| date.year() > 1900);
         add(unit.words.clone(), parse(&text), 0, "day");
         add(unit.words.clone(), parse(&format!("{text}-01")), 1, "month");
-        let year = year_at(unit.words.start).filter(|_| unit.words.len() == 1);
+        let year = year_at(unit.words.start).filter(|&year| unit.words.len() == 1 && year >= 1970);
         add(unit.words.clone(), year.and_then(|year| NaiveDate::from_ymd_opt(year, 1, 1)), 12, "year");
     }
     for month in request.mentions("month").iter() {

@@ -65,7 +65,9 @@ impl Request<'_> {
 
     fn classes(&self) -> &Classes {
         self.classes.get_or_init(|| {
-            let (fillers, operators, verbs) = (self.saying("filler"), self.saying("operator"), self.saying("verb"));
+            let marks = self.units.iter().filter(|unit| self.is_stray_mark(unit));
+            let fillers = marks.fold(self.saying("filler"), |all, unit| all | mask(unit.words.clone()));
+            let (operators, verbs) = (self.saying("operator"), self.saying("verb"));
             let (mut values, mut places, mut numbers) = (0, 0, 0);
             for unit in self.units.iter().filter(|unit| unit.words.len() == 1) {
                 let word = &self.words[unit.words.start];

@@ -28,7 +28,7 @@ use super::look::{Cache, Column, Look};
 #[rustfmt::skip]
 pub(super) const KINDS: &[&str] = &[
     "path", "file", "folder", "target", "name", "new", "glob", "extension", "fragment",
-    "text", "sighting", "quotation", "literal", "word", "sentence", "url", "variable", "flags",
+    "text", "sighting", "quotation", "literal", "word", "sentence", "url", "variable", "flags", "command",
     "number", "count", "ordinal", "size", "span", "date", "mode", "sum",
     "column", "measure", "cell", "key", "newkey",
     "branch", "tag", "revision", "remote",
@@ -130,9 +130,8 @@ impl<'a> Request<'a> {
                 "path" | "file" | "folder" | "target" | "name" | "new" | "glob" | "extension" | "fragment" => {
                     paths::find(self, kind)
                 }
-                "text" | "sighting" | "quotation" | "literal" | "word" | "sentence" | "url" | "variable" | "flags" => {
-                    texts::find(self, kind)
-                }
+                "text" | "sighting" | "quotation" | "literal" | "word" | "sentence" | "url" | "variable" | "flags"
+                | "command" => texts::find(self, kind),
                 "number" | "count" | "ordinal" | "size" | "span" | "date" | "mode" | "sum" => amounts::find(self, kind),
                 "column" | "measure" | "cell" | "key" | "newkey" => fields::find(self, kind),
                 "branch" | "tag" | "revision" | "remote" => revisions::find(self, kind),

@@ -1,6 +1,6 @@
 //! The files, folders and patterns that a request names.
 
-use super::{Form, Item, Mention, Pause, Request, Unit, singular, texts};
+use super::{Form, Item, Mention, Pause, Request, Unit, holds, singular, texts};
 use crate::planner::tasks::look::{Entry, EntryKind, Presence};
 use crate::text::terms;
 
@@ -8,6 +8,8 @@ use crate::text::terms;
 const NAME_LIMIT: usize = 5;
 /// The most files of one name that are offered.
 const NAMESAKE_LIMIT: usize = 3;
+/// The most names that braces may stand for.
+const BRACED_LIMIT: usize = 1000;
 
 pub(super) fn find(request: &Request<'_>, kind: &str) -> Vec<Mention> {
     let paths_that = |fits: &dyn Fn(&Mention) -> bool| -> Vec<Mention> {
@@ -49,9 +51,12 @@ pub(super) fn find(request: &Request<'_>, kind: &str) -> Vec<Mention> {
 }
 
 fn is_glob(text: &str) -> bool {
-    text.contains(['*', '?']) && text.len() > 1
+    let is_product = text.split('*').all(|factor| factor.parse::<u32>().is_ok());
+    text.contains(['*', '?']) && text.len() > 1 && !is_product
         || text == "*"
-        || text.contains('[') && text.contains("]") && text.contains('.')
+        || text.split_once('[').is_some_and(|(start, rest)| {
+            rest.contains(']') && (text.contains('.') || start.ends_with(char::is_alphanumeric) && rest.contains('-'))
+        })
 }
 
 fn extension(path: &str) -> Option<&str> {
@@ -89,13 +94,18 @@ fn paths(request: &Request<'_>) -> Vec<Mention> {
         if unit.text != "." && !unit.text.starts_with('/') {
             inside.iter().for_each(|path| add(bare(path), "within"));
         }
-        if look.presence(&as_path(unit).text) != Presence::Absent {
-            add(bare(&as_path(unit).text), if is_word { "word" } else { "exact" });
+        let at = unit.words.start;
+        let is_verb = is_word && request.is_clause_start(at) && holds(request.saying("verb"), at);
+        if is_word && !request.may_be_value(at) || request.is_stray_mark(unit) {
+            // A file may be called `file`, but that word does not name it.
+        } else if look.presence(&as_path(unit).text) != Presence::Absent {
+            let quality = if is_verb { "verb" } else { "word" };
+            add(bare(&as_path(unit).text), if is_word { quality } else { "exact" });
         } else if is_glob(&unit.text) {
             add(Item::literal(&unit.text).in_form(Form::Glob), "glob");
         } else if inside.is_empty() && request.may_be_value(unit.words.start) {
             let near = near_names(request, unit, is_word);
-            let is_path = looks_like_path(&unit.text) && unit.words.len() == 1;
+            let is_path = looks_like_path(&unit.text) && unit.words.len() == 1 && braced(unit).is_none();
             if (is_path || unit.is_quoted) && near.iter().all(|(_, quality)| *quality != "found") {
                 add(as_path(unit), if is_path { "absent" } else { "absent quoted" });
             }
@@ -127,7 +137,10 @@ fn near_names(request: &Request<'_>, unit: &Unit, is_word: bool) -> Vec<(String,
             &|entry| entry.kind == EntryKind::Folder && singular(entry.name()) == singular(&lower),
             ["folder stem", "stems"],
         ),
-        (&|entry| entry.kind == EntryKind::File && singular(&stem(entry)) == singular(&lower), ["stem", "stems"]),
+        (
+            &|entry| entry.kind == EntryKind::File && singular(&stem(entry)) == singular(&lower),
+            if is_word { ["word stem", "stems"] } else { ["stem", "stems"] },
+        ),
         (
             &|entry| {
                 looks_like_path(typed)
@@ -200,21 +213,28 @@ fn names<'a>(request: &'a Request<'_>) -> impl Iterator<Item = Mention> + 'a {
             }
             () => "unannounced",
         };
-        Mention::of(unit.words.clone(), as_path(unit), quality)
+        let items = braced(unit).unwrap_or_else(|| vec![as_path(unit)]);
+        Mention { words: unit.words.clone(), extra: 0, items, quality }
     })
+}
+
+/// The names that `week{1..3}` stands for.
+fn braced(unit: &Unit) -> Option<Vec<Item>> {
+    let words = texts::shell_words(&unit.text).filter(|_| unit.text.contains('{') && !unit.text.contains(' '))?;
+    (2..=BRACED_LIMIT).contains(&words.len()).then(|| words.into_iter().map(|it| Item::path(it.text)).collect())
 }
 
 /// An ordinary word is a name only beside a word such as "called" or "folder", or in a list.
 fn is_introduced(request: &Request<'_>, unit: &Unit) -> bool {
     let (naming, at) = (request.saying("naming"), unit.words.start);
-    let follows = |back: usize| at >= back && super::holds(naming, at - back);
-    let is_after_article = at > 0 && super::holds(request.saying("article"), at - 1) && follows(2);
+    let follows = |back: usize| at >= back && holds(naming, at - back);
+    let is_after_article = at > 0 && holds(request.saying("article"), at - 1) && follows(2);
     let is_listed = at > 0 && matches!(request.words[at - 1].pause, Pause::Comma | Pause::Colon) && naming != 0;
     follows(1) && request.words[at - 1].lower != "it"
         || follows(1) && at > 1 && request.words[at - 2].lower != "make"
         || is_after_article
         || is_listed
-        || super::holds(request.saying("container"), at + 1)
+        || holds(request.saying("container"), at + 1)
 }
 
 fn earlier<'a>(request: &'a Request<'_>) -> impl Iterator<Item = Mention> + 'a {
@@ -292,6 +312,12 @@ fn extensions(request: &Request<'_>) -> Vec<Mention> {
 }
 
 impl Request<'_> {
+    /// A `.` or `/` between spaces is a folder only after a word that points at one.
+    pub(super) fn is_stray_mark(&self, unit: &Unit) -> bool {
+        let is_pointed_at = |at: usize| at > 0 && holds(self.saying("pointing"), at - 1);
+        [".", "/"].contains(&&*unit.text) && !unit.is_quoted && !is_pointed_at(unit.words.start)
+    }
+
     /// Whether the word may be a value. Classes depend on values, so this cannot ask for one.
     pub(super) fn may_be_value(&self, at: usize) -> bool {
         self.words[at].is_quoted || self.phrase_end("grammar", at).is_none()

@@ -2,6 +2,7 @@
 
 use super::{Form, Item, Mention, Pause, Request, Unit, singular};
 use crate::planner::tasks::look::{EntryKind, Presence};
+use crate::syntax::{self, Part, Simple, Statement, Word};
 
 /// The most words of an unquoted text to search for.
 const PHRASE_LIMIT: usize = 5;
@@ -23,8 +24,10 @@ pub(super) fn find(request: &Request<'_>, kind: &str) -> Vec<Mention> {
                 && (request.words[unit.words.start - 1].pause == Pause::Comma
                     || request.words[unit.words.start - 1].lower.ends_with(['=', '<', '>']))
     });
+    // "what's" is two words too, and no value.
+    let is_compound = |unit: &Unit| unit.words.len() > 1 && !unit.text.contains(['\'', '’']);
     let units =
-        wholes.filter(|unit| unit.words.len() > 1 || request.may_be_value(unit.words.start) || is_shouted(&unit.text));
+        wholes.filter(|unit| is_compound(unit) || request.may_be_value(unit.words.start) || is_shouted(&unit.text));
     let plain = |unit: &Unit| Mention::of(unit.words.clone(), Item::literal(&unit.text), plainness(request, unit));
     match kind {
         "text" => units.flat_map(|unit| searched(request, unit)).chain(phrases(request)).collect(),
@@ -40,8 +43,49 @@ pub(super) fn find(request: &Request<'_>, kind: &str) -> Vec<Mention> {
         "sentence" => request.units.iter().filter(|it| it.is_quoted).map(plain).chain(sentences(request)).collect(),
         "url" => units.filter(|unit| unit.text.contains("://") || unit.text.starts_with("git@")).map(plain).collect(),
         "flags" => units.filter(|unit| is_flag(unit)).map(plain).collect(),
+        "command" => request.units.iter().filter(|unit| unit.is_quoted).filter_map(command).collect(),
         _ => units.filter_map(variable).collect(),
     }
+}
+
+/// A quotation that is one command, with no redirection.
+fn command(unit: &Unit) -> Option<Mention> {
+    let items = shell_words(&unit.text)?;
+    let quality = if items.len() > 1 { "with arguments" } else { "alone" };
+    Some(Mention { words: unit.words.clone(), extra: 0, items, quality })
+}
+
+/// The words that a shell makes of `text`, if it holds nothing but plain words, patterns and braces.
+pub(super) fn shell_words(text: &str) -> Option<Vec<Item>> {
+    let [Statement { commands, unsupported: None, .. }] = &syntax::parse(text)[..] else { return None };
+    let [command] = &commands[..] else { return None };
+    let item = |word: &Word| {
+        let is_pattern = word.0.iter().any(|part| matches!(part, Part::Wildcard(_)));
+        let is_plain = word.0.iter().all(|part| matches!(part, Part::Text(_) | Part::Wildcard(_)));
+        is_plain.then(|| Item::literal(word.text()).in_form(if is_pattern { Form::Glob } else { Form::Literal }))
+    };
+    let is_bare = *command == Simple { words: command.words.clone(), ..Simple::default() };
+    command.words.iter().map(item).collect::<Option<_>>().filter(|_| is_bare)
+}
+
+/// A basic expression, told by its `\|` or `\+`, as an extended one.
+fn extended(regex: &str) -> String {
+    const SPECIAL: [char; 7] = ['|', '(', ')', '{', '}', '+', '?'];
+    let escaped = |mark: char| regex.contains(&format!("\\{mark}"));
+    let is_plain = |mark: char| regex.match_indices(mark).any(|(at, _)| !regex[..at].ends_with('\\'));
+    if !['|', '+', '{'].into_iter().any(escaped) || is_plain('|') {
+        return regex.to_owned();
+    }
+    let mut result = String::new();
+    for character in regex.chars() {
+        match SPECIAL.contains(&character) {
+            true if result.ends_with('\\') => _ = result.pop(),
+            true => result.push('\\'),
+            false => {}
+        }
+        result.push(character);
+    }
+    result
 }
 
 /// No English word looks like this.
@@ -107,9 +151,11 @@ fn searched(request: &Request<'_>, unit: &Unit) -> Option<Mention> {
         return mention(Item::literal(text), quality.unwrap_or("seen"));
     } else if text.starts_with('^')
         || text.ends_with('$')
-        || [".*", "]+", "]*", "]{", "[0-9]", "[a-z]", "[A-Z]", "\\b", "\\.", "|"].iter().any(|it| text.contains(it))
+        || [".*", "]+", "]*", "]{", "[0-9]", "[a-z]", "[A-Z]", "\\b", "\\.", "\\[", "\\s", "\\S", "\\w", "|"]
+            .iter()
+            .any(|it| text.contains(it))
     {
-        return mention(Item::literal(text).in_form(Form::Regex), "regex");
+        return mention(Item::literal(extended(text)).in_form(Form::Regex), "regex");
     } else if unit.is_quoted {
         return mention(Item::literal(text), "quoted");
     }
@@ -161,8 +207,9 @@ fn sentences(request: &Request<'_>) -> Vec<Mention> {
     let mut found = Vec::new();
     for first in request.units.iter().filter(|unit| !unit.is_part && !unit.is_quoted) {
         for end in (first.words.end..=count).take_while(|&end| !request.words[end - 1].is_quoted) {
-            let names_file =
-                files.iter().any(|it| it.quality != "stem" && (first.words.start..end).contains(&it.words.start));
+            let names_file = files
+                .iter()
+                .any(|it| !it.quality.ends_with("stem") && (first.words.start..end).contains(&it.words.start));
             let quality = match () {
                 () if names_file || request.words[first.words.start].lower == "the" => continue,
                 () if end == count && end - first.words.start < 3 => "short",

@@ -10,7 +10,9 @@ use crate::text::terms;
 
 const WORD_LIMIT: usize = Mask::BITS as usize - 1;
 const TEXT_LIMIT: usize = 4 << 10;
-const QUOTES: [(char, char); 6] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’'), ('«', '»')];
+/// Each opening mark, and those that may close it. Manuals write `name' too.
+const QUOTES: [(char, &[char]); 6] =
+    [('"', &['"']), ('\'', &['\'']), ('`', &['`', '\'']), ('“', &['”', '“']), ('‘', &['’']), ('«', &['»'])];
 const COMPARISONS: [&str; 7] = [">=", "<=", "!=", "==", ">", "<", "="];
 
 /// The punctuation after a word.
@@ -104,9 +106,13 @@ impl<'a> Cutter<'a> {
         let opened = text.trim_start_matches('(');
         let (open, close) = QUOTES.into_iter().find(|(open, _)| opened.starts_with(*open))?;
         let inside = &opened[open.len_utf8()..];
-        let closes = |&at: &usize| !inside[at + close.len_utf8()..].starts_with(char::is_alphanumeric);
-        let end = inside.match_indices(close).map(|(at, _)| at).find(closes)?;
-        let after = &inside[end + close.len_utf8()..];
+        let closing = |close: &char| {
+            let mut marks = inside.match_indices(*close).map(|(at, mark)| (at, &inside[at + mark.len()..]));
+            marks.find(|(_, after)| !after.starts_with(char::is_alphanumeric))
+        };
+        let paired = close.iter().filter_map(closing).collect::<Vec<_>>();
+        // In "`a' and `b'", the second backtick opens.
+        let (end, after) = *paired.iter().find(|(at, _)| !inside[..*at].ends_with(' ')).or(paired.first())?;
         self.punctuation(&text[..text.len() - opened.len()]);
         let (at, bytes) = (self.words.len(), self.bytes(&opened[..opened.len() - after.len()]));
         self.push("\"", bytes);
@@ -119,7 +125,11 @@ impl<'a> Cutter<'a> {
 
     fn bare(&mut self, text: &'a str) -> &'a str {
         let is_end = |&(at, c): &(usize, char)| c.is_whitespace() && !(c == ' ' && text[..at].ends_with('\\'));
-        let (chunk, rest) = text.split_at(text.char_indices().find(is_end).map_or(text.len(), |(at, _)| at));
+        let (chunk, _) = text.split_at(text.char_indices().find(is_end).map_or(text.len(), |(at, _)| at));
+        // In "files(ending with x)", the bracket starts a new word.
+        let bracket = chunk.find('(').filter(|&at| at > 1 && !chunk.contains(')') && !self.exists(chunk));
+        let bracket = bracket.filter(|&at| chunk[at + 1..].starts_with(char::is_alphabetic));
+        let (chunk, rest) = text.split_at(bracket.unwrap_or(chunk.len()));
         let core = self.without_punctuation(chunk);
         let start = self.bytes(core).start - self.bytes(chunk).start;
         self.punctuation(&chunk[..start]);
@@ -159,7 +169,7 @@ impl<'a> Cutter<'a> {
                 self.units.push(Unit { text: (*part).to_owned(), words, is_quoted: false, is_part: true });
             }
         }
-        let (text, is_quoted) = (whole.replace("\\ ", " "), whole.contains("\\ "));
+        let (text, is_quoted) = (whole.replace("\\ ", " ").replace("\\*", "*"), whole.contains("\\ "));
         self.units.push(Unit { text, words: first..self.words.len(), is_quoted, is_part: false });
     }
 
@@ -206,7 +216,7 @@ impl<'a> Cutter<'a> {
         let mut word = if self.exists(chunk) { chunk } else { chunk.trim_start_matches('(') };
         loop {
             let is_mark = match word.chars().next_back() {
-                Some('.') => !matches!(word, "." | "..") && !word.ends_with("/.") && !word.ends_with("/.."),
+                Some('.') => !matches!(word, "." | "..") && !word.ends_with("/.."),
                 Some(',' | ';' | ':' | '!' | '?') => word.len() > 1,
                 Some(')') => word.matches(')').count() > word.matches('(').count(),
                 _ => false,
@@ -227,6 +237,7 @@ impl<'a> Cutter<'a> {
         let is_number = |part: &str| part.starts_with(|c: char| c.is_ascii_digit()) && part.parse::<f64>().is_ok();
         let is_plain = |part: &&str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
         if self.exists(word)
+            || word.contains(',')
             || COMPARISONS.contains(&word)
             || is_known(word)
             || self.recipes.spellings.contains_key(&word.to_lowercase())

@@ -1,0 +1,6 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [host identifier]
+    positionals: {}

@@ -1,0 +1,8 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [last logins]
+    positionals: {}
+    arguments:
+      --clear, --set: { effects: [destructive] }

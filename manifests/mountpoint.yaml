@@ -1,0 +1,5 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [is a mount point]

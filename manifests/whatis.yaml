@@ -1,0 +1,5 @@
+commands:
+  "":
+    effects: [reads]
+    guesses: false
+    phrases: [one-line description]
