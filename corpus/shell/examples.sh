@@ -47,8 +47,11 @@ lines data/users.json '[{"name": "Ada", "age": 36, "active": true}, {"name": "Be
     '{"name": "Cy", "age": 51, "active": true}]'
 lines data/settings.json '{"version": "2.7", "database": {"host": "db", "port": 5432}, "features": ["export", "charts"]}'
 printf 'one\r\ntwo\r\n' > data/windows.txt
+lines data/stock.txt 'bolt 4' 'nut 9'
+lines data/prices.txt 'bolt 0.20' 'screw 0.10'
 lines data/hello.b64 aGVsbG8K
 printf 'caf\351\n' > data/latin.txt
+lines data/menu.txt tea 'crème'
 lines 'docs/release plan.md' 'Ship in spring.'
 lines docs/copy.md 'Ship in spring.'
 lines docs/notes_old.txt 'old notes'

@@ -249,7 +249,7 @@ impl<'a> Composer<'_, 'a> {
     /// Folders have sizes and ages too, but nobody who asks about those means them.
     fn means_regular_files(&self, selection: &Selection) -> bool {
         let is_about_names = |test: &Test| {
-            test.alternatives.iter().flatten().any(|word| word.ends_with("name") || word == "-empty")
+            test.alternatives.iter().flatten().any(|word| word.ends_with("name") || word == "-empty" || word == "-type")
                 && !test.is_negated
         };
         !selection.tests.iter().any(is_about_names)
