@@ -80,6 +80,20 @@ fn a_folder_is_the_same_however_it_is_written() {
 }
 
 #[test]
+fn an_exception_holds_however_its_path_and_the_folder_are_written() {
+    for (folder, spared) in
+        [("logs", "WORK/logs/old"), ("WORK/logs/", "logs/old"), ("./logs", "logs/old/"), (".", "WORK/logs/old")]
+    {
+        let world = world_of("examples");
+        let request = format!("delete the .log files under {folder} except those in {spared}");
+        let line = line(&plan(&world, &request.replace("WORK", world.work.to_str().unwrap())));
+        assert!(world.command("sh").args(["-c", &line]).status().unwrap().success(), "{line}");
+        let left = ["logs/app.log", "logs/old/jan.log"].map(|file| world.work.join(file).exists());
+        assert_eq!(left, [false, true], "{request}: {line}");
+    }
+}
+
+#[test]
 fn a_value_stays_text_in_every_language() {
     let world = World::new();
     world.write("a.txt", "x a.c/[1]& abc\n");

@@ -254,6 +254,8 @@ impl<'c, 'a> Composer<'c, 'a> {
 
     /// The folder that a search's hits go to, if the search would come upon it.
     fn destination_within(&self, search: &Selection, target: &str) -> Option<Item> {
+        let found = search.paths.iter().find_map(|root| spelling::as_found(target, &root.text, self.request.look));
+        let target = found.as_deref().unwrap_or(target);
         let is_searched = search.paths.iter().any(|root| match plain(&root.text) {
             "." => !target.starts_with(['/', '~']) && !target.starts_with("..") && plain(target) != ".",
             root => is_below(target, root),

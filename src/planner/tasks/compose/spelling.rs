@@ -1,5 +1,7 @@
 //! Comparing paths as people write them: `logs`, `logs/` and `./logs` are one folder.
 
+use crate::planner::tasks::look::Look;
+
 /// Without a leading `./` or a slash at the end.
 pub(super) fn plain(path: &str) -> &str {
     match path.trim_start_matches("./").trim_end_matches('/') {
@@ -13,6 +15,22 @@ pub(super) fn plain(path: &str) -> &str {
 pub(super) fn is_below(path: &str, folder: &str) -> bool {
     let (path, folder) = (plain(path), plain(folder));
     path != folder && path.strip_prefix(folder.trim_end_matches('/')).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// `path` as a search of `root` would print it, if it is that folder or lies inside. One of the two may be absolute, or
+/// lead through a link.
+pub(super) fn as_found(path: &str, root: &str, look: &Look<'_>) -> Option<String> {
+    let real = |folder: &str| look.resolve(folder).canonicalize().ok();
+    let whole = match name(path) {
+        "." | ".." | "~" | "" => real(path)?,
+        name => real(parent(plain(path)))?.join(name),
+    };
+    let inside = whole.strip_prefix(real(root)?).ok()?.to_str()?;
+    Some(match plain(root) {
+        root if inside.is_empty() => root.to_owned(),
+        "." => inside.to_owned(),
+        root => format!("{}/{inside}", root.trim_end_matches('/')),
+    })
 }
 
 pub(super) fn parent(path: &str) -> &str {

@@ -4,7 +4,7 @@ use super::Composer;
 use super::conditions::Conditions;
 use super::criteria::Test;
 use super::selection::Selection;
-use super::spelling::{is_below, name, parent, plain};
+use super::spelling::{as_found, is_below, name, parent, plain};
 use crate::manifest::Effect;
 use crate::planner::tasks::look::{Entry, Presence};
 use crate::planner::tasks::read::{Form, Item, Pause, mask};
@@ -166,6 +166,18 @@ impl<'a> Composer<'_, 'a> {
     /// Decides whether the paths are the things meant or the places to search.
     fn settle(&mut self, mut selection: Selection) -> Option<Selection> {
         let look = self.request.look;
+        let here = [Item::path(".")];
+        let roots = if selection.is_unnamed() { &here[..] } else { &selection.paths };
+        for spared in selection.spared.iter_mut().filter(|it| it.text.contains('/') || look.workspace.has(&it.text)) {
+            // A pattern's folder holds what it matches.
+            let folder = |root: &'_ Item| match root.form {
+                Form::Glob => parent(&root.text).to_owned(),
+                _ => root.text.clone(),
+            };
+            if let Some(found) = roots.iter().find_map(|root| as_found(&spared.text, &folder(root), look)) {
+                spared.text = found + if spared.text.ends_with('/') { "/" } else { "" };
+            }
+        }
         let is_folder = |item: &Item| look.presence(&item.text) == Presence::Folder || selection.is_place;
         let (has_folder, has_file) = (selection.paths.iter().any(is_folder), !selection.paths.iter().all(is_folder));
         let has_glob = selection.paths.iter().any(|item| matches!(item.form, Form::Glob));
