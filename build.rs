@@ -1,75 +1,116 @@
-//! Embeds the overlays in `manifests/` as JSON, so that no YAML is parsed at start-up, and marks the importers' version.
+//! Packs what ships into forms that need no parsing: the manifests, the overlays, the recipes and the weights.
+//!
+//! It reads them with the library's own code. The parts of that code which need what is packed here, or more of the
+//! library, are under `cfg(compiled)`.
 
-use std::collections::BTreeSet;
+#![expect(dead_code, unused_imports, reason = "it uses only a part of the library's modules")]
+
+#[path = "src/manifest/mod.rs"]
+mod manifest;
+#[path = "src/planner"]
+mod planner {
+    pub(crate) mod tasks {
+        pub(crate) mod book;
+    }
+}
+#[path = "src/text/mod.rs"]
+mod text;
+
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-fn main() -> Result<(), Box<dyn Error>> {
-    // A cached manifest is good only for the code that made it.
-    let mut digest = DefaultHasher::new();
-    for folder in ["src/manifest/import/prose", "src/probe"] {
-        println!("cargo::rerun-if-changed={folder}");
-        hash_files(Path::new(folder), &mut digest)?;
+use self::manifest::{Manifest, Overlay};
+use self::planner::tasks::book::Recipes;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() {
+    println!("cargo::rustc-cfg=compiled");
+    if let Err(error) = mark_importers().and_then(|()| pack_manifests()).and_then(|()| pack_planner()) {
+        println!("cargo::error={}", text::display::squeeze(&error.to_string()));
     }
-    println!("cargo::rustc-env=IMPORTER_DIGEST={:016x}", digest.finish());
+}
 
-    println!("cargo::rerun-if-changed=manifests");
-    let mut paths =
-        fs::read_dir("manifests")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, std::io::Error>>()?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "yaml"));
+fn write(name: &str, content: impl AsRef<[u8]>) -> Result {
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join(name), content)?)
+}
+
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.sort_by_key(|path| path.with_extension(""));
-    let (mut table, mut own) = (Vec::new(), Vec::new());
-    for path in paths {
-        // Bare `y`, `no` and `on` are words in a list of cues.
-        let options = serde_saphyr::options! { strict_booleans: true };
-        let overlay: Value = serde_saphyr::from_str_with_options(&fs::read_to_string(&path)?, options)
-            .map_err(|error| format!("{}: {error}", path.display()))?;
-        match path.file_stem().unwrap_or_default().to_string_lossy().into_owned() {
-            name if name.starts_with("_own") => {
-                own.extend(overlay["commands"].as_object().cloned().unwrap_or_default())
-            }
-            name => {
-                let twins = overlay["also"].as_array().into_iter().flatten().filter_map(Value::as_str);
-                table.extend(twins.map(str::to_owned).chain([name]).map(|name| (name, overlay.to_string())));
-            }
+    Ok(paths)
+}
+
+/// A cached manifest is good only for the code that made it.
+fn mark_importers() -> Result {
+    fn hash(path: &Path, digest: &mut DefaultHasher) -> io::Result<()> {
+        match path.is_dir() {
+            true => entries(path)?.iter().try_for_each(|path| hash(path, digest)),
+            false => fs::read(path).map(|content| digest.write(&content)),
         }
     }
-    let folder = PathBuf::from(env::var("OUT_DIR")?);
-    fs::write(folder.join("overlays.rs"), format!("{table:?}"))?;
-    fs::write(folder.join("own_patches.txt"), own.iter().map(patch_line).collect::<String>())?;
-    Ok(fs::write(folder.join("own_triggers.txt"), trigger_lines(&own))?)
-}
-
-/// The first words of the commands that a key of an overlay selects; an empty one for `*` and the program itself.
-fn families(key: &str) -> BTreeSet<&str> {
-    key.split(',').map(|name| name.trim().split([' ', '*']).next().unwrap_or_default()).collect()
-}
-
-fn patch_line((key, patch): &(String, Value)) -> String {
-    format!("{}\t{}\n", Vec::from_iter(families(key)).join(" "), json!({"commands": {key: patch}}))
-}
-
-/// For each family that has topics: its name, its topics and its phrases.
-fn trigger_lines(patches: &[(String, Value)]) -> String {
-    let with_topics = patches.iter().filter(|(_, patch)| patch["topics"].is_array());
-    let line = |family: &str| {
-        let own = patches.iter().filter(|(key, _)| families(key).contains(family));
-        let lists = own.flat_map(|(_, patch)| [&patch["topics"], &patch["phrases"]]).filter_map(Value::as_array);
-        let triggers = lists.flatten().filter_map(Value::as_str);
-        format!("{}\n", [family].into_iter().chain(triggers).collect::<Vec<_>>().join("\t"))
-    };
-    with_topics.flat_map(|(key, _)| families(key)).collect::<BTreeSet<_>>().into_iter().map(line).collect()
-}
-
-fn hash_files(path: &Path, digest: &mut DefaultHasher) -> std::io::Result<()> {
-    if !path.is_dir() {
-        return fs::read(path).map(|content| digest.write(&content));
+    let mut digest = DefaultHasher::new();
+    for folder in ["src/manifest", "src/probe"] {
+        println!("cargo::rerun-if-changed={folder}");
+        hash(Path::new(folder), &mut digest)?;
     }
-    let mut inside = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
-    inside.sort();
-    inside.iter().try_for_each(|path| hash_files(path, digest))
+    println!("cargo::rustc-env=IMPORTER_DIGEST={:016x}", digest.finish());
+    Ok(())
+}
+
+fn pack_planner() -> Result {
+    println!("cargo::rerun-if-changed=recipes");
+    write("recipes.bin", Recipes::from_source()?.pack())?;
+    write("recipe_programs.rs", format!("{:?}", Recipes::programs_in_source()?))?;
+    for planner in ["options", "tasks"] {
+        let path = format!("src/planner/{planner}/weights.tsv");
+        println!("cargo::rerun-if-changed={path}");
+        write(&format!("{planner}.index"), text::table::index(&fs::read_to_string(path)?))?;
+    }
+    Ok(())
+}
+
+fn pack_manifests() -> Result {
+    println!("cargo::rerun-if-changed=manifests");
+    let mut packed = Vec::new();
+    let mut pack = |overlay: &Overlay| -> Result<(usize, usize)> {
+        let start = packed.len();
+        borsh::to_writer(&mut packed, overlay)?;
+        Ok((start, packed.len()))
+    };
+    let (mut places, mut own) = (BTreeMap::new(), Vec::new());
+    for path in entries(Path::new("manifests"))?.iter().filter(|path| path.extension().is_some_and(|it| it == "yaml")) {
+        let in_file = |error: &dyn Error| format!("{}: {error}", path.display());
+        // Bare `y`, `no` and `on` are words in a list of cues.
+        let options = serde_saphyr::options! { strict_booleans: true };
+        let source: Value = serde_saphyr::from_str_with_options(&fs::read_to_string(path)?, options)
+            .map_err(|error| in_file(&error))?;
+        let overlay: Overlay = serde_path_to_error::deserialize(&source).map_err(|error| in_file(&error))?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        if name.starts_with("_own") {
+            own.push(overlay);
+            continue;
+        } else if name == manifest::TOOLKIT_NAME {
+            let mut toolkit = Manifest::from_json(&fs::read_to_string(path.with_extension("json"))?)?;
+            toolkit.apply(&overlay);
+            write("toolkit.bin", toolkit.pack()?)?;
+        }
+        let (twins, place) =
+            (source["also"].as_array().into_iter().flatten().filter_map(Value::as_str), pack(&overlay)?);
+        places.extend(twins.chain([&*name]).map(|name| (name.to_owned(), place)));
+    }
+    let own = own.into_iter().fold(Overlay::default(), Overlay::followed_by);
+    let mut families = Vec::new();
+    for family in own.families() {
+        let part = own.for_family(family);
+        families.push(format!("({family:?}, {:?}, &{:?})", pack(&part)?, part.triggers(family)));
+    }
+    write("own.rs", format!("[{}]", families.join(", ")))?;
+    write("overlays.rs", format!("{:?}", Vec::from_iter(places)))?;
+    write("overlays.bin", packed)
 }

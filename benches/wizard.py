@@ -1,18 +1,33 @@
 #!/usr/bin/env python3
-"""Time whole wizard runs side by side with their peers. Needs hyperfine, GNU time, git, the toolkit and aichat."""
+"""Time whole wizard runs side by side with their peers. Needs git, GNU time, the toolkit and aichat.
+
+The runs take turns, so that each meets the same load. CPU time is the figure to compare on a busy machine.
+"""
 
 import argparse
 import json
 import os
-import shlex
+import shutil
+import statistics
 import subprocess
 import tempfile
 import threading
+import time
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 REQUEST = "Convert hrrr.grib2 to NetCDF."
 COMMAND = "zyra process convert-format hrrr.grib2 netcdf --output hrrr.nc"
+# What is asked, and a word of the right plan.
+EVERYDAY = {
+    "count the lines of notes.txt": "wc",
+    "the 3 biggest files in this folder": "find",
+    "show the last 5 commits": "git",
+    "delete the log files older than 30 days, but not those under keep": "find",
+}
+PROGRAMS = 1000
+MANUAL = ".TH {0} 1\n.SH NAME\n{0} \\- polish the widgets of kind {0}\n.SH OPTIONS\n.TP\n\\-q\nSay less.\n"
 
 
 class Model(BaseHTTPRequestHandler):
@@ -36,43 +51,105 @@ class Model(BaseHTTPRequestHandler):
         pass
 
 
-def measure(name: str, command: list[str], home: Path, settings: dict[str, str], runs: int) -> float:
-    environment = {"PATH": os.environ["PATH"], "HOME": str(home), **settings}
-    report = home / "report.json"
-    timing = ["hyperfine", "-N", "--warmup", "2", "--runs", str(runs), "--export-json", str(report)]
-    subprocess.run([*timing, shlex.join(command)], cwd=home, env=environment, check=True, capture_output=True)
-    median: float = json.loads(report.read_text())["results"][0]["median"]
-    sizing = ["/usr/bin/time", "-f", "%M", *command]
-    peak = subprocess.run(sizing, cwd=home, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-    print(f"{name:<34}{median * 1000:8.1f} ms{int(peak.stderr.split()[-1]) / 1024:8.1f} MiB")
-    return median
+@dataclass
+class Job:
+    """A command, and its times so far in milliseconds."""
+
+    command: list[str]
+    wanted: str
+    settings: dict[str, str] = field(default_factory=dict)
+    # A slow one sits most rounds out.
+    every: int = 1
+    wall: list[float] = field(default_factory=list)
+    cpu: list[float] = field(default_factory=list)
+
+    def run(self) -> None:
+        silent = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
+        environment = self.environment()
+        start = time.perf_counter()
+        _, _, usage = os.wait4(os.posix_spawn(self.command[0], self.command, environment, file_actions=silent), 0)
+        self.wall.append((time.perf_counter() - start) * 1000)
+        self.cpu.append((usage.ru_utime + usage.ru_stime) * 1000)
+
+    def environment(self) -> dict[str, str]:
+        return {"PATH": os.environ["PATH"], "HOME": os.environ["HOME"], **self.settings}
+
+    def peak(self) -> float:
+        """Its peak memory in MiB. A run that does not do its job is not worth timing."""
+        command = ["/usr/bin/time", "-f", "%M", *self.command]
+        done = subprocess.run(command, env=self.environment(), stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        if self.wanted not in done.stdout:
+            raise SystemExit(f"{self.command} did not print {self.wanted}:\n{done.stdout}{done.stderr}")
+        return int(done.stderr.split()[-1]) / 1024
+
+
+def furnish(root: Path, url: str) -> None:
+    """Makes a home, a repository to work in, and a thousand programs with man pages beside the system's."""
+    for folder in ["home", "work/keep", "bin", "man/man1"]:
+        (root / folder).mkdir(parents=True)
+    for name in (f"widget{number}" for number in range(PROGRAMS)):
+        (root / "bin" / name).write_text("#!/bin/sh\n")
+        (root / "bin" / name).chmod(0o755)
+        (root / "man/man1" / f"{name}.1").write_text(MANUAL.format(name))
+    os.environ.update(HOME=str(root / "home"), PATH=f"{root}/bin:/usr/local/bin:/usr/bin:/bin")
+    os.chdir(root / "work")
+    for name in ["notes.txt", "old.log", "keep/first.log"]:
+        Path(name).write_text("one\ntwo\n")
+    git = ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com"]
+    for words in [["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]]:
+        subprocess.run([*git, *words], check=True)
+    client = {"type": "openai-compatible", "name": "local", "api_base": url, "models": [{"name": "m"}]}
+    (root / "config.yaml").write_text(json.dumps({"model": "local:m", "clients": [client]}))
+
+
+def jobs(zyra: str, url: str) -> dict[str, Job]:
+    dry_run = [zyra, "wizard", "--dry-run", "--prompt"]
+    vendor = {"OPENAI_BASE_URL": url, "OPENAI_API_KEY": "unused", "ZYRA_LLM_PROVIDER": "openai"}
+    return {
+        "--version": Job([zyra, "--version"], "zyra"),
+        "offline dry run": Job([*dry_run, REQUEST], COMMAND),
+        "the same with --tool git": Job([*dry_run, "list all remote branches", "--tool", "git"], "git branch"),
+        **{f"ask: {text[:30]}": Job([zyra, "ask", "--dry-run", text], word) for text, word in EVERYDAY.items()},
+        "round trip to a model": Job([*dry_run, REQUEST], COMMAND, vendor),
+    }
 
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("--bin", required=True, type=os.path.abspath, help="a release build of zyra")
-    cli.add_argument("--toolkit", required=True, help="the Python toolkit's zyra")
-    cli.add_argument("--aichat", required=True)
+    cli.add_argument("--bin", required=True, type=os.path.abspath, nargs="+", help="release builds of zyra")
+    cli.add_argument("--toolkit", required=True, type=os.path.abspath, help="the Python toolkit's zyra")
+    cli.add_argument("--aichat", required=True, type=os.path.abspath)
+    cli.add_argument("--rounds", type=int, default=100)
     options = cli.parse_args()
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Model)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     url = f"http://127.0.0.1:{server.server_port}/v1"
     with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder)
-        client = {"type": "openai-compatible", "name": "local", "api_base": url, "models": [{"name": "m"}]}
-        (home / "config.yaml").write_text(json.dumps({"model": "local:m", "clients": [client]}))
-        dry_run = ["wizard", "--dry-run", "--prompt", REQUEST]
-
-        python = measure("Python wizard, mock", [options.toolkit, *dry_run, "--provider", "mock"], home, {}, 10)
-        offline = measure("offline dry run", [options.bin, *dry_run], home, {}, 100)
-        for_git = [options.bin, "wizard", "--dry-run", "--tool", "git", "--prompt", "list all remote branches"]
-        git = measure("offline dry run, git", for_git, home, {}, 100)
-        aichat = measure("aichat -e", [options.aichat, "-e", REQUEST], home, {"AICHAT_CONFIG_DIR": folder}, 50)
-        vendor = {"OPENAI_BASE_URL": url, "OPENAI_API_KEY": "unused"}
-        model = measure("round trip to a model", [options.bin, *dry_run], home, vendor, 100)
-    print(f"{python / offline:.0f} times faster than Python, {aichat / model:.1f} times faster than aichat;")
-    print(f"git costs {git / offline:.1f} times zyra")
+        furnish(Path(folder), url)
+        mock = [options.toolkit, "wizard", "--dry-run", "--prompt", REQUEST, "--provider", "mock"]
+        table = {
+            "Python wizard, mock": Job(mock, "convert-format", every=10),
+            "aichat -e": Job([options.aichat, "-e", REQUEST], COMMAND, {"AICHAT_CONFIG_DIR": folder}),
+        }
+        for number, zyra in enumerate(options.bin, 1):
+            state = Path(folder, f"state{number}")
+            for name, job in jobs(zyra, url).items():
+                job.settings["ZYRA_HOME"] = str(state)
+                table[f"{number}: {name}"] = job
+                if name.startswith("ask"):
+                    shutil.rmtree(state, ignore_errors=True)
+                    job.run()
+                    print(f"{number}: the very first {name:<36}{job.cpu.pop():8.0f} ms CPU{job.wall.pop():8.0f} ms")
+        peaks = {name: [job.peak() for _ in range(2)][-1] for name, job in table.items()}
+        for turn in range(options.rounds):
+            for job in table.values():
+                if turn % job.every == 0:
+                    job.run()
+    print(f"{'medians':<40}{'CPU':>11}{'wall':>11}{'peak':>12}")
+    for name, job in table.items():
+        cpu, wall = statistics.median(job.cpu), statistics.median(job.wall)
+        print(f"{name:<40}{cpu:8.1f} ms{wall:8.1f} ms{peaks[name]:8.1f} MiB")
 
 
 if __name__ == "__main__":

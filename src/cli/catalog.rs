@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Context, Result};
+use super::{Context, Result, shipped};
 use crate::manifest::{Catalog, Manifest, Overlay, Overlays};
-use crate::text::terms::Bag;
 
 /// The name of the toolkit's program, which is also ours.
 pub(super) const ZYRA: &str = "zyra";
@@ -24,19 +23,14 @@ pub(crate) struct Selection {
 }
 
 pub(super) fn load(selection: &Selection, context: &Context) -> Result<Catalog> {
-    load_for(None, selection, context)
-}
-
-/// With a `request`, it leaves out those of our own commands that the planner would not look at. They are most of the
-/// work of loading.
-pub(super) fn load_for(request: Option<&Bag>, selection: &Selection, context: &Context) -> Result<Catalog> {
     let _span = tracing::debug_span!("catalog", is_open = selection.is_open).entered();
     let mut manifests = Vec::new();
     for path in &selection.manifests {
         let mut manifest = Manifest::load(path)?;
         if manifest.program() == ZYRA {
             // Our own commands keep their guards here too, but the user asked to plan with this manifest alone.
-            add_own_commands(&mut manifest, true, request, context)?;
+            manifest = manifest.with_toolkit_overlay();
+            manifest.commands.replace_families(shipped::own_families((context.command_tree)(), true));
         }
         manifests.push(with_overlays(manifest, context)?);
     }
@@ -46,12 +40,7 @@ pub(super) fn load_for(request: Option<&Bag>, selection: &Selection, context: &C
         manifests.push(tool(name, context)?);
     }
     if manifests.is_empty() {
-        let mut manifest = toolkit(context)?;
-        // An overlay of the user's may give one of our commands a new phrase.
-        let is_plain = !context.state.join("overlays").exists()
-            && context.project().setting("overlays").is_none_or(|it| !it.exists());
-        add_own_commands(&mut manifest, false, request.filter(|_| is_plain), context)?;
-        manifests.push(with_overlays(manifest, context)?);
+        manifests.push(tool(ZYRA, context)?);
     }
     let catalog = Catalog::new(manifests);
     Ok(if selection.is_open && !is_chosen { open(catalog, context) } else { catalog })
@@ -65,18 +54,18 @@ pub(super) fn tool(name: &str, context: &Context) -> Result<Manifest> {
     whole_zyra(toolkit(context)?, context)
 }
 
-/// The toolkit's commands and ours, with their overlays.
+/// The toolkit's commands, which have their shipped overlay, and ours, with the user's overlays.
 pub(super) fn whole_zyra(mut toolkit: Manifest, context: &Context) -> Result<Manifest> {
-    add_own_commands(&mut toolkit, false, None, context)?;
+    toolkit.commands.replace_families(shipped::own_families((context.command_tree)(), false));
     with_overlays(toolkit, context)
 }
 
-/// The facts about the toolkit: from `ZYRA_CAPABILITIES_PATH`, the user's regenerated copy, or the bundled one.
+/// The toolkit's manifest with its shipped overlay: from `ZYRA_CAPABILITIES_PATH`, the user's regenerated copy, or the bundled one.
 pub(super) fn toolkit(context: &Context) -> Result<Manifest> {
     let copy = Some(users_copy(context)).filter(|path| path.exists());
     match context.env().get("ZYRA_CAPABILITIES_PATH").map(PathBuf::from).or(copy) {
-        Some(path) => Ok(Manifest::load(path)?),
-        None => Ok(Manifest::from_json(crate::manifest::shipped::TOOLKIT)?),
+        Some(path) => Ok(Manifest::load(path)?.with_toolkit_overlay()),
+        None => Ok(Manifest::toolkit()),
     }
 }
 
@@ -117,7 +106,7 @@ pub(super) fn apply_users(manifest: &mut Manifest, overlay: &Overlay, path: &Pat
 
 /// Whether `path` is a command that this program answers itself.
 pub(super) fn is_own(path: &str) -> bool {
-    path.split(' ').next().is_some_and(super::shipped::is_own)
+    path.split(' ').next().is_some_and(shipped::is_own)
 }
 
 impl crate::agent::known::Manifests for &Context {
@@ -128,21 +117,4 @@ impl crate::agent::known::Manifests for &Context {
     fn is_own(&self, word: &str) -> bool {
         is_own(word)
     }
-}
-
-fn add_own_commands(manifest: &mut Manifest, hidden: bool, request: Option<&Bag>, context: &Context) -> Result {
-    let (mut tree, left_out) = ((context.command_tree)(), request.map(super::shipped::unconcerned).unwrap_or_default());
-    if !left_out.is_empty() {
-        let wanted = tree.get_subcommands().filter(|command| !left_out.contains(&command.get_name()));
-        let root = clap::Command::new(ZYRA).version(env!("CARGO_PKG_VERSION")).subcommand_required(true);
-        tree = root.args(tree.get_arguments()).subcommands(wanted);
-    }
-    let mut own = Manifest::from_clap(tree);
-    own.apply(&super::shipped::own_overlay(|family| !left_out.contains(&family))?);
-    own.commands.iter_mut().for_each(|command| command.hidden |= hidden);
-    manifest.commands.retain(|command| !command.path.is_empty() && !is_own(&command.path));
-    // Applied now, since its `*` must not reach our commands.
-    Overlay::shipped(ZYRA).iter().for_each(|overlay| manifest.apply(overlay));
-    manifest.adopt(own);
-    Ok(())
 }

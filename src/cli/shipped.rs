@@ -1,38 +1,44 @@
-//! The overlays of our own commands. The build script turns them into JSON, which reads ten times as fast.
+//! The manifest of our own commands: the clap tree, with the overlays that the build script has packed.
 
-use std::collections::HashSet;
-use std::sync::LazyLock;
+use std::sync::Arc;
 
-use crate::manifest::{Error, Overlay};
-use crate::text::lists;
-use crate::text::terms::Bag;
+use crate::manifest::shipped::{Place, overlay_at};
+use crate::manifest::{Command, Family, Grammar, Manifest};
 
-/// A line for each key of the `_own` files: the families that it is about, a tab, and the key as an overlay.
-const OWN_PATCHES: &str = include_str!(concat!(env!("OUT_DIR"), "/own_patches.txt"));
-/// A line for each family that has topics: its name and all that asks for it, between tabs.
-const OWN_TRIGGERS: &str = include_str!(concat!(env!("OUT_DIR"), "/own_triggers.txt"));
-
-/// What clap cannot say about those of our own commands whose first word is `wanted`.
-pub(super) fn own_overlay(wanted: impl Fn(&str) -> bool) -> Result<Overlay, Error> {
-    let patches = OWN_PATCHES.lines().filter_map(|line| line.split_once('\t'));
-    let mut patches = patches.filter(|(families, _)| families.split(' ').any(|it| it.is_empty() || wanted(it)));
-    patches.try_fold(Overlay::default(), |all, (_, json)| {
-        Ok(all.followed_by(serde_json::from_str(json).map_err(Error::new)?))
-    })
-}
+/// Each first word that the `_own` files name, sorted, with its overlay and all that asks for its commands. The empty
+/// word stands for the program itself.
+const FAMILIES: &[(&str, Place, &[&str])] = &include!(concat!(env!("OUT_DIR"), "/own.rs"));
 
 /// Whether `word` starts one of our own commands. Each has its entry in the `_own` files.
 pub(super) fn is_own(word: &str) -> bool {
-    static FAMILIES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-        lists::rows(OWN_PATCHES, "\t").flat_map(|(families, _)| families.split_whitespace()).collect()
-    });
-    FAMILIES.contains(word)
+    !word.is_empty() && FAMILIES.iter().any(|(name, ..)| *name == word)
 }
 
-/// The families of our own commands that `Catalog::in_play` would leave out for this request.
-pub(super) fn unconcerned(request: &Bag) -> Vec<&'static str> {
-    let lines = OWN_TRIGGERS.lines().filter(|line| !line.split('\t').any(|words| request.holds(words)));
-    lines.filter_map(|line| line.split('\t').next()).collect()
+/// The commands of `tree`. Building a family's part of the tree is slow, so each waits until it is needed.
+pub(super) fn own_families(tree: clap::Command, is_hidden: bool) -> Vec<Family> {
+    let tree = Arc::new(tree);
+    let family = |words: Vec<&str>| {
+        let (tree, name) = (Arc::clone(&tree), words[0].to_owned());
+        let (_, place, triggers) = FAMILIES.iter().find(|(known, ..)| *known == name).unwrap_or(&FAMILIES[0]);
+        let make = move || {
+            let mut own = describe(&tree, &name);
+            own.apply(&overlay_at(*place));
+            let adopted = |it: Command| Command { grammar: Some(Grammar::Clap), hidden: it.hidden || is_hidden, ..it };
+            own.commands.drain(..).map(adopted).collect()
+        };
+        Family::new(words.into_iter().map(str::to_owned).collect(), make).with_triggers(triggers)
+    };
+    let words = tree.get_subcommands().map(|it| [it.get_name()].into_iter().chain(it.get_all_aliases()).collect());
+    [vec![""]].into_iter().chain(words).map(family).collect()
+}
+
+/// The commands of `tree` whose first word is `name`.
+fn describe(tree: &clap::Command, name: &str) -> Manifest {
+    let root = clap::Command::new("zyra").version(env!("CARGO_PKG_VERSION")).subcommand_required(true);
+    let root = root.about(tree.get_about().cloned().unwrap_or_default()).args(tree.get_arguments());
+    let mut manifest = Manifest::from_clap(root.subcommands(tree.find_subcommand(name)));
+    manifest.commands.retain(|command| command.family() == name);
+    manifest
 }
 
 #[cfg(test)]
@@ -40,16 +46,45 @@ mod tests {
     use clap::CommandFactory;
 
     use super::*;
-    use crate::manifest::{Manifest, ValueType};
+    use crate::cli::args::Cli;
+    use crate::manifest::{Catalog, Overlay, ValueType};
+    use crate::plan::Workspace;
+    use crate::planner::Planner;
+
+    fn zyra() -> Manifest {
+        let mut manifest = Manifest::toolkit();
+        manifest.commands.replace_families(own_families(Cli::command(), false));
+        manifest
+    }
+
+    #[test]
+    fn a_request_for_the_toolkit_builds_none_of_our_larger_families() {
+        let catalog = Catalog::new([zyra()]);
+        let plan = Planner::new(&catalog, &Workspace::new("/nowhere")).plan("turn gfs.grib2 into netcdf");
+        let made = catalog.manifests[0].commands.made();
+        assert!(plan.lines()[0].contains("convert-format") && made.contains(&"process"));
+        assert!(!["memory", "graph", "agent", "crew", "wizard"].iter().any(|it| made.contains(it)), "{made:?}");
+    }
+
+    #[test]
+    fn the_families_are_the_whole_tree_and_each_is_triggered_by_all_that_asks_for_it() {
+        let (zyra, whole) = (zyra(), Manifest::from_clap(Cli::command()));
+        for plain in whole.commands.iter() {
+            let command = zyra.command(&plain.path).unwrap();
+            let names = |command: &Command| command.arguments().map(|it| it.name.clone()).collect::<Vec<_>>();
+            assert_eq!((names(command), &command.aliases), (names(plain), &plain.aliases));
+            let is_among = |said: &str| zyra.commands.triggered(|it| it == said).any(|it| it.path == plain.path);
+            assert!(!command.is_plannable() || !command.topics.is_empty() || is_among(""), "{}", plain.path);
+            assert!(command.topics.iter().chain(&command.phrases).all(|it| is_among(it)), "{}", plain.path);
+        }
+    }
 
     /// The type that a parser of our own returns says nothing about the text that it takes.
     #[test]
     fn what_is_checked_as_a_number_takes_nothing_else() {
-        let (mut tree, mut own) =
-            (crate::cli::args::Cli::command(), Manifest::from_clap(crate::cli::args::Cli::command()));
-        own.apply(&own_overlay(|_| true).unwrap());
+        let (mut tree, zyra) = (Cli::command(), zyra());
         tree.build();
-        for command in &own.commands {
+        for command in zyra.commands.iter().filter(|command| is_own(command.family())) {
             let source =
                 command.path.split_whitespace().fold(&tree, |parent, name| parent.find_subcommand(name).unwrap());
             for option in command.options.iter().filter(|it| matches!(it.value_type, ValueType::Int | ValueType::Float))
@@ -68,22 +103,20 @@ mod tests {
     #[test]
     fn the_toolkit_and_our_own_commands_are_described_in_full() {
         let toolkit = Manifest::from_json(include_str!("../../manifests/zyra.json")).unwrap();
-        let own = Manifest::from_clap(crate::cli::args::Cli::command());
-        for (mut manifest, overlay) in
-            [(toolkit, Overlay::shipped("zyra").unwrap()), (own, own_overlay(|_| true).unwrap())]
-        {
-            assert_eq!(overlay.strays(&manifest), [""; 0]);
-            manifest.apply(&overlay);
-            for command in manifest.commands.iter().filter(|command| !command.subcommand_required) {
-                assert!(
-                    !command.effects.is_empty() && !command.description.is_empty(),
-                    "{} lacks effects or text",
-                    command.path
-                );
-                let silent: Vec<_> =
-                    command.arguments().filter(|argument| argument.help.is_empty()).map(|a| &a.name).collect();
-                assert!(silent.is_empty(), "{} has no help for {silent:?}", command.path);
-            }
+        assert_eq!(Overlay::shipped("zyra").unwrap().strays(&toolkit), [""; 0]);
+        let own = Manifest::from_clap(Cli::command());
+        for (family, place, _) in FAMILIES {
+            assert_eq!(overlay_at(*place).strays(&own), [""; 0], "{family}");
+        }
+        for command in zyra().commands.iter().filter(|command| !command.subcommand_required) {
+            assert!(
+                !command.effects.is_empty() && !command.description.is_empty(),
+                "{} lacks effects or text",
+                command.path
+            );
+            let silent: Vec<_> =
+                command.arguments().filter(|argument| argument.help.is_empty()).map(|a| &a.name).collect();
+            assert!(silent.is_empty(), "{} has no help for {silent:?}", command.path);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! An option or a positional of a command.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +9,7 @@ use super::{Effect, Fate, Holds, Kind};
 use crate::text::redact;
 
 /// An option or a positional.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(default, expecting = "an argument's entry")]
 pub(crate) struct Argument {
     /// An option's main spelling, dashes included, or a positional's name.
@@ -30,6 +31,7 @@ pub(crate) struct Argument {
     #[serde(deserialize_with = "scalars_as_text", skip_serializing_if = "is_default")]
     pub(crate) choices: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
+    #[borsh(serialize_with = "super::packed::put_json", deserialize_with = "super::packed::take_json")]
     pub(crate) default: Option<serde_json::Value>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) required: bool,
@@ -117,7 +119,7 @@ pub(crate) struct Argument {
 }
 
 /// How many values an argument takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(try_from = "serde_json::Value", into = "serde_json::Value")]
 pub(crate) struct Arity {
     pub(crate) min: usize,
@@ -126,7 +128,7 @@ pub(crate) struct Arity {
 }
 
 /// What the program's parser converts a value to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum ValueType {
     Bool,
@@ -139,7 +141,7 @@ pub(crate) enum ValueType {
 }
 
 /// Whether a command reads or writes the path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Role {
     Input,
@@ -167,10 +169,10 @@ impl TryFrom<serde_json::Value> for Arity {
         let arity = match &value {
             serde_json::Value::String(sign) => Self::SIGNS.iter().find(|known| known.0 == sign).map(|known| known.1),
             serde_json::Value::Array(_) => {
-                let range = <(usize, Option<usize>)>::deserialize(&value).ok();
+                let range = <(usize, Option<usize>) as Deserialize>::deserialize(&value).ok();
                 range.map(|(min, max)| Self { min, max: max.unwrap_or(usize::MAX) })
             }
-            count => usize::deserialize(count).ok().map(Self::exactly),
+            count => <usize as Deserialize>::deserialize(count).ok().map(Self::exactly),
         };
         arity.filter(|arity| arity.min <= arity.max.min(Self::LIMIT)).ok_or_else(|| {
             format!("nargs must be a count up to {}, \"?\", \"*\", \"+\" or [min, max], not {value}", Self::LIMIT)

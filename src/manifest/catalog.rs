@@ -139,13 +139,18 @@ impl Catalog {
     pub(crate) fn plannable(&self) -> impl Iterator<Item = (&Manifest, &Command)> {
         let all =
             self.manifests.iter().flat_map(|manifest| manifest.commands.iter().map(move |command| (manifest, command)));
-        all.filter(|(_, command)| !command.hidden && !command.subcommand_required)
+        all.filter(|(_, command)| command.is_plannable())
     }
 
     /// Those of them whose `topics` do not rule out a request with these words.
     pub(crate) fn in_play(&self, request: &Bag) -> Vec<(&Manifest, &Command)> {
+        let mut commands = Vec::new();
+        for manifest in &self.manifests {
+            let triggered = manifest.commands.triggered(|words| request.holds(words));
+            commands.extend(triggered.filter(|command| command.is_plannable()).map(|command| (manifest, command)));
+        }
         let mut asked_for = HashSet::new();
-        for (manifest, command) in self.plannable().filter(|(_, command)| !command.topics.is_empty()) {
+        for &(manifest, command) in commands.iter().filter(|(_, command)| !command.topics.is_empty()) {
             let family = (manifest.program(), command.family());
             let mut triggers = command.topics.iter().chain(&command.phrases).map(String::as_str).chain([family.1]);
             if !asked_for.contains(&family) && triggers.any(|words| request.holds(words)) {
@@ -155,6 +160,6 @@ impl Catalog {
         let stays = |(manifest, command): &(&Manifest, &Command)| {
             command.topics.is_empty() || asked_for.contains(&(manifest.program(), command.family()))
         };
-        self.plannable().filter(stays).collect()
+        commands.into_iter().filter(stays).collect()
     }
 }

@@ -1,12 +1,13 @@
 //! One entry of a manifest.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::json::{is_default, null_as_default, options_by_name};
 use super::{Argument, Case, Effect, Grammar, Upload};
 
 /// A command, with everything that validation and planning know about it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(default, expecting = "a command's entry")]
 pub(crate) struct Command {
     /// The words after the program's name. In the file it is the entry's key.
@@ -104,7 +105,7 @@ pub(crate) struct Command {
 }
 
 /// A heading of the help, and the options under it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(default)]
 pub(crate) struct Group {
     #[serde(deserialize_with = "null_as_default")]
@@ -113,7 +114,7 @@ pub(crate) struct Group {
 }
 
 /// Arguments of which at most one may be given.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Exclusive {
     pub(crate) arguments: Vec<String>,
@@ -125,7 +126,7 @@ pub(crate) struct Exclusive {
 }
 
 /// Something that a command needs at run time although its parser does not ask for it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Need {
     /// One of these must be given. The first is the one to ask for.
@@ -148,7 +149,7 @@ pub(crate) struct Need {
 }
 
 /// What the offline planner does about an advised argument that the request does not give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Advice {
     /// Adds it if that takes no value from the user: a switch, an output, or the need's own value.
@@ -162,7 +163,7 @@ pub(crate) enum Advice {
 }
 
 /// A request, and the command line that answers it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Example {
     pub(crate) request: String,
@@ -171,7 +172,7 @@ pub(crate) struct Example {
 }
 
 /// A part of a command that its entry may not list in full. Words that fall into a gap are unverified, not wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Gap {
     ShortOptions,
@@ -194,6 +195,11 @@ impl Command {
     /// The first word of its path.
     pub(crate) fn family(&self) -> &str {
         self.path.split(' ').next().unwrap_or_default()
+    }
+
+    /// Whether a request can mean it.
+    pub(crate) fn is_plannable(&self) -> bool {
+        !self.hidden && !self.subcommand_required
     }
 
     /// The positionals, then the options.

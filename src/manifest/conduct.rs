@@ -1,5 +1,6 @@
 //! What overlays say about how a command treats its words: the gate's part of the schema.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +8,7 @@ use super::Effect;
 use super::json::is_default;
 
 /// What an argument's value is, where the gate can read it and rate it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Holds {
     /// A program and its words.
@@ -27,7 +28,9 @@ pub(crate) enum Holds {
 }
 
 /// What becomes of the file that an argument names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Fate {
     /// It is made if it is absent, and otherwise keeps its content.
@@ -44,7 +47,7 @@ pub(crate) enum Fate {
 /// Effects that a command has in some of its uses. Every condition that is stated must hold.
 ///
 /// Invariant: no condition asks for an argument's absence, so one more word never takes an effect away.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Case {
     /// One of these arguments is given.
@@ -60,7 +63,7 @@ pub(crate) struct Case {
 }
 
 /// A use of a command that sends local data to another machine.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Upload {
     /// One of these arguments is given. With none listed, every use sends.

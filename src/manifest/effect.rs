@@ -1,12 +1,26 @@
 //! What running a command does to the world.
 
-use std::fmt;
-
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 /// One thing that a step does, ordered from harmless to grave.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    BorshSerialize,
+    BorshDeserialize,
+    strum::Display,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Effect {
     /// Changes nothing.
@@ -19,16 +33,4 @@ pub enum Effect {
     Unknown,
     /// Deletes or discards data.
     Destructive,
-}
-
-impl fmt::Display for Effect {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Reads => "reads",
-            Self::Writes => "writes",
-            Self::Network => "network",
-            Self::Unknown => "unknown",
-            Self::Destructive => "destructive",
-        })
-    }
 }

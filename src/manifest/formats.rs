@@ -7,7 +7,7 @@ use crate::text::lists;
 /// Each name and extension, with the usual extension of its format. A line of the file has a format's names, a colon,
 /// and its extensions with the usual one first.
 static FORMATS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-    let pairs = |(names, extensions): (&'static str, std::str::SplitWhitespace<'static>)| {
+    let pairs = |(names, extensions): (&'static str, std::str::SplitAsciiWhitespace<'static>)| {
         let usual = extensions.clone().next().unwrap_or(names);
         names.split(' ').chain(extensions).map(move |word| (word, usual))
     };

@@ -1,39 +1,20 @@
 //! The manifest file: the Python wizard's schema, with fields added.
 
 use std::fmt;
-use std::path::{Component, Path};
 
 use indexmap::IndexMap;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::{Argument, Command, Error, Gap, Manifest};
-use crate::sys::files::{self, Access};
 use crate::text::without_bom;
 
 const FORMAT_VERSION: u32 = 1;
-const SIZE_LIMIT: u64 = 128 << 20;
 /// The Python schema has no place for a program's name, since it describes only this one.
 const DEFAULT_PROGRAM: &str = "zyra";
 pub(crate) const INDEX_FILE: &str = "zyra_capabilities_index.json";
 
-type Entries = IndexMap<String, Command>;
-
-#[derive(Deserialize)]
-struct Index {
-    domains: IndexMap<String, Domain>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a domain must be a file name, or an object with `file` and `aliases`")]
-enum Domain {
-    File(String),
-    Aliased {
-        file: String,
-        #[serde(default)]
-        aliases: Vec<String>,
-    },
-}
+pub(super) type Entries = IndexMap<String, Command>;
 
 impl Manifest {
     /// Reads a manifest from JSON text. Entries may be legacy, enriched or a mix.
@@ -41,26 +22,9 @@ impl Manifest {
         Self::from_entries(serde_json::from_str(without_bom(text)).map_err(Error::new)?)
     }
 
-    /// Reads a manifest file, or a folder of domain files with its `zyra_capabilities_index.json`.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let entries = match path {
-            folder if folder.is_dir() => read_folder(folder)?,
-            index if index.ends_with(INDEX_FILE) => read_folder(files::folder_of(index))?,
-            file => read_json(file)?,
-        };
-        Self::from_entries(entries).map_err(|error| Error::at(path, error))
-    }
-
     /// The manifest as indented JSON. Equal manifests give equal text.
     pub fn to_json(&self) -> String {
         pretty(&self.entries())
-    }
-
-    /// Writes [`to_json`](Self::to_json) to `path` in one atomic step.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
-        files::write_atomic(path, self.to_json(), Access::Shared).map_err(|error| Error::at(path, error))
     }
 
     /// The entries by path, headed by the one that describes the program.
@@ -81,7 +45,7 @@ impl Manifest {
     #[cfg(feature = "cli")]
     pub(crate) fn to_json_with_aliases(&self) -> String {
         let mut entries = self.entries();
-        for command in &self.commands {
+        for command in self.commands.iter() {
             for alias in &command.aliases {
                 let copy = Command { alias_of: Some(command.path.clone()), aliases: Vec::new(), ..command.clone() };
                 entries.entry(alias.clone()).or_insert(copy);
@@ -104,7 +68,7 @@ impl Manifest {
         parts.chain([(INDEX_FILE.to_owned(), index)]).collect()
     }
 
-    fn from_entries(entries: Entries) -> Result<Self, Error> {
+    pub(super) fn from_entries(entries: Entries) -> Result<Self, Error> {
         let root = entries.get("");
         let format_version = root.and_then(|root| root.format_version);
         if let Some(newer) = format_version.filter(|&version| version > FORMAT_VERSION) {
@@ -120,7 +84,7 @@ impl Manifest {
             program: program.unwrap_or_else(|| DEFAULT_PROGRAM.to_owned()),
             version: root.and_then(|root| root.version.clone()),
             grammar: root.and_then(|root| root.grammar).unwrap_or_default(),
-            commands: Vec::with_capacity(entries.len()),
+            commands: Vec::with_capacity(entries.len()).into(),
         };
         for (key, entry) in entries.into_iter().filter(|(_, entry)| entry.alias_of.is_none()) {
             let mut words: Vec<_> = key.split_whitespace().collect();
@@ -148,32 +112,6 @@ fn mark_python_gaps(command: &mut Command) {
     if command.positionals.is_empty() {
         command.gaps.push(Gap::Positionals);
     }
-}
-
-fn read_folder(folder: &Path) -> Result<Entries, Error> {
-    let index_path = folder.join(INDEX_FILE);
-    let mut entries = Entries::new();
-    for (name, domain) in read_json::<Index>(&index_path)?.domains {
-        let (file, aliases) = match domain {
-            Domain::File(file) => (file, Vec::new()),
-            Domain::Aliased { file, aliases } => (file, aliases),
-        };
-        if !Path::new(&file).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-            return Err(Error::at(&index_path, format_args!("`{file}` is outside the manifest's folder")));
-        }
-        for (path, mut command) in read_json::<Entries>(&folder.join(file))? {
-            if let Some(rest) = path.strip_prefix(&name).filter(|rest| rest.is_empty() || rest.starts_with(' ')) {
-                command.aliases.extend(aliases.iter().map(|alias| format!("{alias}{rest}")));
-            }
-            entries.insert(path, command);
-        }
-    }
-    Ok(entries)
-}
-
-fn read_json<T: de::DeserializeOwned>(path: &Path) -> Result<T, Error> {
-    let text = files::read_text(path, SIZE_LIMIT).map_err(|error| Error::at(path, error))?;
-    serde_json::from_str(&text).map_err(|error| Error::at(path, error))
 }
 
 fn pretty(value: &impl serde::Serialize) -> String {

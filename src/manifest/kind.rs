@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
@@ -15,7 +16,7 @@ static NAMES: LazyLock<Vec<(&str, &str)>> =
     LazyLock::new(|| lists::named(include_str!("value_names.txt"), ": ").collect());
 
 /// What a value means, which decides the parts of a request that can fill it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Kind {
     /// Nothing is known about it.

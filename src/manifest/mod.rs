@@ -5,32 +5,46 @@
 //!
 //! Invariant: a manifest records what it does not know, so that validation never calls a gap an error.
 
+// The build script compiles this module too. What imports more of the crate than `text` is under `cfg(compiled)`.
+
 mod argument;
 mod catalog;
 mod command;
+mod commands;
 mod conduct;
 mod effect;
 mod error;
 pub(crate) mod formats;
+#[cfg(compiled)]
 pub(crate) mod import;
 mod json;
 mod kind;
 mod overlay;
+#[cfg(compiled)]
 mod overlays;
+mod packed;
+#[cfg(compiled)]
 pub(crate) mod shipped;
+#[cfg(compiled)]
+mod store;
 
 pub(crate) use argument::{Argument, Arity, Role, ValueType};
+use borsh::{BorshDeserialize, BorshSerialize};
 pub use catalog::Catalog;
 pub(crate) use catalog::Source;
 pub(crate) use command::{Advice, Command, Example, Exclusive, Gap, Need};
+pub(crate) use commands::{Commands, Family};
 pub(crate) use conduct::{Case, Fate, Holds, Upload};
 pub use effect::Effect;
 pub use error::Error;
 pub(crate) use json::INDEX_FILE;
 pub(crate) use kind::Kind;
 pub use overlay::Overlay;
+#[cfg(compiled)]
 pub use overlays::Overlays;
 use serde::{Deserialize, Serialize};
+
+pub(crate) const TOOLKIT_NAME: &str = "zyra";
 
 /// The commands of one program.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,11 +54,11 @@ pub struct Manifest {
     pub(crate) grammar: Grammar,
     /// The program's own options are in the command whose path is empty. A group that only holds subcommands
     /// needs no entry.
-    pub(crate) commands: Vec<Command>,
+    pub(crate) commands: Commands,
 }
 
 /// The rules by which a program reads its words.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Grammar {
     /// Python's argparse: abbreviations, negative numbers as values, positionals read in runs.
@@ -60,7 +74,7 @@ impl Manifest {
     /// A manifest that knows nothing but the program's name.
     pub(crate) fn blank(program: &str) -> Self {
         let root = Command { gaps: vec![Gap::Options, Gap::Positionals], ..Command::new("") };
-        Self { program: program.to_owned(), version: None, grammar: Grammar::Getopt, commands: vec![root] }
+        Self { program: program.to_owned(), version: None, grammar: Grammar::Getopt, commands: vec![root].into() }
     }
 
     /// A manifest that takes any words, and says nothing of what they do.
@@ -68,7 +82,7 @@ impl Manifest {
     pub(crate) fn taking_anything(program: &str) -> Self {
         let words = Argument { trailing: true, ..Argument::new("words", Arity::ANY) };
         let root = Command { positionals: vec![words], dashed_operands: vec!["*".to_owned()], ..Command::new("") };
-        Self { commands: vec![root], ..Self::blank(program) }
+        Self { commands: vec![root].into(), ..Self::blank(program) }
     }
 
     /// The name of the program.
@@ -83,32 +97,27 @@ impl Manifest {
 
     /// The command with this path or alias, such as `remote add`.
     pub(crate) fn command(&self, path: &str) -> Option<&Command> {
-        let by_alias = || self.commands.iter().find(|command| command.aliases.iter().any(|alias| alias == path));
-        self.commands.iter().find(|command| command.path == path).or_else(by_alias)
+        let by_alias = || self.commands.near(path).find(|command| command.aliases.iter().any(|alias| alias == path));
+        self.commands.near(path).find(|command| command.path == path).or_else(by_alias)
     }
 
     /// The words that can follow `path`, aliases included, each once.
     pub(crate) fn subcommands(&self, path: &str) -> Vec<&str> {
-        let below = self.commands.iter().flat_map(Command::paths).filter_map(|other| match path {
-            "" => Some(other),
-            _ => other.strip_prefix(path)?.strip_prefix(' '),
-        });
-        let mut words: Vec<_> =
-            below.filter_map(|rest| rest.split(' ').next()).filter(|word| !word.is_empty()).collect();
+        let mut words: Vec<_> = if path.is_empty() {
+            self.commands.first_words().collect()
+        } else {
+            let paths = self.commands.near(path).flat_map(Command::paths);
+            paths.filter_map(|other| other.strip_prefix(path)?.strip_prefix(' ')?.split(' ').next()).collect()
+        };
+        words.retain(|word| !word.is_empty());
         words.sort_unstable();
         words.dedup();
         words
     }
 
-    /// Adds the commands of another front end of the same program, which keep their own grammar.
-    pub(crate) fn adopt(&mut self, other: Self) {
-        let with_grammar = |command: Command| Command { grammar: command.grammar.or(Some(other.grammar)), ..command };
-        self.commands.extend(other.commands.into_iter().map(with_grammar));
-    }
-
     /// Drops every sentence that the program's authors wrote, and keeps the facts.
     pub(crate) fn strip_help(&mut self) {
-        for command in &mut self.commands {
+        for command in self.commands.iter_mut() {
             (command.description, command.doc, command.groups, command.examples) = Default::default();
             command.options.iter_mut().chain(&mut command.positionals).for_each(|argument| argument.help.clear());
         }

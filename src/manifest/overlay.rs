@@ -1,7 +1,6 @@
 //! Knowledge that a parser cannot give, kept apart so that it survives regeneration.
 
-use std::path::Path;
-
+use borsh::{BorshDeserialize, BorshSerialize};
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer};
 
@@ -9,16 +8,14 @@ use super::{
     Argument, Arity, Case, Command, Effect, Error, Example, Exclusive, Fate, Gap, Holds, Kind, Manifest, Need, Role,
     Upload, ValueType,
 };
-use crate::sys::files;
 
 const FORMAT_VERSION: u32 = 1;
-pub(super) const SIZE_LIMIT: u64 = 4 << 20;
 
 /// Descriptions, effects, secrets, run-time needs and everyday phrases for the commands of one program.
 ///
 /// What an overlay says about a command or an argument that the manifest lacks is ignored, so one overlay serves
 /// several versions of its program.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Overlay {
     format_version: Option<u32>,
@@ -31,10 +28,10 @@ pub struct Overlay {
 }
 
 fn entries<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, CommandPatch)>, D::Error> {
-    IndexMap::<String, CommandPatch>::deserialize(deserializer).map(Vec::from_iter)
+    <IndexMap<String, CommandPatch> as Deserialize>::deserialize(deserializer).map(Vec::from_iter)
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(default, deny_unknown_fields)]
 struct CommandPatch {
     description: Option<String>,
@@ -67,7 +64,7 @@ struct CommandPatch {
     arguments: IndexMap<String, Box<ArgumentPatch>>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(default, deny_unknown_fields)]
 struct ArgumentPatch {
     help: Option<String>,
@@ -115,18 +112,15 @@ impl Overlay {
         }
     }
 
-    /// Reads an overlay from a YAML file.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let text = files::read_text(path, SIZE_LIMIT).map_err(|error| Error::at(path, error))?;
-        Self::from_yaml(&text).map_err(|error| Error::at(path, error))
-    }
-
-    /// This overlay, and `later` on top of it.
-    #[cfg(feature = "cli")]
-    pub(crate) fn followed_by(mut self, later: Self) -> Self {
-        self.commands.extend(later.commands);
-        self
+    fn patch(&self, commands: &mut [Command]) {
+        for (key, patch) in &self.commands {
+            let mut selected = commands.iter_mut().filter(|it| names(key).any(|path| selects(path, it))).peekable();
+            if selected.peek().is_some() {
+                let arguments: Vec<_> =
+                    patch.arguments.iter().flat_map(|(key, patch)| names(key).map(|name| (name, &**patch))).collect();
+                selected.for_each(|command| patch.apply(command, &arguments));
+            }
+        }
     }
 
     /// The descriptions and phrases of its commands.
@@ -158,21 +152,55 @@ impl Overlay {
     }
 }
 
+/// How the build script cuts up the overlays of our own commands.
+#[cfg(not(compiled))]
+impl Overlay {
+    /// This overlay, and `later` on top of it.
+    pub(crate) fn followed_by(mut self, later: Self) -> Self {
+        self.commands.extend(later.commands);
+        self
+    }
+
+    /// The first words of the commands that it names, with an empty one for `*` and the program itself.
+    pub(crate) fn families(&self) -> std::collections::BTreeSet<&str> {
+        self.commands.iter().flat_map(|(key, _)| families(key)).collect()
+    }
+
+    /// The part of it that can select a command with this first word.
+    pub(crate) fn for_family(&self, family: &str) -> Self {
+        let patches = self.commands.iter().filter(|(key, _)| families(key).any(|it| it.is_empty() || it == family));
+        Self { commands: patches.cloned().collect(), ..Self::default() }
+    }
+
+    /// All that can ask for the commands of a family, if they all have topics.
+    pub(crate) fn triggers<'a>(&'a self, family: &'a str) -> Vec<&'a str> {
+        let is_for_all =
+            |key: &str| names(key).any(|name| name.strip_suffix('*').is_some_and(|it| it.trim() == family));
+        if !self.commands.iter().any(|(key, patch)| is_for_all(key) && !patch.topics.is_empty()) {
+            return Vec::new();
+        }
+        let triggers = self.commands.iter().flat_map(|(_, patch)| patch.topics.iter().chain(&patch.phrases));
+        [family].into_iter().chain(triggers.map(String::as_str)).collect()
+    }
+}
+
+#[cfg(not(compiled))]
+fn families(key: &str) -> impl Iterator<Item = &str> {
+    names(key).map(|name| name.split([' ', '*']).next().unwrap_or_default())
+}
+
 impl Manifest {
     /// Adds what `overlay` knows. Phrases, cues and needs are added to the manifest's, and other fields replace them;
     /// nothing can take back `secret` or `human_only`.
     pub fn apply(&mut self, overlay: &Overlay) {
-        for (key, patch) in &overlay.commands {
-            let paths: Vec<_> = names(key).collect();
-            let arguments: Vec<_> =
-                patch.arguments.iter().flat_map(|(key, patch)| names(key).map(|name| (name, &**patch))).collect();
-            for command in self.commands.iter_mut().filter(|command| paths.iter().any(|path| selects(path, command))) {
-                patch.apply(command, &arguments);
-            }
+        if self.commands.has_families() {
+            let overlay = overlay.clone();
+            self.commands.change(move |commands| overlay.patch(commands));
+        } else {
+            overlay.patch(&mut self.commands);
         }
-        let is_incomplete = self.commands.iter().any(|command| !command.gaps.is_empty());
         for path in overlay.unlisted() {
-            if is_incomplete && self.command(path).is_none() {
+            if self.command(path).is_none() && self.commands.iter().any(|command| !command.gaps.is_empty()) {
                 self.commands.push(Command {
                     gaps: vec![Gap::Options, Gap::Positionals],
                     hidden: true,

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::overlay::SIZE_LIMIT;
-use super::{Error, Manifest, Overlay, shipped};
+use super::store::OVERLAY_LIMIT;
+use super::{Error, Manifest, Overlay, TOOLKIT_NAME};
 use crate::sys::files;
 
 type Trust = Arc<dyn Fn(&Path, &str) -> bool + Send + Sync>;
@@ -47,7 +47,7 @@ impl Overlays {
     /// If a file that counts cannot be read as an overlay.
     pub fn apply(&self, manifest: &mut Manifest) -> Result<Vec<String>, Error> {
         let program = manifest.program().to_owned();
-        if self.has_shipped && program != shipped::TOOLKIT_NAME {
+        if self.has_shipped && program != TOOLKIT_NAME {
             Overlay::shipped(&program).iter().for_each(|overlay| manifest.apply(overlay));
         }
         let mut warnings = Vec::new();
@@ -55,7 +55,7 @@ impl Overlays {
         for (folder, trust) in user.chain(self.project.iter().map(|(folder, trust)| (folder, Some(trust)))) {
             let paths = ["yaml", "yml"].map(|extension| folder.join(format!("{program}.{extension}")));
             for path in paths.iter().filter(|path| path.is_file()) {
-                let text = files::read_text(path, SIZE_LIMIT).map_err(|error| Error::at(path, error))?;
+                let text = files::read_text(path, OVERLAY_LIMIT).map_err(|error| Error::at(path, error))?;
                 if trust.is_some_and(|is_trusted| !is_trusted(path, &text)) {
                     warnings.push(format!("{} is ignored until you review it and run `zyra trust`", path.display()));
                     continue;

@@ -1,32 +1,46 @@
-//! What ships in `manifests/`. The build script turns the overlays into JSON, which reads ten times as fast.
+//! What ships in `manifests/`, as the build script has packed it.
 
-use super::{Manifest, Overlay};
+use super::{Manifest, Overlay, TOOLKIT_NAME};
 
-/// Each file's name without `.yaml`, and its content.
-const OVERLAYS: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/overlays.rs"));
-/// The facts about the Zyra toolkit.
-pub(crate) const TOOLKIT: &str = include_str!("../../manifests/zyra.json");
-pub(crate) const TOOLKIT_NAME: &str = "zyra";
+/// Each overlay's program, sorted, and its place in [`PACKED`].
+const OVERLAYS: &[(&str, Place)] = &include!(concat!(env!("OUT_DIR"), "/overlays.rs"));
+static PACKED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/overlays.bin"));
+/// The Zyra toolkit's manifest, with its overlay.
+static TOOLKIT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/toolkit.bin"));
+
+/// Where an overlay starts and ends.
+pub(crate) type Place = (usize, usize);
+
+fn place(program: &str) -> Option<Place> {
+    OVERLAYS.binary_search_by_key(&program, |(name, _)| name).ok().map(|at| OVERLAYS[at].1)
+}
 
 /// Whether an overlay ships for `program`.
 pub(crate) fn has(program: &str) -> bool {
-    OVERLAYS.iter().any(|(name, _)| *name == program)
+    place(program).is_some()
+}
+
+pub(crate) fn overlay_at((start, end): Place) -> Overlay {
+    borsh::from_slice(&PACKED[start..end]).expect("the build script packed it with this code")
 }
 
 impl Overlay {
     /// The overlay that ships for `program`, if one does.
     pub fn shipped(program: &str) -> Option<Self> {
-        let (_, json) = OVERLAYS.iter().find(|(name, _)| *name == program)?;
-        Some(serde_json::from_str(json).expect("a test loads every shipped overlay"))
+        place(program).map(overlay_at)
     }
 }
 
 impl Manifest {
     /// The Zyra toolkit's manifest as it ships, with its overlay.
     pub fn toolkit() -> Self {
-        let mut manifest = Self::from_json(TOOLKIT).expect("a test loads the toolkit's manifest");
-        Overlay::shipped(TOOLKIT_NAME).iter().for_each(|overlay| manifest.apply(overlay));
-        manifest
+        Self::unpack(TOOLKIT.into(), 0).expect("the build script packed it with this code")
+    }
+
+    /// Another manifest of the toolkit, with the overlay that ships for it.
+    pub(crate) fn with_toolkit_overlay(mut self) -> Self {
+        Overlay::shipped(TOOLKIT_NAME).iter().for_each(|overlay| self.apply(overlay));
+        self
     }
 }
 
@@ -34,11 +48,26 @@ impl Manifest {
 mod tests {
     use super::*;
 
+    fn facts() -> Manifest {
+        Manifest::from_json(include_str!("../../manifests/zyra.json")).unwrap()
+    }
+
     #[test]
-    fn everything_that_ships_loads() {
-        for (name, json) in OVERLAYS {
-            serde_json::from_str::<Overlay>(json).unwrap_or_else(|error| panic!("{name}: {error}"));
+    fn what_is_packed_is_what_the_files_say() {
+        assert!(OVERLAYS.iter().all(|(name, _)| Overlay::shipped(name).is_some()) && !has("_own"));
+        let mut toolkit = facts();
+        toolkit.apply(&Overlay::from_yaml(include_str!("../../manifests/zyra.yaml")).unwrap());
+        assert_eq!(Manifest::toolkit(), toolkit);
+    }
+
+    #[test]
+    fn a_command_is_found_and_overlaid_without_unpacking_the_other_families() {
+        let (mut packed, whole) = (Manifest::unpack(facts().pack().unwrap().into(), 0).unwrap(), Manifest::toolkit());
+        packed.apply(&Overlay::from_yaml("commands: {'visualize *': {hidden: true}}").unwrap());
+        assert!(packed.command("render heatmap").unwrap().hidden);
+        assert_eq!((packed.subcommands(""), packed.commands.made()), (facts().subcommands(""), vec!["visualize"]));
+        for path in facts().commands.iter().flat_map(|command| command.paths()) {
+            assert_eq!(whole.command(path).map(|it| &it.path), facts().command(path).map(|it| &it.path));
         }
-        assert!(Manifest::toolkit().commands.iter().any(|command| !command.effects.is_empty()));
     }
 }

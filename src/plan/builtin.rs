@@ -14,7 +14,7 @@ pub(super) static CD_MANIFEST: LazyLock<Manifest> = LazyLock::new(|| {
         Argument { help, kind: Some(Kind::Folder), path_arg: true, ..Argument::new("folder", Arity::OPTIONAL) };
     let description = "Run the later steps in another folder".to_owned();
     let command = Command { description, positionals: vec![folder], effects: vec![Effect::Reads], ..Command::new("") };
-    Manifest { commands: vec![command], ..Manifest::blank(CD) }
+    Manifest { commands: vec![command].into(), ..Manifest::blank(CD) }
 });
 
 impl Step {

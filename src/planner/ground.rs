@@ -45,7 +45,8 @@ fn prompt(planner: &Planner<'_>, request: &str, draft: &Plan, ranked: Vec<(&Mani
         }
     }
     let others = planner.catalog.plannable().map(|(manifest, command)| manifest.title(&command.path));
-    let others: Vec<_> = others.filter(|title| !shown.contains(title)).collect();
+    // A list that is too long is left out, so its rest need not be made.
+    let others: Vec<_> = others.filter(|title| !shown.contains(title)).scan(0, within_budget).collect();
     let is_brief = others.iter().map(String::len).sum::<usize>() <= INDEX_BUDGET;
     let learned = planner.context.learned.iter().rev().filter(|example| topic.shared(&example.request) > 1).take(2);
     let sections = [
@@ -71,6 +72,13 @@ fn prompt(planner: &Planner<'_>, request: &str, draft: &Plan, ranked: Vec<(&Mani
         system += &format!("# {title}:\n{}\n\n", lines.join("\n"));
     }
     Request::new(vec![Message::user(mask(draft, request, request))]).with_system(system.trim_end())
+}
+
+/// Passes titles on, up to and with the one that goes over the budget.
+fn within_budget(size: &mut usize, title: String) -> Option<String> {
+    let was_within = *size <= INDEX_BUDGET;
+    *size += title.len();
+    was_within.then_some(title)
 }
 
 /// `text` without the secrets of the request, or its own.

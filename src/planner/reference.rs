@@ -68,7 +68,7 @@ pub(super) fn entry(manifest: &Manifest, command: &Command, topic: &Topic, detai
     let is_above = |other: &&Command| {
         other.path != command.path && format!("{} ", command.path).starts_with(format!("{} ", other.path).trim_start())
     };
-    let inherited = manifest.commands.iter().filter(is_above).flat_map(|other| &other.options);
+    let inherited = manifest.commands.near_or_root(&command.path).filter(is_above).flat_map(|other| &other.options);
     let inherited = inherited.filter(|option| option.inherited && command.argument(&option.name).is_none());
     let options = command.options.iter().chain(inherited).filter(|option| !option.hidden && !option.exits);
     let mut options: Vec<_> = options.map(|option| (topic.relevance(option, command), option)).collect();

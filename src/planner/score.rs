@@ -1,6 +1,9 @@
 //! Evidence as named features, and the weights that turn it into a score.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use crate::text::table;
 
 /// What speaks for or against a candidate. A name may occur twice, and then its amounts add up.
 #[derive(Clone, Debug, Default)]
@@ -14,7 +17,10 @@ pub(crate) struct Feature {
 
 /// Lines of a name, a tab and a weight, sorted by name. They are searched where they lie, so loading costs nothing.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Weights(Cow<'static, str>);
+pub(crate) struct Weights {
+    table: Cow<'static, str>,
+    index: OnceLock<Cow<'static, [u8]>>,
+}
 
 impl Features {
     /// Records that something is so.
@@ -38,13 +44,19 @@ impl Features {
 }
 
 impl Weights {
+    /// A table that ships, with the index that the build script made of it.
+    pub(crate) fn shipped(table: &'static str, index: &'static [u8]) -> Self {
+        Self { table: table.into(), index: Cow::Borrowed(index).into() }
+    }
+
+    #[cfg(any(test, feature = "fit"))]
     pub(crate) fn from_table(table: impl Into<Cow<'static, str>>) -> Self {
-        Self(table.into())
+        Self { table: table.into(), index: OnceLock::new() }
     }
 
     #[cfg(any(test, feature = "fit"))]
     pub(crate) fn table(&self) -> &str {
-        &self.0
+        &self.table
     }
 
     pub(crate) fn score(&self, features: &Features) -> f32 {
@@ -53,24 +65,14 @@ impl Weights {
 
     /// The weight of a feature; zero for one that was never seen.
     pub(crate) fn of(&self, name: &str) -> f32 {
-        self.under(name).next().filter(|(rest, _)| rest.is_empty()).map_or(0.0, |(_, weight)| weight)
+        let index = self.index.get_or_init(|| table::index(&self.table).into());
+        table::value(&self.table, index, name).and_then(|weight| weight.trim().parse().ok()).unwrap_or_default()
     }
 
     /// The features whose names start with `heading`: the rest of each name, and the weight.
     pub(crate) fn under<'a>(&'a self, heading: &str) -> impl Iterator<Item = (&'a str, f32)> {
-        let table = self.0.as_bytes();
-        let (mut low, mut high) = (0, table.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            let start = table[low..middle].iter().rposition(|&byte| byte == b'\n').map_or(low, |at| low + at + 1);
-            // A tab sorts before whatever a name holds, so a line compares as its name does.
-            if table[start..] < *heading.as_bytes() {
-                low = table[middle..].iter().position(|&byte| byte == b'\n').map_or(high, |at| middle + at + 1);
-            } else {
-                high = start;
-            }
-        }
-        let rows = self.0[low..].lines().map_while(move |line| line.strip_prefix(heading)?.split_once('\t'));
+        let lines = table::from_line(&self.table, heading).lines();
+        let rows = lines.map_while(move |line| line.strip_prefix(heading)?.split_once('\t'));
         rows.map(|(rest, weight)| (rest, weight.trim().parse().unwrap_or_default()))
     }
 }

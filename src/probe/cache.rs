@@ -1,23 +1,23 @@
 //! Manifests that have been learned, each with the marks of the files that it was learned from.
 //!
-//! A file is one line of [`Stamp`] and then the manifest. One that cannot be used is simply made again.
+//! A file is one line of [`Stamp`], a checksum, and the packed manifest. One that cannot be used is simply made again.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, SystemTime};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Program, learn};
 use crate::manifest::Manifest;
 use crate::sys::files::{self, Access};
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 const SIZE_LIMIT: u64 = 128 << 20;
 /// A launcher stays the same when the program behind it is upgraded, so the version is asked again this often.
 const RECHECK_AFTER: Duration = Duration::from_secs(3600);
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize)]
 pub(crate) struct Stamp {
     format_version: u32,
     /// The release, and a digest of the importers' source from build.rs.
@@ -32,6 +32,10 @@ impl Stamp {
         let files = std::iter::once(&program.file).chain(&manual).map(|path| mark(path)).collect();
         let written_by = concat!(env!("CARGO_PKG_VERSION"), "+", env!("IMPORTER_DIGEST")).to_owned();
         Self { format_version: FORMAT_VERSION, written_by, files }
+    }
+
+    fn line(&self) -> serde_json::Result<String> {
+        Ok(serde_json::to_string(self)? + "\n")
     }
 }
 
@@ -51,22 +55,26 @@ pub(super) fn mark(path: &Path) -> String {
 /// The programs that have a manifest in `folder`.
 pub(super) fn programs(folder: &Path) -> impl Iterator<Item = String> {
     let files = folder.read_dir().into_iter().flatten().flatten();
-    files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".jsonl")?.rsplit_once('-')?.0.to_owned()))
+    files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".bin")?.rsplit_once('-')?.0.to_owned()))
 }
 
 /// Two installations of one program each keep their own.
 fn path(folder: &Path, program: &Program) -> PathBuf {
     let place = files::digest(program.file.as_os_str().as_encoded_bytes());
-    folder.join(format!("{}-{}.jsonl", program.name, &place[..12]))
+    folder.join(format!("{}-{}.bin", program.name, &place[..12]))
 }
 
 /// The stored manifest, unless the program has changed since.
 pub(crate) fn load(folder: &Path, program: &Program, stamp: &Stamp) -> Option<Manifest> {
     let path = path(folder, program);
-    let text = files::read_text(&path, SIZE_LIMIT).ok()?;
-    let (stored, json) = text.split_once('\n')?;
-    serde_json::from_str::<Stamp>(stored).ok().filter(|stored| stored == stamp)?;
-    let manifest = Manifest::from_json(json).ok()?;
+    let bytes = files::read(&path, SIZE_LIMIT).ok()?;
+    let (sum, packed) = bytes.strip_prefix(stamp.line().ok()?.as_bytes())?.split_first_chunk()?;
+    // A family is unpacked only when it is needed, which is too late to find damage.
+    if *sum != checksum(packed) {
+        return None;
+    }
+    let start = bytes.len() - packed.len();
+    let manifest = Manifest::unpack(bytes.into(), start).ok()?;
     let age = path.metadata().and_then(|metadata| metadata.modified()).ok()?.elapsed().unwrap_or(Duration::MAX);
     if age > RECHECK_AFTER && manifest.version.is_some() {
         learn::version(program, &AtomicBool::new(false)).ok().filter(|version| *version == manifest.version)?;
@@ -77,6 +85,14 @@ pub(crate) fn load(folder: &Path, program: &Program, stamp: &Stamp) -> Option<Ma
 }
 
 pub(crate) fn store(folder: &Path, program: &Program, stamp: &Stamp, manifest: &Manifest) -> std::io::Result<()> {
-    let text = format!("{}\n{}\n", serde_json::to_string(stamp)?, serde_json::to_string(&manifest.entries())?);
-    files::write_atomic(&path(folder, program), text, Access::Private)
+    let (path, packed) = (path(folder, program), manifest.pack()?);
+    // Format 1 had this name. If it stays, it only takes up room.
+    let _ = std::fs::remove_file(path.with_extension("jsonl"));
+    files::write_atomic(&path, [stamp.line()?.as_bytes(), &checksum(&packed), &packed].concat(), Access::Private)
+}
+
+fn checksum(bytes: &[u8]) -> [u8; 4] {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum().to_le_bytes()
 }

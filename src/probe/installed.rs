@@ -1,11 +1,11 @@
 //! The programs on PATH.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::cache::{self, Stamp};
 use super::index::Index;
@@ -48,6 +48,8 @@ pub struct Installed {
     environment: Environment,
     /// The absolute folders of PATH. A relative one would let the working folder supply a program.
     folders: Vec<PathBuf>,
+    /// One request asks for the same few programs hundreds of times. An absent one may yet be installed.
+    found: Mutex<BTreeMap<String, PathBuf>>,
     man_path: Vec<PathBuf>,
     other_manuals: OnceLock<Vec<PathBuf>>,
     cache: Option<PathBuf>,
@@ -68,6 +70,7 @@ impl Installed {
         };
         Self {
             folders: folders("PATH"),
+            found: Mutex::default(),
             man_path: folders("MANPATH"),
             environment: Environment::of(variables.into_iter()),
             other_manuals: OnceLock::new(),
@@ -174,7 +177,13 @@ impl Installed {
     }
 
     fn file(&self, name: &str) -> Option<PathBuf> {
-        which::which_in(name, std::env::join_paths(&self.folders).ok(), "/").ok()
+        let found = || self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(file) = found().get(name) {
+            return Some(file.clone());
+        }
+        let file = which::which_in(name, std::env::join_paths(&self.folders).ok(), "/").ok()?;
+        found().insert(name.to_owned(), file.clone());
+        Some(file)
     }
 
     pub(super) fn find(&self, name: &str) -> Result<Program, Error> {

@@ -108,7 +108,12 @@ pub(crate) fn learn(program: &Program, cancel: &AtomicBool, on_progress: OnProgr
     spread_aliases(&mut commands);
     commands.sort_by(|a, b| a.path.cmp(&b.path));
     commands.dedup_by(|a, b| a.path == b.path);
-    Ok(Manifest { program: program.name.clone(), version, grammar: prose::grammar(walk.style), commands })
+    Ok(Manifest {
+        program: program.name.clone(),
+        version,
+        grammar: prose::grammar(walk.style),
+        commands: commands.into(),
+    })
 }
 
 /// What the program's man pages say, if it has any. It is not run.
@@ -132,7 +137,7 @@ pub(super) fn from_manuals(program: &Program) -> Option<Manifest> {
     }
     commands.sort_by(|a, b| a.path.cmp(&b.path));
     commands.dedup_by(|a, b| a.path == b.path);
-    Some(Manifest { commands, ..Manifest::blank(name) })
+    Some(Manifest { commands: commands.into(), ..Manifest::blank(name) })
 }
 
 /// What the program says its version is, if its help offers that.

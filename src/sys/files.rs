@@ -22,14 +22,23 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> io::Result<String> {
     read_limited(File::open(path)?, limit)
 }
 
-/// Like [`read_text`], from any input.
-pub(crate) fn read_limited(input: impl Read, limit: u64) -> io::Result<String> {
-    let mut bytes = Vec::new();
+/// Reads at most `limit` bytes.
+pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    bytes_within(&file, limit, Vec::with_capacity(file.metadata()?.len().min(limit) as usize))
+}
+
+fn bytes_within(input: impl Read, limit: u64, mut bytes: Vec<u8>) -> io::Result<Vec<u8>> {
     if input.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         let limit = bytesize::ByteSize(limit).display().iec().to_string().replace(".0 ", " ");
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("larger than the limit of {limit}")));
     }
-    let mut text = String::from_utf8(bytes)
+    Ok(bytes)
+}
+
+/// Like [`read_text`], from any input.
+pub(crate) fn read_limited(input: impl Read, limit: u64) -> io::Result<String> {
+    let mut text = String::from_utf8(bytes_within(input, limit, Vec::new())?)
         .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "not UTF-8 text; save it as UTF-8"))?;
     text.drain(..text.len() - without_bom(&text).len());
     Ok(text)

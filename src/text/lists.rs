@@ -1,6 +1,6 @@
 //! The word lists that ship as data files. Empty lines, and those that start with `#`, are skipped.
 
-use std::str::SplitWhitespace;
+use std::str::SplitAsciiWhitespace;
 
 pub(crate) fn lines(file: &str) -> impl Iterator<Item = &str> {
     file.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
@@ -8,12 +8,14 @@ pub(crate) fn lines(file: &str) -> impl Iterator<Item = &str> {
 
 /// All the words, whatever line they are on.
 pub(crate) fn words(file: &str) -> impl Iterator<Item = &str> {
-    lines(file).flat_map(str::split_whitespace)
+    lines(file).flat_map(str::split_ascii_whitespace)
 }
 
 /// The name before each line's first `separator`, and the words after it.
-pub(crate) fn rows<'a>(file: &'a str, separator: &'a str) -> impl Iterator<Item = (&'a str, SplitWhitespace<'a>)> {
-    lines(file).filter_map(move |line| line.split_once(separator)).map(|(name, words)| (name, words.split_whitespace()))
+pub(crate) fn rows<'a>(file: &'a str, separator: &'a str) -> impl Iterator<Item = (&'a str, SplitAsciiWhitespace<'a>)> {
+    lines(file)
+        .filter_map(move |line| line.split_once(separator))
+        .map(|(name, words)| (name, words.split_ascii_whitespace()))
 }
 
 /// Each word of those rows, with the name of its row.

@@ -1,9 +1,10 @@
-//! Text as people write and read it. Imports nothing else from this crate.
+//! Text as people write and read it. Imports nothing else from this crate: the build script compiles it too.
 
 pub(crate) mod display;
 pub(crate) mod front_matter;
 pub(crate) mod lists;
 pub(crate) mod redact;
+pub(crate) mod table;
 pub(crate) mod terms;
 pub(crate) mod yaml;
 

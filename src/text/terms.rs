@@ -4,13 +4,42 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashSet;
 
-static STOP_WORDS: LazyLock<HashSet<&str>> =
+static STOP_WORDS: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| crate::text::lists::words(include_str!("stop_words.txt")).collect());
 
 /// The runs of letters and digits in `text`.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty())
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let start = rest.split_at(run_length(rest, false)).1;
+        let (word, after) = start.split_at(run_length(start, true));
+        rest = after;
+        (!word.is_empty()).then_some(word)
+    })
+}
+
+/// How many bytes at the start of `text` are letters and digits, or are not. The planner passes all of a manifest's
+/// text through this, and nearly all of that is ASCII.
+#[inline]
+fn run_length(text: &str, is_word: bool) -> usize {
+    const IS_WORD: [Option<bool>; 256] = {
+        let (mut table, mut byte) = ([None; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = Some(byte.is_ascii_alphanumeric());
+            byte += 1;
+        }
+        table
+    };
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while at < bytes.len() && IS_WORD[usize::from(bytes[at])] == Some(is_word) {
+        at += 1;
+    }
+    if bytes.get(at).is_none_or(u8::is_ascii) {
+        return at;
+    }
+    text[at..].find(|character: char| character.is_alphanumeric() != is_word).map_or(text.len(), |more| at + more)
 }
 
 /// The lower-case English stem of `word`.
@@ -120,4 +149,15 @@ pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
         .filter(|(score, _)| *score > 0.8)
         .reduce(|best, next| if next.0 > best.0 { next } else { best })
         .map(|best| best.1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_runs_of_letters_and_digits_in_any_script() {
+        assert_eq!(words("--t2m=größe → 内a, é…").collect::<Vec<_>>(), ["t2m", "größe", "内a", "é"]);
+        assert_eq!(words(" →").count() + words("").count(), 0);
+    }
 }

@@ -135,13 +135,13 @@ fn manifest_cache() {
     let accepts = |line| world.zyra(&["wizard", "--tool", "pics", "--check", line]).code == 0;
     assert!(accepts("pics --height 9 cat.png"));
     let file = only_file(world.home.join(".zyra/cache/manifests"));
-    let (fresh, old) = (world.read(&file), text(&world, "manifest-cache-1.jsonl"));
+    let old = file.with_extension("jsonl");
 
-    // The first line ties the manifest to one installation. With this one's, the sample is used.
-    world.write(&file, format!("{}\n{}\n", fresh.lines().next().unwrap(), old.lines().nth(1).unwrap()));
-    assert!(accepts("pics -w 9 --in-place cat.png") && !accepts("pics --height 9 cat.png"));
-    world.write(&file, old);
-    assert!(accepts("pics --height 9 cat.png"));
+    // Another release's cache is learned again, and replaced.
+    std::fs::remove_file(&file).unwrap();
+    world.write(&old, text(&world, "manifest-cache-1.jsonl"));
+    assert!(accepts("pics --height 9 cat.png") && !accepts("pics -w 9 --in-place cat.png"));
+    assert!(file.exists() && !old.exists());
 }
 
 #[test]

@@ -94,12 +94,16 @@ fn a_probed_program_sees_its_toolchain_and_nothing_private() {
 }
 
 #[test]
-fn a_manifest_from_other_importers_is_learned_again() {
+fn a_manifest_from_other_importers_or_cut_short_is_learned_again() {
     let mut world = World::new();
     world.program("kiln", "echo x >> \"$HOME/calls\"; echo 'Usage: kiln FILE'");
     verdict(&mut world, "kiln", "kiln a");
     let cached = world.home.join(".zyra/cache/manifests").read_dir().unwrap().next().unwrap().unwrap().path();
-    world.write(&cached, world.read(&cached).replace(env!("IMPORTER_DIGEST"), "other"));
-    verdict(&mut world, "kiln", "kiln a");
-    assert_eq!(world.read(world.home.join("calls")), "x\nx\n");
+    let whole = std::fs::read(&cached).unwrap();
+    let digest = regex::bytes::Regex::new(env!("IMPORTER_DIGEST")).unwrap();
+    for content in [&digest.replace(&whole, b"other")[..], &whole[..whole.len() - 1], &whole] {
+        world.write(&cached, content);
+        verdict(&mut world, "kiln", "kiln a");
+    }
+    assert_eq!(world.read(world.home.join("calls")), "x\nx\nx\n");
 }

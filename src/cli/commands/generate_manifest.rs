@@ -60,8 +60,10 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     if args.facts_only {
         manifest.strip_help();
     } else if args.output.is_some() {
-        let enrich = if manifest.program() == ZYRA { catalog::whole_zyra } else { catalog::with_overlays };
-        manifest = enrich(manifest, context)?;
+        manifest = match manifest.program() {
+            ZYRA => catalog::whole_zyra(manifest.with_toolkit_overlay(), context)?,
+            _ => catalog::with_overlays(manifest, context)?,
+        };
         for path in &args.overlay {
             catalog::apply_users(&mut manifest, &Overlay::load(path)?, path, context);
         }

@@ -4,7 +4,8 @@
 //! it once: nearly every word is dismissed by its first letters, and only the rest is stemmed.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+
+use rustc_hash::FxHashMap;
 
 use super::english::{self, Class};
 use super::request::{Pause, Request};
@@ -29,7 +30,7 @@ pub(super) struct Lexicon<'a> {
     pub(super) commonness: Vec<f32>,
     /// The terms by their first two bytes.
     by_start: Vec<Vec<usize>>,
-    stems: RefCell<HashMap<Box<str>, String>>,
+    stems: RefCell<FxHashMap<Box<str>, String>>,
 }
 
 struct Term {
@@ -207,22 +208,38 @@ impl<'a> Lexicon<'a> {
         };
         let mut suspects: Vec<_> =
             spellings.iter().enumerate().filter(is_suspect).map(|(word, &spelling)| (word, spelling, None)).collect();
-        for name in commands.iter().flat_map(|(_, command)| names(command)).flat_map(terms::words) {
-            suspects.retain_mut(|(_, spelling, correction)| {
-                if name.as_bytes()[0] != spelling.as_bytes()[0] || name.len().abs_diff(spelling.len()) > 3 {
-                    return true;
-                }
-                if correction.is_none() && terms::is_slip(spelling, name) {
-                    *correction = Some(name);
-                }
-                self.term(name).is_none_or(|term| Some(term) != self.term(spelling))
+        let mut is_initial = [false; 256];
+        suspects.iter().for_each(|(_, spelling, _)| is_initial[usize::from(spelling.as_bytes()[0])] = true);
+        for (_, command) in commands {
+            if suspects.is_empty() {
+                break;
+            }
+            let mut try_name = |name: &'c str| {
+                suspects.retain_mut(|(_, spelling, correction)| {
+                    if name.as_bytes()[0] != spelling.as_bytes()[0] || name.len().abs_diff(spelling.len()) > 3 {
+                        return true;
+                    }
+                    if correction.is_none() && terms::is_slip(spelling, name) {
+                        *correction = Some(name);
+                    }
+                    self.term(name).is_none_or(|term| Some(term) != self.term(spelling))
+                })
+            };
+            names(command).for_each(|text| {
+                terms::words(text).filter(|name| is_initial[usize::from(name.as_bytes()[0])]).for_each(&mut try_name)
             });
         }
         suspects.into_iter().filter_map(|(word, _, correction)| Some((word, correction?))).collect()
     }
 
     /// The term that a word of a manifest matches.
+    #[inline]
     fn term(&self, word: &str) -> Option<usize> {
+        let alike = &self.by_start[start_of(word)];
+        if alike.is_empty() { None } else { self.term_among(alike, word) }
+    }
+
+    fn term_among(&self, alike: &[usize], word: &str) -> Option<usize> {
         // Stemming changes at most the last two letters of what it keeps.
         let may_match = |term: &&usize| {
             let stem = self.terms[**term].stem.as_bytes();
@@ -230,7 +247,7 @@ impl<'a> Lexicon<'a> {
             word.len() + 1 >= stem.len()
                 && word.as_bytes().get(..kept.len()).is_some_and(|start| start.eq_ignore_ascii_case(kept))
         };
-        let mut close = self.by_start[start_of(word)].iter().filter(may_match).peekable();
+        let mut close = alike.iter().filter(may_match).peekable();
         close.peek()?;
         let mut stems = self.stems.borrow_mut();
         if !stems.contains_key(word) {
@@ -266,9 +283,13 @@ impl<'a> Lexicon<'a> {
             .strip_prefix("no ")
             .or_else(|| phrase.strip_prefix("no-"))
             .map_or((false, phrase), |rest| (true, rest));
+        let said = |word| self.term(word).filter(|&term| self.literal_words(term).next().is_some());
+        // Nearly every phrase has no word of the request.
+        if terms::words(phrase).all(|word| said(word).is_none()) {
+            return Vec::new();
+        }
         let mut wordings = vec![Vec::new()];
         for piece in phrase.split(' ') {
-            let said = |word| self.term(word).filter(|&term| self.literal_words(term).next().is_some());
             let choices: Vec<Vec<_>> =
                 piece.split('|').filter_map(|choice| terms::words(choice).map(said).collect()).collect();
             let longer =

@@ -4,16 +4,19 @@
 //! readings can be fitted.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::fmt::{Display, Write};
 use std::iter::Sum;
 use std::ops::{Add, AddAssign};
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
+
 use crate::manifest::{Command, Manifest};
 use crate::planner::score::{Features, Weights};
 
-static FITTED: LazyLock<Weights> = LazyLock::new(|| Weights::from_table(include_str!("weights.tsv")));
+static FITTED: LazyLock<Weights> = LazyLock::new(|| {
+    Weights::shipped(include_str!("weights.tsv"), include_bytes!(concat!(env!("OUT_DIR"), "/options.index")))
+});
 
 /// Joins a feature's name to the family in which it counts a second time.
 const IN_FAMILY: &str = " @";
@@ -52,7 +55,7 @@ pub(in crate::planner) struct Model<'a> {
 
 #[derive(Default)]
 struct Seen {
-    by_name: HashMap<String, (usize, f32)>,
+    by_name: FxHashMap<String, (usize, f32)>,
     names: Vec<String>,
     spelling: String,
 }
@@ -87,7 +90,8 @@ impl<'a> Model<'a> {
     /// The judge of those of the program's commands that have no topics.
     pub(super) fn judge(&'a self, manifest: &'a Manifest) -> Judge<'a> {
         let program = manifest.program();
-        let commands = || manifest.commands.iter().filter(|command| !command.hidden && !command.subcommand_required);
+        let commands =
+            || manifest.commands.triggered(|_| false).filter(|command| !command.hidden && !command.subcommand_required);
         let phrased = commands().filter(|command| !command.phrases.is_empty() || !command.topics.is_empty()).count();
         let family = if phrased > 1 && 2 * phrased > commands().count() {
             Family::Phrased

@@ -251,8 +251,8 @@ fn hits(
             + judge.weigh("command has many options", (command.options.len() as f32).ln_1p().sqrt())
             + judge.when(!command.phrases.is_empty(), "command has phrases");
     }
-    prior += judge.when(command.path.is_empty() && manifest.commands.len() > 1, "no subcommand")
-        + judge.when(manifest.commands.len() == 1, "only command")
+    prior += judge.when(command.path.is_empty() && !manifest.commands.is_single(), "no subcommand")
+        + judge.when(manifest.commands.is_single(), "only command")
         + judge.when(command.path.contains('-'), "command has a compound name")
         + judge.when(command.path.contains(' '), "command is nested")
         + judge.when(!command.aliases.is_empty(), "command has an alias")

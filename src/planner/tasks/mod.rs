@@ -37,7 +37,7 @@ pub(super) struct Readings {
 }
 
 pub(super) fn shipped_weights() -> Weights {
-    Weights::from_table(include_str!("weights.tsv"))
+    Weights::shipped(include_str!("weights.tsv"), include_bytes!(concat!(env!("OUT_DIR"), "/tasks.index")))
 }
 
 pub(super) fn propose(planner: &Planner<'_>, text: &str) -> Proposal {

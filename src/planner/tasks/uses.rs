@@ -57,7 +57,7 @@ impl<'a> Evidence<'a> {
     pub(super) fn gather(request: &Request<'a>, weights: &Weights) -> Self {
         let mut evidence = Self { by_recipe: Vec::new(), remarks: Vec::new() };
         let words_of = |pattern: &Pattern| request.matches(pattern, 0).iter().fold(0, |all, it| all | it.mask);
-        for recipe in &request.recipes.all {
+        for recipe in request.recipes.all.cued(&request.heard) {
             if recipe.role == Role::Remark {
                 evidence.remarks.push((recipe.effect, recipe.says.iter().map(words_of).fold(0, |a, b| a | b)));
                 continue;

@@ -18,7 +18,6 @@ use crate::cli::{Context, Error, Result, catalog, provider, sandbox};
 use crate::manifest::Catalog;
 use crate::repl::{self, Console};
 use crate::session::{Editing, Event, OFFLINE, REQUEST_LIMIT, Records, Session, Settings};
-use crate::text::terms::Bag;
 
 /// Plan commands from a request in plain language, check them, and run them once you agree
 #[derive(Debug, Default, clap::Args)]
@@ -64,9 +63,6 @@ pub(crate) struct Args {
     /// `-y` goes by what the rehearsal changed, and not by what the commands could do.
     #[arg(skip)]
     is_judged_by_changes: bool,
-    /// The words are a command line, which may name any of our commands, with a slip too.
-    #[arg(skip)]
-    is_typed: bool,
     /// What is piped in belongs to the request.
     #[arg(skip)]
     takes_input: bool,
@@ -149,8 +145,7 @@ fn console_with<'a>(catalog: Option<Catalog>, args: &'a Args, context: &Context)
     }
     let connection = if catalog.is_some() { Connection::default() } else { Connection::open(&args.model, context)? };
     let records = Records::new(&context.state).with_python_history(context.home.join(".datavizhub/wizard_history"));
-    let words = if connection.provider.is_none() { all_words(args, &records) } else { None };
-    let catalog = catalog.map_or_else(|| catalog::load_for(words.as_ref(), &args.selection, context), Ok)?;
+    let catalog = catalog.map_or_else(|| catalog::load(&args.selection, context), Ok)?;
     let settings = Settings::default().rehearse(args.rehearse).editing(editing(args, context)?);
     let mut session = Session::new(catalog, context.workspace()).with_settings(settings).with_records(records);
     if session.catalog().is_open()
@@ -160,14 +155,6 @@ fn console_with<'a>(catalog: Option<Catalog>, args: &'a Args, context: &Context)
     }
     connection.give_to(&mut session);
     Console::new(session, &args.wizard, context.ui.clone(), Box::new(Zyra { args, context: context.clone() }))
-}
-
-/// All that the catalog will be asked about, if that is known now: no editor or later turn adds to it.
-fn all_words(args: &Args, records: &Records) -> Option<Bag> {
-    let is_closed = args.wizard.is_dry() && !args.is_typed && !args.wizard.interactive && !args.show_prompt;
-    let request = args.wizard.request().filter(|request| is_closed && request.len() <= REQUEST_LIMIT)?;
-    let lessons = records.lessons().load().ok()?.rows.into_iter().map(|example| example.command);
-    Some(Bag::of(&lessons.chain([request]).collect::<Vec<_>>().join(" ")))
 }
 
 fn editing(args: &Args, context: &Context) -> Result<Editing> {

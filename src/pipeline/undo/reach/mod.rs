@@ -298,5 +298,5 @@ impl Reach {
 }
 
 fn is_in(class: &str, word: &str) -> bool {
-    lists::named(CLASSES, " ").any(|known| known == (word, class))
+    lists::rows(CLASSES, " ").any(|(name, mut words)| name == class && words.any(|known| known == word))
 }

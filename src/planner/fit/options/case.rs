@@ -49,7 +49,7 @@ pub(super) struct Key<'a> {
 
 pub(super) fn read_lines<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
     let text = std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
-    let lines = text.trim_start_matches('\u{feff}').lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    let lines = crate::text::without_bom(&text).lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let read = |(line, number)| {
         serde_json::from_str(line).map_err(|error| format!("{}:{number}: {error}", path.display()).into())
     };

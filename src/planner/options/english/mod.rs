@@ -1,9 +1,10 @@
 //! What the planner knows about English, from the data files beside this one.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use crate::text::lists::lines;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::text::lists::{self, lines};
 
 /// A line of `classes.txt`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
@@ -68,16 +69,18 @@ pub(super) struct Unit {
     pub(super) iso: &'static str,
 }
 
-static CLASSES: LazyLock<HashMap<&str, u64>> = LazyLock::new(|| {
-    let mut classes = HashMap::with_capacity(1024);
-    for (name, words) in class_lines() {
+const CLASS_ROWS: &str = include_str!("classes.txt");
+
+static CLASSES: LazyLock<FxHashMap<&str, u64>> = LazyLock::new(|| {
+    let mut classes = FxHashMap::with_capacity_and_hasher(1024, FxBuildHasher);
+    for (name, words) in lists::rows(CLASS_ROWS, ": ") {
         let Ok(class) = name.parse::<Class>() else { continue };
-        words.split(' ').for_each(|word| *classes.entry(word).or_default() |= 1 << class as u32);
+        words.for_each(|word| *classes.entry(word).or_default() |= 1 << class as u32);
     }
     classes
 });
 
-static UNITS: LazyLock<HashMap<&str, Unit>> = LazyLock::new(|| {
+static UNITS: LazyLock<FxHashMap<&str, Unit>> = LazyLock::new(|| {
     let unit = |line: &'static str| {
         let mut fields = line.split(' ');
         let dimension = match fields.next()? {
@@ -94,7 +97,7 @@ static UNITS: LazyLock<HashMap<&str, Unit>> = LazyLock::new(|| {
 });
 
 /// Each number's name, with its value and whether it is an ordinal.
-static NUMBERS: LazyLock<HashMap<&str, (usize, bool)>> = LazyLock::new(|| {
+static NUMBERS: LazyLock<FxHashMap<&str, (usize, bool)>> = LazyLock::new(|| {
     let cardinals = list("numbers")
         .zip(0..)
         .chain(list("tens").zip((10..).step_by(10)))
@@ -104,12 +107,8 @@ static NUMBERS: LazyLock<HashMap<&str, (usize, bool)>> = LazyLock::new(|| {
 
 static MONTHS: LazyLock<Vec<&str>> = LazyLock::new(|| list("months").collect());
 
-fn class_lines() -> impl Iterator<Item = (&'static str, &'static str)> {
-    lines(include_str!("classes.txt")).filter_map(|line| line.split_once(": "))
-}
-
 fn list(name: &str) -> impl Iterator<Item = &'static str> {
-    class_lines().filter(move |line| line.0 == name).flat_map(|line| line.1.split(' '))
+    lists::rows(CLASS_ROWS, ": ").filter(move |(row, _)| *row == name).flat_map(|(_, words)| words)
 }
 
 impl Classes {

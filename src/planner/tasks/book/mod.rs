@@ -1,68 +1,72 @@
 //! Recipes: what people say, and how a program does it. docs/recipes.md has the format.
+//!
+//! Invariant: the build script compiles this folder too, so it imports only `text` and `manifest`.
 
+mod cue;
+mod names;
 mod parse;
 mod pattern;
+mod shelf;
+mod shipped;
 mod template;
 
-use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
-
+use borsh::{BorshDeserialize, BorshSerialize};
+pub(super) use cue::Heard;
+pub(super) use names::{HOLES, singular};
 pub use parse::RecipeError;
 pub(super) use pattern::{Element, Pattern, Slot};
 pub(super) use template::{Hole, Operator, Segment, Template, Term};
 
+use self::cue::Cue;
+use self::shelf::{Shelf, Shelved, Words};
 use crate::manifest::Effect;
 
 /// English first, since the others use its phrases.
-const SHIPPED: [(&str, &str); 12] = [
-    ("english", include_str!("../../../../recipes/english.recipes")),
-    ("finding", include_str!("../../../../recipes/finding.recipes")),
-    ("listing", include_str!("../../../../recipes/listing.recipes")),
-    ("files", include_str!("../../../../recipes/files.recipes")),
-    ("archives", include_str!("../../../../recipes/archives.recipes")),
-    ("searching", include_str!("../../../../recipes/searching.recipes")),
-    ("text", include_str!("../../../../recipes/text.recipes")),
-    ("tables", include_str!("../../../../recipes/tables.recipes")),
-    ("json", include_str!("../../../../recipes/json.recipes")),
-    ("history", include_str!("../../../../recipes/history.recipes")),
-    ("git", include_str!("../../../../recipes/git.recipes")),
-    ("machine", include_str!("../../../../recipes/machine.recipes")),
+#[rustfmt::skip]
+const FILES: &[&str] = &[
+    "english", "finding", "listing", "files", "archives", "searching", "text", "tables", "json", "history", "git", "machine",
 ];
 
 /// The recipes from which everyday requests are planned.
 #[derive(Clone, Debug, Default)]
 pub struct Recipes {
-    pub(super) all: Vec<Recipe>,
-    pub(super) phrases: Vec<Phrase>,
-    pub(super) values: Vec<NamedValue>,
-    /// Contractions and the like, with the words that they stand for.
-    pub(super) spellings: HashMap<String, Vec<String>>,
+    pub(super) all: Shelf<Recipe>,
+    pub(super) phrases: Shelf<Phrase>,
+    pub(super) values: Shelf<NamedValue>,
+    pub(super) spellings: Shelf<Spelling>,
     pub(super) vocabulary: Vocabulary,
 }
 
 /// Every word that a pattern can match.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Vocabulary {
-    pub(super) words: HashSet<String>,
-    pub(super) stems: HashSet<String>,
+    pub(super) words: Words,
+    pub(super) stems: Words,
+}
+
+/// A contraction or the like, with the words that it stands for.
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub(super) struct Spelling {
+    typed: String,
+    pub(super) words: Vec<String>,
 }
 
 /// Wordings with one meaning, which patterns refer to as `@name`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Phrase {
     pub(super) name: String,
     pub(super) wordings: Vec<Vec<Element>>,
 }
 
 /// A value that is said in words: "comma" is the separator `,`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct NamedValue {
     pub(super) kind: String,
     pub(super) texts: Vec<String>,
     pub(super) wording: Vec<Element>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Recipe {
     pub(super) name: String,
     pub(super) about: String,
@@ -77,7 +81,10 @@ pub(super) struct Recipe {
 }
 
 /// What flows between the operations of a task.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize, strum::EnumString, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Type {
     Nothing,
     Files,
@@ -91,7 +98,7 @@ pub(super) enum Type {
     Commits,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub(super) enum Role {
     /// Says which things are meant. It can be negated, and joined to others by "or".
     Narrows(Vec<Type>),
@@ -103,7 +110,7 @@ pub(super) enum Role {
     Remark,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct Traits {
     /// It needs no words of its own.
     pub(super) is_implicit: bool,
@@ -124,13 +131,13 @@ pub(super) struct Traits {
 }
 
 /// Words that go with a recipe and may stand anywhere in its clause.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Part {
     pub(super) kind: PartKind,
     pub(super) pattern: Pattern,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) enum PartKind {
     /// Gives slots their values.
     With,
@@ -142,14 +149,14 @@ pub(super) enum PartKind {
     Also,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Run {
     pub(super) conditions: Vec<Condition>,
     pub(super) template: Template,
 }
 
 /// `name`, `!name` or `name:fact`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(super) struct Condition {
     pub(super) name: String,
     pub(super) fact: Option<String>,
@@ -157,33 +164,6 @@ pub(super) struct Condition {
 }
 
 impl Recipes {
-    /// The recipes that come with the library.
-    pub fn shipped() -> &'static Self {
-        static RECIPES: LazyLock<Recipes> = LazyLock::new(|| {
-            let add = |recipes: Recipes, (name, text): (&str, &str)| {
-                recipes.with(text).unwrap_or_else(|error| unreachable!("recipes/{name}.recipes: {error}"))
-            };
-            SHIPPED.into_iter().fold(Recipes::default(), add)
-        });
-        &RECIPES
-    }
-
-    /// Whether a shipped recipe may run `program`, told without reading them.
-    pub(in crate::planner) fn may_ship_for(program: &str) -> bool {
-        let starts = [format!("run {program} "), format!("] {program} "), format!("| {program} ")];
-        SHIPPED.iter().any(|(_, text)| starts.iter().any(|start| text.contains(start))) || program == "find"
-    }
-
-    /// The shipped recipes as they stand in the source tree, so that trying a change needs no build.
-    #[cfg(any(test, feature = "fit"))]
-    pub(in crate::planner) fn from_source() -> Result<Self, String> {
-        SHIPPED.into_iter().try_fold(Self::default(), |recipes, (name, _)| {
-            let path = format!("recipes/{name}.recipes");
-            let text = std::fs::read_to_string(&path).map_err(|error| format!("{path}: {error}"))?;
-            recipes.with(&text).map_err(|error| format!("{path}: {error}"))
-        })
-    }
-
     /// These recipes and those in `text`. One with a name that is taken replaces the earlier one.
     ///
     /// # Errors
@@ -199,11 +179,57 @@ impl Recipes {
     }
 
     pub(super) fn phrase(&self, name: &str) -> Option<usize> {
-        self.phrases.iter().position(|phrase| phrase.name == name)
+        self.phrases.position(name)
     }
 
     pub(super) fn named(&self, name: &str) -> Option<&Recipe> {
-        self.all.iter().find(|recipe| recipe.name == name)
+        self.all.get(name)
+    }
+
+    /// `words` are those of a request, in each form that a pattern can ask for.
+    pub(super) fn hear<'a>(&'a self, words: impl Iterator<Item = &'a str>) -> Heard {
+        Heard::of(words, self.phrases.cues())
+    }
+}
+
+impl Shelved for Recipe {
+    fn label(&self) -> &str {
+        &self.name
+    }
+
+    fn cue(&self) -> Cue {
+        let implicit = self.traits.is_implicit.then(|| Cue::of([]));
+        Cue::any(implicit.into_iter().chain(self.says.iter().map(|pattern| pattern.cue.clone())))
+    }
+}
+
+impl Shelved for Phrase {
+    fn label(&self) -> &str {
+        &self.name
+    }
+
+    fn cue(&self) -> Cue {
+        Cue::any(self.wordings.iter().map(|wording| Cue::of([wording])))
+    }
+}
+
+impl Shelved for NamedValue {
+    fn label(&self) -> &str {
+        &self.kind
+    }
+
+    fn cue(&self) -> Cue {
+        Cue::of([&self.wording])
+    }
+}
+
+impl Shelved for Spelling {
+    fn label(&self) -> &str {
+        &self.typed
+    }
+
+    fn cue(&self) -> Cue {
+        Cue::default()
     }
 }
 
@@ -248,15 +274,7 @@ impl Type {
     }
 
     pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Nothing => "nothing",
-            Self::Files => "files",
-            Self::Lines => "lines",
-            Self::Text => "text",
-            Self::Rows => "rows",
-            Self::Json => "json",
-            Self::Commits => "commits",
-        }
+        self.into()
     }
 }
 

@@ -1,12 +1,13 @@
 //! Reading a file of recipes, a line at a time.
 
+use super::names::{FACTS, FILTERS, HOLES};
 use super::pattern::{self, Element, Pattern};
-use super::{Condition, NamedValue, Part, PartKind, Phrase, Recipe, Recipes, Role, Run, Template, Traits, Type};
+use super::{
+    Condition, NamedValue, Part, PartKind, Phrase, Recipe, Recipes, Role, Run, Spelling, Template, Traits, Type,
+};
 use crate::manifest::Effect;
-use crate::planner::tasks::compose::{FACTS, FILTERS, HOLES};
 
 const SIZE_LIMIT: usize = 1 << 20;
-const TYPES: [Type; 7] = [Type::Nothing, Type::Files, Type::Lines, Type::Text, Type::Rows, Type::Json, Type::Commits];
 
 /// A line of a recipe file that cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,7 +57,9 @@ impl Reader<'_> {
             "spell" => {
                 let (spellings, words) = split(":")?;
                 let words: Vec<_> = words.split(' ').map(str::to_owned).collect();
-                self.recipes.spellings.extend(spellings.split('|').map(|it| (it.to_owned(), words.clone())));
+                for typed in spellings.split('|').map(str::to_owned) {
+                    self.recipes.spellings.supersede(Spelling { typed, words: words.clone() });
+                }
             }
             "value" => {
                 let (value, wording) = split(" <- ")?;
@@ -111,15 +114,16 @@ impl Reader<'_> {
         if looks_ahead {
             return Err(format!("@{name} can use only phrases that were begun before it"));
         }
-        self.recipes.phrases[index].wordings.push(wording);
+        let mut phrase = self.recipes.phrases[index].clone();
+        phrase.wordings.push(wording);
+        self.recipes.phrases.set(index, phrase);
         Ok(())
     }
 
     fn close(&mut self) -> Result<(), RecipeError> {
         let Some(recipe) = self.open.take() else { return Ok(()) };
         check(&recipe, self.recipes).map_err(|message| RecipeError { line: self.opened_at, message })?;
-        self.recipes.all.retain(|other| other.name != recipe.name);
-        self.recipes.all.push(recipe);
+        self.recipes.all.supersede(recipe);
         Ok(())
     }
 }
@@ -140,9 +144,7 @@ fn blank(name: &str, about: &str) -> Recipe {
 
 /// One item of an `is` line.
 fn describe(recipe: &mut Recipe, item: &str) -> Result<(), String> {
-    let kind = |name: &&str| {
-        TYPES.into_iter().find(|it| it.name() == *name).ok_or_else(|| format!("there is no type `{name}`"))
-    };
+    let kind = |name: &&str| name.parse::<Type>().map_err(|_| format!("there is no type `{name}`"));
     match &item.split_whitespace().collect::<Vec<_>>()[..] {
         [takes, "->", gives] => recipe.role = Role::Turns { takes: kind(takes)?, gives: kind(gives)? },
         ["narrows", types @ ..] => {

@@ -1,20 +1,24 @@
 //! The language in which a recipe says what it answers to.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::Recipes;
-use crate::planner::tasks::read::singular;
+use super::cue::Cue;
+use super::names::{KINDS, singular};
 use crate::text::terms;
 
 const NESTING_LIMIT: usize = 8;
 
 /// Runs of elements. Each run's words are neighbours; the runs may stand anywhere in a clause, in any order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(in crate::planner::tasks) struct Pattern {
     pub(in crate::planner::tasks) runs: Vec<Vec<Element>>,
     /// Names the pattern among the features, and lasts as long as its text does.
     pub(in crate::planner::tasks) key: u16,
+    pub(in crate::planner::tasks) cue: Cue,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(in crate::planner::tasks) enum Element {
     /// `file`, which also matches its plural.
     Word(String),
@@ -40,7 +44,7 @@ pub(in crate::planner::tasks) enum Element {
 }
 
 /// `{kind}`, `{name:kind}`, or with `+` a list.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(in crate::planner::tasks) struct Slot {
     pub(in crate::planner::tasks) name: String,
     pub(in crate::planner::tasks) kind: String,
@@ -49,9 +53,9 @@ pub(in crate::planner::tasks) struct Slot {
 
 impl Pattern {
     pub(super) fn parse(text: &str, recipes: &mut Recipes) -> Result<Self, String> {
-        let runs = text.split(',').map(|run| sequence(run, recipes)).collect::<Result<_, _>>()?;
+        let runs: Vec<_> = text.split(',').map(|run| sequence(run, recipes)).collect::<Result<_, _>>()?;
         let key = text.bytes().fold(0_u16, |key, byte| key.wrapping_mul(31).wrapping_add(byte.into()));
-        Ok(Self { runs, key })
+        Ok(Self { cue: Cue::of(&runs), runs, key })
     }
 
     pub(super) fn slots(&self) -> Vec<&Slot> {
@@ -146,7 +150,7 @@ impl<'a> Parser<'a> {
         let inside = text.strip_suffix('}').ok_or("a `{` is never closed")?;
         let single = inside.trim_end_matches('+');
         let (name, kind) = single.split_once(':').unwrap_or((single, single));
-        if !crate::planner::tasks::read::KINDS.contains(&kind) && self.recipes.values.iter().all(|it| it.kind != kind) {
+        if !KINDS.contains(&kind) && self.recipes.values.position(kind).is_none() {
             return Err(format!("there is no kind of value `{kind}`"));
         }
         Ok(Slot { name: name.to_owned(), kind: kind.to_owned(), is_list: single != inside })
@@ -157,11 +161,9 @@ impl<'a> Parser<'a> {
         let plain = exact.unwrap_or(text).trim_end_matches('~');
         let vocabulary = &mut self.recipes.vocabulary;
         let base = singular(plain);
-        if !vocabulary.words.contains(&*base) {
-            vocabulary.words.insert(base.clone().into_owned());
-        }
+        vocabulary.words.insert(&base);
         if text.ends_with('~') {
-            vocabulary.stems.insert(terms::stem(plain));
+            vocabulary.stems.insert(&terms::stem(plain));
             Element::Stem(terms::stem(plain))
         } else if exact.is_some() {
             Element::Exact(plain.to_owned())

@@ -2,16 +2,18 @@
 //!
 //! Invariant: a template is cut into words before any hole is filled, so a value is never read as syntax.
 
-#[derive(Clone, Debug, Default)]
+use borsh::{BorshDeserialize, BorshSerialize};
+
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub(in crate::planner::tasks) struct Template(pub(in crate::planner::tasks) Vec<Term>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(in crate::planner::tasks) enum Term {
     Word(Vec<Segment>),
     Operator(Operator),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub(in crate::planner::tasks) enum Operator {
     Pipe,
     And,
@@ -22,7 +24,7 @@ pub(in crate::planner::tasks) enum Operator {
     Errors,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(in crate::planner::tasks) enum Segment {
     Text(String),
     /// An unquoted `*`.
@@ -31,7 +33,7 @@ pub(in crate::planner::tasks) enum Segment {
 }
 
 /// `{name}`, `{name:filter:filter}`, `{name=default}`, or `{name?}`, whose word goes when it has no value.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(in crate::planner::tasks) struct Hole {
     pub(in crate::planner::tasks) name: String,
     pub(in crate::planner::tasks) filters: Vec<String>,

@@ -7,12 +7,6 @@ use crate::planner::tasks::look::{Layout, Presence};
 use crate::planner::tasks::read::{Binding, Form, Item, mask, positions};
 use crate::planner::tasks::uses::Use;
 
-#[rustfmt::skip]
-pub(in crate::planner::tasks) const FACTS: &[&str] = &[
-    "files", "named", "found", "unnamed", "place", "contents", "whole", "executes", "deep", "sparing", "ranked", "listed", "plural",
-    "piped", "last", "edit", "negated", "after", "with", "repository", "table", "json", "narrowed", "header", "separator",
-];
-
 /// How many of a search's hits are looked into.
 const SAMPLE: usize = 20;
 

@@ -5,14 +5,6 @@
 use super::spelling::parent;
 use crate::planner::tasks::read::{Form, Item};
 
-#[rustfmt::skip]
-pub(in crate::planner::tasks) const FILTERS: &[&str] = &[
-    "grep", "regex", "pattern", "line", "extended", "nocase", "i", "replacement", "awk", "jq", "value", "glob", "set", "percent",
-    "commas", "letters", "spaces", "fields", "first", "last", "column", "heading", "count",
-    "next", "previous", "unit", "short", "clock", "ticks", "days", "ago", "end",
-    "bare", "name", "stem", "extension", "folder", "lower", "upper", "replace", "within", "relative",
-];
-
 const MINUTE: u64 = 60;
 const HOUR: u64 = 3600;
 const DAY: u64 = 86_400;

@@ -19,14 +19,11 @@ mod subject;
 use std::cell::OnceCell;
 use std::ops::Range;
 
-pub(super) use facts::FACTS;
-pub(super) use filters::FILTERS;
-
 use self::fill::{Filler, Given, Token};
 use self::lines::Order;
 use self::selection::{Hits, Selection};
 use self::spelling::{is_below, plain};
-use super::book::{Template, Type};
+use super::book::{HOLES, Template, Type};
 use super::look::Presence;
 use super::read::{Item, Mask, Request};
 use super::search::Task;
@@ -34,13 +31,6 @@ use super::uses::Use;
 use crate::manifest::{Catalog, Effect};
 use crate::planner::score::Features;
 use crate::syntax::Statement;
-
-/// The holes that the composer fills.
-#[rustfmt::skip]
-pub(super) const HOLES: &[&str] = &[
-    "options", "files", "file", "input", "find", "names", "tree", "roots", "spared", "current",
-    "where", "tests", "rows", "fs", "separator", "header", "label", "measure", "dates", "array", "uid",
-];
 
 /// The recipes that stand for a type itself: a file's lines, a search's names, a table's rows.
 const CONTENTS: &str = "contents";

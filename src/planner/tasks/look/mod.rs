@@ -8,7 +8,6 @@ mod table;
 mod tree;
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
 use std::io::Read;
 use std::rc::Rc;
 
@@ -41,7 +40,7 @@ pub(super) enum Presence {
     Absent,
 }
 
-pub(super) struct Cache<T>(RefCell<HashMap<String, T>>);
+pub(super) struct Cache<T>(RefCell<rustc_hash::FxHashMap<String, T>>);
 
 impl<T> Default for Cache<T> {
     fn default() -> Self {

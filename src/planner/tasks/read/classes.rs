@@ -2,7 +2,8 @@
 
 use super::{Form, Mask, Pause, Request, holds, mask, positions};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(in crate::planner::tasks) enum Class {
     /// "the", "please".
     Filler,
@@ -28,16 +29,7 @@ pub(super) struct Classes {
 
 impl Class {
     pub(in crate::planner::tasks) fn name(self) -> &'static str {
-        match self {
-            Self::Filler => "filler",
-            Self::Operator => "operator",
-            Self::Number => "number",
-            Self::Value => "value",
-            Self::Place => "place",
-            Self::Verb => "verb",
-            Self::Known => "known",
-            Self::Unknown => "unknown",
-        }
+        self.into()
     }
 }
 

@@ -53,6 +53,9 @@ impl Match {
 impl Request<'_> {
     /// Up to `slack` words that are no glue may stand between the pattern's elements.
     pub(in crate::planner::tasks) fn matches(&self, pattern: &Pattern, slack: usize) -> Vec<Match> {
+        if !self.heard.allows(&pattern.cue) {
+            return Vec::new();
+        }
         let mut whole = vec![Match::default()];
         for run in &pattern.runs {
             let mut found: Vec<_> = (0..self.words.len()).flat_map(|at| self.loose_run_at(run, at, slack)).collect();
@@ -152,6 +155,7 @@ impl Request<'_> {
             Element::Word(base) => word_if(word.is_some_and(|word| word.base == *base)),
             Element::Exact(lower) => word_if(word.is_some_and(|word| word.lower == *lower)),
             Element::Stem(stem) => word_if(word.is_some_and(|word| word.stem == *stem)),
+            Element::Phrase(phrase) if !self.heard.allows_phrase(*phrase) => Vec::new(),
             Element::Phrase(phrase) => self.phrase_at(*phrase, at).to_vec(),
             Element::Slot(slot) => self.slot_at(slot, at),
             Element::Any(choices) => choices.iter().flat_map(|run| self.run_at(run, at)).collect(),
@@ -185,7 +189,9 @@ impl Request<'_> {
     }
 
     fn phrase_at(&self, phrase: usize, at: usize) -> Rc<[Match]> {
-        if let Some(known) = self.phrases.borrow().get(&(phrase, at)) {
+        if !self.heard.allows_phrase(phrase) {
+            return Rc::default();
+        } else if let Some(known) = self.phrases.borrow().get(&(phrase, at)) {
             return Rc::clone(known);
         }
         // A user's wording of a phrase that matching itself consults would otherwise never end.
@@ -241,5 +247,30 @@ impl Request<'_> {
         let is_parted = conjunction.is_some() || last.pause == Pause::Comma;
         let articles = (start..start + 2).take_while(|&at| is_parted && holds(self.glue(), at)).count();
         (start..=start + articles).map(|at| (at, mask(list.end..start))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::Workspace;
+    use crate::planner::tasks::book::{Heard, Recipes};
+    use crate::planner::tasks::look::Look;
+
+    #[test]
+    fn cues_rule_out_most_recipes_and_no_pattern_that_fits() {
+        let (recipes, folder) = (Recipes::shipped(), tempfile::tempdir().unwrap());
+        let workspace = Workspace::new(folder.path());
+        let look = Look::at(&workspace);
+        for (_, text) in recipes.examples().step_by(12) {
+            let cued = Request::read(text, recipes, &look).unwrap();
+            let plain = Request { heard: Heard::everything(), ..Request::read(text, recipes, &look).unwrap() };
+            let fits = |request: &Request<'_>| -> Vec<Mask> {
+                let patterns = request.recipes.all.cued(&request.heard).flat_map(|recipe| &recipe.says);
+                patterns.flat_map(|pattern| request.matches(pattern, 1)).map(|found| found.mask).collect()
+            };
+            assert_eq!(fits(&cued), fits(&plain), "{text}");
+            assert!(2 * recipes.all.cued(&cued.heard).count() < recipes.all.iter().count(), "{text}");
+        }
     }
 }

@@ -12,39 +12,31 @@ mod texts;
 mod words;
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 pub(super) use classes::Class;
 pub(super) use matching::{Binding, Match};
-pub(super) use words::{Pause, Word, singular};
+pub(super) use words::{Pause, Word};
 
 use self::words::Unit;
-use super::book::Recipes;
+pub(super) use super::book::singular;
+use super::book::{Heard, Recipes};
 use super::look::{Cache, Column, Look};
-
-/// The kinds of value that code finds. `value` lines add others.
-#[rustfmt::skip]
-pub(super) const KINDS: &[&str] = &[
-    "path", "file", "folder", "target", "name", "new", "glob", "extension", "fragment",
-    "text", "sighting", "quotation", "literal", "word", "sentence", "url", "variable", "flags", "command",
-    "number", "count", "ordinal", "size", "span", "date", "mode", "sum",
-    "column", "measure", "cell", "key", "newkey",
-    "branch", "tag", "revision", "remote",
-];
 
 /// A set of a request's words, by position.
 pub(super) type Mask = u128;
 
 /// By the phrase and the word that it starts at.
-type PhraseMatches = HashMap<(usize, usize), Rc<[Match]>>;
+type PhraseMatches = rustc_hash::FxHashMap<(usize, usize), Rc<[Match]>>;
 
 pub(super) struct Request<'a> {
     pub(super) text: &'a str,
     pub(super) recipes: &'a Recipes,
     pub(super) look: &'a Look<'a>,
     pub(super) words: Vec<Word>,
+    /// Rules out the patterns that need a word which the request lacks.
+    pub(super) heard: Heard,
     /// Whatever stands between spaces, and the parts of those that were split.
     units: Vec<Unit>,
     classes: OnceCell<classes::Classes>,
@@ -112,6 +104,7 @@ impl<'a> Request<'a> {
             text,
             recipes,
             look,
+            heard: recipes.hear(words.iter().flat_map(|word| [&*word.base, &word.lower, &word.stem])),
             words,
             units,
             classes: OnceCell::new(),
@@ -143,7 +136,7 @@ impl<'a> Request<'a> {
 
     fn named_values(&self, kind: &str) -> Vec<Mention> {
         let mut found = Vec::new();
-        for value in self.recipes.values.iter().filter(|value| value.kind == kind) {
+        for value in self.recipes.values.cued_as(kind, &self.heard) {
             let form = if kind == "text" { Form::Regex } else { Form::Literal };
             let item = |text: &String| Item { text: text.clone(), form: form.clone(), ignores_case: false };
             for at in 0..self.words.len() {

@@ -1,10 +1,9 @@
 //! Cutting a request into words. A name is read as a shell would read it.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Mask;
-use crate::planner::tasks::book::Recipes;
+use crate::planner::tasks::book::{Recipes, singular};
 use crate::planner::tasks::look::Look;
 use crate::text::terms;
 
@@ -72,15 +71,6 @@ pub(super) fn cut(text: &str, recipes: &Recipes, look: &Look<'_>) -> Option<(Vec
         }
     }
     (1..=WORD_LIMIT).contains(&cutter.words.len()).then_some((cutter.words, cutter.units))
-}
-
-pub(in crate::planner::tasks) fn singular(word: &str) -> Cow<'_, str> {
-    match word.strip_suffix('s').filter(|_| word.len() > 3 && word.bytes().all(|byte| byte.is_ascii_lowercase())) {
-        Some(_) if let Some(start) = word.strip_suffix("ies") => format!("{start}y").into(),
-        Some(_) if ["ches", "shes", "xes", "sses"].iter().any(|it| word.ends_with(it)) => word[..word.len() - 2].into(),
-        Some(start) if !start.ends_with(['s', 'u', 'i']) => start.into(),
-        _ => word.into(),
-    }
 }
 
 impl<'a> Cutter<'a> {
@@ -161,7 +151,7 @@ impl<'a> Cutter<'a> {
             let (at, lower) = (self.words.len(), part.to_lowercase().replace('’', "'"));
             let spelled = self.recipes.spellings.get(&lower).filter(|_| lower == "." || !self.exists(part));
             match spelled {
-                Some(words) => words.iter().for_each(|word| self.push(word, self.bytes(part))),
+                Some(spelling) => spelling.words.iter().for_each(|word| self.push(word, self.bytes(part))),
                 None => self.push(&lower, self.bytes(part)),
             }
             if parts.len() > 1 {
@@ -197,10 +187,9 @@ impl<'a> Cutter<'a> {
     }
 
     fn meant(&self, typed: &str) -> Option<&'a str> {
-        let known = self.recipes.vocabulary.words.iter().map(String::as_str);
+        let known = self.recipes.vocabulary.words.starting(typed.get(..1)?);
         let is_near = |word: &&str| {
-            word.as_bytes().first() == typed.as_bytes().first()
-                && (terms::is_slip(typed, word) || terms::is_slip(&singular(typed), word))
+            (terms::is_slip(typed, word) || terms::is_slip(&singular(typed), word))
                 // "sorted" is no slip for "sorter", nor "listed" for "listen".
                 && !(typed.ends_with("ed") && typed.len() == word.len() && typed[..typed.len() - 1] == word[..word.len() - 1])
         };
@@ -226,21 +215,21 @@ impl<'a> Cutter<'a> {
             }
             word = &word[..word.len() - 1];
         }
-        let is_spelled = self.recipes.spellings.contains_key(&word.to_lowercase().replace('’', "'"));
+        let is_spelled = self.recipes.spellings.position(&word.to_lowercase().replace('’', "'")).is_some();
         let owner = word.strip_suffix("'s").or_else(|| word.strip_suffix("’s"));
         owner.filter(|owner| !is_spelled && !owner.is_empty()).unwrap_or(word)
     }
 
     /// Parts `10MB`, `hp>50`, `read-only`, `5-9` and `files/folders`.
     fn parts(&self, word: &'a str) -> Vec<&'a str> {
-        let is_known = |part: &str| self.recipes.vocabulary.words.contains(&*singular(&part.to_lowercase()));
+        let is_known = |part: &str| self.recipes.vocabulary.words.contains(&singular(&part.to_lowercase()));
         let is_number = |part: &str| part.starts_with(|c: char| c.is_ascii_digit()) && part.parse::<f64>().is_ok();
         let is_plain = |part: &&str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
         if self.exists(word)
             || word.contains(',')
             || COMPARISONS.contains(&word)
             || is_known(word)
-            || self.recipes.spellings.contains_key(&word.to_lowercase())
+            || self.recipes.spellings.position(&word.to_lowercase()).is_some()
         {
             return vec![word];
         }
