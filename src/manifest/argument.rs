@@ -9,7 +9,7 @@ use super::{Effect, Fate, Holds, Kind};
 use crate::text::redact;
 
 /// An option or a positional.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, expecting = "an argument's entry")]
 pub(crate) struct Argument {
     /// An option's main spelling, dashes included, or a positional's name.
@@ -31,7 +31,6 @@ pub(crate) struct Argument {
     #[serde(deserialize_with = "scalars_as_text", skip_serializing_if = "is_default")]
     pub(crate) choices: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
-    #[borsh(serialize_with = "super::packed::put_json", deserialize_with = "super::packed::take_json")]
     pub(crate) default: Option<serde_json::Value>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) required: bool,

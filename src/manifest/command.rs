@@ -194,7 +194,7 @@ impl Command {
 
     /// The first word of its path.
     pub(crate) fn family(&self) -> &str {
-        self.path.split(' ').next().unwrap_or_default()
+        super::commands::first_word(&self.path)
     }
 
     /// Whether a request can mean it.

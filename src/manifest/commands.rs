@@ -29,8 +29,8 @@ pub(crate) struct Family {
     made: OnceLock<Vec<Command>>,
 }
 
-fn first_word(path: &str) -> &str {
-    path.split(' ').next().unwrap_or_default()
+pub(super) fn first_word(path: &str) -> &str {
+    &path[..path.bytes().position(|byte| byte == b' ').unwrap_or(path.len())]
 }
 
 impl Family {

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::commands::Family;
-use super::{Grammar, Manifest};
+use super::json::is_default;
+use super::{Argument, Grammar, Manifest};
 
 /// What comes first. The families follow, so that each can be unpacked alone.
 #[derive(BorshSerialize, BorshDeserialize)]
@@ -48,11 +49,39 @@ impl Manifest {
     }
 }
 
-/// A default can be any JSON value, and is packed as its text.
-pub(super) fn put_json(value: &Option<serde_json::Value>, out: &mut impl io::Write) -> io::Result<()> {
-    value.as_ref().map(serde_json::Value::to_string).serialize(out)
+/// An argument has few of its many fields, so it is packed as a bit for each field and then those that it has.
+macro_rules! pack_argument {
+    ($($field:ident)*) => {
+        impl BorshSerialize for Argument {
+            fn serialize<W: io::Write>(&self, out: &mut W) -> io::Result<()> {
+                let Self { default, $($field),* } = self;
+                let present = [$(!is_default($field)),*].iter().rfold(0_u64, |bits, &has| bits << 1 | u64::from(has));
+                (present, default.as_ref().map(serde_json::Value::to_string)).serialize(out)?;
+                $(if !is_default($field) {
+                    $field.serialize(out)?;
+                })*
+                Ok(())
+            }
+        }
+
+        impl BorshDeserialize for Argument {
+            fn deserialize_reader<R: io::Read>(input: &mut R) -> io::Result<Self> {
+                let (mut present, default) = <(u64, Option<String>)>::deserialize_reader(input)?;
+                let default = default.map(|text| serde_json::from_str(&text)).transpose()?;
+                let mut argument = Self { default, ..Self::default() };
+                $(if present & 1 == 1 {
+                    argument.$field = BorshDeserialize::deserialize_reader(input)?;
+                }
+                present >>= 1;)*
+                debug_assert_eq!(present, 0);
+                Ok(argument)
+            }
+        }
+    };
 }
 
-pub(super) fn take_json(input: &mut impl io::Read) -> io::Result<Option<serde_json::Value>> {
-    Ok(Option::<String>::deserialize_reader(input)?.map(|text| serde_json::from_str(&text)).transpose()?)
+pack_argument! {
+    name help aliases value_name nargs value_type choices required repeatable inherited attached trailing exits
+    path_arg role output_with prefixes fate fate_with holds absent_with secret effects destructive_values human_only
+    runs_program hidden kind formats refuses cues members shapes template templates parts values
 }
