@@ -55,7 +55,7 @@ pub(crate) enum Detail {
     HookFailed {
         reason: String,
     },
-    /// The files that one prompt changed, by its edits or its shell commands.
+    /// Files that edits or shell commands have changed.
     Changed {
         files: BTreeMap<String, Change>,
     },

@@ -1,10 +1,11 @@
 //! Carries out the machine's effects, and tells it what came of them.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::attach::Attachment;
-use super::detail::{Briefing, Detail, Period};
+use super::detail::{Briefing, Change, Detail, Period};
 use super::hooks::{Hooks, Moment};
 use super::machine::{Effect, Event, Limits, Machine, Outcome};
 use super::originals::Originals;
@@ -59,6 +60,8 @@ pub(crate) struct Agent<'a> {
     briefing: Briefing,
     /// The files that the present prompt has changed.
     pub(super) recording: Option<Recording>,
+    /// What the session has been told of them.
+    pub(super) changes: BTreeMap<String, Change>,
     pub(super) has_changed: bool,
     /// Whether the conversation at hand is a nested agent's, of which only the cost is kept.
     is_nested: bool,
@@ -67,7 +70,7 @@ pub(crate) struct Agent<'a> {
 
 impl<'a> Agent<'a> {
     pub(crate) fn new(setup: Setup<'a>, session: Session, transcript: Transcript) -> Self {
-        let (team, originals, briefing, has_changed, is_nested, has_failed_to_save) = Default::default();
+        let (team, originals, briefing, changes, has_changed, is_nested, has_failed_to_save) = Default::default();
         Self {
             setup,
             session,
@@ -76,6 +79,7 @@ impl<'a> Agent<'a> {
             originals,
             briefing,
             recording: None,
+            changes,
             has_changed,
             is_nested,
             has_failed_to_save,
@@ -107,10 +111,7 @@ impl<'a> Agent<'a> {
         workspace.note_change();
         let prompt = workspace.secrets.mask(prompt);
         let outcome = self.converse(Event::Prompt(prompt), job, host);
-        let files = self.note_changed_files();
-        if !files.is_empty() {
-            self.note(Detail::Changed { files }, host);
-        }
+        self.changes.clear();
         let reason = match &outcome {
             Outcome::Blocked(reason) => Some(workspace.secrets.mask(reason)),
             Outcome::Failed(error) => Some(workspace.secrets.mask(&error.to_string())),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::detail::Change;
+use super::detail::{Change, Detail};
 use super::shell::{Command, Script, Word};
 use super::{Agent, Host, Notice, Workspace};
 use crate::pipeline::Review;
@@ -66,10 +66,25 @@ impl Agent<'_> {
         if let Some(Err(error)) = self.recording.as_mut().map(Recording::line_ended) {
             host.notify(Notice::Warning(format!("undo may not cover this: {error}")));
         }
+        // Saved at once, so that the report of a run that is at work or was killed has them too.
+        let now = self.note_changed_files();
+        let mut files = now.clone();
+        files.retain(|name, change| self.changes.get(name) != Some(change));
+        for (name, earlier) in self.changes.iter().filter(|(name, _)| !now.contains_key(*name)) {
+            match (earlier, self.setup.workspace.root.join(name).symlink_metadata().is_ok()) {
+                (Change::Created, false) => files.insert(name.clone(), Change::Deleted),
+                (Change::Deleted, true) => files.insert(name.clone(), Change::Changed),
+                _ => None,
+            };
+        }
+        self.changes = now;
+        if !files.is_empty() {
+            self.note(Detail::Changed { files }, host);
+        }
     }
 
     /// What the present prompt has done to files. Of very many, a folder that came or went stands for all that is in it.
-    pub(super) fn note_changed_files(&mut self) -> BTreeMap<String, Change> {
+    fn note_changed_files(&mut self) -> BTreeMap<String, Change> {
         let (workspace, Some(recording)) = (self.setup.workspace, &self.recording) else { return BTreeMap::new() };
         let paths = recording.changed_paths().map(|(path, was, is)| {
             let change = if !is {

@@ -18,7 +18,7 @@ use crate::model::{Message, Role, Usage};
 pub(crate) struct Timeline {
     pub(crate) steps: Vec<Step>,
     pub(crate) corrupt_lines: Vec<usize>,
-    /// In the order of the prompts.
+    /// In the order in which they happened.
     changes: Vec<(String, Change)>,
     /// The step of each call that has no result yet.
     open_calls: HashMap<String, usize>,
@@ -93,7 +93,7 @@ impl Timeline {
             let whole = files.remove(path).map_or(Some(*change), |earlier: Change| earlier.then(*change));
             files.extend(whole.map(|whole| (path.clone(), whole)));
         }
-        // A prompt that has not ended, or that an earlier release recorded, has only its edits to go by.
+        // A prompt that an earlier release recorded has only its edits to go by.
         for step in &self.steps {
             if let What::Call(Call { diff, .. }) = &step.what
                 && let [from, to, ..] = &diff[..]

@@ -18,6 +18,11 @@ const NOTE_LIMIT: u64 = 64 << 10;
 /// now. There it waits for [`follow`], and no `clean` in the newcomer can delete its work.
 pub(crate) fn set_aside(folder: &Path, state: &Path) -> Result<Option<PathBuf>> {
     let (project, store) = (git::top(folder).unwrap_or(folder), Store::of(folder, state));
+    let is_known_to_git = |id: &String| project.join(".git/worktrees").join(id).is_dir();
+    // The usual case, told without reading any session.
+    if store.ids()?.iter().all(|id| is_known_to_git(id) || !store.worktree(id).exists()) {
+        return Ok(None);
+    }
     let sessions = store.list()?.0;
     let is_orphan = |session: &Session| {
         session.worktree.as_ref().is_some_and(|worktree| worktree.checkout == project && worktree.is_orphan())

@@ -8,11 +8,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Failure, Output, Tool};
+use super::{Failure, Output, TEXT_BYTES, Tool};
 use crate::graph::{self, Answer, Graph, NodeKind, Reach, Report};
 use crate::memory::Role;
 
-const TEXT_BYTES: usize = 24_000;
 const FEW: usize = 20;
 const MANY: usize = 100;
 const DEPTH: usize = 3;

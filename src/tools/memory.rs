@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Call, Failure, NoArguments, Output, Tool};
+use super::{Call, Failure, NoArguments, Output, TEXT_BYTES, Tool};
 use crate::memory::Role::{Reader, Writer};
 use crate::memory::{Actor, Error, Memory, Result, Role};
 
@@ -46,10 +46,26 @@ fn tool<A: DeserializeOwned + JsonSchema + 'static, T: Serialize + 'static>(
 pub(crate) fn tools(memory: &Memory) -> Vec<Tool> {
     let bound = definitions().into_iter().map(|Definition { name, role, description, schema, run }| {
         let memory = memory.clone();
-        let run = move |arguments, call: &Call<'_>| Output::json(&run(&memory, &call.actor, arguments)?);
+        let run = move |arguments, call: &Call<'_>| Output::json(&within_limit(run(&memory, &call.actor, arguments)?));
         Tool { name, description, schema: schema(), role, run: Box::new(run) }
     });
     bound.collect()
+}
+
+/// Leaves out the results of a search that do not fit. The best one stays, however long it is.
+fn within_limit(mut answer: Value) -> Value {
+    if let Some(Value::Array(results)) = answer.get_mut("results") {
+        let totals = results.iter().scan(0, |total, result| {
+            *total += result.to_string().len();
+            Some(*total)
+        });
+        let fitting = totals.take_while(|total| *total <= TEXT_BYTES).count().max(1);
+        if fitting < results.len() {
+            results.truncate(fitting);
+            answer["truncated"] = true.into();
+        }
+    }
+    answer
 }
 
 /// As [`Tool::call`], for programs, which tell errors apart by their code.

@@ -18,6 +18,8 @@ use serde_json::{Map, Value};
 use crate::memory::{Actor, Role};
 
 const ARGUMENTS_LIMIT: usize = 1 << 20;
+/// Of a listing, so that one answer does not fill a model's window.
+const TEXT_BYTES: usize = 24_000;
 
 type Run = dyn Fn(Value, &Call<'_>) -> Result<Output, Failure> + Send + Sync;
 

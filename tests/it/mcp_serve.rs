@@ -105,3 +105,14 @@ fn a_graph_answer_is_as_small_in_data_as_in_text() {
     let data = &result["structuredContent"];
     assert!(data["truncated"] == true && (8_000..=24_000).contains(&data.to_string().len()), "{data}");
 }
+
+#[test]
+fn a_search_of_long_records_does_not_fill_a_models_window() {
+    let world = World::new();
+    let record = |number| format!("{}\n", json!({"body": format!("buoy {number} {}", "long text ".repeat(900))}));
+    world.write("m.jsonl", (0..10).map(record).collect::<String>());
+    world.zyra(&["memory", "import", "m.jsonl", "--approve"]).success();
+    let result = converse(&world, &[], &[call("memory_search", json!({"query": "buoy"}))]).remove(0);
+    let data = &result["structuredContent"];
+    assert_eq!((&data["truncated"], data["results"].as_array().unwrap().len()), (&json!(true), 2));
+}

@@ -81,3 +81,14 @@ fn a_session_at_work_is_reported_as_running() {
     agent.wait().unwrap();
     assert_eq!([during, status()], ["running", "completed"]);
 }
+
+#[test]
+fn a_killed_run_is_reported_with_what_its_shell_changed() {
+    let mut world = World::new();
+    world.write("gone", "old");
+    script(&mut world, &["touch made brief", "rm brief gone", "kill -9 $PPID"].map(bash));
+    world.zyra(&["agent", "run", "go", "--permission", "auto"]);
+    let report = world.zyra(&["agent", "inspect", "--json"]).success().json();
+    let files = json!([{"path": "gone", "change": "deleted"}, {"path": "made", "change": "created"}]);
+    assert_eq!((&report["status"], &report["changed_files"]), (&json!("unfinished"), &files));
+}

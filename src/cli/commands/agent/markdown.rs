@@ -37,8 +37,8 @@ struct Page {
 }
 
 pub(super) fn render(text: &str) -> Line {
-    let mut page = Page::default();
-    let mut events = Parser::new_ext(text, Options::ENABLE_TABLES);
+    let (mut page, text) = (Page::default(), with_whole_code_in_tables(text));
+    let mut events = Parser::new_ext(&text, Options::ENABLE_TABLES);
     while let Some(event) = events.next() {
         match event {
             Event::Start(Tag::Table(alignments)) => {
@@ -61,6 +61,26 @@ pub(super) fn render(text: &str) -> Line {
         }
     }
     page.done
+}
+
+/// In a table a bare `|` ends the cell even inside code, so a pipeline would lose its rest, and the row its last cell.
+fn with_whole_code_in_tables(text: &str) -> String {
+    let events = Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter();
+    let tables = events.filter(|(event, _)| matches!(event, Event::Start(Tag::Table(_))));
+    let (mut mended, mut done) = (String::new(), 0);
+    for (_, table) in tables {
+        mended.push_str(&text[done..table.start]);
+        done = table.end;
+        for row in text[table].split_inclusive('\n') {
+            let pieces: Vec<_> = row.split('`').collect();
+            let mend = |(number, piece): (usize, &&str)| match number % 2 == 1 && number + 1 < pieces.len() {
+                true => piece.replace("\\|", "|").replace('|', "\\|"),
+                false => (*piece).to_owned(),
+            };
+            mended.push_str(&pieces.iter().enumerate().map(mend).collect::<Vec<_>>().join("`"));
+        }
+    }
+    mended + &text[done..]
 }
 
 /// The rows in columns, with a rule under the first.
@@ -183,6 +203,12 @@ mod tests {
     fn a_table_becomes_columns() {
         let text = "Sizes:\n\n| File | KB |\n|---|--:|\n| `a.rs` | 3 |\n| 内 | 120 |\n";
         assert_eq!(render(text).render(false), "Sizes:\n\nFile   KB\n────  ───\na.rs    3\n内    120");
+    }
+
+    #[test]
+    fn a_pipeline_in_a_cell_stays_whole() {
+        let text = "| Run | Gives |\n|---|---|\n| `ls | wc` | one |\n| `a \\| b` | ` |\n";
+        assert_eq!(render(text).render(false), "Run      Gives\n───────  ─────\nls | wc  one\na | b    `");
     }
 
     #[test]
