@@ -35,6 +35,9 @@ function isFunction(node) {
 function definition(name) {
   let symbol = checker.getSymbolAtLocation(name);
   if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
+  // `module.exports = { name }` exports the function under its own name.
+  const shorthand = symbol?.declarations?.find(ts.isShorthandPropertyAssignment);
+  if (shorthand) symbol = checker.getShorthandAssignmentValueSymbol(shorthand);
   const functions = (symbol?.declarations ?? []).filter(isFunction);
   const found = functions.find((node) => "body" in node && node.body) ?? functions[0];
   return found && files.includes(found.getSourceFile().fileName) ? ts.getNameOfDeclaration(found) : undefined;

@@ -21,6 +21,8 @@ pub(super) const FILE: DefId = 0;
 pub(super) const TOP: ScopeId = 0;
 /// The position after everything in a scope has run.
 pub(super) const END: u32 = u32::MAX;
+/// Among a script's exports, it marks that the module itself is its default export, as in CommonJS.
+pub(super) const WHOLE_MODULE: &str = "module.exports";
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Facts {
@@ -37,6 +39,8 @@ pub(super) struct Facts {
     pub implementations: Vec<(ScopeId, u32)>,
     /// The scopes whose names other files share, each with the name of its Java package or C++ namespace.
     pub packages: Vec<(ScopeId, NameId)>,
+    /// The names that a Rust `use` binds only under a `cfg`. Otherwise a glob may give them.
+    pub conditional: Vec<(ScopeId, NameId)>,
     pub has_syntax_errors: bool,
 }
 

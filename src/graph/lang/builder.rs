@@ -33,6 +33,8 @@ pub(super) struct Builder {
     pub prefixes: FxHashMap<String, String>,
     /// The variables that are nodes, by the scope in which a name means one.
     pub variables: FxHashMap<(ScopeId, NameId), DefId>,
+    /// The scopes of TypeScript's namespaces, whose variables are nodes as a module's are.
+    pub namespaces: Vec<ScopeId>,
     names: FxHashMap<String, NameId>,
 }
 
@@ -46,6 +48,7 @@ impl Builder {
             at,
             prefixes: FxHashMap::default(),
             variables: FxHashMap::default(),
+            namespaces: Vec::new(),
             names: FxHashMap::default(),
         };
         builder.facts.scopes.push(Scope { kind: ScopeKind::Module, parent: None, globs: Vec::new(), extends: None });

@@ -8,7 +8,7 @@ use super::members::Wanted;
 use super::modules::FileId;
 use super::value::{Place, Symbol, Value};
 use super::{Edge, Linked, Target, Unresolved};
-use crate::graph::facts::{Expr, ExprId, FILE, Ref, TOP};
+use crate::graph::facts::{Binding, Expr, FILE, Ref, TOP, WHOLE_MODULE};
 use crate::graph::{EdgeKind, Language, NodeKind, words};
 
 /// A name that more methods than this share is no evidence.
@@ -92,9 +92,9 @@ impl<'i, 'a> Linker<'i, 'a> {
         }
     }
 
-    fn named(&mut self, expr: ExprId) -> Named<'a> {
+    fn named(&mut self, mention: &Ref) -> Named<'a> {
         let mut named = Named::default();
-        let mut pending = self.resolver.places(self.file, expr);
+        let mut pending = self.resolver.places(self.file, mention.to);
         for _ in 0..MAX_REEXPORTS {
             let value = match pending.pop() {
                 None => break,
@@ -116,7 +116,7 @@ impl<'i, 'a> Linker<'i, 'a> {
                     }
                 },
             };
-            if matches!(value, Value::Namespace(file, TOP) if self.index.language(file) == Language::JavaScript) {
+            if matches!(value, Value::Namespace(file, TOP) if self.means_default_export(mention, file)) {
                 pending.extend(self.resolver.member(&value, "default", false));
             }
             if !named.direct.contains(&value) {
@@ -126,8 +126,16 @@ impl<'i, 'a> Linker<'i, 'a> {
         named
     }
 
+    /// To mention an ES module is not to mention its default export, unless it is called as bundlers allow.
+    fn means_default_export(&self, mention: &Ref, module: FileId) -> bool {
+        let exports = (module, self.index.facts(module).def(FILE).fields);
+        self.index.language(module) == Language::JavaScript
+            && (matches!(mention.kind, EdgeKind::Calls | EdgeKind::Extends)
+                || !self.index.bindings(exports, WHOLE_MODULE).is_empty())
+    }
+
     fn mention(&mut self, mention: &Ref) {
-        let Named { direct, variables, nodes } = self.named(mention.to);
+        let Named { direct, variables, nodes } = self.named(mention);
         let is_use = matches!(mention.kind, EdgeKind::Uses | EdgeKind::Returns);
         // A prototype tells nothing of which definition is meant.
         let is_prototype = |place: &Place<'a>| matches!(*place, Place::Bound(file, expr) if self.index.language(file) == Language::C && matches!(self.index.facts(file).expr(expr), Expr::Returning(_)));
@@ -158,6 +166,13 @@ impl<'i, 'a> Linker<'i, 'a> {
     fn settles(&self, mention: &Ref, value: &Value<'a>) -> bool {
         let (index, language) = (self.index, self.index.language(self.file));
         match (value, index.facts(self.file).spelled(mention.to)) {
+            // `Default::default()` runs the method of a type that is not written.
+            (Value::Opaque | Value::External(_), &Expr::Member(of, _))
+                if language == Language::Rust
+                    && index.facts(self.file).last_name(of).is_some_and(|name| words::is("standard-trait", name)) =>
+            {
+                false
+            }
             // What an outside function returns may be something that the project gave it.
             (Value::External(path), _) => !path.contains("()"),
             // Wrappers are read as collections, and some pass calls on to what they hold.
@@ -166,12 +181,6 @@ impl<'i, 'a> Linker<'i, 'a> {
             (Value::Opaque, Expr::Name { .. }) => false,
             // A module and a function may share a name.
             (Value::Namespace(..), _) if language == Language::Rust => mention.kind != EdgeKind::Calls,
-            // `Default::default()` runs the method of a type that is not written.
-            (Value::Opaque, &Expr::Member(of, _))
-                if index.facts(self.file).last_name(of).is_some_and(|name| words::is("standard-trait", name)) =>
-            {
-                false
-            }
             // A trait can add methods to an outside type.
             (Value::Opaque, &Expr::Member(_, name)) if language == Language::Rust => {
                 let methods = index.methods.get(&(language, index.facts(self.file).name(name)));
@@ -194,6 +203,13 @@ impl<'i, 'a> Linker<'i, 'a> {
                 matches!(expr, Expr::Member(..) | Expr::Overload(..)) || self.index.language(self.file) == Language::C
             }
         };
+        // In `const { PORT } = process.env`, the member is no use of the constant that takes it.
+        let is_defined_here = |binding: &Binding| matches!(*facts.expr(binding.value), Expr::Variable(def, _) if facts.def(def).line == mention.line);
+        if mention.kind == EdgeKind::Uses
+            && self.index.bindings((self.file, TOP), facts.name(name)).iter().any(is_defined_here)
+        {
+            return;
+        }
         let key = (self.index.language(self.file), facts.name(name));
         if self.index.names.contains(&key) || (may_be_method && self.index.methods.contains_key(&key)) {
             let is_lost_call = is_lost_call && !words::is("common", facts.name(name));
@@ -224,7 +240,7 @@ impl<'i, 'a> Linker<'i, 'a> {
     }
 
     fn import(&mut self, mention: &Ref) {
-        let Named { direct: mut values, variables, nodes } = self.named(mention.to);
+        let Named { direct: mut values, variables, nodes } = self.named(mention);
         if values.is_empty() && variables.is_empty() {
             self.leave_unresolved(mention, false);
         }

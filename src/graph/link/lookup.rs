@@ -61,8 +61,9 @@ impl<'a> Resolver<'_, 'a> {
                     // A name assigned anywhere in a function is its own, as when a loop comes round.
                     places = in_force(file, bindings, END);
                 }
-                if places.is_empty() && !scope.globs.is_empty() {
-                    places = self.imported_by_glob((file, id), name, &mut Vec::new());
+                let is_conditional = |binding: &Binding| facts.conditional.contains(&(id, binding.name));
+                if !scope.globs.is_empty() && (places.is_empty() || bindings.iter().all(is_conditional)) {
+                    places.extend(self.imported_by_glob((file, id), name, &mut Vec::new()));
                 }
                 if !places.is_empty() {
                     return places;

@@ -18,7 +18,7 @@ use super::{EdgeKind, Error, Language, NodeKind, Result};
 /// The version of the tables. Each has only added to the one before, so all are read as they are.
 const FORMAT: u32 = 2;
 /// Facts are kept only for the reader that made them. Raise the number when they change within a release.
-const READER: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
+const READER: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
 
 #[derive(Clone, Debug)]
 pub(super) struct FileRecord {

@@ -43,9 +43,11 @@ pub(super) fn reach(b: &mut Builder, node: Node<'_>) -> ExprId {
             Some(name) => named(b, name, node, NodeKind::Function, UNKNOWN),
             None => closure(b, node, UNKNOWN),
         },
-        "as_expression" => {
-            let original = node.first().map_or(UNKNOWN, |inner| value(b, inner));
-            let declared = typed(b, node.children().nth(1), EdgeKind::Uses);
+        "as_expression" | "type_assertion" => {
+            let (first, second) = (node.first(), node.children().nth(1));
+            let (inner, cast) = if node.kind() == "as_expression" { (first, second) } else { (second, first) };
+            let original = inner.map_or(UNKNOWN, |inner| value(b, inner));
+            let declared = typed(b, cast, EdgeKind::Uses);
             // A cast of an import only describes the module, whose own definitions are the ones that run.
             if declared == UNKNOWN || is_imported(b, original) { original } else { declared }
         }
@@ -89,12 +91,7 @@ fn statement(b: &mut Builder, node: Node<'_>) {
             let meaning = b.wrap(Expr::TypeOf, meaning);
             b.declare(b.at.scope, name.text(), meaning);
         }
-        ("internal_module", Some(name)) => {
-            let scope = b.new_scope(ScopeKind::Block);
-            b.within(Position { scope, ..b.at }, |b| node.fields("body").for_each(|body| drop(values(b, body))));
-            let namespace = b.add(Expr::Namespace(scope));
-            b.declare(b.at.scope, name.text(), namespace);
-        }
+        ("internal_module", Some(name)) => namespace(b, node, name),
         ("lexical_declaration" | "variable_declaration", _) => {
             node.children().for_each(|declarator| variable(b, declarator, node.text().starts_with("const")));
         }
@@ -125,6 +122,18 @@ fn statement(b: &mut Builder, node: Node<'_>) {
     }
 }
 
+/// A TypeScript namespace is no node. What it holds is named after it.
+fn namespace(b: &mut Builder, node: Node<'_>, name: Node<'_>) {
+    let (scope, known) = (b.new_scope(ScopeKind::Block), b.facts.defs.len());
+    b.namespaces.push(scope);
+    b.within(Position { scope, ..b.at }, |b| node.fields("body").for_each(|body| drop(values(b, body))));
+    for def in b.facts.defs[known..].iter_mut().filter(|def| def.kind != NodeKind::Route) {
+        def.qualified = format!("{}.{}", name.text(), def.qualified);
+    }
+    let namespace = b.add(Expr::Namespace(scope));
+    b.declare(b.at.scope, name.text(), namespace);
+}
+
 fn variable(b: &mut Builder, node: Node<'_>, is_constant: bool) {
     let Some(name) = node.field("name") else { return };
     let source = node.field("value");
@@ -132,7 +141,8 @@ fn variable(b: &mut Builder, node: Node<'_>, is_constant: bool) {
     let text = source.map_or("", Node::text);
     let is_model =
         ["mongoose.model(", "mongoose.model<", "sequelize.define("].iter().any(|start| text.starts_with(start));
-    let is_node = b.at.scope == TOP && !is_model && source.is_none_or(is_plain_value);
+    let is_shared = b.at.scope == TOP || b.namespaces.contains(&b.at.scope);
+    let is_node = is_shared && !is_model && source.is_none_or(is_plain_value);
     let kind = if is_constant { NodeKind::Constant } else { NodeKind::Variable };
     let id = is_node.then(|| variable_nodes(b, kind, name, node)).flatten();
     let declared = b.owned_by(id, |b| declared_type(b, node));
@@ -259,6 +269,11 @@ fn call(b: &mut Builder, node: Node<'_>) -> ExprId {
         }
         ("Promise.all" | "Promise.resolve" | "Object.freeze" | "Array.from", _) => first,
         (_, "then" | "flatMap") => b.wrap(Expr::Call, first),
+        // What `catch` gives instead is unknown, so the promise counts for what it held.
+        (_, "catch" | "finally") => match *b.facts.expr(callee) {
+            Expr::Member(promise, _) => promise,
+            _ => UNKNOWN,
+        },
         (_, "map") => {
             let mapped = b.wrap(Expr::Call, first);
             b.wrap(Expr::Sequence, mapped)
@@ -291,7 +306,7 @@ fn assignment(b: &mut Builder, node: Node<'_>) -> ExprId {
     match holder.text() {
         "module" if name.text() == "exports" => {
             let exported = value(b, right);
-            modules::export_as(b, "default", exported);
+            modules::export_whole(b, exported);
             exported
         }
         "exports" | "module.exports"

@@ -1,13 +1,19 @@
 //! ES modules and CommonJS. What a file exports is kept apart from its top scope; `default` is also `module.exports`.
 
 use super::expressions::value;
-use crate::graph::facts::{Expr, ExprId, FILE, TOP, UNKNOWN};
+use crate::graph::facts::{Expr, ExprId, FILE, TOP, UNKNOWN, WHOLE_MODULE};
 use crate::graph::lang::builder::Builder;
 use crate::graph::lang::syntax::Node;
 
 pub(super) fn export_as(b: &mut Builder, name: &str, exported: ExprId) {
     let alias = b.wrap(Expr::Alias, exported);
     b.declare(b.facts.def(FILE).fields, name, alias);
+}
+
+/// For `module.exports = …` and TypeScript's `export = …`.
+pub(super) fn export_whole(b: &mut Builder, exported: ExprId) {
+    export_as(b, "default", exported);
+    export_as(b, WHOLE_MODULE, UNKNOWN);
 }
 
 pub(super) fn source(b: &mut Builder, literal: Option<Node<'_>>) -> Option<ExprId> {
@@ -65,7 +71,8 @@ pub(super) fn export(b: &mut Builder, node: Node<'_>) {
             b.declare(b.facts.def(FILE).fields, &name, binding.value);
         }
     } else if let Some(exported) = node.children().last() {
+        let is_whole = node.source(node.start(), exported.start()).trim_end().ends_with('=');
         let exported = value(b, exported);
-        export_as(b, "default", exported);
+        if is_whole { export_whole(b, exported) } else { export_as(b, "default", exported) }
     }
 }

@@ -205,7 +205,7 @@ fn assignment(b: &mut Builder, node: Node<'_>) -> ExprId {
 }
 
 /// Makes nodes of a module's variables and of a class's constants. Returns the one that is the whole target.
-fn variables(b: &mut Builder, target: Node<'_>, assignment: Node<'_>) -> Option<DefId> {
+pub(super) fn variables(b: &mut Builder, target: Node<'_>, assignment: Node<'_>) -> Option<DefId> {
     if ["pattern_list", "tuple_pattern", "list_pattern"].contains(&target.kind()) {
         target.children().for_each(|inner| _ = variables(b, inner, assignment));
     }

@@ -5,7 +5,7 @@ mod fixtures;
 mod repair;
 mod types;
 
-use self::expressions::{assign, global, reach, value, values};
+use self::expressions::{assign, global, reach, value, values, variables};
 pub(super) use self::repair::repair;
 use self::types::{annotation, documented};
 use super::builder::{Builder, Position, one_line};
@@ -49,12 +49,14 @@ fn statement(b: &mut Builder, node: Node<'_>) {
             let source = node.field("right").map_or(UNKNOWN, |right| value(b, right));
             let element = b.wrap(Expr::Element, source);
             if let Some((left, body)) = node.field("left").zip(node.field("body")) {
+                variables(b, left, left);
                 b.within(Position { branch_end: body.end(), ..b.at }, |b| assign(b, left, element, body.start()));
             }
             node.children().skip(2).for_each(|child| statement(b, child));
         }
         "with_statement" => {
             for item in node.child("with_clause").into_iter().flat_map(Node::children).filter_map(Node::first) {
+                item.field("alias").and_then(Node::first).and_then(|target| variables(b, target, target));
                 bind_as(b, item, |b, context| b.wrap(Expr::Entered, context));
             }
             node.inside("body").for_each(|child| statement(b, child));

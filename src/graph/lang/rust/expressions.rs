@@ -5,7 +5,7 @@ use crate::graph::facts::{Expr, ExprId, OPAQUE, ScopeKind, UNKNOWN};
 use crate::graph::lang::builder::{Builder, Position, is_capitals};
 use crate::graph::lang::routes;
 use crate::graph::lang::syntax::Node;
-use crate::graph::{EdgeKind, words};
+use crate::graph::{EdgeKind, NodeKind, words};
 
 pub(super) fn value(b: &mut Builder, node: Node<'_>) -> ExprId {
     let expr = reach(b, node);
@@ -56,7 +56,11 @@ fn reach(b: &mut Builder, node: Node<'_>) -> ExprId {
         }
         "macro_invocation" => {
             let last = node.child("token_tree").map_or(UNKNOWN, |tree| tokens(b, tree));
-            match node.first().map_or("", Node::text) {
+            match node.first().map_or("", |name| name.field("name").unwrap_or(name).text()) {
+                "thread_local" | "lazy_static" => {
+                    node.child("token_tree").inspect(|&tree| statics(b, tree));
+                    UNKNOWN
+                }
                 "format" => OPAQUE,
                 "vec" => b.add(Expr::Sequence(last)),
                 _ => UNKNOWN,
@@ -66,7 +70,8 @@ fn reach(b: &mut Builder, node: Node<'_>) -> ExprId {
             let assigned = field(b, node, "value");
             let declared = typed(b, node.field("type"), EdgeKind::Uses);
             field(b, node, "alternative");
-            let bound = if declared == UNKNOWN { assigned } else { declared };
+            let is_partial = node.field("type").is_some_and(|written| written.text().ends_with("<_>"));
+            let bound = if declared == UNKNOWN || is_partial { b.either(vec![assigned, declared]) } else { declared };
             node.fields("pattern").for_each(|names| pattern(b, names, bound, node.end()));
             UNKNOWN
         }
@@ -195,6 +200,11 @@ fn call(b: &mut Builder, node: Node<'_>) -> ExprId {
             let mapped = b.wrap(Expr::Call, callback);
             b.either(vec![result, mapped])
         }
+        (_, &[_]) if words::is("gives-runs", name.text()) => {
+            let own = if let Expr::Member(own, _) = *b.facts.expr(callee) { own } else { UNKNOWN };
+            let runs = b.wrap(Expr::Sequence, own);
+            b.either(vec![result, runs])
+        }
         (_, &[]) if name.text() == "enumerate" => {
             let own = if let Expr::Member(own, _) = *b.facts.expr(callee) { own } else { UNKNOWN };
             let element = b.wrap(Expr::Element, own);
@@ -270,7 +280,7 @@ pub(super) fn tokens(b: &mut Builder, tree: Node<'_>) -> ExprId {
         if token.kind() == "string_literal" {
             captured_constants(b, token);
         }
-        if !["identifier", "self", "super", "crate"].contains(&token.kind()) {
+        if !["identifier", "self", "super", "crate"].contains(&token.kind()) || is_static_name(tree, token) {
             chain = UNKNOWN;
             continue;
         }
@@ -292,6 +302,22 @@ pub(super) fn tokens(b: &mut Builder, tree: Node<'_>) -> ExprId {
             if is_called { b.call(chain, token.line(), None) } else { b.refer(EdgeKind::Uses, chain, token.line()) };
     }
     chain
+}
+
+/// Whether a token is the `NAME` of `static NAME: Type` or `static ref NAME: Type`.
+fn is_static_name(tree: Node<'_>, token: Node<'_>) -> bool {
+    let before = tree.source(tree.start(), token.start()).trim_end();
+    let keyword = before.trim_end_matches("ref").trim_end().strip_suffix("static");
+    keyword.is_some_and(|rest| !rest.ends_with('\'')) && tree.source(token.end(), tree.end()).starts_with(": ")
+}
+
+/// Makes nodes of the variables that a macro such as `thread_local!` declares.
+fn statics(b: &mut Builder, tree: Node<'_>) {
+    for name in tree.children().filter(|&token| is_static_name(tree, token)) {
+        b.variable(NodeKind::Variable, name, name, None);
+        let held = b.held(name.text(), UNKNOWN);
+        b.declare(b.at.scope, name.text(), held);
+    }
 }
 
 /// The constants that a format string names, as in `"{LIMIT}"`.

@@ -39,7 +39,18 @@ fn item(b: &mut Builder, node: Node<'_>, attributes: &[Node<'_>], folder: &str, 
         ("struct_item" | "enum_item" | "union_item" | "trait_item", Some(name)) => class(b, node, name, attributes),
         ("impl_item", _) => implementation(b, node),
         ("mod_item", Some(name)) => module(b, node, name, attributes, folder),
-        ("use_declaration", _) => node.fields("argument").for_each(|tree| import(b, tree, None)),
+        ("use_declaration", _) => {
+            let known = b.facts.bindings.len();
+            node.fields("argument").for_each(|tree| import(b, tree, None));
+            if attributes
+                .iter()
+                .any(|attribute| attribute.text().starts_with("cfg(") && attribute.text() != "cfg(test)")
+            {
+                b.facts
+                    .conditional
+                    .extend(b.facts.bindings[known..].iter().map(|binding| (binding.scope, binding.name)));
+            }
+        }
         ("type_item", Some(name)) => {
             let meaning = typed(b, node.field("type"), EdgeKind::Uses);
             let meaning = b.wrap(Expr::TypeOf, meaning);
