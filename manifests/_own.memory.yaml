@@ -253,6 +253,13 @@ commands:
       - take out
       - wipe|kill|expire
       - "wrong?"
+  memory erase:
+    arguments:
+      id: { kind: id, shapes: [<mhexid>, <phexid>] }
+    intents:
+      - erase|purge|delete|remove|wipe permanently|forever|irreversibly
+      - permanently|irreversibly erase|purge|delete|remove|wipe
+      - erase|purge|delete|remove|wipe for good
   memory restore:
     intents:
       - restore|unarchive|undelete|unforget|recover|revive|reinstate|reactivate|resurrect|un-archive

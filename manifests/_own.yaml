@@ -113,6 +113,9 @@ commands:
   memory add, memory edit, memory accept, memory reject, memory forget, memory restore, memory promote:
     effects: [writes]
     human_only: true
+  memory erase:
+    effects: [destructive]
+    human_only: true
   memory token:
     effects: [reads]
     human_only: true

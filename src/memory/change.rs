@@ -65,8 +65,12 @@ impl Memory {
         self.write_once(actor, change.idempotency_key.as_deref(), change, |writing| {
             let record = writing.open(&change.id, Some(change.expected_revision))?;
             let (old, new) = (record.content.clone(), change.clone());
-            // A title that was made from the body follows the body.
-            let title = new.title.unwrap_or_else(|| if record.content.has_title() { old.title } else { String::new() });
+            // A title that was made from the body follows the body, also if the caller sends it back.
+            let title = match new.title {
+                Some(title) if title.trim() != old.title => title,
+                _ if record.content.has_title() => old.title,
+                _ => String::new(),
+            };
             let content = Content {
                 title,
                 body: new.body.unwrap_or(old.body),

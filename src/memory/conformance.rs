@@ -21,6 +21,8 @@ macro_rules! suite {
             only_an_admin_decides
             a_stale_revision_is_refused_and_history_is_whole
             a_retry_changes_nothing_more
+            a_title_made_from_the_body_follows_it
+            proposals_are_filtered_and_the_latest_decision_comes_first
             a_repeated_fact_stays_one_record
             what_a_person_turned_down_does_not_come_back
             edits_and_checkpoints_bring_back_nothing_rejected
@@ -37,6 +39,7 @@ macro_rules! suite {
             entries_come_in_the_order_of_their_bytes
             the_largest_record_and_session_name_fit
             a_shortlist_loses_no_good_match
+            the_index_follows_edits_among_thousands
             a_copy_out_and_back_holds_everything
             a_job_is_part_of_the_write_that_asks_for_it
             a_run_that_lost_its_lease_has_no_effect
@@ -350,4 +353,30 @@ pub(super) fn writers_at_once_leave_one_winner(it: Bench) {
     assert_eq!(race(&|_| it.propose(fact.clone()).outcome == Effect::Created), 1);
     let id = it.propose(fact).id;
     assert_eq!(race(&|number| it.correct(&id, 1, &number.to_string()).is_ok()), 1);
+}
+
+pub(super) fn a_title_made_from_the_body_follows_it(it: Bench) {
+    for (title, expected) in [(json!(null), "Fishing is forbidden"), (json!("Bay"), "Bay")] {
+        let old = it.add(json!({"title": title, "body": "Fishing is allowed"})).record.unwrap();
+        let sent =
+            json!({"id": old.id, "expected_revision": 1, "title": old.content.title, "body": "Fishing is forbidden"});
+        assert_eq!(it.memory.change(&person(), &of(sent)).unwrap().record.unwrap().content.title, expected);
+    }
+}
+
+pub(super) fn proposals_are_filtered_and_the_latest_decision_comes_first(it: Bench) {
+    let ids = [("Tides rise", "rule", "user"), ("Tides fall", "project", "user"), ("Wind", "rule", "organization")]
+        .map(|(body, kind, scope)| it.propose(json!({"body": body, "kind": kind, "scope": scope})).id);
+    let listed = |sieve| {
+        let page = it.memory.proposals(&of(sieve)).unwrap();
+        (page.results.into_iter().map(|review| review.proposal.content.body).collect::<Vec<_>>().join(", "), page.total)
+    };
+    assert_eq!(listed(json!({"query": "TIDES agent", "offset": 1})), ("Tides fall".to_owned(), 2));
+    assert_eq!(listed(json!({"kind": "rule", "scope": "user"})), ("Tides rise".to_owned(), 1));
+    assert_eq!(listed(json!({"action": "change"})).1, 0);
+    for id in [&ids[2], &ids[0]] {
+        it.memory.reject(&person(), id, None).unwrap();
+        it.wait(1);
+    }
+    assert_eq!(listed(json!({"status": "rejected", "latest": true})).0, "Tides rise, Wind");
 }

@@ -5,11 +5,12 @@ use std::str::FromStr;
 use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Error, Result, Scope};
 use crate::sys::files;
 use crate::text::display::shorten;
-use crate::text::redact::Secrets;
+use crate::text::redact::{self, Secrets};
 
 const TITLE_LIMIT: usize = 500;
 pub(super) const BODY_LIMIT: usize = 100_000;
@@ -90,18 +91,32 @@ impl Content {
     pub(super) fn outline(&self) -> String {
         let mut text = format!("title: {}\nkind: {}\nscope: {}\n", self.title, self.kind, self.scope);
         if !self.tags.is_empty() {
-            text += &format!("tags: {}\n", self.tags.join(", "));
+            let tags = self.tags.iter().map(|tag| if tag.contains(',') { format!("\"{tag}\"") } else { tag.clone() });
+            text += &format!("tags: {}\n", tags.collect::<Vec<_>>().join(", "));
         }
         text.extend(self.evidence.iter().map(|evidence| format!("evidence: {evidence}\n")));
         text + "\n" + &self.body + "\n"
     }
 }
 
+/// Whether masking will change a text that this request stores.
+pub(crate) fn holds_secret(request: &impl Serialize) -> bool {
+    fn within(value: &Value) -> bool {
+        match value {
+            Value::String(text) => !redact::find(text).is_empty(),
+            Value::Array(values) => values.iter().any(within),
+            Value::Object(fields) => fields.iter().any(|(name, value)| name != "idempotency_key" && within(value)),
+            _ => false,
+        }
+    }
+    serde_json::to_value(request).is_ok_and(|request| within(&request))
+}
+
 /// A reason, a label or a session's name: checked, masked, and `None` if blank.
 pub(super) fn note(name: &str, text: Option<&str>) -> Result<Option<String>> {
     let text = text.unwrap_or_default();
     check(name, text, NOTE_LIMIT)?;
-    Ok(Some(one_line(&crate::text::redact::mask(text))).filter(|text| !text.is_empty()))
+    Ok(Some(one_line(&redact::mask(text))).filter(|text| !text.is_empty()))
 }
 
 pub(super) fn check(name: &str, text: &str, limit: usize) -> Result<()> {

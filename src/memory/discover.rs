@@ -161,6 +161,19 @@ impl Known {
 }
 
 impl Writing<'_> {
+    /// Lets the rules that led to one of `ids` start anew.
+    pub(super) fn forget_sightings(&mut self, ids: &[String]) -> Result<()> {
+        for (key, mut known) in entries::starting_with::<Known>(&mut *self.store, SPACE, "")? {
+            if ids.contains(&known.latest) {
+                self.store.remove_entry(SPACE, &key)?;
+            } else if known.wordings.values().any(|id| ids.contains(id)) {
+                known.wordings.retain(|_, id| !ids.contains(id));
+                entries::save(&mut *self.store, SPACE, &key, &known)?;
+            }
+        }
+        Ok(())
+    }
+
     fn sight(&mut self, rule: &Rule, id: &str, scope: &Scope, known: &mut Known) -> Result<Outcome> {
         let capture = Capture {
             title: Some(rule.title.clone()),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::store::{Cell, OWN_SPACE, Row, TABLES, Table, Transaction};
-use super::{Error, Result, Store};
+use super::{Copy, CopyKind, Error, Result, Store, copies};
 use crate::sys::files;
 
 /// The digest of the knowledge that this store was copied from.
@@ -91,6 +91,9 @@ pub(crate) fn migrate(from: &dyn Store, to: &dyn Store, progress: &dyn Fn(&str))
         )));
     }
     target.put_entry(OWN_SPACE, ORIGIN, &ours)?;
+    let mut left_behind = copies::noted(&mut *source)?;
+    left_behind.push(Copy { kind: CopyKind::Store, location: from.location(), made_at: chrono::Utc::now() });
+    copies::note(&mut *target, left_behind)?;
     Ok(Migrated { copied: copy(&mut *source, target, progress)?, from: from.location(), to: to.location() })
 }
 

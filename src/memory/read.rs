@@ -12,7 +12,7 @@ use super::{
 };
 
 const PAGE_LIMIT: usize = 1_000;
-const DEFAULT_PAGE: usize = 50;
+pub(super) const DEFAULT_PAGE: usize = 50;
 const SHORTEST_ID: usize = 4;
 
 #[derive(Debug, Default, Deserialize)]
@@ -39,6 +39,8 @@ pub(crate) enum Item {
     Record {
         #[serde(flatten)]
         record: Box<Record>,
+        /// False if the title is only the start of the body.
+        has_title: bool,
         /// Oldest first.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         history: Vec<Revision>,
@@ -100,7 +102,8 @@ impl Memory {
         }
         let mut store = self.store.read()?;
         let record = Box::new(record(&mut *store, id)?.at(self.now()));
-        Ok(Item::Record { history: if with_history { store.revisions(&record.id)? } else { Vec::new() }, record })
+        let history = if with_history { store.revisions(&record.id)? } else { Vec::new() };
+        Ok(Item::Record { has_title: record.content.has_title(), history, record })
     }
 
     pub(crate) fn scopes(&self) -> Result<Scopes> {

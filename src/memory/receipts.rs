@@ -3,7 +3,7 @@
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, Error, Memory, Outcome, Result, Role, Writing, entries};
+use super::{Actor, Error, Memory, Outcome, Result, Role, Writing, content, entries};
 use crate::sys::files;
 
 const RECEIPTS: &str = "receipt";
@@ -28,6 +28,8 @@ impl Memory {
         request: &impl Serialize,
         work: impl FnOnce(&mut Writing<'_>) -> Result<Outcome>,
     ) -> Result<Outcome> {
+        let masked = content::holds_secret(request);
+        let work = |writing: &mut Writing<'_>| Ok(Outcome { masked, ..work(writing)? });
         self.write(actor, Role::Writer, |writing| {
             let Some(key) = key.filter(|key| !key.is_empty()) else { return work(writing) };
             let name = files::digest(serde_json::to_vec(&(actor.name(), key))?);
@@ -45,6 +47,17 @@ impl Memory {
 }
 
 impl Writing<'_> {
+    /// Takes the text out of the answers that name one of `ids`. The receipts stay, so that a retry brings nothing back.
+    pub(super) fn blank_receipts(&mut self, ids: &[String]) -> Result<()> {
+        let receipts = self.store.entries(RECEIPTS, None, usize::MAX)?;
+        for (name, text) in receipts.iter().filter(|(_, text)| ids.iter().any(|id| text.contains(id))) {
+            let mut receipt: Receipt = serde_json::from_str(text)?;
+            (receipt.outcome.record, receipt.outcome.proposal) = (None, None);
+            self.store.put_entry(RECEIPTS, name, &serde_json::to_string(&receipt)?)?;
+        }
+        Ok(())
+    }
+
     /// Removes some of the receipts that are past their time, and says whether more may be left.
     pub(super) fn drop_receipts(&mut self) -> Result<bool> {
         let old = self.store.entries(AGES, Some(&entries::newest_first(self.now - KEPT)), DROPPED_AT_ONCE)?;

@@ -109,6 +109,9 @@ pub(crate) struct Outcome {
     pub(crate) record: Option<Record>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) proposal: Option<Proposal>,
+    /// The request held a secret, so the stored text differs from it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) masked: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, strum::Display)]
@@ -164,11 +167,11 @@ impl Proposal {
 
 impl Outcome {
     pub(super) fn of_record(outcome: Effect, record: Record) -> Self {
-        Self { outcome, id: record.id.clone(), record: Some(record), proposal: None }
+        Self { outcome, id: record.id.clone(), record: Some(record), proposal: None, masked: false }
     }
 
     pub(super) fn of_proposal(outcome: Effect, proposal: Proposal) -> Self {
-        Self { outcome, id: proposal.id.clone(), record: None, proposal: Some(proposal) }
+        Self { outcome, id: proposal.id.clone(), record: None, proposal: Some(proposal), masked: false }
     }
 }
 

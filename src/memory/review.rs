@@ -2,17 +2,33 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use similar::{ChangeTag, TextDiff};
 
 use super::store::Transaction;
 use super::{
-    Action, Actor, Decision, Effect, Error, Memory, Outcome, Page, Proposal, Record, Result, Role, State, Time,
+    Action, Actor, Decision, Effect, Error, Kind, Memory, Outcome, Page, Proposal, Record, Result, Role, State, Time,
     Writing, content, read,
 };
 
 /// After this long the diff is coarser, and still right.
 const DIFF_TIME: Duration = Duration::from_millis(200);
+
+/// Which proposals are wanted.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Sieve {
+    pub(crate) status: Decision,
+    pub(crate) scope: Option<String>,
+    pub(crate) kind: Option<Kind>,
+    pub(crate) action: Option<Action>,
+    /// Words that must all be in its text, its author or its reasons.
+    pub(crate) query: String,
+    /// The last one decided comes first, and not the oldest.
+    pub(crate) latest: bool,
+    pub(crate) offset: usize,
+    pub(crate) limit: Option<usize>,
+}
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Review {
@@ -25,13 +41,13 @@ pub(crate) struct Review {
     pub(crate) diff: Vec<DiffLine>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct DiffLine {
     pub(crate) side: Side,
     pub(crate) text: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Side {
     Both,
@@ -40,12 +56,32 @@ pub(crate) enum Side {
 }
 
 impl Memory {
-    /// Oldest first.
-    pub(crate) fn proposals(&self, status: Decision, offset: usize, limit: usize) -> Result<Page<Review>> {
+    pub(crate) fn proposals(&self, sieve: &Sieve) -> Result<Page<Review>> {
+        let Sieve { status, kind, action, offset, .. } = *sieve;
+        let limit = read::limit(sieve.limit.unwrap_or(read::DEFAULT_PAGE))?;
+        let scope = sieve.scope.as_deref().map(|scope| self.scope(scope)).transpose()?;
+        let words: Vec<_> = sieve.query.split_whitespace().map(str::to_lowercase).collect();
         let mut store = self.store.read()?;
-        let proposals = store.proposals(status, offset, read::limit(limit)?)?;
+        let takes_all = scope.is_none() && kind.is_none() && action.is_none() && words.is_empty();
+        let (proposals, total) = if takes_all && !sieve.latest {
+            (store.proposals(status, offset, limit)?, store.count_proposals(status)?)
+        } else {
+            let mut all = store.proposals(status, 0, usize::MAX)?;
+            all.retain(|proposal| {
+                scope.as_ref().is_none_or(|scope| *scope == proposal.content.scope)
+                    && kind.is_none_or(|kind| kind == proposal.content.kind)
+                    && action.is_none_or(|action| action == proposal.action)
+                    && has_words(proposal, &words)
+            });
+            if sieve.latest {
+                all.sort_by_key(|proposal| proposal.decided_at);
+                all.reverse();
+            }
+            let total = all.len();
+            (all.into_iter().skip(offset).take(limit).collect(), total)
+        };
         let results = proposals.into_iter().map(|proposal| review(&mut *store, proposal, self.now()));
-        Ok(Page { results: results.collect::<Result<_>>()?, total: store.count_proposals(status)?, offset })
+        Ok(Page { results: results.collect::<Result<_>>()?, total, offset })
     }
 
     pub(crate) fn review(&self, id: &str) -> Result<Review> {
@@ -93,7 +129,8 @@ impl Memory {
             match proposal.status {
                 Decision::Pending => {
                     let proposal = Proposal { note: content::note("reason", note)?, ..proposal };
-                    Ok(Outcome::of_proposal(Effect::Rejected, writing.decide(proposal, Decision::Rejected)?))
+                    let outcome = Outcome::of_proposal(Effect::Rejected, writing.decide(proposal, Decision::Rejected)?);
+                    Ok(Outcome { masked: content::holds_secret(&note), ..outcome })
                 }
                 Decision::Rejected | Decision::Withdrawn => Ok(Outcome::of_proposal(Effect::Unchanged, proposal)),
                 decision @ Decision::Accepted => Err(Error::Decided { id: proposal.id, decision }),
@@ -109,6 +146,13 @@ impl Writing<'_> {
         self.store.put_proposal(&proposal)?;
         Ok(proposal)
     }
+}
+
+fn has_words(proposal: &Proposal, words: &[String]) -> bool {
+    let Proposal { id, content, author, reason, note, .. } = proposal;
+    let fields = [id, &content.title, &content.body, author].into_iter().chain(reason).chain(note);
+    let fields = fields.chain(&content.tags).chain(&content.evidence);
+    words.iter().all(|word| fields.clone().any(|field| field.to_lowercase().contains(word)))
 }
 
 fn review(store: &mut dyn Transaction, proposal: Proposal, now: Time) -> Result<Review> {
@@ -128,7 +172,7 @@ fn review(store: &mut dyn Transaction, proposal: Proposal, now: Time) -> Result<
     Ok(Review { proposal, current: current.map(|record| record.at(now)), stale, diff: diff(&old, &new) })
 }
 
-fn diff(old: &str, new: &str) -> Vec<DiffLine> {
+pub(super) fn diff(old: &str, new: &str) -> Vec<DiffLine> {
     let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(old, new);
     let lines = diff.iter_all_changes().map(|change| DiffLine {
         side: match change.tag() {

@@ -39,6 +39,11 @@ impl Scope {
         )))
     }
 
+    /// One that was checked before it was stored.
+    pub(super) fn stored(text: &str) -> Self {
+        Self(text.to_owned())
+    }
+
     pub(super) fn may_start_with(start: &str) -> bool {
         LEVELS.iter().any(|level| start.split_once(':').map_or(level.starts_with(start), |(named, _)| named == *level))
     }

@@ -7,20 +7,10 @@ use serde_json::{Map, Value, json};
 
 use super::api::{Asked, Route, get, post};
 use crate::memory::views::Settlement;
-use crate::memory::{Decision, Result, Role};
+use crate::memory::{Result, Role, holds_secret};
 use crate::tools::{self, prompts};
 
 const DEFAULT_PAGE: usize = 50;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Proposals {
-    #[serde(default)]
-    status: Decision,
-    #[serde(default)]
-    offset: usize,
-    limit: Option<usize>,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -87,7 +77,7 @@ pub(super) fn all() -> Vec<Route> {
         post("/records/{id}/promote", |it| it.memory.promote(&it.approver()?, &it.body_with_id()?)),
         post("/records/{id}/archive", |it| it.memory.archive(&it.actor, &it.id, expected(it)?)),
         post("/records/{id}/restore", |it| it.memory.restore(&it.actor, &it.id, expected(it)?)),
-        get("/proposals", proposals),
+        get("/proposals", |it| it.memory.proposals(&it.query()?)),
         get("/proposals/{id}", |it| it.memory.review(&it.id)),
         post("/proposals/{id}/accept", |it| it.memory.accept(&it.actor, &it.id)),
         post("/proposals/{id}/reject", reject),
@@ -137,12 +127,11 @@ fn set_policy(it: &Asked) -> Result<impl Serialize + use<>> {
 
 fn add_scope(it: &Asked) -> Result<Value> {
     let new: NewScope = it.body()?;
-    Ok(json!({"scope": it.memory.add_scope(&it.actor, &new.scope, new.label.as_deref())?}))
-}
-
-fn proposals(it: &Asked) -> Result<impl Serialize + use<>> {
-    let page: Proposals = it.query()?;
-    it.memory.proposals(page.status, page.offset, page.limit.unwrap_or(DEFAULT_PAGE))
+    let mut added = json!({"scope": it.memory.add_scope(&it.actor, &new.scope, new.label.as_deref())?});
+    if holds_secret(&new.label) {
+        added["masked"] = true.into();
+    }
+    Ok(added)
 }
 
 fn reject(it: &Asked) -> Result<impl Serialize + use<>> {

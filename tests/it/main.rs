@@ -22,6 +22,7 @@ mod manifests;
 mod mcp_serve;
 mod memory;
 mod memory_agents;
+mod memory_erase;
 mod memory_policy;
 mod memory_roles;
 mod memory_server;

@@ -264,3 +264,19 @@ fn doctor_reports_a_damaged_store() {
     world.write(database(&world), "damaged".repeat(100));
     assert_eq!(status(), "error");
 }
+
+#[test]
+fn masking_and_a_cut_search_are_not_silent() {
+    let world = World::new();
+    let secret = "The buoy's login is password=hunter2hunter2";
+    world.write("in.jsonl", json!({"body": format!("{secret} now")}).to_string());
+    let proposal = id(memory(&world, &["add", "Buoys float", "--propose"]));
+    for args in [&["add", secret][..], &["import", "in.jsonl", "--approve"], &["reject", &proposal, "--reason", secret]]
+    {
+        let run = world.zyra(&[&["memory"], args].concat()).success();
+        assert!(run.stderr.contains("replaced by <secret>"), "{run}");
+    }
+    assert_eq!(world.zyra(&["memory", "add", "A buoy's login is password=<secret>, so ask"]).success().stderr, "");
+    assert!(world.zyra(&["memory", "search", "buoy", "--limit", "2"]).stderr.contains("--limit shows more"));
+    assert_eq!(world.zyra(&["memory", "search", "buoy", "--limit", "3"]).stderr, "");
+}

@@ -108,10 +108,14 @@ impl Writing<'_> {
     pub(super) fn drop_interviews(&mut self, cutoff: Time) -> Result<()> {
         for (key, summary) in entries::starting_with::<Summary>(&mut *self.store, SUMMARIES, "")? {
             if summary.updated_at < cutoff {
-                [SESSIONS, SUMMARIES].iter().try_for_each(|space| self.store.remove_entry(space, &key))?;
+                self.drop_interview(&key)?;
             }
         }
         Ok(())
+    }
+
+    pub(super) fn drop_interview(&mut self, key: &str) -> Result<()> {
+        [SESSIONS, SUMMARIES].iter().try_for_each(|space| self.store.remove_entry(space, key))
     }
 
     /// Does nothing unless the last step is the wrap-up.
@@ -161,6 +165,13 @@ impl Writing<'_> {
             Err(error) => Err(error),
         }
     }
+}
+
+/// The interview that a record's evidence or session names.
+pub(super) fn key_in(text: &str) -> Option<&str> {
+    let key = text.strip_prefix("interview ").unwrap_or(text);
+    let digits = key.strip_prefix("g-")?;
+    (digits.len() == KEY_DIGITS && digits.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(key)
 }
 
 fn load(store: &mut dyn Transaction, request: &Grill) -> Result<Session> {

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::rank::Scored;
-pub(super) use self::rank::rarity;
+pub(super) use self::rank::{rarity, relevance};
 pub(crate) use self::vectors::Embedder;
 use super::store::Filter;
 use super::{Error, Kind, Lifetime, Memory, Record, Result, read};
@@ -60,6 +60,9 @@ pub(crate) struct Recall {
 #[derive(Debug, Serialize)]
 pub(crate) struct Found {
     pub(crate) results: Vec<Hit>,
+    /// Whether a higher limit would give more.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) more: bool,
     /// Why the search went by keywords alone, wholly or in part.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) warning: Option<String>,
@@ -95,9 +98,10 @@ impl Memory {
             names => self.known_scopes(&mut *self.store.read()?, names)?,
         };
         let filter = Filter { scopes, kind: query.kind, ..Filter::active(self.now()) };
-        let (ranked, warning) = self.ranked(&query.query, &filter, limit, 0.0)?;
+        let (ranked, warning) = self.ranked(&query.query, &filter, limit + 1, 0.0)?;
+        let more = ranked.len() > limit;
         let results = ranked.into_iter().take(limit).map(|Scored { record, score, .. }| Hit { record, score });
-        Ok(Found { results: results.collect(), warning })
+        Ok(Found { results: results.collect(), more, warning })
     }
 
     /// The records that bear on a task most, within a budget.

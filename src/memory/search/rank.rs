@@ -24,6 +24,11 @@ pub(in crate::memory) fn rarity(holders: usize, total: usize) -> f64 {
     ((total.saturating_sub(holders) as f64 + 0.5) / (holders as f64 + 0.5)).ln_1p()
 }
 
+/// BM25's weight for a term that a record holds `repeats` times, if it is `length` times as long as is usual.
+pub(in crate::memory) fn relevance(repeats: f64, length: f64) -> f64 {
+    repeats * (SATURATION + 1.0) / (repeats + SATURATION * (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * length))
+}
+
 pub(super) fn by_terms(terms: &[String], matches: Matches) -> Vec<Scored> {
     let Matches { candidates, frequencies, total } = matches;
     let rarities: Vec<f64> = frequencies.iter().map(|holders| rarity(*holders, total)).collect();
@@ -33,12 +38,8 @@ pub(super) fn by_terms(terms: &[String], matches: Matches) -> Vec<Scored> {
     let bm25 = |text: &str| -> f64 {
         let mut counts = vec![0.0; terms.len()];
         text.split(' ').filter_map(|term| slots.get(term)).for_each(|&slot| counts[slot] += 1.0);
-        let damping = SATURATION * (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * length(text) / usual);
-        counts
-            .iter()
-            .zip(&rarities)
-            .map(|(count, rarity)| rarity * count * (SATURATION + 1.0) / (count + damping))
-            .sum()
+        let length = length(text) / usual;
+        counts.iter().zip(&rarities).map(|(count, rarity)| rarity * relevance(*count, length)).sum()
     };
     let own: HashMap<Position, f64> = candidates.iter().map(|(position, _, text)| (*position, bm25(text))).collect();
     let scored = candidates.into_iter().map(|(position, record, _)| {

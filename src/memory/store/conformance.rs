@@ -55,6 +55,21 @@ pub(in crate::memory) fn a_shortlist_loses_no_good_match(it: Bench) {
     assert_eq!(beyond.candidates.iter().map(|it| it.0).collect::<Vec<_>>(), [8]);
 }
 
+pub(in crate::memory) fn the_index_follows_edits_among_thousands(it: Bench) {
+    let rows = (0..1_100).map(|number| (String::new(), of(json!({"body": format!("buoy drifts n{number}")}))));
+    it.memory.import(&person(), &rows.collect::<Vec<_>>()).unwrap();
+    let find = |query: &str| it.memory.search(&of(json!({"query": query, "limit": 200}))).unwrap();
+    for (old, new) in [("n3", "buoy buoy buoy"), ("n1090", "anchor")] {
+        let change = json!({"id": find(old).results[0].record.id, "expected_revision": 1, "body": new});
+        it.memory.change(&person(), &of(change)).unwrap();
+    }
+    let terms = ["buoy", "n3", "n1090", "anchor"].map(String::from);
+    let matches = it.memory.store.read().unwrap().matches(&terms, &Filter::active(it.memory.now()), 1).unwrap();
+    assert_eq!((matches.frequencies, matches.candidates[0].0), (vec![1_099, 0, 0, 1], 1_091));
+    assert!(find("buoy").results.iter().any(|hit| hit.record.content.body == "buoy buoy buoy"));
+    assert!(find("buoy").more && !find("anchor").more);
+}
+
 pub(in crate::memory) fn a_copy_out_and_back_holds_everything(it: Bench) {
     let record = it.add(json!({"body": "Tides in métres 内"})).record.unwrap();
     it.memory.archive(&person(), &it.add(json!({"body": "old tides"})).id, None).unwrap();

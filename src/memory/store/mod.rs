@@ -2,22 +2,21 @@
 //!
 //! Every store must pass `conformance::suite!`.
 
+mod common;
 #[cfg(test)]
 pub(super) mod conformance;
 mod postgres;
 mod rows;
-mod shortlist;
 mod sqlite;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
+use self::common::Value;
 pub(crate) use self::postgres::{Address, Postgres};
 pub(super) use self::rows::{Cell, OWN_SPACE, Row, TABLES, Table};
 pub(crate) use self::sqlite::Sqlite;
-use super::record::Revision;
-use super::{Decision, Error, Job, Kind, Lifetime, Proposal, Record, Result, Scope, State, Time};
+use super::{Error, Job, Kind, Lifetime, Proposal, Record, Result, Scope, State, Time};
 use crate::sys::files;
 
 /// How long a write waits for another: long enough for the largest import.
@@ -40,8 +39,16 @@ pub(crate) trait Store: Send + Sync {
         self.write()
     }
 
+    /// A write of entries that no other kind of write changes. It fails rather than wait long for another.
+    fn aside(&self) -> Result<Box<dyn Transaction + '_>> {
+        self.queue()
+    }
+
     /// Fills an empty file with a snapshot, as a SQLite store.
     fn snapshot(&self, path: &Path) -> Result<()>;
+
+    /// Rids its files of what has been deleted: free pages, indexes and logs. It says what it could not reach.
+    fn scrub(&self) -> Result<Vec<Remnant>>;
 
     /// What about its set-up puts data at risk.
     fn cautions(&self) -> Result<Vec<Caution>> {
@@ -52,6 +59,13 @@ pub(crate) trait Store: Send + Sync {
 pub(crate) struct Caution {
     pub(crate) detail: &'static str,
     pub(crate) hint: &'static str,
+}
+
+/// A place in a store's files that may still hold deleted text.
+#[derive(Debug, serde::Serialize)]
+pub(crate) struct Remnant {
+    pub(crate) place: &'static str,
+    pub(crate) remedy: &'static str,
 }
 
 impl dyn Store {
@@ -104,27 +118,31 @@ impl Filter {
 /// A record's place in the order of creation, from 1.
 pub(crate) type Position = i64;
 
+/// Records, each with its place and its indexed terms.
+type Candidates = Vec<(Position, Record, String)>;
+
 /// The raw material of a ranking.
 #[derive(Debug, Default)]
 pub(crate) struct Matches {
-    /// Roughly the best records, each with its indexed terms.
-    pub(crate) candidates: Vec<(Position, Record, String)>,
+    /// Roughly the best records.
+    pub(crate) candidates: Candidates,
     /// For each term asked for, the indexed records that hold it.
     pub(crate) frequencies: Vec<usize>,
     /// The records ever made.
     pub(crate) total: usize,
 }
 
-/// Dropping one without [`commit`](Self::commit) undoes it.
+/// What differs between stores; `common` has the rest. Dropping one without [`commit`](Self::commit) undoes it.
 pub(crate) trait Transaction {
     /// Once this returns, the write outlives a crash.
     fn commit(self: Box<Self>) -> Result<()>;
 
+    /// Runs SQL that every store understands, in PostgreSQL's spelling: tables are `zyra_NAME`, and parameters `$1`.
+    fn statement(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Vec<Row>>;
+
     /// Inserts or replaces. It adds the scope, indexes the `search::terms::of_content` of a record that is not
     /// archived, and drops the vector of one whose terms have changed.
     fn put_record(&mut self, record: &Record) -> Result<()>;
-    /// Up to two whose id starts with `start`.
-    fn records_by_id(&mut self, start: &str) -> Result<Vec<Record>>;
     /// In the order asked for.
     fn records_at(&mut self, positions: &[Position]) -> Result<Vec<Record>>;
     /// The last created first.
@@ -135,47 +153,19 @@ pub(crate) trait Transaction {
     /// go first, and of those the durable.
     fn twin(&mut self, mark: &str, scopes: &[Scope], now: Time) -> Result<Option<Record>>;
 
-    fn add_revision(&mut self, revision: &Revision) -> Result<()>;
-    /// Oldest first.
-    fn revisions(&mut self, id: &str) -> Result<Vec<Revision>>;
-
-    fn put_proposal(&mut self, proposal: &Proposal) -> Result<()>;
-    /// Up to two whose id starts with `start`.
-    fn proposals_by_id(&mut self, start: &str) -> Result<Vec<Proposal>>;
-    /// Oldest first.
-    fn proposals(&mut self, status: Decision, offset: usize, limit: usize) -> Result<Vec<Proposal>>;
-    fn count_proposals(&mut self, status: Decision) -> Result<usize>;
     /// The latest pending or rejected proposal whose fingerprint starts with `mark`.
     fn twin_proposal(&mut self, mark: &str, scopes: &[Scope]) -> Result<Option<Proposal>>;
-
-    /// Without a label, an existing scope keeps its own.
-    fn put_scope(&mut self, scope: &Scope, label: Option<&str>) -> Result<()>;
-    fn scopes(&mut self) -> Result<BTreeMap<Scope, Option<String>>>;
-
-    /// Small values that need no table of their own. A key is up to 2,000 bytes, and none of the text holds a NUL.
-    fn entry(&mut self, space: &str, key: &str) -> Result<Option<String>>;
-    fn put_entry(&mut self, space: &str, key: &str, value: &str) -> Result<()>;
-    /// Keys and values in the byte order of the keys, from the first one past `after`.
-    fn entries(&mut self, space: &str, after: Option<&str>, limit: usize) -> Result<Vec<(String, String)>>;
-    fn remove_entry(&mut self, space: &str, key: &str) -> Result<()>;
 
     /// In a write, nobody else can change the job from here on.
     fn job(&mut self, kind: &str, key: &str) -> Result<Option<Job>>;
     /// The job of these kinds that has been due longest. A write holds it, and passes over those that others hold.
     fn due_job(&mut self, kinds: &[String], now: Time) -> Result<Option<Job>>;
-    /// The failed ones first, then the soonest.
-    fn jobs(&mut self, offset: usize, limit: usize) -> Result<Vec<Job>>;
-    fn count_jobs(&mut self) -> Result<usize>;
-    fn put_job(&mut self, job: &Job) -> Result<()>;
-    fn remove_job(&mut self, kind: &str, key: &str) -> Result<()>;
 
     /// Up to `limit` records that hold any of `terms`.
     fn matches(&mut self, terms: &[String], filter: &Filter, limit: usize) -> Result<Matches>;
 
     /// Active records that have no vector from `model`, the last created first.
     fn unembedded(&mut self, model: &str, now: Time, limit: usize) -> Result<Vec<Record>>;
-    /// Does nothing if the record has moved past this revision.
-    fn put_vector(&mut self, record: &Record, model: &str, vector: &[u8]) -> Result<()>;
     fn visit_vectors(&mut self, model: &str, filter: &Filter, visit: &mut dyn FnMut(Position, &[u8])) -> Result<()>;
 
     /// All of a table, in the order of its key.

@@ -62,7 +62,7 @@ impl Cell {
         if let Self::Integer(number) = self { Some(*number) } else { None }
     }
 
-    pub(super) fn text(&self) -> Option<&str> {
+    pub(in crate::memory) fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 

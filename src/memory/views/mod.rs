@@ -5,6 +5,7 @@
 //! revision, so a sync that stops anywhere can simply run again.
 
 mod confluence;
+mod erased;
 mod git;
 mod lease;
 mod markdown;
@@ -17,6 +18,8 @@ mod view;
 use serde::Serialize;
 
 pub(crate) use self::confluence::{Answer, Web};
+pub(crate) use self::erased::Published;
+pub(super) use self::erased::disown;
 use self::state::{Definitions, LEASES, LINKS, PROGRESS, Progress};
 pub(crate) use self::state::{Issue, Report, Settlement};
 pub(crate) use self::sync::Access;

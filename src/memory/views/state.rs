@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Target;
 use crate::memory::store::Transaction;
-use crate::memory::{Error, Result, Scope, Time};
+use crate::memory::{DiffLine, Error, Result, Scope, Time};
 
 /// Of the definitions and of every space below.
 const FORMAT: u32 = 1;
@@ -55,6 +55,9 @@ pub(crate) struct Issue {
     pub(crate) place: String,
     pub(crate) record_id: Option<String>,
     pub(crate) message: String,
+    /// From the record to the view's text or its draft, where a choice would replace one by the other.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) diff: Vec<DiffLine>,
     pub(crate) found_at: Time,
     pub(crate) choices: Vec<Settlement>,
     pub(crate) settlement: Option<Settlement>,
@@ -64,13 +67,13 @@ pub(crate) struct Issue {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Trouble {
-    /// Both sides have changed.
+    /// Both sides have changed, or writing the record would lose comments or a draft.
     Conflict,
     /// It cannot be read as a record.
     Unsupported,
     /// It says what another record says.
     Duplicate,
-    /// Its record is archived or in another scope, or a person has rejected it.
+    /// Its record is archived, erased or in another scope, or a person has rejected it.
     Stray,
     /// The view would not take the record.
     Refused,

@@ -1,7 +1,7 @@
 //! A sync: passes over a view until one of them is not overtaken.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -149,14 +149,18 @@ fn enqueue_all(writing: &mut Writing<'_>) -> Result<()> {
 fn open<'a>(target: &'a Target, scope: &Scope, access: &Access, cancel: &'a AtomicBool) -> Result<Box<dyn View + 'a>> {
     Ok(match target {
         Target::Git { remote, branch, folder } => {
-            let cache = access.cache.join(&files::digest(format!("{scope} {remote}"))[..32]);
-            Box::new(Git::new(remote, branch.clone(), folder, cache, cancel))
+            Box::new(Git::new(remote, branch.clone(), folder, copy_in(&access.cache, scope, remote), cancel))
         }
         Target::Confluence { site, parent } => {
             let api = Url::parse(&format!("{site}/wiki/api/v2/")).map_err(Error::invalid)?;
             Box::new(Confluence::new((access.confluence)(&api).map_err(Error::View)?, api, parent, cancel))
         }
     })
+}
+
+/// Where a view's copy of its git remote is.
+pub(super) fn copy_in(cache: &Path, scope: &Scope, remote: &str) -> PathBuf {
+    cache.join(&files::digest(format!("{scope} {remote}"))[..32])
 }
 
 /// An issue that is found again keeps its age, and a settlement that the sync has not acted on.

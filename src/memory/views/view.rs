@@ -1,8 +1,11 @@
 //! What the sync needs of a view. A view fetches, converts and writes; it decides nothing.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use crate::memory::{Error, Kind, Record, Result};
+use crate::text::display::count;
 
 const DOCUMENT_LIMIT: usize = 100_000;
 /// In bytes. The longest record is well below it.
@@ -39,17 +42,44 @@ pub(super) struct Write {
     pub(super) record: Record,
     /// `None` for a new document.
     pub(super) over: Option<Place>,
-    /// A person has chosen the record over whatever is there, a draft included.
-    pub(super) insists: bool,
+    /// What a person has agreed to lose by it.
+    pub(super) loss: Loss,
+}
+
+/// What writing over a document would destroy, besides the text that the view keeps a history of.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(super) struct Loss {
+    /// Those that are attached to its words and not resolved.
+    pub(super) comments: BTreeSet<String>,
+    /// One that is not published.
+    pub(super) draft: Option<Draft>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(super) struct Draft {
+    pub(super) reading: Parsed,
+    /// Changes when it is edited.
+    pub(super) digest: String,
+}
+
+impl Loss {
+    /// As the end of a sentence; `None` if nothing would be lost.
+    pub(super) fn warning(&self) -> Option<String> {
+        let comments = (!self.comments.is_empty()).then(|| count(self.comments.len(), "open inline comment"));
+        let draft = self.draft.as_ref().map(|draft| match &draft.reading {
+            Ok(_) => "a draft that is not published".to_owned(),
+            Err(cause) => format!("a draft that cannot be read ({cause})"),
+        });
+        let lost: Vec<_> = comments.into_iter().chain(draft).collect();
+        (!lost.is_empty()).then(|| format!("writing the record over the page would lose {}", lost.join(" and ")))
+    }
 }
 
 #[derive(Clone)]
 pub(super) enum Written {
     Done(Place),
-    /// Somebody else wrote since the view was listed.
+    /// Somebody else wrote, commented or drafted since the view was read.
     Overtaken,
-    /// Somebody is editing it.
-    Drafted,
     Refused(String),
 }
 
@@ -63,7 +93,12 @@ pub(super) trait View {
     /// How `record` reads once it is written here, where a title may be cut or Markdown spelled another way.
     fn echo(&self, record: &Record) -> Parsed;
 
-    /// An answer for each. It never writes over a version other than the listed one.
+    /// What writing over this document would lose, as of now.
+    fn loss(&self, _: &Place) -> Result<Loss> {
+        Ok(Loss::default())
+    }
+
+    /// An answer for each. It never writes over a version other than the listed one, nor with another loss.
     fn write(&mut self, writes: &[Write]) -> Result<Vec<Written>>;
 }
 

@@ -6,7 +6,7 @@ fn rule(id: &str, body: &str) -> Value {
 
 impl Bench {
     /// The outcome, and the id of the proposal or record.
-    fn see(&self, body: &str) -> (String, String) {
+    pub(super) fn see(&self, body: &str) -> (String, String) {
         let seen = self.call("memory_discover", json!({"rules": [rule("Billing.refunds", body)]})).unwrap();
         ["outcome", "id"].map(|field| seen["rules"][0][field].as_str().unwrap().to_owned()).into()
     }

@@ -1,12 +1,12 @@
 use super::*;
 
-struct Talk<'a> {
+pub(super) struct Talk<'a> {
     bench: &'a Bench,
     state: Value,
 }
 
 impl<'a> Talk<'a> {
-    fn start(bench: &'a Bench) -> Self {
+    pub(super) fn start(bench: &'a Bench) -> Self {
         let request = json!({"action": "start", "focus": "The map viewer", "idempotencyKey": "start"});
         Self { bench, state: bench.call("memory_grill", request).unwrap() }
     }
@@ -19,12 +19,12 @@ impl<'a> Talk<'a> {
         fields
     }
 
-    fn step(&mut self, action: &str, fields: Value) -> Result<()> {
+    pub(super) fn step(&mut self, action: &str, fields: Value) -> Result<()> {
         self.state = self.bench.call("memory_grill", self.request(action, fields))?;
         Ok(())
     }
 
-    fn ask(&mut self, track: &str) {
+    pub(super) fn ask(&mut self, track: &str) {
         let choices = json!([{"id": "a", "label": "Teachers"}, {"id": "b", "label": "Forecasters"}]);
         let fields = json!({"track": track, "context": "c", "question": "For whom?", "recommendation": "Teachers\nfirst", "choices": choices});
         self.step("prepare", fields).unwrap();
@@ -37,7 +37,7 @@ impl<'a> Talk<'a> {
         Ok(status)
     }
 
-    fn wrap_up(&mut self) {
+    pub(super) fn wrap_up(&mut self) {
         self.step("wrap_up", json!({"summary": "For forecasters", "next_step": "Sketch it"})).unwrap();
     }
 }

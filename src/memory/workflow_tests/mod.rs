@@ -11,6 +11,7 @@ use crate::model::{MockProvider, Reply};
 use crate::tools;
 
 pub(super) mod discovery;
+pub(super) mod erasing;
 pub(super) mod gathering;
 pub(super) mod interviews;
 pub(super) mod tidying;
@@ -22,6 +23,10 @@ macro_rules! cases {
             discovery::a_rule_keeps_one_proposal_and_then_one_record
             discovery::a_rejected_rule_returns_only_if_it_has_changed
             discovery::a_pass_is_small_and_all_or_nothing
+            erasing::no_row_keeps_an_erased_text_and_the_rest_works_on
+            erasing::an_erased_rule_can_be_found_anew
+            erasing::an_interview_goes_with_its_record_and_what_repeats_it_is_named
+            erasing::a_proposal_is_erased_unless_it_was_accepted
             gathering::nothing_is_gathered_until_it_is_on_and_a_rule_allows_it
             gathering::all_four_patterns_must_match_and_deny_wins
             gathering::an_event_gives_masked_proposals_once_even_from_an_admin
@@ -110,7 +115,13 @@ impl Bench {
     }
 
     fn pending(&self) -> Vec<Proposal> {
-        self.memory.proposals(Decision::Pending, 0, 100).unwrap().results.into_iter().map(|it| it.proposal).collect()
+        self.memory
+            .proposals(&Sieve { limit: Some(100), ..Sieve::default() })
+            .unwrap()
+            .results
+            .into_iter()
+            .map(|it| it.proposal)
+            .collect()
     }
 }
 

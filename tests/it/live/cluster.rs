@@ -46,9 +46,13 @@ impl Cluster {
         format!("postgres://team:{PASSWORD}@127.0.0.1:{}/team", self.port)
     }
 
+    pub fn data(&self) -> PathBuf {
+        self.folder.path().join("data")
+    }
+
     /// Writes a file that only the server can read into its data folder.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        let path = self.folder.path().join("data").join(name);
+        let path = self.data().join(name);
         fs::write(&path, content).unwrap();
         fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
         chown(&path, owner(), owner()).unwrap();

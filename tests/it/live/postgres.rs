@@ -202,7 +202,7 @@ fn sample(name: &str) -> String {
     format!("{}/tests/fixtures/formats/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
-/// Both samples hold the same.
+/// All samples hold the same.
 fn check_sample(world: &World) {
     assert_eq!(memory(world, &["search", "frame"])["results"][0]["revision"], 2);
     assert_eq!(memory(world, &["review"])["results"][0]["body"], "Tides are in metres");
@@ -222,8 +222,12 @@ fn sqlite_format_1_opens_with_its_jobs() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
-fn postgres_format_1_opens_with_its_jobs() {
-    let cluster = Cluster::start();
-    cluster.sql("team", &format!("SET ROLE team; {}", fs::read_to_string(sample("memory-postgres-1.sql")).unwrap()));
-    check_sample(&member(&cluster));
+fn each_postgres_format_opens_with_its_jobs() {
+    for name in ["memory-postgres-1.sql", "memory-postgres-2.sql"] {
+        let cluster = Cluster::start();
+        cluster.sql("team", &format!("SET ROLE team; {}", fs::read_to_string(sample(name)).unwrap()));
+        cluster.sql("team", "ANALYZE");
+        check_sample(&member(&cluster));
+        assert_eq!(cluster.sql("team", "SELECT count(*) FROM pg_stats WHERE attname IN ('data', 'terms')"), "0");
+    }
 }

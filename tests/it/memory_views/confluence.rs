@@ -79,6 +79,69 @@ fn an_edit_or_a_draft_that_comes_first_is_not_written_over() {
     assert!(fake.site().pages[&PAGE].storage.contains("turbo"));
 }
 
+#[track_caller]
+fn is_held_back(world: &World, words: &str) {
+    assert_eq!([sync(world), sync(world)], [[0, 0, 1]; 2]);
+    assert!(text(&issues(world)[0]["message"]).contains(words), "{:?}", issues(world));
+}
+
+#[test]
+fn open_comments_are_lost_only_by_the_choice_of_one_who_was_told() {
+    let (world, fake) = start();
+    let id = add(&world, "Colormap", "Plots use viridis.");
+    sync(&world);
+    fake.site().comment(PAGE, "viridis");
+    assert_eq!(sync(&world), [0; 3]);
+    memory(&world, &["edit", &id, "--body", "Plots use cividis."]);
+    is_held_back(&world, "would lose 1 open inline comment");
+    settle(&world, "conflict", "keep-memory");
+    fake.site().comment(PAGE, "Plots");
+    is_held_back(&world, "2 open inline comments");
+
+    fake.site().pages.get_mut(&PAGE).unwrap().comments.iter_mut().for_each(|(_, is_resolved)| *is_resolved = true);
+    fake.site().forbidden = Some("inline-comments");
+    is_held_back(&world, "2 open inline comments");
+    fake.site().forbidden = None;
+    assert_eq!(sync(&world), [1, 0, 0]);
+
+    // Writing a record back after a rejection would lose them too.
+    fake.site().edit(PAGE, "cividis", "jet");
+    fake.site().comment(PAGE, "jet");
+    assert_eq!(sync(&world), [0, 1, 0]);
+    decide(&world, "reject");
+    is_held_back(&world, "1 open inline comment");
+    settle(&world, "conflict", "keep-memory");
+    assert_eq!(sync(&world), [1, 0, 0]);
+}
+
+#[test]
+fn settling_a_conflict_gives_up_no_draft_that_it_did_not_name() {
+    let (world, fake) = start();
+    let id = add(&world, "Colormap", "Plots use viridis.");
+    sync(&world);
+    let draft = |storage: &str| fake.site().pages.get_mut(&PAGE).unwrap().draft = Some(storage.to_owned());
+    fake.site().edit(PAGE, "viridis", "magma");
+    memory(&world, &["edit", &id, "--body", "Plots use cividis."]);
+    is_held_back(&world, "was edited from revision 1");
+    for (storage, words) in
+        [("<p>Half</p>", "a draft that is not"), ("<p>Half more</p>", "a draft"), ("<table />", "a table")]
+    {
+        settle(&world, "conflict", "keep-memory");
+        draft(storage);
+        is_held_back(&world, words);
+    }
+    settle(&world, "conflict", "keep-memory");
+    assert_eq!(sync(&world), [1, 0, 0]);
+
+    memory(&world, &["edit", &id, "--body", "Plots use turbo."]);
+    fake.site().forbidden = Some("get-draft");
+    is_held_back(&world, "403");
+    fake.site().forbidden = None;
+    let coloured = fake.site().pages[&PAGE].storage.replace("cividis", r#"<span style="color: red">cividis</span>"#);
+    draft(&coloured);
+    is_held_back(&world, "a draft");
+}
+
 #[test]
 fn rate_limits_are_waited_out_and_failures_double_nothing() {
     let (mut world, fake) = start();

@@ -20,6 +20,8 @@ pub struct Page {
     pub version: u64,
     pub parent: u64,
     pub draft: Option<String>,
+    /// The marker of each inline comment, and whether it is resolved.
+    pub comments: Vec<(String, bool)>,
 }
 
 #[derive(Default)]
@@ -31,6 +33,8 @@ pub struct Site {
     pub overtakes: Option<(&'static str, &'static str)>,
     /// The next creation happens, and is answered with 502.
     pub loses_an_answer: bool,
+    /// Requests whose target holds this get 403.
+    pub forbidden: Option<&'static str>,
 }
 
 pub struct Fake {
@@ -58,7 +62,8 @@ impl Fake {
 impl Site {
     pub fn create(&mut self, parent: u64, title: &str, storage: &str) -> u64 {
         let id = self.pages.keys().last().unwrap() + 1;
-        self.pages.insert(id, Page { title: title.into(), storage: storage.into(), version: 1, parent, draft: None });
+        self.pages
+            .insert(id, Page { title: title.into(), storage: storage.into(), version: 1, parent, ..Page::default() });
         id
     }
 
@@ -66,6 +71,15 @@ impl Site {
         let page = self.pages.get_mut(&id).unwrap();
         assert!(page.storage.contains(old), "{}", page.storage);
         (page.storage, page.version) = (page.storage.replace(old, new), page.version + 1);
+    }
+
+    /// It marks the words in the body, and makes no new version.
+    pub fn comment(&mut self, id: u64, words: &str) {
+        let page = self.pages.get_mut(&id).unwrap();
+        let marker = format!("c{}", page.comments.len());
+        let marked = format!(r#"<ac:inline-comment-marker ac:ref="{marker}">{words}</ac:inline-comment-marker>"#);
+        page.storage = page.storage.replacen(words, &marked, 1);
+        page.comments.push((marker, false));
     }
 
     fn show(&self, id: u64, query: &HashMap<&str, &str>) -> Value {
@@ -86,6 +100,8 @@ impl Site {
             return Answer::new(401, json!({"code": 401, "message": "Unauthorized"}));
         } else if let Some(seconds) = self.limited.pop() {
             return error(429, "Too many requests").header("Retry-After", seconds);
+        } else if self.forbidden.is_some_and(|part| request.target.contains(part)) {
+            return error(403, "Forbidden");
         }
         let (path, query) = request.target.split_once('?').unwrap_or((&request.target, ""));
         let query: HashMap<_, _> = query.split('&').filter_map(|pair| pair.split_once('=')).collect();
@@ -108,6 +124,13 @@ impl Site {
                 let children = self.pages.iter().filter(|(_, page)| page.parent == id);
                 let child = |id: u64, kind| json!({"id": id.to_string(), "status": "current", "type": kind});
                 listing(children.map(|(id, _)| child(*id, "page")).chain([child(9, "whiteboard")]).collect())
+            }
+            ("GET", Some(id)) if rest.ends_with("/inline-comments") => {
+                let comment = |(marker, is_resolved): &(String, bool)| {
+                    let status = if *is_resolved { "resolved" } else { "open" };
+                    json!({"resolutionStatus": status, "properties": {"inlineMarkerRef": marker}})
+                };
+                listing(self.pages[&id].comments.iter().map(comment).collect())
             }
             ("GET", Some(id)) => Answer::new(200, self.show(id, &query)),
             ("POST", None) | ("PUT", Some(_)) => self.store(id, &request.body),
@@ -137,7 +160,7 @@ impl Site {
         if sent["version"]["number"] != page.version + 1 || sent["id"] != id.to_string().as_str() {
             return error(409, "The version must be the next one");
         }
-        *page = Page { title: title.into(), storage, version: page.version + 1, parent: page.parent, draft: None };
+        *page = Page { title: title.into(), storage, version: page.version + 1, draft: None, ..page.clone() };
         Answer::new(200, self.show(id, &HashMap::new()))
     }
 }

@@ -377,3 +377,39 @@ fn a_view_that_cannot_work_is_refused_with_the_cause() {
     assert!(run.stderr.contains("no branch absent") && run.stderr.contains("taken is not a folder"), "{run}");
     assert_eq!((run.code, &*run.stdout), (1, "user:local: 0 published, 0 proposed, 0 issues\n"));
 }
+
+#[test]
+fn an_erased_record_s_documents_are_named_and_do_not_come_back() {
+    let (team, id, file) = Team::with_record(World::new());
+    let world = &team.world;
+    team.write(&file.with_file_name("keeper.md"), "The keeper is ill.");
+    assert_eq!(sync(world), [0, 1, 0]);
+    let proposal = text(&pending(world)[0]["id"]);
+    for (id, document) in
+        [(&id, format!("docs/notes/colormap-{id}.md")), (&proposal, "docs/notes/keeper.md".to_owned())]
+    {
+        assert_eq!(memory(world, &["erase", id, "-y"])["views"][0]["documents"], json!([document]));
+    }
+    assert_eq!(fs::read_dir(world.home.join(".zyra/cache/views")).unwrap().count(), 0);
+    assert_eq!(sync(world), [0, 0, 2]);
+    let stored = fs::read(world.home.join(".zyra/memory/memory.db")).unwrap();
+    assert!(!regex::bytes::Regex::new("(?i)colormap|viridis|keeper").unwrap().is_match(&stored));
+    fs::remove_dir_all(file.parent().unwrap()).unwrap();
+    team.push();
+    assert_eq!(sync(world), [0; 3]);
+}
+
+#[test]
+fn an_erased_edit_is_written_over_and_a_conflict_shows_both_texts() {
+    let (team, id, file) = Team::with_record(World::new());
+    let world = &team.world;
+    team.edit(&file, "viridis", "magma");
+    sync(world);
+    memory(world, &["erase", &text(&pending(world)[0]["id"]), "-y"]);
+    assert_eq!(sync(world), [1, 0, 0]);
+    team.edit(&file, "viridis", "turbo");
+    memory(world, &["edit", &id, "--body", "Plots use cividis."]);
+    assert_eq!(sync(world), [0, 0, 1]);
+    let shown = world.zyra(&["memory", "issues"]).stdout;
+    assert!(shown.contains("- Plots use cividis.\n    + Plots use turbo."), "{shown}");
+}

@@ -97,6 +97,8 @@ pub(super) enum Command {
         #[arg(long, value_name = "STATE", ignore_case = true, default_value = "pending")]
         status: Decision,
         #[command(flatten)]
+        only: Only,
+        #[command(flatten)]
         paging: Paging,
     },
     /// Accept and approve a proposal, so that it takes effect
@@ -129,6 +131,9 @@ pub(super) enum Command {
         #[arg(value_name = "ID", required = true)]
         ids: Vec<String>,
     },
+    /// Erase a record and its history for good, and list the views and backups that still hold it
+    #[command(after_help = "Examples:\n  zyra memory erase m-3f9a")]
+    Erase(super::erase::Args),
     /// Restore a forgotten or expired record
     #[command(after_help = "Examples:\n  zyra memory restore m-3f9a")]
     Restore {

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use serde_json::json;
 
 use super::args::Format;
 use super::show::Output;
 use crate::cli::commands::export_file;
 use crate::cli::{Error, Result};
-use crate::memory::{Actor, Capture, Effect, Memory, Record, exchange};
+use crate::memory::{Actor, Capture, CopyKind, Effect, Memory, exchange, holds_secret};
 use crate::sys::files::{self, Access};
 use crate::text::display::count;
 
@@ -33,7 +34,9 @@ pub(super) fn import(
         capture.scope = capture.scope.take().or_else(|| scope.map(str::to_owned));
     }
     let counts = memory.import(actor, &rows).map_err(|error| nothing(error.into()))?;
+    let is_masked = rows.par_iter().any(|(_, capture)| holds_secret(capture));
     drop(bar);
+    out.warn_if_masked(is_masked);
     let of = |effect| counts.get(&effect).copied().unwrap_or_default();
     let (approved, proposed) = (of(Effect::Created) + of(Effect::Updated), of(Effect::Proposed));
     let (known, rejected, archived) = (of(Effect::Unchanged), of(Effect::Rejected), of(Effect::Archived));
@@ -83,7 +86,14 @@ fn read(path: &Path) -> Result<Vec<(String, Capture)>> {
     Ok(exchange::read_jsonl(&name, &text)?)
 }
 
-pub(super) fn export(records: &[Record], format: Format, output: Option<&Path>, out: &Output<'_>) -> Result {
+pub(super) fn export(
+    scope: Option<String>,
+    format: Format,
+    output: Option<&Path>,
+    memory: &Memory,
+    out: &Output<'_>,
+) -> Result {
+    let records = &memory.export(scope)?;
     let jsonl = || -> Result<String> {
         records.iter().map(|record| Ok(serde_json::to_string(record).map_err(Error::failed)? + "\n")).collect()
     };
@@ -103,6 +113,7 @@ pub(super) fn export(records: &[Record], format: Format, output: Option<&Path>, 
             }
         }
     }
+    note(CopyKind::Export, path, memory, out);
     let report = json!({"exported": records.len(), "path": path.to_string_lossy()});
     out.either(&report, format_args!("Wrote {} to {}.", count(records.len(), "record"), path.display()))
 }
@@ -114,5 +125,13 @@ pub(super) fn backup(path: Option<PathBuf>, memory: &Memory, out: &Output<'_>) -
         other => other.unwrap_or_else(|| name.into()),
     };
     memory.backup(&path)?;
+    note(CopyKind::Backup, &path, memory, out);
     out.either(&json!({"path": path.to_string_lossy()}), format_args!("Wrote {}.", path.display()))
+}
+
+/// A store on a full or read-only disk can still be copied.
+fn note(kind: CopyKind, path: &Path, memory: &Memory, out: &Output<'_>) {
+    if let Err(error) = memory.note_copy(kind, path) {
+        out.ui.warn(format_args!("`zyra memory erase` will not know of this {kind}, since {error}"));
+    }
 }

@@ -2,6 +2,7 @@
 
 pub(super) mod agents;
 mod args;
+mod erase;
 mod events;
 mod files;
 mod handlers;
@@ -19,7 +20,9 @@ pub(crate) use self::args::Args;
 use self::args::{Add, Command, Edit, Scopes};
 use self::show::Output;
 use crate::cli::{self, Context, Error, Kind, Result};
-use crate::memory::{self, Actor, Capture, Change, Item, Listing, Memory, Outcome, Promotion, Query, Recall, Role};
+use crate::memory::{
+    self, Actor, Capture, Change, Item, Listing, Memory, Outcome, Promotion, Query, Recall, Role, Sieve,
+};
 use crate::text::display::count;
 
 pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
@@ -45,14 +48,17 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
         }
         Command::Show { id, revision } => out.item(&at_revision(open()?.get(&id, true)?, revision)?),
         Command::Review { id: Some(id), .. } => out.review(&open()?.review(&id)?),
-        Command::Review { id: None, status, paging } => {
-            out.proposals(&open()?.proposals(status, paging.offset, paging.limit)?, status)
+        Command::Review { id: None, status, only, paging } => {
+            let (offset, limit) = (paging.offset, Some(paging.limit));
+            let sieve = Sieve { status, scope: only.scope, kind: only.kind, offset, limit, ..Sieve::default() };
+            out.proposals(&open()?.proposals(&sieve)?, status)
         }
         Command::Accept { ids } => each(&ids, &open()?, &out, |memory, id| memory.accept(&admin, id)),
         Command::Reject { ids, reason } => {
             each(&ids, &open()?, &out, |memory, id| memory.reject(&admin, id, reason.as_deref()))
         }
         Command::Forget { ids } => each(&ids, &open()?, &out, |memory, id| memory.archive(&admin, id, None)),
+        Command::Erase(args) => erase::run(&args, &admin, context, &out),
         Command::Restore { ids } => each(&ids, &open()?, &out, |memory, id| memory.restore(&admin, id, None)),
         Command::Promote { ids } => each(&ids, &open()?, &out, |memory, id| {
             memory.promote(&admin, &Promotion { id: id.to_owned(), ..Promotion::default() })
@@ -60,15 +66,14 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
         Command::Scopes { command: None } => out.scopes(&open()?.scopes()?),
         Command::Scopes { command: Some(Scopes::Add { scope, label }) } => {
             let scope = open()?.add_scope(&admin, &scope, label.as_deref())?;
+            out.warn_if_masked(memory::holds_secret(&label));
             out.either(&json!({"scope": scope}), format_args!("Added {scope}."))
         }
         Command::Status => out.status(&open()?.status()?),
         Command::Import { files, approve, scope } => {
             files::import(&files, scope.as_deref(), &person(context, approve)?, &open()?, &out)
         }
-        Command::Export { output, format, scope } => {
-            files::export(&open()?.export(scope)?, format, output.as_deref(), &out)
-        }
+        Command::Export { output, format, scope } => files::export(scope, format, output.as_deref(), &open()?, &out),
         Command::Backup { file, output } => files::backup(file.or(output), &open()?, &out),
         Command::Embed => embed(&open()?, &out),
         Command::Jobs(args) => jobs::run(args, &admin, context, &out),
@@ -142,7 +147,10 @@ fn at_revision(item: Item, revision: Option<u32>) -> Result<Item> {
     let Item::Record { mut history, .. } = item else { return Err(Error::usage("a proposal has no revisions")) };
     history.retain(|revision| revision.record.revision <= number);
     match history.last().filter(|last| last.record.revision == number) {
-        Some(last) => Ok(Item::Record { record: Box::new(last.record.clone()), history }),
+        Some(last) => {
+            let record = Box::new(last.record.clone());
+            Ok(Item::Record { has_title: record.content.has_title(), record, history })
+        }
         None => Err(Error::failed(format_args!("the record has no revision {number}"))),
     }
 }

@@ -8,9 +8,11 @@ use serde::Serialize;
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Result, Ui};
 use crate::memory::{
-    Action, Decision, Effect, Found, Item, Outcome, Page, Recalled, Record, Review, Scopes, Side, State, Status,
+    Action, Decision, DiffLine, Effect, Found, Item, Outcome, Page, Recalled, Record, Review, Scopes, Side, State,
+    Status,
 };
 use crate::text::display::{count, shorten};
+use crate::text::redact::MASK;
 
 const TITLE_WIDTH: usize = 60;
 const EXCERPT: usize = 300;
@@ -58,6 +60,12 @@ impl Output<'_> {
         Ok(())
     }
 
+    pub(super) fn warn_if_masked(&self, is_masked: bool) {
+        if is_masked {
+            self.ui.warn(format_args!("what looked like a secret was replaced by {MASK}"));
+        }
+    }
+
     pub(super) fn outcome(&self, outcome: &Outcome) -> Result {
         let verb = match outcome.outcome {
             Effect::Created => "Remembered",
@@ -71,6 +79,10 @@ impl Output<'_> {
         let about =
             content.map(|it| format!(" ({}): {}", it.scope, shorten(&it.title, TITLE_WIDTH))).unwrap_or_default();
         self.either(outcome, format_args!("{verb} {}{about}", outcome.id))?;
+        self.warn_if_masked(outcome.masked);
+        if let (Effect::Unchanged, Some(proposal), false) = (outcome.outcome, &outcome.proposal, self.json) {
+            self.ui.notice(format_args!("It is {} already.", proposal.status));
+        }
         if outcome.outcome == Effect::Archived && !self.json {
             self.ui.notice(format_args!("It is not recalled until you run `zyra memory restore {}`.", outcome.id));
         }
@@ -95,6 +107,9 @@ impl Output<'_> {
             }
             let body = content.body.split_whitespace().collect::<Vec<_>>().join(" ");
             self.ui.print(format_args!("  {}", shorten(&body, EXCERPT)))?;
+        }
+        if found.more {
+            self.ui.notice(format_args!("These are the best {}; a higher --limit shows more.", found.results.len()));
         }
         Ok(())
     }
@@ -170,7 +185,7 @@ impl Output<'_> {
         let (record, history) = match item {
             _ if self.json => return self.ui.json(item),
             Item::Proposal(review) => return self.review(review),
-            Item::Record { record, history } => (record, history),
+            Item::Record { record, history, .. } => (record, history),
         };
         let content = &record.content;
         self.ui.show(&Line::styled(Tone::Strong, &content.title))?;
@@ -216,13 +231,17 @@ impl Output<'_> {
             ("note", text(&proposal.note)),
         ])?;
         self.ui.print("")?;
-        review.diff.iter().try_for_each(|line| {
+        self.diff(&review.diff, "")
+    }
+
+    pub(super) fn diff(&self, lines: &[DiffLine], indent: &str) -> Result {
+        lines.iter().try_for_each(|line| {
             let (tone, sign) = match line.side {
                 Side::Both => (Tone::Plain, ' '),
                 Side::Old => (Tone::Danger, '-'),
                 Side::New => (Tone::Good, '+'),
             };
-            self.ui.show(&Line::styled(tone, format!("{sign} {}", line.text).trim_end()))
+            self.ui.show(&Line::styled(tone, format!("{indent}{sign} {}", line.text).trim_end()))
         })
     }
 

@@ -1,5 +1,6 @@
 //! `views`, `sync` and `issues`.
 
+use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -136,11 +137,15 @@ pub(super) fn register(handlers: &mut Handlers, context: &Context) -> Result {
     Ok(())
 }
 
+pub(super) fn cache(context: &Context) -> PathBuf {
+    context.state.join("cache/views")
+}
+
 fn access(context: &Context) -> Access {
     let account = context.env().get("CONFLUENCE_EMAIL").zip(context.env().get("CONFLUENCE_TOKEN"));
     let own_host = context.env().get("CONFLUENCE_HOST");
     Access {
-        cache: context.state.join("cache/views"),
+        cache: cache(context),
         confluence: Box::new(move |url| {
             let (user, password) = account.clone().ok_or("set CONFLUENCE_EMAIL and CONFLUENCE_TOKEN")?;
             check_site(url, own_host.as_deref())?;
@@ -233,6 +238,10 @@ fn show_issue(issue: &Issue, out: &Output<'_>) -> Result {
     let heading = Line::styled(Tone::Accent, &issue.id).add(Tone::Warning, format_args!("  {}  ", issue.kind.name()));
     out.ui.show(&heading.text(format_args!("{} ({})", issue.place, issue.scope)))?;
     out.ui.print(format_args!("  {}", issue.message.replace('\n', "\n  ")))?;
+    if !issue.diff.is_empty() {
+        out.ui.show(&Line::styled(Tone::Dim, "  the record (-) and the view's text (+):"))?;
+        out.diff(&issue.diff, "    ")?;
+    }
     let choices: Vec<_> = issue.choices.iter().map(|choice| choice.name()).collect();
     match issue.settlement {
         Some(choice) => out.ui.print(format_args!("  settled: {}", choice.name())),

@@ -14,6 +14,8 @@ use crate::providers::runtime::Runtime;
 
 /// The server reports a lock that it could not get before this runs out.
 const ANSWER_TIME: Duration = PATIENCE.saturating_add(Duration::from_secs(30));
+/// For a statement that writes a whole table anew.
+const REWRITE_TIME: Duration = Duration::from_secs(3_600);
 
 pub(super) type Parameters<'a> = [&'a (dyn ToSql + Sync)];
 
@@ -35,8 +37,8 @@ pub(super) enum Fault {
 struct Driver(Runtime);
 
 impl Driver {
-    fn wait<T>(&self, limit: Duration, work: impl Future<Output = T>) -> Option<T> {
-        self.0.block_on(async { tokio::time::timeout(limit, work).await.ok() })
+    fn wait<T>(&self, limit: Duration, work: impl Future<Output = T>) -> Result<T> {
+        self.0.block_on(async { tokio::time::timeout(limit, work).await.map_err(|_| silence(limit)) })
     }
 }
 
@@ -54,10 +56,9 @@ impl Connection {
                 tokio::spawn(connection);
                 Ok::<_, tokio_postgres::Error>(client)
             };
-            let error = match driver.wait(limit, connecting) {
-                Some(Ok(client)) => return Ok(Self { driver, client, statements: HashMap::new(), fault: None }),
-                Some(Err(error)) => error,
-                None => return Err(silence(limit)),
+            let error = match driver.wait(limit, connecting)? {
+                Ok(client) => return Ok(Self { driver, client, statements: HashMap::new(), fault: None }),
+                Err(error) => error,
             };
             causes.push(cause(&error));
             // The other way is of use only if TLS itself failed, or if pg_hba.conf wants the other.
@@ -98,18 +99,23 @@ impl Connection {
         }))
     }
 
+    /// Runs statements whose time grows with the store.
+    pub(super) fn rewrite(&mut self, sql: &str) -> Result<()> {
+        self.settle(self.driver.wait(REWRITE_TIME, self.client.batch_execute(sql)))
+    }
+
     /// Says goodbye, so that the server logs no broken connection.
     pub(super) fn close(self) {
         let Self { driver, client, .. } = self;
         drop(client);
-        driver.wait(Duration::from_secs(1), tokio::task::yield_now());
+        let _ = driver.wait(Duration::from_secs(1), tokio::task::yield_now());
     }
 
-    fn settle<T>(&mut self, answer: Option<std::result::Result<T, tokio_postgres::Error>>) -> Result<T> {
+    fn settle<T>(&mut self, answer: Result<std::result::Result<T, tokio_postgres::Error>>) -> Result<T> {
         let (fault, error) = match answer {
-            Some(Ok(value)) => return Ok(value),
-            None => (Fault::Lost, silence(ANSWER_TIME)),
-            Some(Err(error)) => match error.code() {
+            Ok(Ok(value)) => return Ok(value),
+            Err(silence) => (Fault::Lost, silence),
+            Ok(Err(error)) => match error.code() {
                 Some(&SqlState::UNDEFINED_TABLE) => (Fault::NoTable, error.into()),
                 Some(&SqlState::CHARACTER_NOT_IN_REPERTOIRE) => {
                     (Fault::Refused, Error::invalid("the text holds a NUL character, so it is not text"))

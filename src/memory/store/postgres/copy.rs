@@ -2,8 +2,8 @@
 
 use tokio_postgres::types::{ToSql, Type};
 
+use super::Session;
 use super::connection::Parameters;
-use super::{Session, search};
 use crate::memory::Result;
 use crate::memory::store::rows::BATCH;
 use crate::memory::store::{Cell, Row, Table};
@@ -46,17 +46,17 @@ impl Session<'_> {
             casts.push(format!("${}::{kind}[]", index + 1));
         }
         if table.name == "records" {
-            let terms = rows.iter().map(|row| row.last().and_then(Cell::text));
-            terms.clone().for_each(|terms| self.count_terms(None, terms));
-            arrays.push(Box::new(terms.map(|terms| terms.map(search::tsvector)).collect::<Vec<_>>()));
-            casts.push(format!("${}::text[]::tsvector[]", arrays.len()));
+            for row in rows {
+                let position = row.first().and_then(Cell::integer).unwrap_or_default();
+                self.index(position, None, row.last().and_then(Cell::text))?;
+            }
         }
         let sql = format!("INSERT INTO zyra_{} SELECT * FROM unnest({})", table.name, casts.join(", "));
         self.run(&sql, &arrays.iter().map(|array| &**array).collect::<Vec<_>>())
     }
 }
 
-fn cells(row: &tokio_postgres::Row) -> Result<Row> {
+pub(super) fn cells(row: &tokio_postgres::Row) -> Result<Row> {
     let cells = row.columns().iter().enumerate().map(|(index, column)| {
         let cell = match *column.type_() {
             Type::INT8 => row.try_get::<_, Option<_>>(index)?.map(Cell::Integer),

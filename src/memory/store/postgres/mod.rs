@@ -9,22 +9,23 @@ mod address;
 mod cluster;
 mod connection;
 mod copy;
+mod postings;
 mod queries;
+mod scrub;
 mod search;
 mod tls;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use self::address::Address;
 use self::connection::{Connection, Fault};
 use self::tls::Mode;
-use super::{Caution, PATIENCE, Sqlite, Store, Transaction};
+use super::{Caution, PATIENCE, Remnant, Sqlite, Store, Transaction};
 use crate::memory::{Error, Result, migrate};
 
 /// The format is the number of these that have run. A released one never changes.
-const MIGRATIONS: &[&str] = &[include_str!("1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("1.sql"), include_str!("2.sql")];
 /// The advisory lock under which tables are made: "zyrm".
 const APPLICATION: u32 = 0x7a79_726d;
 const IDLE_CONNECTIONS: usize = 10;
@@ -49,8 +50,7 @@ struct Session<'a> {
     connection: Option<Connection>,
     purpose: Purpose,
     is_open: bool,
-    /// The changes to `zyra_terms` that are not written yet. In an import, one term changes thousands of times.
-    tally: BTreeMap<String, i64>,
+    unwritten: postings::Changes,
     records_written: usize,
 }
 
@@ -94,8 +94,14 @@ impl Postgres {
                 Ok(connection) => Some(connection),
                 Err(error) => break Err(error),
             };
-            let mut session =
-                Session { store: self, connection, purpose, is_open: true, tally: BTreeMap::new(), records_written: 0 };
+            let mut session = Session {
+                store: self,
+                connection,
+                purpose,
+                is_open: true,
+                unwritten: Default::default(),
+                records_written: 0,
+            };
             match self.start(session.connection(), purpose, MIGRATIONS) {
                 // The database has restarted, which the other idle connections have not survived either.
                 Err(_) if !is_new && session.connection().fault == Some(Fault::Lost) => self.idle().clear(),
@@ -146,7 +152,7 @@ impl Postgres {
             _ => self.format(connection.script("LOCK zyra_format; SELECT format FROM zyra_format")?, migrations)?,
         };
         for migration in &migrations[format..] {
-            connection.script(migration)?;
+            connection.rewrite(migration)?;
         }
         connection.script(&format!("UPDATE zyra_format SET format = {}; COMMIT", migrations.len())).map(drop)
     }
@@ -176,6 +182,13 @@ impl Store for Postgres {
     fn snapshot(&self, path: &Path) -> Result<()> {
         let copy = Sqlite::new(path.to_owned());
         migrate::copy(&mut *self.read()?, copy.write()?, &|_| ()).map(drop)
+    }
+
+    fn scrub(&self) -> Result<Vec<Remnant>> {
+        let mut connection = Connection::open(&self.address)?;
+        let remnants = scrub::scrub(&mut connection);
+        connection.close();
+        remnants
     }
 
     fn cautions(&self) -> Result<Vec<Caution>> {

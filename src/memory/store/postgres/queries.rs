@@ -1,15 +1,13 @@
 //! The SQL behind each method of a transaction.
 
-use std::collections::BTreeMap;
-
 use serde::de::DeserializeOwned;
+use tokio_postgres::types::ToSql;
 
 use super::connection::Parameters;
-use super::{Purpose, Session, search};
-use crate::memory::record::Revision;
+use super::{Purpose, Session, copy};
 use crate::memory::search::terms;
-use crate::memory::store::{Filter, Matches, Position, Row, Table, Transaction};
-use crate::memory::{Decision, Error, Job, Lifetime, Proposal, Record, Result, Scope, State, Time};
+use crate::memory::store::{Filter, Matches, Position, Row, Table, Transaction, Value};
+use crate::memory::{Error, Job, Lifetime, Proposal, Record, Result, Scope, State, Time};
 
 /// A [`Filter`], as parameters 1 to 5. Reads are planned with their values, so what does not apply costs nothing.
 pub(super) const FILTER: &str = "status = CASE $1::text WHEN 'archived' THEN 'archived' ELSE 'active' END
@@ -55,10 +53,6 @@ impl Session<'_> {
         Ok(usize::try_from(count.unwrap_or_default()).unwrap_or_default())
     }
 
-    fn text(&mut self, sql: &str, parameters: &Parameters<'_>) -> Result<Option<String>> {
-        Ok(self.connection().query(sql, parameters)?.pop().map(|row| row.try_get(0)).transpose()?.flatten())
-    }
-
     fn unless_reading(&self, lock: &'static str) -> &'static str {
         if self.purpose == Purpose::Read { "" } else { lock }
     }
@@ -69,27 +63,36 @@ impl Transaction for Session<'_> {
         if self.connection().fault.is_some() {
             return Err(Error::Store("a part of the write failed, so none of it was made".to_owned()));
         }
-        self.write_tally()?;
+        self.write_postings()?;
         if self.records_written >= BULK {
-            self.connection().script("ANALYZE zyra_records (position, status, scope, kind, expires_at, words)")?;
+            self.connection()
+                .script("ANALYZE zyra_records (position, status, scope, kind, expires_at); ANALYZE zyra_postings")?;
         }
         self.connection().script("COMMIT")?;
         self.is_open = false;
         Ok(())
     }
 
+    fn statement(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Vec<Row>> {
+        let parameters = values.iter().map(|value| match value {
+            Value::Integer(number) => number as &(dyn ToSql + Sync),
+            Value::Text(text) => text,
+            Value::Bytes(bytes) => bytes,
+        });
+        self.connection().query(sql, &parameters.collect::<Vec<_>>())?.iter().map(copy::cells).collect()
+    }
+
     fn put_record(&mut self, record: &Record) -> Result<()> {
         // Not from a sequence, whose gaps would part records that were made one after the other.
         let sql = "WITH old AS (SELECT position, terms FROM zyra_records WHERE id = $1),
             scope AS (INSERT INTO zyra_scopes (scope) VALUES ($4) ON CONFLICT DO NOTHING),
-            stale AS (DELETE FROM zyra_vectors WHERE position = (SELECT position FROM old WHERE terms IS DISTINCT FROM $10)),
-            put AS (
-                INSERT INTO zyra_records VALUES ((SELECT coalesce(max(position), 0) + 1 FROM zyra_records),
-                    $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11::text::tsvector)
-                ON CONFLICT (id) DO UPDATE
-                SET (revision, status, scope, kind, expires_at, session, fingerprint, data, terms, words)
-                    = ($2, $3, $4, $5, $6, $7, $8, $9, $10, excluded.words))
-            SELECT terms FROM old";
+            stale AS (DELETE FROM zyra_vectors WHERE position = (SELECT position FROM old WHERE terms IS DISTINCT FROM $10))
+            INSERT INTO zyra_records VALUES ((SELECT coalesce(max(position), 0) + 1 FROM zyra_records),
+                $1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+            ON CONFLICT (id) DO UPDATE
+            SET (revision, status, scope, kind, expires_at, session, fingerprint, data, terms)
+                = ($2, $3, $4, $5, $6, $7, $8, $9, $10)
+            RETURNING position, (SELECT terms FROM old)";
         let content = &record.content;
         let terms = (record.status != State::Archived).then(|| terms::of_content(content));
         let values: &Parameters<'_> = &[
@@ -103,15 +106,11 @@ impl Transaction for Session<'_> {
             &content.fingerprint(),
             &serde_json::to_string(record)?,
             &terms,
-            &terms.as_deref().map(search::tsvector),
         ];
-        let old = self.text(sql, values)?;
-        self.count_terms(old.as_deref(), terms.as_deref());
+        for row in self.connection().query(sql, values)? {
+            self.index(row.try_get(0)?, row.try_get(1)?, terms.as_deref())?;
+        }
         Ok(())
-    }
-
-    fn records_by_id(&mut self, start: &str) -> Result<Vec<Record>> {
-        self.all("SELECT data FROM zyra_records WHERE id BETWEEN $1 AND $1 || '~' LIMIT 2", &[&start])
     }
 
     fn records_at(&mut self, positions: &[Position]) -> Result<Vec<Record>> {
@@ -143,71 +142,11 @@ impl Transaction for Session<'_> {
         Ok(self.all(sql, &[&mark, &names(scopes), &now.timestamp_millis()])?.pop())
     }
 
-    fn add_revision(&mut self, revision: &Revision) -> Result<()> {
-        let (record, data) = (&revision.record, serde_json::to_string(revision)?);
-        self.run("INSERT INTO zyra_revisions VALUES ($1, $2, $3)", &[&record.id, &i64::from(record.revision), &data])
-    }
-
-    fn revisions(&mut self, id: &str) -> Result<Vec<Revision>> {
-        self.all("SELECT data FROM zyra_revisions WHERE record = $1 ORDER BY revision", &[&id])
-    }
-
-    fn put_proposal(&mut self, proposal: &Proposal) -> Result<()> {
-        let sql = "INSERT INTO zyra_proposals
-                   VALUES ((SELECT coalesce(max(position), 0) + 1 FROM zyra_proposals), $1, $2, $3, $4, $5)
-                   ON CONFLICT (id) DO UPDATE SET status = $2, data = $5";
-        let (status, data) = (proposal.status.to_string(), serde_json::to_string(proposal)?);
-        self.run(sql, &[&proposal.id, &status, &proposal.content.scope.as_str(), &proposal.fingerprint(), &data])
-    }
-
-    fn proposals_by_id(&mut self, start: &str) -> Result<Vec<Proposal>> {
-        self.all("SELECT data FROM zyra_proposals WHERE id BETWEEN $1 AND $1 || '~' LIMIT 2", &[&start])
-    }
-
-    fn proposals(&mut self, status: Decision, offset: usize, limit: usize) -> Result<Vec<Proposal>> {
-        let sql = "SELECT data FROM zyra_proposals WHERE status = $1 ORDER BY position LIMIT $2 OFFSET $3";
-        self.all(sql, &[&status.to_string(), &number(limit), &number(offset)])
-    }
-
-    fn count_proposals(&mut self, status: Decision) -> Result<usize> {
-        self.count("SELECT count(*) FROM zyra_proposals WHERE status = $1", &[&status.to_string()])
-    }
-
     fn twin_proposal(&mut self, mark: &str, scopes: &[Scope]) -> Result<Option<Proposal>> {
         let sql = "WITH alike AS MATERIALIZED (SELECT * FROM zyra_proposals WHERE fingerprint BETWEEN $1 AND $1 || '~')
                    SELECT data FROM alike WHERE scope = ANY ($2) AND status IN ('pending', 'rejected')
                    ORDER BY position DESC LIMIT 1";
         Ok(self.all(sql, &[&mark, &names(scopes)])?.pop())
-    }
-
-    fn put_scope(&mut self, scope: &Scope, label: Option<&str>) -> Result<()> {
-        let sql = "INSERT INTO zyra_scopes VALUES ($1, $2)
-                   ON CONFLICT (scope) DO UPDATE SET label = coalesce($2, zyra_scopes.label)";
-        self.run(sql, &[&scope.as_str(), &label])
-    }
-
-    fn scopes(&mut self) -> Result<BTreeMap<Scope, Option<String>>> {
-        Ok(self.all("SELECT json_build_array(scope, label)::text FROM zyra_scopes", &[])?.into_iter().collect())
-    }
-
-    fn entry(&mut self, space: &str, key: &str) -> Result<Option<String>> {
-        self.text("SELECT value FROM zyra_entries WHERE space = $1 AND key = $2", &[&space, &key])
-    }
-
-    fn put_entry(&mut self, space: &str, key: &str, value: &str) -> Result<()> {
-        let sql = "INSERT INTO zyra_entries VALUES ($1, $2, $3) ON CONFLICT (space, key) DO UPDATE SET value = $3";
-        self.run(sql, &[&space, &key, &value])
-    }
-
-    fn entries(&mut self, space: &str, after: Option<&str>, limit: usize) -> Result<Vec<(String, String)>> {
-        let sql = "SELECT key, value FROM zyra_entries
-                   WHERE space = $1 AND key >= coalesce($2, '') AND key IS DISTINCT FROM $2 ORDER BY key LIMIT $3";
-        let rows = self.connection().query(sql, &[&space, &after, &number(limit)])?;
-        rows.iter().map(|row| Ok((row.try_get(0)?, row.try_get(1)?))).collect()
-    }
-
-    fn remove_entry(&mut self, space: &str, key: &str) -> Result<()> {
-        self.run("DELETE FROM zyra_entries WHERE space = $1 AND key = $2", &[&space, &key])
     }
 
     fn job(&mut self, kind: &str, key: &str) -> Result<Option<Job>> {
@@ -225,25 +164,6 @@ impl Transaction for Session<'_> {
         Ok(self.all(&sql, &[&now.timestamp_millis(), &kinds])?.pop())
     }
 
-    fn jobs(&mut self, offset: usize, limit: usize) -> Result<Vec<Job>> {
-        let sql = "SELECT data FROM zyra_jobs ORDER BY due_at NULLS FIRST, kind, key LIMIT $1 OFFSET $2";
-        self.all(sql, &[&number(limit), &number(offset)])
-    }
-
-    fn count_jobs(&mut self) -> Result<usize> {
-        self.count("SELECT count(*) FROM zyra_jobs", &[])
-    }
-
-    fn put_job(&mut self, job: &Job) -> Result<()> {
-        let sql = "INSERT INTO zyra_jobs VALUES ($1, $2, $3, $4)
-                   ON CONFLICT (kind, key) DO UPDATE SET due_at = $3, data = $4";
-        self.run(sql, &[&job.kind, &job.key, &job.claimable_at(), &serde_json::to_string(job)?])
-    }
-
-    fn remove_job(&mut self, kind: &str, key: &str) -> Result<()> {
-        self.run("DELETE FROM zyra_jobs WHERE kind = $1 AND key = $2", &[&kind, &key])
-    }
-
     fn matches(&mut self, terms: &[String], filter: &Filter, limit: usize) -> Result<Matches> {
         self.search(terms, filter, limit)
     }
@@ -255,12 +175,6 @@ impl Transaction for Session<'_> {
              ORDER BY position DESC LIMIT $7"
         );
         filtered(&Filter::active(now), &[&model, &number(limit)], |values| self.all(&sql, values))
-    }
-
-    fn put_vector(&mut self, record: &Record, model: &str, vector: &[u8]) -> Result<()> {
-        let sql = "INSERT INTO zyra_vectors SELECT position, $3, $4 FROM zyra_records WHERE id = $1 AND revision = $2
-                   ON CONFLICT (position) DO UPDATE SET model = $3, vector = $4";
-        self.run(sql, &[&record.id, &i64::from(record.revision), &model, &vector])
     }
 
     fn visit_vectors(&mut self, model: &str, filter: &Filter, visit: &mut dyn FnMut(Position, &[u8])) -> Result<()> {
@@ -287,8 +201,8 @@ impl Transaction for Session<'_> {
 
     fn clear(&mut self, table: &Table) -> Result<()> {
         if table.name == "records" {
-            self.tally.clear();
-            self.run("DELETE FROM zyra_terms", &[])?;
+            self.unwritten = Default::default();
+            self.run("DELETE FROM zyra_postings", &[])?;
         }
         self.run(&format!("DELETE FROM {}", table.source("zyra_")), &[])
     }

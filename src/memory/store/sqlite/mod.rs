@@ -3,6 +3,7 @@
 mod copy;
 mod queries;
 mod search;
+mod shortlist;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use std::time::{Duration, Instant};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, TransactionBehavior};
 
-use super::{PATIENCE, Store, Transaction};
+use super::{PATIENCE, Remnant, Store, Transaction};
 use crate::memory::{Error, Result};
 use crate::sys::files::{self, Access};
 
@@ -21,6 +22,7 @@ const MIGRATIONS: &[&str] = &[include_str!("1.sql")];
 /// "zyrm".
 const APPLICATION: u32 = 0x7a79_726d;
 const IDLE_CONNECTIONS: usize = 8;
+const SHORT_PATIENCE: Duration = Duration::from_secs(3);
 
 pub(crate) struct Sqlite {
     path: PathBuf,
@@ -174,9 +176,40 @@ impl Store for Sqlite {
         self.begin("BEGIN IMMEDIATE")
     }
 
+    fn aside(&self) -> Result<Box<dyn Transaction + '_>> {
+        let lease = self.lease()?;
+        lease.busy_timeout(SHORT_PATIENCE)?;
+        let begun = lease.execute_batch("BEGIN IMMEDIATE");
+        lease.busy_timeout(PATIENCE)?;
+        begun?;
+        self.format(&lease, MIGRATIONS)?;
+        Ok(Box::new(lease))
+    }
+
     fn snapshot(&self, path: &Path) -> Result<()> {
         let name = path.to_str().ok_or_else(|| Error::invalid("the name of the backup's folder is not UTF-8"))?;
         Ok(self.lease()?.execute("VACUUM INTO ?1", [name]).map(drop)?)
+    }
+
+    fn scrub(&self) -> Result<Vec<Remnant>> {
+        let lease = self.lease()?;
+        // FTS5 notes a deletion by storing the terms once more, so the index is made anew.
+        lease.execute_batch(
+            "BEGIN IMMEDIATE;
+             INSERT INTO search (search) VALUES ('delete-all');
+             INSERT INTO search (rowid, terms) SELECT position, terms FROM records WHERE terms IS NOT NULL;
+             COMMIT;
+             VACUUM",
+        )?;
+        let started = Instant::now();
+        // It waits for readers and writers, but not for another checkpoint.
+        while lease.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |is_busy| is_busy.get(0))? {
+            if started.elapsed() >= PATIENCE {
+                return Err(Error::Store("another program keeps a transaction open".to_owned()));
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        Ok(Vec::new())
     }
 }
 

@@ -1,16 +1,13 @@
 //! The SQL behind each method of a transaction.
 
-use std::collections::BTreeMap;
-
-use rusqlite::types::Value;
-use rusqlite::{OptionalExtension, Params, params, params_from_iter};
+use rusqlite::types::{Assign, Value};
+use rusqlite::{OptionalExtension, Params, ToSql, params, params_from_iter};
 use serde::de::DeserializeOwned;
 
 use super::Lease;
-use crate::memory::record::Revision;
 use crate::memory::search::terms;
-use crate::memory::store::{Filter, Matches, Position, Row, Table, Transaction};
-use crate::memory::{Decision, Job, Lifetime, Proposal, Record, Result, Scope, State, Time};
+use crate::memory::store::{Filter, Matches, Position, Row, Table, Transaction, common};
+use crate::memory::{Job, Lifetime, Proposal, Record, Result, Scope, State, Time};
 
 /// A [`Filter`], as parameters 1 to 5.
 pub(super) const FILTER: &str = "status = iif(?1 = 'archived', 'archived', 'active')
@@ -33,6 +30,16 @@ pub(super) fn filtered<const N: usize>(filter: &Filter, more: [Value; N]) -> Res
 
 pub(super) fn number(count: usize) -> Value {
     i64::try_from(count).unwrap_or(i64::MAX).into()
+}
+
+impl ToSql for common::Value<'_> {
+    fn to_sql(&self, place: Assign<'_>) -> rusqlite::Result<()> {
+        match self {
+            Self::Integer(number) => number.to_sql(place),
+            Self::Text(text) => text.to_sql(place),
+            Self::Bytes(bytes) => bytes.to_sql(place),
+        }
+    }
 }
 
 impl Lease<'_> {
@@ -60,6 +67,13 @@ impl Lease<'_> {
 impl Transaction for Lease<'_> {
     fn commit(self: Box<Self>) -> Result<()> {
         Ok(self.execute_batch("COMMIT")?)
+    }
+
+    fn statement(&mut self, sql: &str, values: &[common::Value<'_>]) -> Result<Vec<Row>> {
+        let mut statement = self.prepare_cached(&sql.replace("zyra_", "").replace('$', "?"))?;
+        let width = statement.column_count();
+        let rows = statement.query_map(params_from_iter(values), |row| (0..width).map(|at| row.get(at)).collect())?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 
     fn put_record(&mut self, record: &Record) -> Result<()> {
@@ -100,10 +114,6 @@ impl Transaction for Lease<'_> {
         self.index(position, old.as_deref(), terms.as_deref())
     }
 
-    fn records_by_id(&mut self, start: &str) -> Result<Vec<Record>> {
-        self.all("SELECT data FROM records WHERE id BETWEEN ?1 AND ?1 || '~' LIMIT 2", [start])
-    }
-
     fn records_at(&mut self, positions: &[Position]) -> Result<Vec<Record>> {
         let sql = "SELECT data FROM json_each(?1) AS wanted CROSS JOIN records ON position = wanted.value
                    ORDER BY wanted.key";
@@ -133,71 +143,11 @@ impl Transaction for Lease<'_> {
         Ok(self.all(sql, params![mark, serde_json::to_string(scopes)?, now.timestamp_millis()])?.pop())
     }
 
-    fn add_revision(&mut self, revision: &Revision) -> Result<()> {
-        let values = params![revision.record.id, revision.record.revision, serde_json::to_string(revision)?];
-        self.run("INSERT INTO revisions (record, revision, data) VALUES (?1, ?2, ?3)", values).map(drop)
-    }
-
-    fn revisions(&mut self, id: &str) -> Result<Vec<Revision>> {
-        self.all("SELECT data FROM revisions WHERE record = ?1 ORDER BY revision", [id])
-    }
-
-    fn put_proposal(&mut self, proposal: &Proposal) -> Result<()> {
-        let sql = "INSERT INTO proposals (id, status, scope, fingerprint, data) VALUES (?1, ?2, ?3, ?4, ?5)
-                   ON CONFLICT (id) DO UPDATE SET status = ?2, data = ?5";
-        let (status, data) = (proposal.status.to_string(), serde_json::to_string(proposal)?);
-        self.run(sql, params![proposal.id, status, proposal.content.scope.as_str(), proposal.fingerprint(), data])
-            .map(drop)
-    }
-
-    fn proposals_by_id(&mut self, start: &str) -> Result<Vec<Proposal>> {
-        self.all("SELECT data FROM proposals WHERE id BETWEEN ?1 AND ?1 || '~' LIMIT 2", [start])
-    }
-
-    fn proposals(&mut self, status: Decision, offset: usize, limit: usize) -> Result<Vec<Proposal>> {
-        let sql = "SELECT data FROM proposals WHERE status = ?1 ORDER BY position LIMIT ?2 OFFSET ?3";
-        self.all(sql, params![status.to_string(), number(limit), number(offset)])
-    }
-
-    fn count_proposals(&mut self, status: Decision) -> Result<usize> {
-        self.count("SELECT count(*) FROM proposals WHERE status = ?1", [status.to_string()])
-    }
-
     fn twin_proposal(&mut self, mark: &str, scopes: &[Scope]) -> Result<Option<Proposal>> {
         let sql = "SELECT data FROM proposals INDEXED BY proposals_by_fingerprint
                    WHERE fingerprint BETWEEN ?1 AND ?1 || '~' AND scope IN (SELECT value FROM json_each(?2))
                    AND status IN ('pending', 'rejected') ORDER BY position DESC LIMIT 1";
         Ok(self.all(sql, params![mark, serde_json::to_string(scopes)?])?.pop())
-    }
-
-    fn put_scope(&mut self, scope: &Scope, label: Option<&str>) -> Result<()> {
-        let sql = "INSERT INTO scopes VALUES (?1, ?2) ON CONFLICT DO UPDATE SET label = coalesce(?2, label)";
-        self.run(sql, params![scope.as_str(), label]).map(drop)
-    }
-
-    fn scopes(&mut self) -> Result<BTreeMap<Scope, Option<String>>> {
-        Ok(self.all("SELECT json_array(scope, label) FROM scopes", [])?.into_iter().collect())
-    }
-
-    fn entry(&mut self, space: &str, key: &str) -> Result<Option<String>> {
-        let mut statement = self.prepare_cached("SELECT value FROM entries WHERE space = ?1 AND key = ?2")?;
-        Ok(statement.query_row([space, key], |row| row.get(0)).optional()?)
-    }
-
-    fn put_entry(&mut self, space: &str, key: &str, value: &str) -> Result<()> {
-        self.run("INSERT OR REPLACE INTO entries VALUES (?1, ?2, ?3)", [space, key, value]).map(drop)
-    }
-
-    fn entries(&mut self, space: &str, after: Option<&str>, limit: usize) -> Result<Vec<(String, String)>> {
-        let sql = "SELECT key, value FROM entries WHERE space = ?1 AND key >= coalesce(?2, '') AND key IS NOT ?2
-                   ORDER BY key LIMIT ?3";
-        let mut statement = self.prepare_cached(sql)?;
-        let rows = statement.query_map(params![space, after, number(limit)], |row| row.try_into())?;
-        Ok(rows.collect::<rusqlite::Result<_>>()?)
-    }
-
-    fn remove_entry(&mut self, space: &str, key: &str) -> Result<()> {
-        self.run("DELETE FROM entries WHERE space = ?1 AND key = ?2", [space, key]).map(drop)
     }
 
     fn job(&mut self, kind: &str, key: &str) -> Result<Option<Job>> {
@@ -210,23 +160,6 @@ impl Transaction for Lease<'_> {
         Ok(self.all(sql, params![now.timestamp_millis(), serde_json::to_string(kinds)?])?.pop())
     }
 
-    fn jobs(&mut self, offset: usize, limit: usize) -> Result<Vec<Job>> {
-        self.all("SELECT data FROM jobs ORDER BY due_at, kind, key LIMIT ?1 OFFSET ?2", [number(limit), number(offset)])
-    }
-
-    fn count_jobs(&mut self) -> Result<usize> {
-        self.count("SELECT count(*) FROM jobs", [])
-    }
-
-    fn put_job(&mut self, job: &Job) -> Result<()> {
-        let values = params![job.kind, job.key, job.claimable_at(), serde_json::to_string(job)?];
-        self.run("INSERT OR REPLACE INTO jobs VALUES (?1, ?2, ?3, ?4)", values).map(drop)
-    }
-
-    fn remove_job(&mut self, kind: &str, key: &str) -> Result<()> {
-        self.run("DELETE FROM jobs WHERE kind = ?1 AND key = ?2", [kind, key]).map(drop)
-    }
-
     fn matches(&mut self, terms: &[String], filter: &Filter, limit: usize) -> Result<Matches> {
         self.search(terms, filter, limit)
     }
@@ -237,11 +170,6 @@ impl Transaction for Lease<'_> {
              WHERE {FILTER} AND model IS NOT ?6 ORDER BY position DESC LIMIT ?7"
         );
         self.all(&sql, filtered(&Filter::active(now), [model.to_owned().into(), number(limit)])?)
-    }
-
-    fn put_vector(&mut self, record: &Record, model: &str, vector: &[u8]) -> Result<()> {
-        let sql = "INSERT OR REPLACE INTO vectors SELECT position, ?3, ?4 FROM records WHERE id = ?1 AND revision = ?2";
-        self.run(sql, params![record.id, record.revision, model, vector]).map(drop)
     }
 
     fn visit_vectors(&mut self, model: &str, filter: &Filter, visit: &mut dyn FnMut(Position, &[u8])) -> Result<()> {

@@ -2,11 +2,10 @@
 
 use rusqlite::{Params, params};
 
-use super::Lease;
 use super::queries::{FILTER, filtered, number};
+use super::{Lease, shortlist};
 use crate::memory::Result;
-use crate::memory::store::shortlist::{self, Candidates};
-use crate::memory::store::{Filter, Matches, Position};
+use crate::memory::store::{Candidates, Filter, Matches, Position};
 
 impl Lease<'_> {
     pub(super) fn search(&self, terms: &[String], filter: &Filter, limit: usize) -> Result<Matches> {
@@ -28,7 +27,7 @@ impl Lease<'_> {
             });
         }
         let candidates = shortlist::candidates(&frequencies, total, limit, |list, after| {
-            self.best(&any, list.map(|list| list.query(&quoted, " AND ", " OR ")), after, filter, limit)
+            self.best(&any, list.map(|list| list.query(&quoted)), after, filter, limit)
         })?;
         Ok(Matches { candidates, frequencies, total })
     }

@@ -2,6 +2,7 @@
 
 mod api;
 mod from_storage;
+mod loss;
 mod to_storage;
 
 use std::collections::HashMap;
@@ -14,7 +15,7 @@ use serde_json::json;
 use self::api::Api;
 pub(crate) use self::api::{Answer, Web};
 use super::markdown;
-use super::view::{self, Parsed, Place, Reading, SIZE_LIMIT, View, Write, Written};
+use super::view::{self, Loss, Parsed, Place, Reading, SIZE_LIMIT, View, Write, Written};
 use crate::memory::{Error, Record, Result};
 use crate::text::display::shorten;
 
@@ -59,8 +60,12 @@ impl Page {
         Place { key: self.id, version: self.version.number.to_string(), name: self.title }
     }
 
+    fn storage(&self) -> Option<&str> {
+        self.body["storage"]["value"].as_str()
+    }
+
     fn reading(&self) -> Parsed {
-        read(&self.title, self.body["storage"]["value"].as_str().ok_or("Confluence gave no body for it")?)
+        read(&self.title, self.storage().ok_or("Confluence gave no body for it")?)
     }
 }
 
@@ -109,21 +114,11 @@ impl<'a> Confluence<'a> {
         Ok(pages)
     }
 
-    /// An update may replace a draft. This sees only one that is saved and that we may read.
-    fn has_draft(&self, id: &str) -> Result<bool> {
-        let answer = self.api.send(&Method::GET, &format!("pages/{id}?get-draft=true&body-format=storage"), None)?;
-        if answer.status != 200 {
-            return Ok(false);
-        }
-        let draft: Page = answer.json()?;
-        Ok(self.pages(&[id], true)?.first().is_some_and(|page| page.reading() != draft.reading()))
-    }
-
-    fn write_one(&self, Write { record, over, insists }: &Write) -> Result<Written> {
+    fn write_one(&self, Write { record, over, loss }: &Write) -> Result<Written> {
         let body = json!({"representation": "storage", "value": storage(record)?});
         let mut page = json!({"status": "current", "title": title(record), "body": body});
         let answer = match over {
-            Some(place) if !insists && self.has_draft(&place.key)? => return Ok(Written::Drafted),
+            Some(place) if self.loss(place)? != *loss => return Ok(Written::Overtaken),
             Some(place) => {
                 let next = place.version.parse::<u64>().map_err(Error::invalid)? + 1;
                 page["id"] = json!(place.key);
@@ -168,6 +163,11 @@ impl View for Confluence<'_> {
 
     fn echo(&self, record: &Record) -> Parsed {
         read(&title(record), &storage(record).map_err(|error| error.to_string())?)
+    }
+
+    fn loss(&self, place: &Place) -> Result<Loss> {
+        let Some(page) = self.pages(&[&place.key], true)?.pop() else { return Ok(Loss::default()) };
+        Ok(Loss { comments: self.open_comments(&page), draft: self.draft(&page)? })
     }
 
     fn write(&mut self, writes: &[Write]) -> Result<Vec<Written>> {

@@ -27,7 +27,7 @@ pub(super) fn id_in(name: &str) -> Option<&str> {
     name.get(name.len().checked_sub(RECORD_PREFIX.len() + ID_DIGITS)?..).filter(|id| is_id(id))
 }
 
-fn is_id(text: &str) -> bool {
+pub(super) fn is_id(text: &str) -> bool {
     let is_whole = |digits: &str| digits.len() == ID_DIGITS && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
     text.strip_prefix(RECORD_PREFIX).is_some_and(is_whole)
 }
@@ -48,7 +48,7 @@ impl Pass<'_> {
         let reading = match parsed {
             Ok(reading) => reading,
             Err(cause) => {
-                self.raise_or_overwrite(Trouble::Unsupported, place, record.as_ref(), cause);
+                self.raise_or_overwrite(Trouble::Unsupported, place, record.as_ref(), None, &cause)?;
                 return Ok(link);
             }
         };
@@ -94,7 +94,7 @@ impl Pass<'_> {
         let content = match self.content(&document.reading, None) {
             Ok(content) => content,
             Err(cause) => {
-                self.raise(Trouble::Unsupported, place, None, cause.to_string(), &[]);
+                self.raise(Trouble::Unsupported, place, None, cause.to_string());
                 return Ok(document.link);
             }
         };
@@ -108,15 +108,15 @@ impl Pass<'_> {
                 None => {
                     let other = self.claimed.get(&twin.id).map_or("", String::as_str);
                     let message = format!("it says the same as {other}; change it or delete it");
-                    self.raise(Trouble::Duplicate, place, Some(&twin), message, &[]);
+                    self.raise(Trouble::Duplicate, place, Some(&twin), message);
                 }
             },
             Proposed::Rejected(proposal) => {
                 let reason = proposal.note.map(|note| format!(" ({note})")).unwrap_or_default();
                 let message = format!("it was rejected as {}{reason}; change it or delete it", proposal.id);
-                self.raise(Trouble::Stray, place, None, message, &[]);
+                self.raise(Trouble::Stray, place, None, message);
             }
-            Proposed::Impossible(kind, cause) => self.raise(kind, place, None, cause, &[]),
+            Proposed::Impossible(kind, cause) => _ = self.raise(kind, place, None, cause),
             Proposed::Overtaken => {}
         }
         Ok(Link::default())
@@ -136,12 +136,13 @@ impl Pass<'_> {
         let theirs = match self.content(reading, Some(base)) {
             Ok(content) => content,
             Err(cause) => {
-                self.raise_or_overwrite(Trouble::Unsupported, place, Some(record), cause.to_string());
+                self.raise_or_overwrite(Trouble::Unsupported, place, Some(record), None, &cause.to_string())?;
                 return Ok(document.link);
             }
         };
+        // A proposal that is gone was erased, which counts as a rejection.
         let is_decided = document.is_as_proposed()
-            && proposal.as_ref().is_some_and(|it| matches!(it.status, Decision::Accepted | Decision::Rejected));
+            && proposal.as_ref().is_none_or(|it| matches!(it.status, Decision::Accepted | Decision::Rejected));
         let is_edited =
             !is_decided && !history.iter().any(|old| old.revision >= base.revision && old.content == theirs);
         let without_proposal = Link { proposal: None, proposed: None, ..link.clone() };
@@ -156,7 +157,7 @@ impl Pass<'_> {
                 let (revision, version) = (Some(record.revision), Some(place.version.clone()));
                 return Ok(Link { revision, version, ..without_proposal });
             }
-            self.overwrite(place, record);
+            self.overwrite(place, record)?;
             return Ok(if is_decided { document.link } else { without_proposal });
         }
 
@@ -168,26 +169,27 @@ impl Pass<'_> {
         let older_copy = at(stated).filter(|_| stated < link.revision);
         let is_behind =
             older_copy.is_some_and(|old| !self.content(reading, Some(old)).is_ok_and(|it| it == old.content));
-        match self.settlement(place, record) {
+        match self.settlement(place, record)? {
             _ if base.content == record.content && !is_behind => {}
             Some(Settlement::KeepView) => {}
             Some(Settlement::KeepMemory) => {
-                self.overwrite(place, record);
+                self.overwrite(place, record)?;
                 return Ok(document.link);
             }
             _ => {
                 let from = older_copy.unwrap_or(base).revision;
                 let message =
                     format!("it was edited from revision {from}, and the record is now at {}", record.revision);
-                let choices = [Settlement::KeepMemory, Settlement::KeepView];
-                self.raise(Trouble::Conflict, place, Some(record), message, &choices);
+                self.offer(Trouble::Conflict, place, record, Some(&theirs), &message, &[Settlement::KeepView]);
                 return Ok(without_proposal);
             }
         }
         match self.propose_change(record, &theirs, place)? {
             Proposed::Waits(proposal) => return Ok(document.linked_to(proposal, &theirs)),
-            Proposed::Rejected(_) => self.overwrite(place, record),
-            Proposed::Impossible(kind, cause) => self.raise_or_overwrite(kind, place, Some(record), cause),
+            Proposed::Rejected(_) => self.overwrite(place, record)?,
+            Proposed::Impossible(kind, cause) => {
+                self.raise_or_overwrite(kind, place, Some(record), Some(&theirs), &cause)?
+            }
             Proposed::Known(_) | Proposed::Overtaken => {}
         }
         Ok(without_proposal)
@@ -205,7 +207,7 @@ impl Pass<'_> {
             _ if record.content.scope == self.report.scope => return self.was_overtaken = true,
             _ => format!("its record is in {}; delete it here, or move the record", record.content.scope),
         };
-        self.raise(Trouble::Stray, place, Some(record), message, &[]);
+        self.raise(Trouble::Stray, place, Some(record), message);
     }
 
     /// Oldest first, up to and with `record`.

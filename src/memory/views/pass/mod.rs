@@ -1,15 +1,15 @@
 //! One pass over a view: take in what was edited there, then publish what has changed here.
 
+mod issues;
 mod judge;
 mod propose;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::state::{Link, Links, Settlement, Trouble};
-use super::view::{self, Place, View, Write, Written};
+use super::view::{self, Loss, Place, View, Write, Written};
 use super::{Issue, Report};
 use crate::memory::{Actor, Error, Memory, Record, Result, Role};
-use crate::sys::files;
 
 /// The documents that are in memory at once.
 const BATCH: usize = 250;
@@ -28,6 +28,8 @@ pub(super) struct Pass<'a> {
     /// For each record that has a document, the name of its place.
     claimed: HashMap<String, String>,
     writes: Vec<Write>,
+    /// By the key of a place, for those that may be written over.
+    losses: HashMap<String, Loss>,
     pub(super) links: Links,
     pub(super) issues: Vec<Issue>,
     /// Either side changed meanwhile, so another pass is needed.
@@ -48,6 +50,7 @@ impl<'a> Pass<'a> {
             records: records.into_iter().map(|record| (record.id.clone(), record)).collect(),
             claimed: HashMap::new(),
             writes: Vec::new(),
+            losses: HashMap::new(),
             links: Links::new(),
             issues: Vec::new(),
             was_overtaken: false,
@@ -73,6 +76,9 @@ impl<'a> Pass<'a> {
                 let id = parsed.as_ref().ok().and_then(|reading| reading.id.as_ref());
                 let renamed = id.filter(|id| !self.claimed.contains_key(*id)).and_then(|id| Some(gone.get(id)?.1));
                 let link = earlier.get(&place.key).or(renamed).cloned().unwrap_or_default();
+                if self.raise_if_erased(place, &parsed, &link)? {
+                    continue;
+                }
                 let link = self.judge(place, parsed, link)?;
                 self.links.insert(place.key.clone(), link);
             }
@@ -96,7 +102,8 @@ impl<'a> Pass<'a> {
         self.withdraw_replaced(earlier)?;
 
         let unpublished = self.records.values().filter(|record| !self.claimed.contains_key(&record.id));
-        self.writes.extend(unpublished.map(|record| Write { record: record.clone(), over: None, insists: false }));
+        let new = |record: &Record| Write { record: record.clone(), over: None, loss: Loss::default() };
+        self.writes.extend(unpublished.map(new));
         Ok(())
     }
 
@@ -115,11 +122,7 @@ impl<'a> Pass<'a> {
                     self.links.insert(key, Link { record, revision, version: Some(version), ..Link::default() });
                 }
                 Written::Overtaken => self.was_overtaken = true,
-                Written::Drafted => {
-                    let message = "the record has changed, and the page has a draft that is not published";
-                    self.raise(Trouble::Conflict, &place, Some(record), message, &[Settlement::KeepMemory]);
-                }
-                Written::Refused(cause) => self.raise(Trouble::Refused, &place, Some(record), cause, &[]),
+                Written::Refused(cause) => _ = self.raise(Trouble::Refused, &place, Some(record), cause),
             }
         }
         Ok(())
@@ -138,52 +141,5 @@ impl<'a> Pass<'a> {
 
     fn lacks_document(&self, id: &str) -> bool {
         self.records.contains_key(id) && !self.claimed.contains_key(id)
-    }
-
-    fn issue_id(&self, place: &Place, record: Option<&Record>) -> String {
-        let about = (&self.report.scope, &place.key, &place.version, record.map(|it| (&it.id, it.revision)));
-        format!("s-{}", &files::digest(serde_json::json!(about).to_string())[..10])
-    }
-
-    fn settlement(&self, place: &Place, record: &Record) -> Option<Settlement> {
-        self.settled.get(&self.issue_id(place, Some(record))).copied()
-    }
-
-    fn overwrite(&mut self, place: &Place, record: &Record) {
-        let insists = self.settlement(place, record) == Some(Settlement::KeepMemory);
-        self.writes.push(Write { record: record.clone(), over: Some(place.clone()), insists });
-    }
-
-    /// Dismissing is always one of the choices.
-    fn raise(
-        &mut self,
-        kind: Trouble,
-        place: &Place,
-        record: Option<&Record>,
-        message: impl Into<String>,
-        choices: &[Settlement],
-    ) {
-        self.issues.push(Issue {
-            id: self.issue_id(place, record),
-            scope: self.report.scope.clone(),
-            kind,
-            place: place.name.clone(),
-            record_id: record.map(|record| record.id.clone()),
-            message: message.into(),
-            found_at: self.report.at,
-            choices: [choices, &[Settlement::Dismiss]].concat(),
-            settlement: None,
-        });
-    }
-
-    /// An issue whose only other way out is to write the record over the document, which is done if that was chosen.
-    fn raise_or_overwrite(&mut self, kind: Trouble, place: &Place, record: Option<&Record>, message: String) {
-        match record.filter(|record| self.records.contains_key(&record.id)) {
-            Some(record) if self.settlement(place, record) == Some(Settlement::KeepMemory) => {
-                self.overwrite(place, record);
-            }
-            Some(_) => self.raise(kind, place, record, message, &[Settlement::KeepMemory]),
-            None => self.raise(kind, place, record, message, &[]),
-        }
     }
 }

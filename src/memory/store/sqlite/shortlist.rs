@@ -1,10 +1,8 @@
 //! Which matches are worth scoring. Scoring costs far more than finding, and a record that shares only common words
 //! with a query cannot come first while hundreds share rarer ones.
 
-use super::Position;
-use crate::memory::{Record, Result};
-
-pub(super) type Candidates = Vec<(Position, Record, String)>;
+use crate::memory::Result;
+use crate::memory::store::{Candidates, Position};
 
 /// The longest shortlist, if the query has words that allow a shorter one.
 const MOST_RECORDS: f64 = 4_000.0;
@@ -57,10 +55,10 @@ impl Shortlist {
         (share < all / 2.0).then_some(Self(sets))
     }
 
-    /// As a query over `terms`, with a store's words for "and" and "or".
-    pub(super) fn query(&self, terms: &[String], and: &str, or: &str) -> String {
-        let all_of = |set: &Vec<usize>| set.iter().map(|&term| terms[term].as_str()).collect::<Vec<_>>().join(and);
-        self.0.iter().map(|set| format!("({})", all_of(set))).collect::<Vec<_>>().join(or)
+    /// As an FTS5 query over `terms`.
+    pub(super) fn query(&self, terms: &[String]) -> String {
+        let all_of = |set: &Vec<usize>| set.iter().map(|&term| terms[term].as_str()).collect::<Vec<_>>().join(" AND ");
+        self.0.iter().map(|set| format!("({})", all_of(set))).collect::<Vec<_>>().join(" OR ")
     }
 }
 
@@ -91,15 +89,15 @@ mod tests {
 
     fn query(frequencies: &[usize], total: usize) -> Option<String> {
         let terms: Vec<_> = ('a'..).take(frequencies.len()).map(String::from).collect();
-        Shortlist::new(frequencies, total, 200).map(|list| list.query(&terms, "&", "|"))
+        Shortlist::new(frequencies, total, 200).map(|list| list.query(&terms))
     }
 
     #[test]
     fn common_words_count_only_beside_others() {
         assert_eq!(query(&[30, 90_000], 100_000).unwrap(), "(a)");
         assert_eq!(query(&[95_000, 13_000, 500, 0], 100_000).unwrap(), "(c)");
-        assert_eq!(query(&[50_000, 23_000, 11_000], 100_000).unwrap(), "(c&b)");
-        assert_eq!(query(&[9_000, 9_000, 9_000], 100_000).unwrap(), "(b&c)|(a&b)|(a&c)");
+        assert_eq!(query(&[50_000, 23_000, 11_000], 100_000).unwrap(), "(c AND b)");
+        assert_eq!(query(&[9_000, 9_000, 9_000], 100_000).unwrap(), "(b AND c) OR (a AND b) OR (a AND c)");
     }
 
     #[test]
