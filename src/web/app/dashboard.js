@@ -44,6 +44,7 @@ export const dashboard = async ({ role, refresh }) => {
       !policy.gathering && element("p", {}, "Gathering is off. ", element("a", { href: "#settings" }, "Settings"), " turns it on."),
       policy.gathering && events.results.length === 0 && element("p", {}, "No event has been allowed in yet."),
       ...events.results.map(event),
+      events.results.length === EVENTS && aside(`These are the newest ${EVENTS}. \`zyra memory events\` lists more.`),
     ),
   );
 };
@@ -93,7 +94,7 @@ const event = ({ id, source, type, status, reason, received_at, facts }) => elem
     element("span", { className: "dim" }, `${id} · ${when(received_at)}`),
   ),
   facts.length > 0 && row(...facts.map((fact) =>
-    element("a", { href: fact.id.startsWith("m-") ? `#record?id=${fact.id}` : "#review" }, `${fact.outcome} ${fact.id.slice(0, 8)}`))),
+    element("a", { href: `#${fact.id.startsWith("m-") ? "record" : "review"}?id=${fact.id}` }, `${fact.outcome} ${fact.id.slice(0, 8)}`))),
   reason && aside(reason),
 );
 
@@ -101,6 +102,7 @@ const event = ({ id, source, type, status, reason, received_at, facts }) => elem
 const trouble = (jobs, refresh) => jobs.length > 0 && section("Jobs that failed",
   ...jobs.slice(0, EVENTS).map((job) => element("p", { className: "warning" },
     `${job.kind}, attempt ${job.attempts}${job.status === "failed" ? " and given up" : ""}: ${job.last_error}`)),
+  jobs.length > EVENTS && aside(`${jobs.length - EVENTS} more have failed. \`zyra memory jobs\` lists them all.`),
   row(button("Try again now", async () => {
     await api("/jobs/retry", {}).finally(refresh);
     tell("They run again in a moment.");

@@ -1,7 +1,9 @@
 // @ts-check
-// The records: their list, one with its history, and the form that adds or corrects one.
+// The records: their list, and one with its history.
 
-import { KINDS, PAGE_SIZE, api, aside, badge, button, element, field, pager, row, select, tell, when } from "./common.js";
+import {
+  KINDS, MASKED, PAGE_SIZE, api, article, aside, badge, button, element, filters, pageOf, pager, row, scopes, select, tell, warning, when,
+} from "./common.js";
 
 /**
  * @typedef {import("./common.js").Visit} Visit
@@ -10,21 +12,16 @@ import { KINDS, PAGE_SIZE, api, aside, badge, button, element, field, pager, row
  */
 
 const EXCERPT = 300;
+/** The most results that the server gives for a search. */
+const MOST_FOUND = 1000;
 /** @type {Record<string, string>} */
 const OUTCOMES = {
-  created: "Saved.",
   updated: "Saved.",
   proposed: "Proposed for review.",
-  unchanged: "Nothing changed: this is known already.",
+  unchanged: "Nothing changed: this is so already, or proposed already.",
   rejected: "Not saved: this was rejected before.",
   archived: "This record is archived.",
 };
-
-/** @type {() => Promise<string[]>} */
-const scopes = async () => (await api("/scopes")).scopes.map((/** @type {{scope: string}} */ it) => it.scope);
-
-/** @type {(form: HTMLFormElement) => Record<string, string>} */
-const values = (form) => Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)]));
 
 /** @type {(record: MemoryRecord) => HTMLElement} */
 const labels = (record) => row(
@@ -38,50 +35,52 @@ const labels = (record) => row(
 /** @type {(visit: Visit) => Promise<HTMLElement>} */
 export const library = async ({ parameters }) => {
   const query = parameters.get("query");
-  const asked = new URLSearchParams({ ...Object.fromEntries(parameters), limit: String(PAGE_SIZE) });
-  if (query) ["status", "offset"].forEach((name) => asked.delete(name));
-  const [page, known] = await Promise.all([api(`/${query ? "search" : "records"}?${asked}`), scopes()]);
-  const status = select("status", ["active", "archived", "expired"], query ? "active" : parameters.get("status"));
-  const form = element("form", { className: "row", role: "search" },
-    element("input", { type: "search", name: "query", value: query ?? "", placeholder: "Ask a question", ariaLabel: "Search" }),
-    select("scope", known, parameters.get("scope"), "every scope"),
-    select("kind", KINDS, parameters.get("kind"), "every kind"),
-    Object.assign(status, { disabled: Boolean(query), title: "A search looks at active records only" }),
-    element("button", {}, "Search"),
-  );
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    location.hash = `library?${new URLSearchParams(Object.entries(values(form)).filter(([, value]) => value))}`;
+  /** @type {(offset: number) => Promise<{results: MemoryRecord[], total: number, more?: boolean, warning?: string}>} */
+  const load = async (offset) => {
+    const asked = new URLSearchParams({ ...Object.fromEntries(parameters), offset: String(offset), limit: String(PAGE_SIZE) });
+    if (!query) return api(`/records?${asked}`);
+    ["status", "offset"].forEach((name) => asked.delete(name));
+    asked.set("limit", String(Math.min(offset + PAGE_SIZE, MOST_FOUND)));
+    const found = await api(`/search?${asked}`);
+    return { ...found, results: found.results.slice(offset), total: found.results.length };
   };
-  form.querySelectorAll("select").forEach((list) => (list.onchange = () => form.requestSubmit()));
+  const [page, known] = await Promise.all([pageOf("library", parameters, load), scopes()]);
+  const isCut = page.more && page.total >= MOST_FOUND;
+  const status = select("status", ["active", "archived", "expired"], query ? "active" : parameters.get("status"));
   return element("div", {},
     element("h1", {}, "Library"),
-    form,
+    filters("library",
+      element("input", { type: "search", name: "query", value: query ?? "", placeholder: "Ask a question", ariaLabel: "Search" }),
+      select("scope", known, parameters.get("scope"), "every scope"),
+      select("kind", KINDS, parameters.get("kind"), "every kind"),
+      Object.assign(status, { disabled: Boolean(query), title: "A search looks at active records only" }),
+    ),
     page.warning && aside(page.warning),
     page.results.length === 0 && aside("No records match."),
-    ...page.results.map((/** @type {MemoryRecord} */ record) => element("article", { className: "card" },
+    ...page.results.map((record) => article(record.id,
       element("h2", {}, element("a", { href: `#record?id=${record.id}` }, record.title)),
       record.body !== record.title &&
         element("p", {}, record.body.length > EXCERPT ? `${record.body.slice(0, EXCERPT)}…` : record.body),
       labels(record),
     )),
-    !query && pager("library", parameters, page.total),
+    isCut && aside(`A search shows the best ${MOST_FOUND}. Add a word or a filter to reach the others.`),
+    pager("library", parameters, page.total, page.more && !isCut),
   );
 };
 
 /** @type {(record: MemoryRecord) => HTMLElement} */
-const content = (record) => element("div", {},
+export const content = (record) => element("div", {},
   element("p", { className: "body" }, record.body),
   ...record.evidence.map((evidence) => aside(`Evidence: ${evidence}`)),
   labels(record),
 );
 
-/** @type {(parameters: URLSearchParams) => Promise<MemoryRecord & {history: Revision[]}>} */
-const load = (parameters) => api(`/records/${encodeURIComponent(parameters.get("id") ?? "")}`);
+/** @type {(parameters: URLSearchParams) => Promise<MemoryRecord & {has_title: boolean, history: Revision[]}>} */
+export const loadRecord = (parameters) => api(`/records/${encodeURIComponent(parameters.get("id") ?? "")}`);
 
 /** @type {(visit: Visit) => Promise<HTMLElement>} */
 export const record = async ({ parameters, role, refresh }) => {
-  const shown = await load(parameters);
+  const shown = await loadRecord(parameters);
   const [isAdmin, canChange] = [role === "admin", role !== "reader" && shown.status !== "archived"];
   /** @type {(label: string, path: string) => HTMLElement} */
   const act = (label, path) => button(label, async () => {
@@ -91,6 +90,7 @@ export const record = async ({ parameters, role, refresh }) => {
   return element("div", {},
     element("h1", {}, shown.title),
     aside(`${shown.id} · revision ${shown.revision} · from ${shown.author}`),
+    parameters.has("masked") && warning(MASKED),
     element("article", { className: "card" }, content(shown)),
     row(
       canChange && button("Correct", async () => location.assign(`#edit?id=${shown.id}`)),
@@ -107,29 +107,4 @@ export const record = async ({ parameters, role, refresh }) => {
       )),
     ),
   );
-};
-
-/** @type {(visit: Visit) => Promise<HTMLElement>} */
-export const edit = async ({ parameters, role }) => {
-  const [old, known] = await Promise.all([parameters.has("id") ? load(parameters) : undefined, scopes()]);
-  const save = async () => {
-    const { tags, evidence, ...fields } = values(form);
-    const body = { ...fields, tags: tags.split(","), evidence: evidence.split("\n"), expected_revision: old?.revision };
-    const done = await api(`/records${old ? `/${old.id}/change` : ""}?approve=${role === "admin"}`, body);
-    tell(OUTCOMES[done.outcome]);
-    location.hash = done.record ? `record?id=${done.id}` : "review";
-  };
-  /** @type {HTMLFormElement} */
-  const form = element("form", { className: "card" },
-    field("Title", element("input", { name: "title", value: old?.title ?? "" })),
-    field("Body", element("textarea", { name: "body", rows: 8, required: true, value: old?.body ?? "" })),
-    field("Kind", select("kind", KINDS, old?.kind)),
-    field("Scope", select("scope", known, old?.scope ?? "user:local")),
-    field("Tags, with commas between", element("input", { name: "tags", value: old?.tags.join(", ") ?? "" })),
-    field("Evidence, one a line", element("textarea", { name: "evidence", rows: 2, value: old?.evidence.join("\n") ?? "" })),
-    old && field("Reason for the change", element("input", { name: "reason" })),
-    row(button(role === "admin" ? "Save" : "Propose", save, "primary"),
-      element("a", { href: old ? `#record?id=${old.id}` : "#library" }, "Cancel")),
-  );
-  return element("div", {}, element("h1", {}, old ? "Correct a record" : "Add a record"), form);
 };

@@ -2,6 +2,7 @@
 // The workflows as text to paste into an agent, and the interviews that can be resumed.
 
 import { api, aside, badge, button, element, field, row, section, tell, when } from "./common.js";
+import { kept } from "./drafts.js";
 
 /**
  * @typedef {{name: string, title: string, description: string, arguments: Record<string, string>}} Prompt
@@ -42,7 +43,7 @@ const rendering = (name, values) => {
 
 /** @type {(prompt: Prompt) => HTMLElement} */
 const card = (prompt) => {
-  const inputs = Object.keys(prompt.arguments).map((name) => element("input", { name }));
+  const inputs = Object.keys(prompt.arguments).map((name) => kept(`prompt ${prompt.name} ${name}`, element("input", { name })));
   const { fill, copy, text } = rendering(prompt.name, () => Object.fromEntries(inputs.map((it) => [it.name, it.value])));
   const show = button("Show", async () => {
     await fill();
@@ -52,7 +53,7 @@ const card = (prompt) => {
   return element("form", { className: "card" },
     element("h2", {}, `${prompt.title} `, badge(prompt.name)),
     element("p", {}, prompt.description),
-    element("details", {},
+    element("details", { open: inputs.some((input) => input.value) },
       element("summary", { className: "dim" }, "Fill in details"),
       element("div", { className: "grid" }, ...inputs.map((input) => field(prompt.arguments[input.name], input))),
     ),

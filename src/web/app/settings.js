@@ -1,7 +1,8 @@
 // @ts-check
 // The policy, the scopes, and what the server was started with.
 
-import { Refused, api, aside, button, element, facts, field, row, section, select, tell, when } from "./common.js";
+import { MASKED, Refused, api, aside, button, element, facts, field, row, section, select, tell, warning, when } from "./common.js";
+import { Edits, clear, kept } from "./drafts.js";
 
 /**
  * @typedef {import("./common.js").Visit} Visit
@@ -44,48 +45,64 @@ export const settings = async (visit) => {
 
 /** @type {(saved: Policy, server: Server, visit: Visit) => HTMLElement} */
 const policyForm = (saved, server, { role, refresh }) => {
-  const { revision, updated_by: by, updated_at: at, ...draft } = structuredClone(saved);
+  const { revision, updated_by: by, updated_at: at, ...settings } = saved;
+  const edits = role === "admin" ? new Edits("policy", settings, revision) : undefined;
+  const draft = edits?.values ?? settings;
+  /** @type {Record<string, string>} */
+  const labels = { sources: "Source rules" };
   /** @type {(name: string, label: string, help: string) => HTMLElement} */
   const toggle = (name, label, help) => {
-    const box = element("input", { type: "checkbox", checked: draft[name], oninput: () => (draft[name] = box.checked) });
+    labels[name] = label;
+    const box = element("input", { name, type: "checkbox", checked: draft[name], oninput: () => (draft[name] = box.checked) });
     return element("div", {}, element("label", { className: "check" }, box, label), aside(help));
   };
   /** @type {(name: string, label: string, min: number, max: number, help?: string) => HTMLElement} */
   const number = (name, label, min, max, help) => {
-    const input = element("input", { type: "number", min: `${min}`, max: `${max}`, required: true, value: `${draft[name]}` });
+    labels[name] = label;
+    const input = element("input", { name, type: "number", min: `${min}`, max: `${max}`, required: true, value: `${draft[name] ?? ""}` });
     input.oninput = () => (draft[name] = input.valueAsNumber);
     return field(label, input, help);
   };
   /** @type {(name: string, label: string, choices: Record<string, string>, help: string) => HTMLElement} */
   const choice = (name, label, choices, help) => {
+    labels[name] = label;
     const options = Object.entries(choices).map(([value, text]) => element("option", { value, selected: value === draft[name] }, text));
-    const list = element("select", { oninput: () => (draft[name] = list.value) }, ...options);
+    const list = element("select", { name, oninput: () => (draft[name] = list.value) }, ...options);
     return field(label, list, help);
   };
   /** @type {(...children: HTMLElement[]) => HTMLElement} */
   const grid = (...children) => element("div", { className: "grid" }, ...children);
 
-  const state = element("span", { className: "dim" }, by ? `Revision ${revision}, saved by ${by} on ${when(at)}` : "These are the defaults.");
+  const state = element("span", { className: "dim" });
   const bar = element("div", { className: "row savebar" });
+  const discard = button("Discard my changes", async () => {
+    edits?.drop();
+    await refresh();
+  });
   const changed = () => {
-    if (state.role !== "alert") state.replaceChildren("Not saved yet.");
-    bar.classList.add("unsaved");
+    edits?.note(draft);
+    const usual = by ? `Revision ${revision}, saved by ${by} on ${when(at)}` : "These are the defaults.";
+    state.replaceChildren(edits?.isDirty ? "Not saved yet." : usual);
+    bar.classList.toggle("unsaved", edits?.isDirty);
+    discard.hidden = !edits?.isDirty;
   };
   const save = async () => {
     try {
-      await api("/policy", { ...draft, expected_revision: revision });
+      await api("/policy", { ...edits?.changes, expected_revision: revision });
     } catch (error) {
       if (!(error instanceof Refused && error.code === "stale")) throw error;
       // The last save's notice may still be up.
       tell("");
-      Object.assign(state, { className: "warning", role: "alert" });
-      return state.replaceChildren("Not saved: someone has changed the policy since you opened it. Reload, then make your change again.");
+      await refresh();
+      return scrollTo(0, 0);
     }
+    edits?.drop();
     await refresh();
     tell("The policy is saved.");
   };
-  bar.append(button("Save", save, "primary"), element("button", { type: "button", onclick: refresh }, "Reload"), state);
-  return element("form", { oninput: changed }, element("fieldset", { disabled: role !== "admin" },
+  bar.append(button(edits?.isOvertaken ? "Save over it" : "Save", save, "primary"), discard, state);
+  changed();
+  const form = element("form", { oninput: changed }, element("fieldset", { disabled: role !== "admin" },
     section("Gathering",
       toggle("gathering", "Gather facts from events", "Hooks and other systems send events. Only those that a source rule allows are read."),
       grid(
@@ -122,13 +139,34 @@ const policyForm = (saved, server, { role, refresh }) => {
     ),
     role === "admin" && bar,
   ));
+  if (edits?.isOvertaken) {
+    form.prepend(element("section", { className: "card", ariaLabel: "The other version" },
+      warning("Not saved: the policy has changed since you began."),
+      aside(`${by} saved revision ${revision} on ${when(at)}. The form keeps your changes. For those settings, that revision has:`),
+      facts(Object.keys(edits.changes).map((name) => [labels[name], inWords(settings[name])])),
+    ));
+  }
+  return form;
+};
+
+/** @type {(setting: unknown) => string} */
+const inWords = (setting) => {
+  if (typeof setting === "boolean") return setting ? "on" : "off";
+  if (!Array.isArray(setting)) return String(setting);
+  /** @type {(rule: Rule) => string} */
+  const line = (rule) => [rule.effect, ...PATTERNS.map(([name]) => rule[name]), rule.trusted ? "trusted" : ""].join(" ").trim();
+  return setting.map(line).join("; ") || "none";
 };
 
 /** @type {(list: Rule[], changed: () => void) => HTMLElement} */
 const rules = (list, changed) => {
   const rows = element("div");
   /** @type {(label: string, edit: () => void) => HTMLElement} */
-  const action = (label, edit) => element("button", { type: "button", onclick: () => [edit, draw, changed].forEach((step) => step()) }, label);
+  const action = (label, edit) => button(label, async () => {
+    [edit, draw, changed].forEach((step) => step());
+    // The pressed button may be gone with its rule.
+    if (label === "Remove") add.focus();
+  });
   /** @type {(rule: Rule, index: number) => HTMLElement} */
   const line = (rule, index) => {
     const effect = select("effect", ["allow", "deny"], rule.effect);
@@ -152,7 +190,8 @@ const rules = (list, changed) => {
   const draw = () => rows.replaceChildren(...(list.length ? list.map(line) : [element("p", {}, "There are no rules, so every event is ignored.")]));
   draw();
   const blank = { effect: "allow", source: "", type: "", scope: "", credential: "", trusted: false };
-  return element("div", {}, rows, row(action("Add a rule", () => list.push({ ...blank }))));
+  const add = action("Add a rule", () => list.push({ ...blank }));
+  return element("div", {}, rows, row(add));
 };
 
 /** @type {(scopes: {scope: string, label: string | null, records: number}[], visit: Visit) => HTMLElement} */
@@ -161,19 +200,18 @@ const scopeList = (scopes, { role }) => {
   /** @type {(known: typeof scopes) => void} */
   const draw = (known) => list.replaceChildren(facts(known.map(({ scope, label, records }) =>
     [scope, `${label ? `${label} · ` : ""}${records} ${records === 1 ? "record" : "records"}`])));
-  const scope = element("input", { placeholder: "department:ocean", ariaLabel: "New scope", required: true });
-  const label = element("input", { placeholder: "Label (optional)", ariaLabel: "Label" });
-  // Only this list is drawn again, so that unsaved changes to the policy stay.
+  const scope = kept("new scope", element("input", { placeholder: "department:ocean", ariaLabel: "New scope", required: true }));
+  const label = kept("new label", element("input", { placeholder: "Label (optional)", ariaLabel: "Label" }));
   const add = async () => {
     const added = await api("/scopes", { scope: scope.value, label: label.value });
     draw((await api("/scopes")).scopes);
-    scope.value = label.value = "";
-    tell(`Added ${added.scope}.`);
+    [scope, label].forEach(clear);
+    tell(`Added ${added.scope}.${added.masked ? ` ${MASKED}` : ""}`, added.masked);
   };
   draw(scopes);
   return section("Scopes",
     aside("A scope says where a record applies. It hides nothing: every reader can search them all."),
     list,
-    role === "admin" && element("form", { className: "row" }, scope, label, button("Add scope", add)),
+    role === "admin" && element("form", { className: "row" }, scope, label, button("Add scope", add, "primary")),
   );
 };

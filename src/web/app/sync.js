@@ -1,14 +1,14 @@
 // @ts-check
 // The views, how their last sync went, and the issues that wait for a person.
 
-import { PAGE_SIZE, api, aside, badge, button, element, pager, row, section, tell, when } from "./common.js";
+import { PAGE_SIZE, api, article, aside, badge, button, diff, element, pageOf, pager, row, section, tell, when } from "./common.js";
 
 /**
  * @typedef {import("./common.js").Visit} Visit
  * @typedef {{at: string, published: number, proposed: number, error: string | null}} Report
  * @typedef {{scope: string, kind: string, location: string, last_sync: Report | null, open_issues: number}} View
  * @typedef {{id: string, scope: string, kind: string, place: string, record_id: string | null, message: string,
- *   found_at: string, choices: string[], settlement: string | null}} Issue
+ *   found_at: string, choices: string[], settlement: string | null, diff?: import("./common.js").DiffLine[]}} Issue
  */
 
 /** @type {Record<string, {label: string, chosen: string}>} */
@@ -45,7 +45,7 @@ export const sync = async ({ role, parameters, refresh }) => {
     await (choice === "dismiss" ? refresh() : follow((view) => view.scope === issue.scope));
   });
   /** @type {(issue: Issue) => HTMLElement} */
-  const card = (issue) => element("article", { className: "card" },
+  const card = (issue) => article(issue.id,
     element("h2", {}, issue.place),
     row(
       badge(issue.kind, issue.settlement ? "" : "warning"),
@@ -53,10 +53,14 @@ export const sync = async ({ role, parameters, refresh }) => {
       issue.record_id && element("a", { href: `#record?id=${issue.record_id}`, className: "dim" }, "See the record"),
     ),
     element("p", { className: "body" }, issue.message),
+    issue.diff && aside(issue.diff.some((line) => line.side !== "both")
+      ? "Lines marked − are only in the record, and lines marked + only in the view."
+      : "The record says:"),
+    issue.diff && diff(issue.diff),
     issue.settlement && aside(CHOICES[issue.settlement].chosen),
     role === "admin" && row(...issue.choices.filter((it) => it !== issue.settlement).map((choice) => settle(issue, choice))),
   );
-  const offset = Number(parameters.get("offset"));
+  const { offset } = await pageOf("sync", parameters, async (offset) => ({ offset, total: issues.length }));
   const openFirst = issues.toSorted((a, b) => Number(Boolean(a.settlement)) - Number(Boolean(b.settlement)));
   /** @type {HTMLElement} */
   const page = element("div", {},

@@ -50,8 +50,35 @@ fn settings_prompts_sync_and_the_dashboard_work_in_a_browser() {
     crate::memory_roles::sync_issue(&world);
     browse(&world, "review_app_pages.py");
     let policy = memory(&world, &["policy"]);
-    assert_eq!([&policy["revision"], &policy["event_days"], &policy["checkpoint_days"]], [2, 5, 7]);
+    assert_eq!([&policy["revision"], &policy["event_days"], &policy["checkpoint_days"]], [3, 5, 9]);
 }
+
+/// The script starts and stops servers of its own.
+fn scenario(name: &str) {
+    let shots = std::env::var("ZYRA_LIVE_SCREENSHOTS").unwrap_or_else(|_| ".".to_owned());
+    let args = [&live("ZYRA_LIVE_CHROMIUM"), ZYRA, &shots, name];
+    script(&World::new(), "ZYRA_LIVE_CHROMIUM_PYTHON", "review_app_scenarios.py", &args);
+}
+
+macro_rules! scenarios {
+    ($($name:ident)*) => {$(
+        #[test]
+        #[ignore = "needs Chromium"]
+        fn $name() {
+            scenario(stringify!($name));
+        }
+    )*};
+}
+
+scenarios!(
+    the_keyboard_goes_from_card_to_card
+    back_returns_to_the_place_and_a_search_goes_on
+    review_keeps_up_and_keeps_what_is_typed
+    review_filters_and_decides_many
+    typed_text_outlives_a_conflict_and_a_restart
+    a_save_stores_what_was_meant_or_says_why_not
+    a_sync_conflict_shows_both_texts
+);
 
 #[test]
 #[ignore = "needs Ollama"]

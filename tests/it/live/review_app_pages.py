@@ -51,8 +51,15 @@ with sync_playwright() as playwright:
     press("Save")
     expect(page.get_by_role("alert")).to_contain_text("Not saved")
     page.screenshot(path=f"{shots}/stale.png")
-    press("Reload")
+    page.reload()
+    expect(page.get_by_label("The other version")).to_contain_text("Checkpoints7")
     expect(page.get_by_label("Events", exact=True)).to_have_value("5")
+    expect(page.get_by_label("Checkpoints")).to_have_value("9")
+    press("Save over it")
+    expect(page.get_by_text("Revision 3")).to_be_visible()
+    page.get_by_label("Checkpoints").fill("11")
+    press("Discard my changes")
+    expect(page.get_by_label("Checkpoints")).to_have_value("9")
 
     key = post(writer, "/grill", action="start", focus=MARKUP, idempotency_key="a")["session_key"]
     visit("Prompts")
@@ -62,6 +69,8 @@ with sync_playwright() as playwright:
     page.get_by_label("The idea or repository").fill("tides")
     press("Copy")
     assert copied().endswith("Focus: tides")
+    page.reload()
+    expect(page.get_by_label("The idea or repository")).to_have_value("tides")
 
     assert post(writer, "/events", id=MARKUP, source="ci", type="a", text="Fact: b")["status"] == "queued"
     for body in ["Tides are in metres", "Wind is in knots"]:
