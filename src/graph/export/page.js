@@ -23,6 +23,7 @@
  */
 
 const PAGE = 100;
+const KEPT_VISITS = 50;
 const DRAWN = 14;
 const ROW_HEIGHT = 30;
 const BOX_WIDTH = 250;
@@ -257,7 +258,12 @@ function steer(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const column = target.closest("nav, #incoming, #outgoing");
-  if (step && column) {
+  const side = { ArrowLeft: "#incoming a", ArrowRight: "#outgoing a" }[event.key];
+  if (side && target.closest("main") && !event.shiftKey) {
+    /** @type {HTMLElement | null} */ (document.querySelector(side))?.focus();
+  } else if (step === 1 && target.matches("h2")) {
+    /** @type {HTMLElement | null} */ (document.querySelector("main li a"))?.focus();
+  } else if (step && column) {
     const stops = [.../** @type {NodeListOf<HTMLElement>} */ (column.querySelectorAll("input, a, ul + button:not([hidden])"))];
     stops[stops.indexOf(target) + step]?.focus();
   } else if (!isTyping && ["/", "Escape"].includes(event.key)) {
@@ -276,6 +282,38 @@ function open() {
   focusDetails();
 }
 
+/**
+ * The details as the reader left them, by the entry of the browser's history.
+ * @type {Map<number, {nodes: Node[], title: string, focused: Element | null, inner: number, outer: number}>}
+ */
+const visits = new Map();
+
+/** Names the present entry of the history. @returns {number} */
+function visitNumber() {
+  if (!history.state) history.replaceState(Math.random(), "");
+  return history.state;
+}
+
+let visit = visitNumber();
+
+/** Back and Forward return to the same place in the same lists. */
+function navigate() {
+  const detail = byId("detail");
+  const focused = detail.contains(document.activeElement) ? document.activeElement : null;
+  visits.set(visit, { nodes: [...detail.childNodes], title: document.title, focused, inner: detail.scrollTop, outer: scrollY });
+  if (visits.size > KEPT_VISITS) visits.delete([...visits.keys()][0]);
+  visit = visitNumber();
+  const left = visits.get(visit);
+  if (!left) return open();
+  detail.replaceChildren(...left.nodes);
+  document.title = left.title;
+  document.body.classList.remove("searching");
+  /** @type {HTMLElement | null} */ (left.focused ?? detail.querySelector("h2"))?.focus({ preventScroll: true });
+  detail.scrollTop = left.inner;
+  scrollTo(0, left.outer);
+}
+
+history.scrollRestoration = "manual";
 byId("title").textContent = center ? `Code graph of ${data.title}, around ${center.name}` : `Code graph of ${data.title}`;
 searchBox.addEventListener("input", search);
 for (const type of ["input", "click"]) searchBox.addEventListener(type, () => document.body.classList.add("searching"));
@@ -285,7 +323,7 @@ byId("results").addEventListener("click", ({ target }) => {
   if (/** @type {HTMLElement} */ (target).closest("a")?.hash === location.hash) open();
 });
 addEventListener("keydown", steer);
-addEventListener("hashchange", open);
+addEventListener("hashchange", navigate);
 search();
 show();
 // On a phone, focus would bring up a keyboard over the page.

@@ -44,6 +44,16 @@ with sync_playwright() as playwright:
     page.get_by_role("button", name="Show more (51 left)").click()
     expect(page.locator("#incoming a", has_text="load_")).to_have_count(150)
 
+    # Back returns to the same row of the same long list, and the arrows reach the other column.
+    row = page.locator("#incoming a", has_text="load_").nth(140)
+    row.press("Enter")
+    expect(heading).to_contain_text("load_")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#outgoing a").first).to_be_focused()
+    page.go_back()
+    expect(row).to_be_focused()
+    expect(row).to_be_in_viewport()
+
     page.fill("#search", "script")
     results.first.click()
     expect(heading).to_have_text("GET /</script> 100%")
