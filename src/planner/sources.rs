@@ -36,7 +36,9 @@ pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
         return plan;
     }
     let task = from_tasks();
-    if task.is_sure() && planner.context.learned.is_empty() {
+    // The options cannot win against it, so they are not worth the time.
+    let is_plausible = task.confidence() >= Some(PLAUSIBLE) && planner.context.recent().is_empty();
+    if (task.is_sure() || is_plausible) && planner.context.learned.is_empty() {
         return task;
     }
     let given = from_options();
