@@ -19,6 +19,8 @@ commands:
   generate-manifest*: { topics: [manifest] }
   mcp*: { topics: [mcp, tool server] }
   key*: { topics: [key] }
+  data*: { topics: [places] }
+  recipe*: { topics: [recipe] }
   trust*: { topics: [trust] }
   redo*: { topics: [redo] }
   undo*: { topics: [undo|revert|rollback, roll back] }
@@ -37,6 +39,53 @@ commands:
       --legacy-output: { kind: file, role: output, formats: [json] }
       --overlay: { kind: file, role: input, formats: [yaml] }
       --tool, --argparse: { runs_program: true }
+  # The planner reaches for these by what a file holds, and not by a request's words.
+  data, data *:
+    effects: [reads]
+    hidden: true
+  data info:
+    arguments:
+      file: { kind: path, role: input }
+  data subset, data frames:
+    effects: [writes]
+    arguments:
+      files: { kind: path, role: input }
+      --bbox: { kind: bounds }
+      --output-dir: { kind: folder, role: output }
+  data subset:
+    arguments:
+      --output: { kind: file, role: output, formats: [nc] }
+  data frames:
+    arguments:
+      --basemap: { kind: file }
+      --vmin, --vmax: { kind: float }
+  recipe, recipe *:
+    effects: [reads]
+  recipe:
+    hidden: true
+  recipe list:
+    phrases: [list recipes, saved recipes, my recipes, which recipes]
+  recipe show, recipe save, recipe export, recipe remove:
+    arguments:
+      name: { kind: name, cues: [recipe _, _ recipe] }
+  recipe show:
+    phrases: [show recipe]
+  recipe save:
+    effects: [writes]
+    hidden: true
+    arguments:
+      --force: { effects: [destructive] }
+  recipe run:
+    effects: [unknown]
+    hidden: true
+    runs_program: true
+  recipe export:
+    phrases: [export recipe]
+    arguments:
+      --output: { kind: file, role: output, formats: [sh, yaml] }
+  recipe remove:
+    effects: [destructive]
+    phrases: [delete|remove recipe]
   trust:
     effects: [writes]
     human_only: true

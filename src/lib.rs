@@ -28,6 +28,7 @@ mod clients;
 #[cfg(feature = "cli")]
 #[cfg_attr(not(unix), expect(dead_code, reason = "workers run only on Unix"))]
 mod crew;
+mod data;
 #[cfg(feature = "cli")]
 mod graph;
 #[cfg(feature = "cli")]

@@ -3,8 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use super::commands::{
-    agent, completions, crew, doctor, explain, generate_manifest, graph, key, mcp, memory, sandbox, shell_init, trust,
-    undo, wizard,
+    agent, completions, crew, data, doctor, explain, generate_manifest, graph, key, mcp, memory, recipe, sandbox,
+    shell_init, trust, undo, wizard,
 };
 use super::{Context, Result};
 use crate::pipeline::undo::Direction;
@@ -37,6 +37,10 @@ pub(super) enum Command {
     Explain(explain::Args),
     /// Run any command on a copy of this folder, show what it changed, and apply that once you agree
     Try(wizard::trial::TryArgs),
+    /// Describe data files, and cut new ones out of them
+    Data(data::Args),
+    /// Save the steps that made a result, and run them again on other files
+    Recipe(recipe::Args),
     /// Describe a program's commands in a manifest
     GenerateManifest(generate_manifest::Args),
     /// Build a graph of a project's source code and ask it questions
@@ -80,6 +84,8 @@ pub(super) fn run(command: Command, context: &Context) -> Result {
         Command::Fix(args) => wizard::fix::run(args, context),
         Command::Explain(args) => explain::run(args, context),
         Command::Try(args) => wizard::trial::run(args, context),
+        Command::Data(args) => data::run(args, context),
+        Command::Recipe(args) => recipe::run(args, context),
         Command::GenerateManifest(args) => generate_manifest::run(args, context),
         Command::Graph(args) => graph::run(args, context),
         Command::Memory(args) => memory::run(args, context),

@@ -67,7 +67,10 @@ impl Context {
     }
 
     pub(super) fn workspace(&self) -> Workspace {
-        Workspace::new(&self.cwd).with_home(&self.home).with_variables(self.env().variables())
+        Workspace::new(&self.cwd)
+            .with_home(&self.home)
+            .with_cache(self.state.join("cache/data"))
+            .with_variables(self.env().variables())
     }
 
     /// The flag that Ctrl-C sets. From the first call on, Ctrl-C no longer ends the program: the caller must watch

@@ -53,6 +53,25 @@ impl Draft {
         Self { statements, typed: request.to_owned(), secrets, ..Self::default() }
     }
 
+    /// The statements with the patterns that validation has expanded put back, as far as they still match the same files.
+    pub(crate) fn as_written(&self, workspace: &super::Workspace) -> Vec<Statement> {
+        let mut statements = self.statements.clone();
+        for statement in statements.iter_mut().filter(|it| it.commands.iter().any(|it| !it.patterns.is_empty())) {
+            let written = syntax::parse(&statement.source).into_iter().flat_map(|it| it.commands);
+            for (command, written) in statement.commands.iter_mut().zip(written) {
+                for pattern in written.words.into_iter().filter(|it| super::expand::pattern(it, workspace).is_some()) {
+                    let names = super::expand::paths(&pattern, workspace).unwrap_or_default();
+                    if let Some(at) = command.words.windows(names.len().max(1)).position(|words| words == names) {
+                        command.words.splice(at..at + names.len(), [pattern]);
+                    }
+                }
+                command.patterns.clear();
+            }
+            statement.source = statement.to_string();
+        }
+        statements
+    }
+
     /// The lines with their secrets, for the user to edit.
     pub(crate) fn editable(&self) -> String {
         self.statements.iter().map(|statement| format!("{statement}\n")).collect()

@@ -10,7 +10,7 @@ const MATCH_LIMIT: usize = 10_000;
 const PATTERN_LIMIT: usize = 4096;
 
 /// The words that `word` stands for once `~` and globs are expanded. A pattern that matches nothing stays, as in a shell.
-pub(super) fn paths(word: &Word, workspace: &Workspace) -> Result<Vec<Word>, String> {
+pub(crate) fn paths(word: &Word, workspace: &Workspace) -> Result<Vec<Word>, String> {
     let mut expanded = Word::default();
     for part in &word.0 {
         match part {

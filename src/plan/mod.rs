@@ -7,11 +7,12 @@ mod answers;
 mod builtin;
 pub(crate) mod check;
 pub(crate) mod complete;
+pub(crate) mod contents;
 mod describe;
 mod diagnostic;
 mod draft;
 mod dropped;
-mod expand;
+pub(crate) mod expand;
 pub(crate) mod explain;
 #[cfg(feature = "repl")]
 pub(crate) mod fix;
@@ -143,7 +144,8 @@ impl Plan {
 
     /// Whether the plan can be taken for what was asked. A typed line and a model's valid plan are sure.
     pub fn is_sure(&self) -> bool {
-        let is_guess_with_clash = self.confidence().is_some() && self.steps.iter().any(|step| step.has_clash);
+        let is_guess_with_clash =
+            self.confidence().is_some() && self.steps.iter().any(|step| step.has_clash || step.goes_wrong);
         !self.steps.is_empty()
             && !is_guess_with_clash
             && !self.draft.verdict.is_doubtful

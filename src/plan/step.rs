@@ -52,6 +52,8 @@ pub struct Step {
     pub(crate) has_clash: bool,
     /// It is destructive unless the ledger finds that each of its outputs has a free name.
     pub(super) may_replace: bool,
+    /// Its data files show that the result would be wrong.
+    pub(crate) goes_wrong: bool,
     pub(super) touches: Vec<Touch>,
     pub(super) placing: Placing,
     /// What becomes of files whose names only the run will tell.

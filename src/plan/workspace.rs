@@ -10,12 +10,13 @@ pub struct Workspace {
     folder: PathBuf,
     home: Option<PathBuf>,
     variables: BTreeMap<String, String>,
+    cache: Option<PathBuf>,
 }
 
 impl Workspace {
     /// A workspace with no home folder and no variables.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), home: None, variables: BTreeMap::new() }
+        Self { folder: folder.into(), home: None, variables: BTreeMap::new(), cache: None }
     }
 
     /// Sets what `~` and `$HOME` expand to.
@@ -27,6 +28,15 @@ impl Workspace {
     pub fn with_variables(mut self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
         self.variables.extend(variables);
         self
+    }
+
+    /// Names a folder in which the inventories of large GRIB2 files are kept between runs.
+    pub fn with_cache(self, folder: impl Into<PathBuf>) -> Self {
+        Self { cache: Some(folder.into()), ..self }
+    }
+
+    pub(super) fn cache(&self) -> Option<&Path> {
+        self.cache.as_deref()
     }
 
     /// The same home and variables, in another folder.

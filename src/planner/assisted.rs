@@ -101,7 +101,7 @@ impl Planner<'_> {
             }
             let invalid = match validate(extract::extract(&reply, request, self.catalog), self.catalog, self.workspace)
             {
-                Ok(plan) => return Ok(Answer { plan, replies, failure: None }),
+                Ok(plan) => return Ok(Answer { plan: super::science::mended(self, plan), replies, failure: None }),
                 Err(invalid) => invalid,
             };
             rejected = invalid.rejected();

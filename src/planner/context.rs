@@ -2,6 +2,7 @@
 
 use crate::manifest::Example;
 use crate::plan::Step;
+use crate::syntax::Statement;
 use crate::text::terms::Bag;
 
 const RECENT: usize = 5;
@@ -13,6 +14,8 @@ pub struct Context {
     recent: Vec<String>,
     /// The latest requests that got a plan, oldest first.
     requests: Vec<String>,
+    /// The last commands that were on offer or were tried, whether they ran or not.
+    last_plan: Vec<Statement>,
     /// Requests with the commands that the user corrected them to, oldest first.
     pub(crate) learned: Vec<Example>,
     /// What was piped in. It is no part of the request, so it can name no variable and no place to upload to.
@@ -22,13 +25,29 @@ pub struct Context {
 impl Context {
     /// An empty context.
     pub const fn new() -> Self {
-        Self { last_file: None, recent: Vec::new(), requests: Vec::new(), learned: Vec::new(), piped: String::new() }
+        Self {
+            last_file: None,
+            recent: Vec::new(),
+            last_plan: Vec::new(),
+            requests: Vec::new(),
+            learned: Vec::new(),
+            piped: String::new(),
+        }
     }
 
     /// Notes a request that got a plan, for a follow-up to build on.
     pub fn note_request(&mut self, request: &str) {
         self.requests.push(request.to_owned());
         self.requests.drain(..self.requests.len().saturating_sub(RECENT));
+    }
+
+    /// Notes the commands that a short edit, such as "add a colorbar", would change.
+    pub(crate) fn note_plan(&mut self, statements: Vec<Statement>) {
+        self.last_plan = statements;
+    }
+
+    pub(crate) fn last_plan(&self) -> &[Statement] {
+        &self.last_plan
     }
 
     /// The latest request that got a plan.

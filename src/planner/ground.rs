@@ -52,6 +52,7 @@ fn prompt(planner: &Planner<'_>, request: &str, draft: &Plan, ranked: Vec<(&Mani
     let sections = [
         ("Other commands", if is_brief && !others.is_empty() { vec![others.join(", ")] } else { Vec::new() }),
         ("Files in the folder that the request may mean", files(planner.workspace, request, &topic)),
+        ("What those data files hold", super::science::inventories(planner, request)),
         ("Last file", planner.context.last_file().map(str::to_owned).into_iter().collect()),
         ("Recent commands", planner.context.recent().to_vec()),
         (

@@ -1,6 +1,6 @@
 //! From a request in plain language to a validated [`Plan`], with or without a model.
 //!
-//! Invariants: whatever is returned has passed [`validate`](crate::plan::validate). No code here names a command: what
+//! Invariants: whatever is returned has passed [`validate`](crate::plan::validate). No code here but `science` names a command: what
 //! is known about a program is in its manifest, and what is known about English is in data files.
 
 mod assisted;
@@ -12,6 +12,7 @@ pub mod fit;
 mod ground;
 mod options;
 mod reference;
+mod science;
 mod score;
 mod sources;
 mod tasks;
@@ -23,7 +24,7 @@ pub use context::Context;
 pub use tasks::{RecipeError, Recipes};
 
 use crate::manifest::Catalog;
-use crate::plan::{Plan, Workspace};
+use crate::plan::{Draft, Plan, Workspace};
 
 /// Plans requests for the programs of a catalog.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +65,12 @@ impl<'a> Planner<'a> {
 
     /// The best plan that can be made with no model. It has no steps if nothing fits.
     pub fn plan(&self, request: &str) -> Plan {
-        sources::plan(self, request)
+        science::plan(self, request)
+    }
+
+    /// `draft` with the steps and options that its data files need as they are now.
+    pub(crate) fn refit(&self, draft: Draft) -> Draft {
+        science::refitted(self, &draft).unwrap_or(draft)
     }
 
     /// Up to `limit` different plans for `request`, best first, made with no model.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::commands::Commands;
 use super::progress::Follower;
+use super::traceback::Tracebacks;
 use super::{Args, Host, check, preview, question};
 use crate::pipeline::{self, Input};
 use crate::plan::Plan;
@@ -60,7 +61,7 @@ impl<'a> Console<'a> {
     /// Takes a turn, and offers to mend each failure. The result is that of the last plan that ran.
     pub(crate) fn take(&mut self, event: Event) -> Result {
         if let Event::Request(request) | Event::Line(request) = &event
-            && let Some(result) = self.host.intercept(request, &mut self.session)
+            && let Some(result) = self.host.intercept(request, &mut self.session).or_else(|| self.talk(request))
         {
             return result;
         }
@@ -214,19 +215,23 @@ impl<'a> Console<'a> {
         // A step that reads its input must not swallow the rest of a piped session.
         let is_piped = self.is_repl && !std::io::stdin().is_terminal();
         let input = is_piped.then(|| if self.ui.can_ask() { Input::File("/dev/tty".into()) } else { Input::Null });
-        Streams { captures: self.args.json, input }
+        Streams { captures: self.args.json, input, toolkit_errors: None }
     }
 
     fn execute(&mut self, job: Job) -> Result<Event> {
         self.turn.has_run = true;
         let mut runner = self.host.runner(job.plan())?;
-        let mut follower = Follower::new(&self.ui, false);
-        let mut job = job.with_streams(self.streams());
+        let (mut follower, tracebacks) = (Follower::new(&self.ui, false), Tracebacks::default());
+        let toolkit_errors = (!tracing::enabled!(tracing::Level::DEBUG)).then(|| tracebacks.tap(&self.ui));
+        let mut job = job.with_streams(Streams { toolkit_errors, ..self.streams() });
         if self.ui.can_ask() {
             let ui = self.ui.clone();
             job = job.ask_before_loss(move || ui.confirm("Go on without undo?").unwrap_or(false));
         }
-        let mut report = job.run(runner.as_mut(), self.ui.interrupt(), &mut |progress| follower.show(progress));
+        let mut report = job.run(runner.as_mut(), self.ui.interrupt(), &mut |progress| {
+            tracebacks.report(&self.ui);
+            follower.show(progress);
+        });
         follower.end(&report);
         if let Some(error) = report.start_error().and_then(|error| self.host.explain_start(error)) {
             report.abandon(error.kind.exit_code());
@@ -239,7 +244,8 @@ impl<'a> Console<'a> {
     fn judge(&mut self, outcome: Outcome) -> Result {
         let ui = &self.ui;
         match outcome {
-            Outcome::Done | Outcome::Previewed | Outcome::Suggested(_) | Outcome::Dropped => Ok(()),
+            Outcome::Done => self.present(),
+            Outcome::Previewed | Outcome::Suggested(_) | Outcome::Dropped => Ok(()),
             Outcome::Cancelled => {
                 ui.notice("Cancelled; nothing was run.");
                 Ok(())

@@ -44,6 +44,11 @@ pub(crate) trait Host {
         editor::from_environment()
     }
 
+    /// What opens a file in the user's own viewer.
+    fn opener(&self) -> Option<fn(&Path) -> io::Result<()>> {
+        None
+    }
+
     /// The names that `:provider` takes. With none, neither it nor `:tool` is offered.
     fn providers(&self) -> Vec<&'static str> {
         Vec::new()

@@ -35,6 +35,8 @@ pub(crate) mod paths;
 pub(crate) mod preview;
 pub(crate) mod progress;
 mod question;
+mod talk;
+mod traceback;
 pub(crate) mod undo;
 
 use std::path::PathBuf;
@@ -43,6 +45,7 @@ use std::process::ExitCode;
 pub use self::args::Args;
 pub(crate) use self::console::{Console, failure_as_json, refusal};
 pub(crate) use self::host::Host;
+pub(crate) use self::talk::show_saved;
 use crate::manifest::{Catalog, Manifest, Overlay};
 use crate::model::Provider;
 use crate::pipeline::{HostRunner, Runner};

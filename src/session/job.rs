@@ -10,6 +10,9 @@ use crate::pipeline::{self, Approved, Confined, Exit, Input, Output, Process, Re
 use crate::plan::{Plan, Step};
 
 const ERRORS_KEPT: usize = 16 << 10;
+/// The toolkit's commands that work on files, under all their names. They ask nothing, so they need no terminal.
+const TOOLKIT_GROUPS: [&str; 10] =
+    ["acquire", "import", "process", "transform", "visualize", "render", "disseminate", "export", "decimate", "run"];
 const OUTPUT_KEPT: usize = 1 << 20;
 
 /// A plan that has passed the gate.
@@ -66,6 +69,8 @@ pub(crate) struct Streams {
     pub(crate) captures: bool,
     /// What a step reads in place of our own input.
     pub(crate) input: Option<Input>,
+    /// Takes the error output of the Python toolkit's commands.
+    pub(crate) toolkit_errors: Option<pipeline::Tap>,
 }
 
 /// What a run and a rehearsal share.
@@ -96,7 +101,7 @@ impl Job {
 
     /// Keeps the steps' output for [`Report::stdout`], up to 1 MiB a line, and gives them no input.
     pub fn capture(self) -> Self {
-        self.with_streams(Streams { captures: true, input: Some(Input::Null) })
+        self.with_streams(Streams { captures: true, input: Some(Input::Null), toolkit_errors: None })
     }
 
     /// Sets how to ask a person whether a line may run although a copy for undo has failed. The cause comes first, as
@@ -263,6 +268,12 @@ impl<R: Runner + ?Sized> Runner for Watched<'_, R> {
         self.objection.take().map_or(Ok(()), Err)?;
         let mut pipeline = pipeline.to_vec();
         for process in &mut pipeline {
+            if let Some(tap) = &self.watch.streams.toolkit_errors
+                && process.stderr == Output::Inherit
+                && matches!(&process.argv[..], [program, group, ..] if program == "zyra" && TOOLKIT_GROUPS.contains(&group.as_str()))
+            {
+                process.stderr = Output::Watch(ERRORS_KEPT, tap.clone());
+            }
             if self.watch.keeps_errors && process.stderr == Output::Inherit {
                 process.stderr = Output::Tee(ERRORS_KEPT);
             }

@@ -14,6 +14,7 @@ use crate::pipeline::events::Entry;
 use crate::pipeline::{self, Approver, Consent, Review};
 use crate::plan::{self, Draft, Invalid, Missing, Plan, Status, Step, validate};
 use crate::planner::{self, Failure, Planner};
+use crate::syntax::Statement;
 use crate::text::redact::{self, MASK, Secrets};
 
 /// How many readings a plan that is not sure comes with, itself included.
@@ -39,6 +40,8 @@ pub(super) struct Turn {
     lines: Vec<String>,
     /// Where the `cd` steps that ran have led.
     pub(super) destination: Option<PathBuf>,
+    /// The lines that are running, with their patterns. Once they have run, those may match other files.
+    written: Vec<Statement>,
     /// The user has edited the plan or picked another reading.
     is_corrected: bool,
 }
@@ -176,6 +179,15 @@ impl Session {
         }
         self.load_lessons();
         self.turn.context = self.context.clone();
+        match self.recall(&self.turn.goal).map(|draft| draft.map(|draft| self.validate(draft))) {
+            Some(Ok(Ok(plan))) => return self.take_plan(plan, &[]),
+            Some(Ok(Err(invalid))) => return self.finish(Outcome::Invalid(invalid)),
+            Some(Err(error)) => {
+                let decline = plan::Decline { reason: error.to_string(), nearest: Vec::new() };
+                return self.take_plan(Plan::declined(decline), &[]);
+            }
+            None => {}
+        }
         match self.provider.clone() {
             Some(provider) => self.consult(provider, None),
             None => {
@@ -274,9 +286,13 @@ impl Session {
 
     fn take_draft(&mut self, draft: Draft) {
         self.begin(Purpose::Command, draft.typed.clone());
+        let tried = draft.statements.clone();
         match self.validate(draft) {
             Ok(plan) => self.offer(plan),
-            Err(invalid) => self.finish(Outcome::Invalid(invalid)),
+            Err(invalid) => {
+                self.context.note_plan(tried);
+                self.finish(Outcome::Invalid(invalid));
+            }
         }
     }
 
@@ -325,6 +341,10 @@ impl Session {
         if plan.status() != Status::NoMatch {
             self.last_plan = Some(plan.clone());
         }
+        // A look at a file, between a picture and an edit of it, leaves the picture as the thing to edit.
+        if plan.steps().iter().any(|step| step.effect() > plan::Effect::Reads) {
+            self.context.note_plan(plan.draft().as_written(&self.workspace));
+        }
         self.turn.lines = plan.lines();
         let request = self.turn.has_request().then(|| plan.secrets().mask(&self.turn.secrets.mask(&self.turn.goal)));
         self.effects.push(Effect::Preview(Preview { plan: plan.clone(), request, readings }));
@@ -370,7 +390,10 @@ impl Session {
         if value.is_empty() {
             return self.finish(Outcome::Cancelled);
         }
-        let next = self.validate(plan.answer(missing, value));
+        let answered = plan.answer(missing, value);
+        // The variable decides which steps the picture needs, and what the later ones are given.
+        let is_about_data = self.turn.has_request() && missing.name() == "--var";
+        let next = self.validate(if is_about_data { self.planner().refit(answered) } else { answered });
         let secrets = next.as_ref().unwrap_or(&plan).secrets();
         let shown = if missing.is_secret() { MASK.to_owned() } else { secrets.mask(value) };
         let (arg_name, masked) = (missing.name(), shown != value);
@@ -458,6 +481,7 @@ impl Session {
 
     fn start(&mut self, plan: Plan, effect: Effect) {
         let lesson = if self.turn.is_corrected && self.turn.has_request() { self.lesson(&plan) } else { None };
+        self.turn.written = plan.draft().as_written(&self.workspace);
         self.wait(State::Running { plan, lesson }, effect);
     }
 
@@ -483,6 +507,12 @@ impl Session {
     fn conclude(&mut self, plan: Plan, report: Report, lesson: Option<Example>) {
         if !self.settings.is_dry {
             plan.pipelines().take(report.lines_done).for_each(|steps| self.remember(steps));
+            self.turn.written.truncate(report.lines_done);
+            if let Some(Err(error)) =
+                self.records.as_ref().map(|it| it.shelf().note(&plan, &self.turn.written, &self.workspace))
+            {
+                self.warn(format!("cannot note these steps for a recipe: {error}"));
+            }
             let done = plan.pipelines().take(report.lines_done).flatten();
             self.turn.destination = done.filter_map(|step| step.destination(&self.workspace)).last();
             if let Some(lesson) = lesson

@@ -21,7 +21,7 @@ fn with_graph() -> World {
 fn an_empty_listing_says_so_on_stderr_alone() {
     let world = with_graph();
     let lines = "undo --list,agent sessions,agent list,crew ls,crew history,mcp list,key ls,memory list,memory review,\
-                 memory jobs,memory views,memory issues,memory search absent,graph search absent";
+                 memory jobs,memory views,memory issues,memory search absent,graph search absent,recipe list";
     for line in lines.split(',') {
         let run = run(&world, line).success();
         assert!(run.stdout.is_empty() && !run.stderr.is_empty(), "{line}\n{run}");
@@ -35,7 +35,7 @@ fn the_name_of_something_that_is_not_there_exits_with_1() {
     let lines = "agent inspect zz,agent run go --resume zz,agent run go --project zz,agent run go --agent zz,\
                  agent run /zz,agent check zz,sandbox status --agent zz,crew show zz,crew history zz,mcp get zz,\
                  mcp remove zz,key show openai/zz,key rm openai/zz,key use openai/zz,memory show m-abcd,\
-                 memory accept p-abcd,memory prompts zz,graph explain zz,graph knowledge zz";
+                 memory accept p-abcd,memory prompts zz,graph explain zz,graph knowledge zz,recipe show zz,recipe run zz";
     for line in lines.split(',') {
         let run = run(&world, line);
         assert!(run.code == 1 && run.stdout.is_empty() && run.stderr.contains("error:"), "{line}\n{run}");

@@ -33,6 +33,7 @@ mod providers;
 mod repl;
 mod replies;
 mod sandbox;
+mod science;
 mod trust;
 mod undo;
 mod wizard;

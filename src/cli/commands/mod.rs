@@ -3,6 +3,7 @@
 pub(super) mod agent;
 pub(super) mod completions;
 pub(super) mod crew;
+pub(super) mod data;
 pub(super) mod doctor;
 pub(super) mod explain;
 mod export_file;
@@ -11,6 +12,7 @@ pub(super) mod graph;
 pub(super) mod key;
 pub(super) mod mcp;
 pub(super) mod memory;
+pub(super) mod recipe;
 pub(super) mod sandbox;
 pub(super) mod shell_init;
 pub(super) mod trust;

@@ -1,7 +1,7 @@
 //! getopt, clap and their relatives, which read words from left to right and let options and positionals mix.
 
 use super::{Fault, Reading, Token};
-use crate::manifest::{Argument, Gap, Grammar, formats};
+use crate::manifest::{Argument, Gap, Grammar, Kind, formats};
 
 /// The spellings by which a manifest allows `head -5` and `kill -TERM`.
 const NUMBER: &str = "-NUM";
@@ -179,7 +179,9 @@ fn read_values<'a>(
     while let Some(token) =
         tokens.get(next).filter(|_| !option.trailing && !option.attached && values.len() < arity.max)
     {
-        let takes_anything = values.len() < arity.min && reading.grammar() == Grammar::Getopt;
+        // clap does not tell which options take negative numbers, so an overlay's kind does.
+        let is_signed = matches!(option.kind, Some(Kind::Bounds | Kind::Float)) && token.text.parse::<f64>().is_ok();
+        let takes_anything = values.len() < arity.min && (reading.grammar() == Grammar::Getopt || is_signed);
         let is_satisfied = attached.is_some() && values.len() >= arity.min;
         if is_satisfied || !takes_anything && token.text.starts_with('-') && token.text != "-" {
             break;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use super::contents::Look;
 use super::describe::Call;
 use super::dropped::Dropped;
 use super::grammar::{self, Fault, Reading, Token};
@@ -290,7 +291,17 @@ impl<'a> Validator<'a> {
             self.report(command, &reading);
             return None;
         }
-        self.describe(&Call { command, tokens: &tokens, reading: &reading }, first, 0)
+        let mut step = self.describe(&Call { command, tokens: &tokens, reading: &reading }, first, 0)?;
+        let is_produced = |path: &str| self.produced.iter().any(|made| Path::new(path).starts_with(made));
+        let faults = Look::at(&reading, &tokens, &self.workspace, is_produced).map(|look| {
+            look.inform(&mut step);
+            look.faults()
+        });
+        if let Some(faults) = faults.filter(|faults| !faults.is_empty()) {
+            self.report(command, &Reading { faults, ..reading });
+            return None;
+        }
+        Some(step)
     }
 
     fn expand(&mut self, command: &mut Simple) -> Result<(), String> {

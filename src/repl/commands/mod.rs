@@ -4,14 +4,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::paths::{self, Quoting};
+use crate::data::places;
 use crate::manifest::{Argument, Catalog, Gap, Kind, Manifest};
 use crate::plan::grammar::{self, Reading, Token};
-use crate::plan::{Workspace, check, manifest_for};
+use crate::plan::{Workspace, check, contents, manifest_for};
 use crate::session::typed::{self, commands, tokens};
 use crate::syntax::quote;
 use crate::syntax::words::{self, Kind as PieceKind, Piece};
 use crate::terminal::input::{Assistant, Completion};
 use crate::terminal::ui::Tone;
+use crate::text::display::escape;
 
 /// A longer line gets no colours, so that a huge paste does not slow every key.
 const HIGHLIGHT_LIMIT: usize = 8 << 10;
@@ -70,6 +72,7 @@ impl Commands {
         let whole = grammar::read(manifest, &tokens);
         let owner = whole.bindings.iter().find(|binding| binding.values.iter().any(|value| value.0 == before.len()));
         let mut found = match owner.map(|binding| binding.argument) {
+            Some(option) if let Some(names) = self.names(option, &whole, current) => return names,
             Some(option) if option.is_option() => return self.values(option, current),
             Some(positional) => self.values(positional, current),
             None if reading.command().gaps.contains(&Gap::Positionals) && !current.text.is_empty() => {
@@ -79,6 +82,18 @@ impl Commands {
         };
         found.splice(..0, subcommands(manifest, &reading.path, current));
         if found.is_empty() && current.text.is_empty() { options(&reading, current) } else { found }
+    }
+
+    /// The variables or columns of the command's input, or the places, for an option that takes one.
+    fn names(&self, option: &Argument, reading: &Reading<'_>, current: &Piece) -> Option<Vec<Completion>> {
+        let names = match option.name.as_str() {
+            "--region" if reading.command().family() == "data" => {
+                places::names().map(|name| (name.to_owned(), String::new())).collect()
+            }
+            name if contents::NAMING.contains(&name) => self.workspace.names_in(contents::inputs(reading).next()?),
+            _ => return None,
+        };
+        (!names.is_empty()).then(|| starting_with(current, names, quote))
     }
 
     fn values(&self, argument: &Argument, current: &Piece) -> Vec<Completion> {
@@ -159,8 +174,16 @@ impl Assistant for Commands {
             };
             return [self.programs(&current), files].concat();
         } else if !self.is_command(typed) {
-            let current = words::take_current(&mut words::of_prose(typed), typed.len());
-            return paths::complete(&current, Quoting::Prose, &self.workspace);
+            let mut said = words::of_prose(typed);
+            let current = words::take_current(&mut said, typed.len());
+            let files =
+                said.iter().map(|word| word.text.trim_end_matches([',', ':'])).filter(|word| word.contains('.'));
+            let names = files.flat_map(|file| self.workspace.names_in(file)).collect();
+            return [
+                starting_with(&current, names, str::to_owned),
+                paths::complete(&current, Quoting::Prose, &self.workspace),
+            ]
+            .concat();
         } else if current.kind == PieceKind::Comment {
             return Vec::new();
         } else if pieces.last().is_some_and(|last| last.kind == PieceKind::Redirection) {
@@ -199,6 +222,11 @@ impl Assistant for Commands {
 fn row(current: &Piece, text: &str, help: &str) -> Completion {
     let help = help.lines().next().unwrap_or_default().to_owned();
     Completion { start: current.span.start, text: text.to_owned(), help, ..Completion::default() }
+}
+
+fn starting_with(current: &Piece, names: Vec<(String, String)>, spell: fn(&str) -> String) -> Vec<Completion> {
+    let fitting = names.iter().filter(|(name, _)| name.to_lowercase().starts_with(&current.text.to_lowercase()));
+    fitting.map(|(name, meaning)| row(current, &spell(&escape(name)), &escape(meaning))).collect()
 }
 
 fn subcommands(manifest: &Manifest, parent: &str, current: &Piece) -> Vec<Completion> {

@@ -33,6 +33,7 @@ const HELPERS: &[Helper] = &[
     helper("history", "[N]", "List the commands that succeeded, or the last N", |repl, rest| repl.history(rest)),
     helper("retry", "[N]", "Offer command N again; so do !N and !!", |repl, rest| repl.retry(rest)),
     helper("edit", "[N]", "Edit command N, then offer it", |repl, rest| repl.edit(rest)),
+    helper("save", "NAME [--force]", "Keep the last result's steps as a recipe", |repl, rest| repl.save(rest)),
     helper("save-history", "FILE", "Write the commands to a file", |repl, rest| repl.save_history(rest)),
     helper("clear-history", "", "Forget the commands and the typed lines", |repl, _| repl.clear_history()),
     helper("undo", "[list|skip]", "Take back what the last run did to files", |repl, rest| {
@@ -107,6 +108,14 @@ impl Interactive<'_> {
             &helpers.chain(KEYS.map(|(keys, help)| (keys.to_owned(), help.to_owned()))).collect::<Vec<_>>(),
             ui,
         )
+    }
+
+    fn save(&self, rest: &str) -> Result {
+        match rest.split_whitespace().collect::<Vec<_>>()[..] {
+            [name] | ["as", name] => self.console.save_recipe(name, false),
+            [name, "--force"] | ["--force", name] => self.console.save_recipe(name, true),
+            _ => Err(Error::usage(":save takes a name").hint("as in `:save daily`")),
+        }
     }
 
     fn undo(&mut self, direction: Direction, rest: &str) -> Result {

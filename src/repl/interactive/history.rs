@@ -90,7 +90,7 @@ impl Interactive<'_> {
         if self.only_says("clear the history")? {
             return Ok(());
         }
-        let cleared = self.records()?.history().clear();
+        let cleared = self.records()?.history().clear().and(self.records()?.shelf().forget_trails());
         cleared.map_err(|error| Error::failed(format_args!("cannot clear the history: {error}")))?;
         self.editor.clear_history()?;
         self.console.session.clear_context();

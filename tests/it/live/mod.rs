@@ -12,6 +12,7 @@ mod postgres;
 mod recipes;
 mod reports;
 mod sandbox;
+mod science;
 mod shells;
 mod toolkit;
 mod tools;

@@ -57,6 +57,10 @@ impl Host for Zyra<'_> {
         editor::chosen(&self.context)
     }
 
+    fn opener(&self) -> Option<fn(&Path) -> io::Result<()>> {
+        Some(|path| open::that_detached(path))
+    }
+
     fn providers(&self) -> Vec<&'static str> {
         provider::names()
     }

@@ -7,6 +7,7 @@ pub(in crate::cli) mod fix;
 mod host;
 mod piped;
 mod rehearse;
+pub(in crate::cli) mod saved;
 mod semantic;
 mod shell_line;
 pub(in crate::cli) mod trial;

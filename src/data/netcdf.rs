@@ -1,0 +1,296 @@
+//! NetCDF 3 and 4, read by the CF conventions and by the names that files without them use.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use netcdf_reader::{NcFile, NcFormat, NcMetadataMode, NcOpenOptions, NcType, NcVariable};
+
+use super::dataset::{Axis, Dimension};
+use super::time::Times;
+use super::{Bounds, Dataset, Error, Format, Grid, Levels, Result, Variable, units};
+
+/// The longest axis that is read.
+const AXIS_LIMIT: u64 = 5_000_000;
+/// The most points of a curved grid whose coordinates are read to find its bounds.
+const CURVED_LIMIT: u64 = 16_000_000;
+const LEVEL_NAMES: [&str; 14] = [
+    "lev",
+    "level",
+    "levels",
+    "plev",
+    "pressure",
+    "pressure_level",
+    "isobaric",
+    "isobaricinhpa",
+    "height",
+    "heightaboveground",
+    "depth",
+    "altitude",
+    "z",
+    "zlev",
+];
+
+/// Reads each axis once, however many variables share it.
+struct Reader<'a> {
+    file: &'a NcFile,
+    all: &'a [NcVariable],
+    grids: HashMap<(&'a str, &'a str), Option<Arc<Grid>>>,
+    times: HashMap<&'a str, Arc<Times>>,
+    levels: HashMap<&'a str, Arc<Levels>>,
+}
+
+pub(super) fn read(path: &Path) -> Result<Dataset> {
+    let damaged = |error| Error::new(format_args!("it is not readable NetCDF: {error}"));
+    let options = NcOpenOptions { metadata_mode: NcMetadataMode::Lossy, ..NcOpenOptions::default() };
+    let file = NcFile::open_with_options(path, options).map_err(damaged)?;
+    let all = file.variables().map_err(damaged)?;
+    let naming = ["coordinates", "bounds", "climatology", "grid_mapping"];
+    let named: Vec<_> = all.iter().flat_map(|variable| naming.map(|name| text(variable, name))).collect();
+    let named: HashSet<_> = named.iter().flat_map(|names| names.split_whitespace()).collect();
+    let is_data = |variable: &&NcVariable| {
+        let is_axis = variable.dimensions.iter().any(|dimension| dimension.name == variable.name);
+        let is_position = matches!(axis_of(variable), Axis::Row | Axis::Column);
+        let is_number = !matches!(variable.dtype, NcType::Char | NcType::String) && !variable.dimensions.is_empty();
+        is_number && !is_axis && !is_position && !named.contains(variable.name.as_str())
+    };
+    let (data, coordinates): (Vec<_>, Vec<_>) = all.iter().partition(is_data);
+    let mut reader = Reader { file: &file, all, grids: HashMap::new(), times: HashMap::new(), levels: HashMap::new() };
+    Ok(Dataset {
+        format: if matches!(file.format(), NcFormat::Nc4 | NcFormat::Nc4Classic) {
+            Format::Netcdf4
+        } else {
+            Format::Netcdf3
+        },
+        variables: data.into_iter().map(|variable| reader.variable(variable)).collect::<Result<_>>()?,
+        coordinates: coordinates.into_iter().map(|variable| variable.name.clone()).collect(),
+    })
+}
+
+fn text(variable: &NcVariable, name: &str) -> String {
+    let found = variable.attributes.iter().find(|attribute| attribute.name == name);
+    let text = found.and_then(|attribute| attribute.value.as_string()).unwrap_or_default();
+    // cfgrib writes this for a name that it lacks.
+    if text == "unknown" { String::new() } else { text.trim_matches(['\0', ' ']).to_owned() }
+}
+
+/// `Row` stands for a latitude and `Column` for a longitude.
+fn axis_of(variable: &NcVariable) -> Axis {
+    let (units, standard) = (text(variable, "units").to_lowercase(), text(variable, "standard_name"));
+    let is_degrees = |towards: &str| {
+        ["degrees_", "degree_", "degrees", "degree"]
+            .iter()
+            .any(|it| units.strip_prefix(it).is_some_and(|rest| !rest.is_empty() && towards.starts_with(rest)))
+    };
+    let name = variable.name.to_lowercase();
+    if standard == "latitude" || is_degrees("north") || ["lat", "latitude", "lats", "xlat", "nav_lat"].contains(&&*name)
+    {
+        Axis::Row
+    } else if standard == "longitude"
+        || is_degrees("east")
+        || ["lon", "longitude", "lons", "xlong", "nav_lon"].contains(&&*name)
+    {
+        Axis::Column
+    } else if units.contains(" since ") {
+        Axis::Time
+    } else if text(variable, "axis") == "Z"
+        || !text(variable, "positive").is_empty()
+        || units::change(&units, "hPa").is_ok()
+    {
+        Axis::Level
+    } else {
+        axis_called(&name)
+    }
+}
+
+fn axis_called(name: &str) -> Axis {
+    match name.to_lowercase().as_str() {
+        "time" | "times" | "t" | "step" | "month" => Axis::Time,
+        name if LEVEL_NAMES.contains(&name) => Axis::Level,
+        _ => Axis::Other,
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn variable(&mut self, stored: &'a NcVariable) -> Result<Variable> {
+        if let Some(long) = stored.dimensions.iter().find(|dimension| dimension.size > 100 * AXIS_LIMIT) {
+            return Err(Error::new(format_args!(
+                "its axis {} is longer than the limit of {}",
+                long.name,
+                100 * AXIS_LIMIT
+            )));
+        }
+        let size = |dimension: &netcdf_reader::NcDimension| Dimension {
+            name: dimension.name.clone(),
+            size: dimension.size as usize,
+            axis: Axis::Other,
+        };
+        let standard_name = text(stored, "standard_name");
+        let is_flagged =
+            |it: &netcdf_reader::NcAttribute| it.name == "GRIB_uvRelativeToGrid" && it.value.as_f64() == Some(1.0);
+        let mut variable = Variable {
+            name: stored.name.clone(),
+            long_name: ["long_name", "description"]
+                .iter()
+                .map(|it| text(stored, it))
+                .find(|it| !it.is_empty())
+                .unwrap_or_default(),
+            is_grid_relative: stored.attributes.iter().any(is_flagged)
+                || ["x_wind", "y_wind"].contains(&&*standard_name),
+            standard_name,
+            units: text(stored, "units"),
+            dimensions: stored.dimensions.iter().map(size).collect(),
+            ..Variable::default()
+        };
+        self.place(stored, &mut variable);
+        self.stack(stored, &mut variable);
+        // With no coordinates, the last two axes are taken for rows and columns, as the toolkit takes them.
+        let mut unplaced: Vec<_> = variable.dimensions.iter_mut().filter(|it| it.axis == Axis::Other).collect();
+        if let ([.., rows, columns], None) = (&mut unplaced[..], &variable.grid) {
+            (rows.axis, columns.axis) = (Axis::Row, Axis::Column);
+        }
+        Ok(variable)
+    }
+
+    /// The other variables that vary along none but `stored`'s axes.
+    fn beside(&self, stored: &'a NcVariable) -> impl Iterator<Item = &'a NcVariable> + use<'a> {
+        let named = text(stored, "coordinates");
+        self.all.iter().filter(move |other| {
+            let is_named = named.split_whitespace().any(|name| name == other.name);
+            let is_along = other.dimensions.iter().all(|its| stored.dimensions.iter().any(|it| it.name == its.name));
+            is_along && other.name != stored.name && (is_named || !other.dimensions.is_empty())
+        })
+    }
+
+    fn values(&self, coordinate: &NcVariable, limit: u64) -> Option<Vec<f64>> {
+        let count =
+            coordinate.dimensions.iter().try_fold(1_u64, |count, dimension| count.checked_mul(dimension.size))?;
+        (1..=limit)
+            .contains(&count)
+            .then(|| self.file.read_variable_unpacked(&coordinate.name).ok())?
+            .map(|values| values.into_iter().collect())
+    }
+
+    fn place(&mut self, stored: &'a NcVariable, variable: &mut Variable) {
+        let find = |axis| {
+            self.beside(stored)
+                .filter(|it| !it.dimensions.is_empty() && axis_of(it) == axis)
+                .min_by_key(|it| it.dimensions.len())
+        };
+        let Some((latitude, longitude)) = find(Axis::Row).zip(find(Axis::Column)) else { return };
+        let (rows, columns) = match (&latitude.dimensions[..], &longitude.dimensions[..]) {
+            ([rows], [columns]) if rows.name != columns.name => (rows, columns),
+            ([.., rows, columns], [_, _, ..]) => (rows, columns),
+            _ => return,
+        };
+        let key = (latitude.name.as_str(), longitude.name.as_str());
+        if !self.grids.contains_key(&key) {
+            let grid = match latitude.dimensions.len() {
+                1 => self.straight(latitude, longitude),
+                _ => Some(self.curved(stored, latitude, longitude, (rows.size as usize, columns.size as usize))),
+            };
+            self.grids.insert(key, grid.map(Arc::new));
+        }
+        variable.grid.clone_from(&self.grids[&key]);
+        for dimension in &mut variable.dimensions {
+            if dimension.name == rows.name {
+                dimension.axis = Axis::Row;
+            } else if dimension.name == columns.name {
+                dimension.axis = Axis::Column;
+            }
+        }
+    }
+
+    fn straight(&self, latitude: &NcVariable, longitude: &NcVariable) -> Option<Grid> {
+        let within = |coordinate, limit: f64| {
+            self.values(coordinate, AXIS_LIMIT).filter(|all| all.iter().all(|it| it.abs() <= limit))
+        };
+        Some(Grid::Straight { latitudes: within(latitude, 90.001)?, longitudes: within(longitude, 720.0)? })
+    }
+
+    fn curved(
+        &self,
+        stored: &NcVariable,
+        latitude: &NcVariable,
+        longitude: &NcVariable,
+        (rows, columns): (usize, usize),
+    ) -> Grid {
+        let mapping =
+            self.all.iter().find(|it| it.name == text(stored, "grid_mapping")).map(|it| text(it, "grid_mapping_name"));
+        let names = mapping.into_iter().chain([text(stored, "GRIB_gridType"), "curvilinear".to_owned()]);
+        let projection = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default().replace('_', " ");
+        let outline = || {
+            let (latitudes, longitudes) = (self.values(latitude, CURVED_LIMIT)?, self.values(longitude, CURVED_LIMIT)?);
+            let point = |(row, column): (usize, usize)| {
+                Some((*latitudes.get(row * columns + column)?, *longitudes.get(row * columns + column)?))
+            };
+            let (south, east) = ((0..columns).map(|it| (0, it)), (0..rows).map(|it| (it, columns - 1)));
+            let (north, west) = ((0..columns).rev().map(|it| (rows - 1, it)), (0..rows).rev().map(|it| (it, 0)));
+            let edge: Vec<_> = south.chain(east).chain(north).chain(west).map(point).collect::<Option<_>>()?;
+            let (middle, next) = (point((rows / 2, columns / 2))?, point(((rows / 2).checked_sub(1)?, columns / 2))?);
+            let across = ((next.1 - middle.1 + 180.0).rem_euclid(360.0) - 180.0) * middle.0.to_radians().cos();
+            Some((Bounds::around(&edge), Some((next.0 - middle.0).hypot(across)).filter(|it| it.is_finite())))
+        };
+        let (footprint, step) = outline().unwrap_or_default();
+        Grid::Curved { projection, footprint, step, coordinates: Some((latitude.name.clone(), longitude.name.clone())) }
+    }
+
+    /// Finds the time and the level, each an axis or a single value.
+    fn stack(&mut self, stored: &'a NcVariable, variable: &mut Variable) {
+        let named = text(stored, "coordinates");
+        let is_coordinate = |it: &&NcVariable| {
+            it.dimensions.len() < 2
+                && (it.is_coordinate_variable() || named.split_whitespace().any(|name| name == it.name))
+        };
+        let mut coordinates: Vec<_> = self.beside(stored).filter(is_coordinate).collect();
+        // An axis goes before a single value, and the time for which a forecast holds before the time it was made.
+        coordinates.sort_by_key(|it| (it.dimensions.is_empty(), it.name != "valid_time", it.name != "time"));
+        for coordinate in coordinates {
+            let along = coordinate.dimensions.first().map(|dimension| dimension.name.as_str());
+            let dimension = variable.dimensions.iter_mut().find(|it| Some(it.name.as_str()) == along);
+            let axis = axis_of(coordinate);
+            if dimension.as_ref().is_some_and(|it| it.axis != Axis::Other) {
+                continue;
+            } else if axis == Axis::Time && variable.times.is_none() {
+                variable.times = self.times(coordinate);
+            } else if axis == Axis::Level && variable.levels.is_none() {
+                variable.levels = self.levels(coordinate);
+            } else {
+                continue;
+            }
+            let is_read = if axis == Axis::Time { variable.times.is_some() } else { variable.levels.is_some() };
+            dimension.into_iter().filter(|_| is_read).for_each(|dimension| dimension.axis = axis);
+        }
+        for dimension in
+            variable.dimensions.iter_mut().filter(|it| it.axis == Axis::Other && it.size as u64 <= AXIS_LIMIT)
+        {
+            match axis_called(&dimension.name) {
+                Axis::Time if variable.times.as_ref().is_none_or(|times| times.len() == 1 && dimension.size > 1) => {
+                    (dimension.axis, variable.times) = (Axis::Time, Some(Arc::new(Times::undated(dimension.size))));
+                }
+                Axis::Level if variable.levels.is_none() => {
+                    let numbers = (1..=dimension.size).map(|it| it as f64).collect();
+                    (dimension.axis, variable.levels) = (Axis::Level, Some(Arc::new(Levels::new("", numbers))));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn times(&mut self, coordinate: &'a NcVariable) -> Option<Arc<Times>> {
+        if !self.times.contains_key(coordinate.name.as_str()) {
+            let values = self.values(coordinate, AXIS_LIMIT)?;
+            let times = Times::decode(&text(coordinate, "units"), &text(coordinate, "calendar"), &values);
+            self.times.insert(&coordinate.name, Arc::new(times.unwrap_or_else(|| Times::undated(values.len()))));
+        }
+        self.times.get(coordinate.name.as_str()).cloned()
+    }
+
+    fn levels(&mut self, coordinate: &'a NcVariable) -> Option<Arc<Levels>> {
+        if !self.levels.contains_key(coordinate.name.as_str()) {
+            let levels = Levels::new(&text(coordinate, "units"), self.values(coordinate, AXIS_LIMIT)?);
+            self.levels.insert(&coordinate.name, Arc::new(levels));
+        }
+        self.levels.get(coordinate.name.as_str()).cloned()
+    }
+}

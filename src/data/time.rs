@@ -1,0 +1,210 @@
+//! Time axes in the calendars of the CF conventions, and choosing from them.
+
+use chrono::{Datelike, NaiveDate};
+
+use super::{Error, Result, listed};
+
+pub(crate) const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+const DAY: i64 = 86_400;
+const MONTH_DAYS: [i64; 12] = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Times {
+    pub(crate) calendar: Calendar,
+    /// From the start of the calendar's year 1.
+    pub(super) seconds: Vec<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub(crate) enum Calendar {
+    #[strum(to_string = "proleptic_gregorian")]
+    Gregorian,
+    #[strum(to_string = "noleap")]
+    NoLeap,
+    #[strum(to_string = "360_day")]
+    Days360,
+    /// The file gives no dates that we can read, so its steps are only counted.
+    #[strum(to_string = "none")]
+    Undated,
+}
+
+impl Calendar {
+    pub(super) fn seconds(self, year: i64, month: i64, day: i64, clock: i64) -> Option<i64> {
+        let before: i64 = MONTH_DAYS.get(..usize::try_from(month - 1).ok()?)?.iter().sum();
+        let days = match self {
+            Self::Gregorian => {
+                let date = NaiveDate::from_ymd_opt(year.try_into().ok()?, month as u32, day.try_into().ok()?)?;
+                i64::from(date.num_days_from_ce()) - 1
+            }
+            Self::NoLeap => (year - 1) * 365 + before + day - 1,
+            Self::Days360 => (year - 1) * 360 + (month - 1) * 30 + day - 1,
+            Self::Undated => return None,
+        };
+        Some(days * DAY + clock)
+    }
+
+    fn date(self, days: i64) -> Option<(i64, i64, i64)> {
+        match self {
+            Self::Gregorian => {
+                let date = NaiveDate::from_num_days_from_ce_opt((days + 1).try_into().ok()?)?;
+                Some((date.year().into(), date.month().into(), date.day().into()))
+            }
+            Self::NoLeap => {
+                let (mut day, mut month) = (days.rem_euclid(365), 0);
+                while day >= MONTH_DAYS[month] {
+                    (day, month) = (day - MONTH_DAYS[month], month + 1);
+                }
+                Some((days.div_euclid(365) + 1, month as i64 + 1, day + 1))
+            }
+            Self::Days360 => Some((days.div_euclid(360) + 1, days.rem_euclid(360) / 30 + 1, days.rem_euclid(30) + 1)),
+            Self::Undated => None,
+        }
+    }
+}
+
+impl Times {
+    pub(super) fn undated(count: usize) -> Self {
+        Self { calendar: Calendar::Undated, seconds: (0..count as i64).collect() }
+    }
+
+    /// Reads `values` by units such as `hours since 1900-01-01 00:00:00`.
+    pub(super) fn decode(units: &str, calendar: &str, values: &[f64]) -> Option<Self> {
+        let (unit, origin) = units.trim().split_once(" since ")?;
+        let unit = match unit.to_lowercase().trim_end_matches('s') {
+            "nanosecond" => 1e-9,
+            "microsecond" => 1e-6,
+            "millisecond" => 1e-3,
+            "second" | "sec" | "" => 1.0,
+            "minute" | "min" => 60.0,
+            "hour" | "hr" | "h" => 3600.0,
+            "day" | "d" => DAY as f64,
+            _ => return None,
+        };
+        let name = calendar.to_lowercase();
+        let calendar = match name.as_str() {
+            "" | "standard" | "gregorian" | "proleptic_gregorian" => Calendar::Gregorian,
+            "noleap" | "365_day" => Calendar::NoLeap,
+            "360_day" => Calendar::Days360,
+            _ => return None,
+        };
+        let (date, clock) = origin.trim().split_once([' ', 'T']).unwrap_or((origin.trim(), ""));
+        let date: Vec<i64> =
+            date.split('-').map(|part| part.parse::<u16>().map(i64::from).ok()).collect::<Option<_>>()?;
+        let (year, month, day) = (*date.first()?, *date.get(1).unwrap_or(&1), *date.get(2).unwrap_or(&1));
+        let (clock, zone) = clock.split_at(clock.find(['+', '-']).unwrap_or(clock.len()));
+        let east = clock_seconds(zone.trim_start_matches(['+', '-'])) * if zone.starts_with('-') { -1 } else { 1 };
+        let mut start = calendar.seconds(year, month, day, clock_seconds(clock) - east)?;
+        // The standard calendar is the Julian one before 1582, and older reanalyses count from its year 1.
+        if calendar == Calendar::Gregorian && name != "proleptic_gregorian" && year < 1582 {
+            let year = year - i64::from(month < 3);
+            start += (year / 100 - year / 400 - 2) * DAY;
+        }
+        let second =
+            |value: &f64| Some((value * unit).round()).filter(|it| it.abs() < 1e12).map(|it| start + it as i64);
+        Some(Self { calendar, seconds: values.iter().map(second).collect::<Option<_>>()? })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.seconds.len()
+    }
+
+    /// `2024-01-31T06:00`, with seconds if there are any. An undated step has its number.
+    pub(crate) fn label(&self, index: usize) -> String {
+        let second = self.seconds[index];
+        let Some((year, month, day)) = self.calendar.date(second.div_euclid(DAY)) else {
+            return (index + 1).to_string();
+        };
+        let clock = second.rem_euclid(DAY);
+        let seconds = if clock % 60 == 0 { String::new() } else { format!(":{:02}", clock % 60) };
+        format!("{year:04}-{month:02}-{day:02}T{:02}:{:02}{seconds}", clock / 3600, clock / 60 % 60)
+    }
+
+    pub(crate) fn labels(&self) -> impl Iterator<Item = String> {
+        (0..self.len()).map(|index| self.label(index))
+    }
+
+    /// The seconds between steps, if they are evenly spaced.
+    pub(crate) fn period(&self) -> Option<i64> {
+        let mut gaps = self.seconds.windows(2).map(|pair| pair[1] - pair[0]);
+        gaps.next().filter(|first| self.calendar != Calendar::Undated && *first > 0 && gaps.all(|gap| gap == *first))
+    }
+
+    /// One time, or the first and the last.
+    pub(crate) fn span(&self) -> String {
+        match self.len() {
+            0 => "no times".to_owned(),
+            1 => self.label(0),
+            count => format!("{} to {}", self.label(0), self.label(count - 1)),
+        }
+    }
+
+    /// The steps that `wanted` names: `first`, `last`, a number from 1, the start of a date, `06:00`, `jul`, `jul-04`, or
+    /// `FROM..TO`.
+    pub(crate) fn select(&self, wanted: &str) -> Result<Vec<usize>> {
+        let chosen = match wanted.split_once("..") {
+            Some((from, to)) => self.between(from, to),
+            None => self.matching(wanted),
+        };
+        if !chosen.is_empty() {
+            return Ok(chosen);
+        }
+        let known = if self.len() <= 6 { listed(self.labels()) } else { self.span() };
+        Err(Error::new(format_args!("no time matches `{wanted}`")).hint(format_args!("it has {known}")))
+    }
+
+    fn between(&self, from: &str, to: &str) -> Vec<usize> {
+        // A date need not be one of the file's to be a limit.
+        let is_date = |limit: &str| limit.is_empty() || limit.bytes().take_while(u8::is_ascii_digit).count() == 4;
+        let (first, last) = (self.matching(from).first().copied(), self.matching(to).last().copied());
+        let is_inside = |&index: &usize| {
+            let label = self.label(index);
+            let is_after = if is_date(from) { *label >= *from } else { first.is_some_and(|first| index >= first) };
+            is_after && if is_date(to) { *label <= *to || label.starts_with(to) } else { Some(index) <= last }
+        };
+        (0..self.len()).filter(is_inside).collect()
+    }
+
+    fn matching(&self, wanted: &str) -> Vec<usize> {
+        let wanted = wanted.trim().to_lowercase();
+        let step = match wanted.as_str() {
+            "first" => Some(1),
+            "last" => Some(self.len()),
+            digits => digits.parse().ok().filter(|_| digits.len() != 4 || self.calendar == Calendar::Undated),
+        };
+        if let Some(step) = step {
+            return step.checked_sub(1).filter(|index| *index < self.len()).into_iter().collect();
+        }
+        let (name, rest) = wanted.split_at(wanted.find(|it: char| !it.is_alphabetic()).unwrap_or(wanted.len()));
+        let month = MONTHS.iter().position(|month| name.len() >= 3 && month.starts_with(name));
+        let tidy = |text: &str| text.trim_end_matches('z').replace([' ', 't'], "T");
+        let (skipped, start) = match month {
+            Some(month) => ("2024-".len(), format!("{:02}{}", month + 1, tidy(rest))),
+            None if wanted.find(':') == Some(2) => ("2024-01-31T".len(), tidy(&wanted)),
+            None => (0, tidy(&wanted)),
+        };
+        let fits = |label: String| {
+            let rest = format!("{label}:00").get(skipped..).and_then(|it| it.strip_prefix(&start).map(str::to_owned));
+            rest.is_some_and(|rest| !rest.starts_with(|it: char| it.is_ascii_digit()))
+        };
+        (0..self.len()).filter(|&index| fits(self.label(index))).collect()
+    }
+}
+
+fn clock_seconds(clock: &str) -> i64 {
+    let parts = clock.trim_matches(|it: char| !it.is_ascii_digit()).split(':');
+    parts.zip([3600.0, 60.0, 1.0]).map(|(part, unit)| part.parse::<f64>().unwrap_or(0.0).min(99.0) * unit).sum::<f64>()
+        as i64
+}

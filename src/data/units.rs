@@ -1,0 +1,81 @@
+//! Changing units, where a factor and an offset do it.
+
+use super::{Error, Result, listed};
+use crate::text::lists;
+
+const UNITS: &str = include_str!("units.txt");
+
+/// From one unit to another.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub(crate) struct Change {
+    pub(crate) factor: f64,
+    pub(crate) offset: f64,
+    /// The symbol of the new unit.
+    pub(crate) units: String,
+}
+
+struct Unit {
+    family: &'static str,
+    factor: f64,
+    offset: f64,
+    names: &'static str,
+}
+
+impl Change {
+    pub(crate) fn none(units: &str) -> Self {
+        Self { factor: 1.0, offset: 0.0, units: units.to_owned() }
+    }
+
+    pub(crate) fn apply(&self, value: f64) -> f64 {
+        value * self.factor + self.offset
+    }
+}
+
+impl Unit {
+    fn symbol(&self) -> &'static str {
+        self.names.split('|').next().unwrap_or_default()
+    }
+}
+
+fn all() -> impl Iterator<Item = Unit> {
+    lists::lines(UNITS).filter_map(|line| {
+        let (facts, names) = line.split_once(": ")?;
+        let mut facts = facts.split(' ');
+        Some(Unit {
+            family: facts.next()?,
+            factor: facts.next()?.parse().ok()?,
+            offset: facts.next()?.parse().ok()?,
+            names,
+        })
+    })
+}
+
+fn find(name: &str) -> Option<Unit> {
+    let name = name.trim().replace("**", "").replace('^', "");
+    all().find(|unit| unit.names.split('|').any(|known| known.eq_ignore_ascii_case(&name)))
+}
+
+/// The spelling of the unit called `name` that is one word on a command line.
+pub(crate) fn word(name: &str) -> Option<&'static str> {
+    find(name)?.names.split('|').find(|known| !known.contains(' '))
+}
+
+pub(crate) fn change(from: &str, to: &str) -> Result<Change> {
+    let unknown = || {
+        Error::new(format_args!("`{to}` is not a known unit"))
+            .hint("try degC, degF, hPa, knots, mph, mm, inches or mm/day")
+    };
+    let target = find(to).ok_or_else(unknown)?;
+    let source = match find(from) {
+        Some(source) => source,
+        None if from.is_empty() => return Err(Error::new("the file does not say what its units are")),
+        None => return Err(Error::new(format_args!("its units, {from}, cannot be changed"))),
+    };
+    if source.family != target.family {
+        let others = all().filter(|unit| unit.family == source.family).filter_map(|unit| word(unit.symbol()));
+        let message = format!("{from} cannot be changed to {}", target.symbol());
+        return Err(Error::new(message).hint(format_args!("choose from {}", listed(others))));
+    }
+    let (factor, offset) = (source.factor / target.factor, (source.offset - target.offset) / target.factor);
+    Ok(Change { factor, offset, units: target.symbol().to_owned() })
+}

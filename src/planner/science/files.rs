@@ -1,0 +1,126 @@
+//! The files that a request names: the data to read, and where the results go.
+
+use super::Desk;
+use super::words::{self, Words};
+use crate::data::{self, has_extension};
+use crate::manifest::formats;
+use crate::syntax::{self, Word};
+use crate::text::terms;
+
+#[derive(Default)]
+pub(super) struct Files {
+    pub(super) sources: Vec<Word>,
+    pub(super) subset: Option<String>,
+    pub(super) picture: Option<String>,
+    pub(super) folder: Option<String>,
+    pub(super) video: Option<String>,
+    /// A name that is not there, with the one that is read in its place.
+    pub(super) slips: Vec<(String, String)>,
+}
+
+pub(super) fn read(words: &mut Words, desk: &Desk<'_>) -> Files {
+    let mut files = Files::default();
+    for at in 0..words.len() {
+        let (name, before) = (words.all[at].text.clone(), words.before(at));
+        if words.all[at].is_claimed || formats::scheme(&name).is_some() {
+            continue;
+        }
+        let (path, is_target) = (desk.workspace.resolve(&name), words::is(before, "into"));
+        let looks_like_path = name.contains(['.', '/']) && data::units::word(&name).is_none();
+        let is_backdrop = ["over", "basemap", "background", "legend"]
+            .iter()
+            .any(|it| *it == before || at > 1 && *it == words.before(at - 1));
+        let place = if has_extension(&name, &["png", "jpg", "jpeg", "svg", "pdf", "html"])
+            && !is_backdrop
+            && (is_target || !path.exists())
+        {
+            &mut files.picture
+        } else if has_extension(&name, &["mp4"]) && (is_target || !path.exists() && !["of", "from"].contains(&before)) {
+            &mut files.video
+        } else if data::is_netcdf(&name) && is_target && (!path.exists() || !files.sources.is_empty() || before == "as")
+        {
+            &mut files.subset
+        } else if let Some(source) = source(&name, looks_like_path, before, desk, &mut files.slips) {
+            words.claim(at..at + 1, "the data");
+            files.sources.push(source);
+            continue;
+        } else if name.ends_with('/')
+            && (is_target || !["from", "of"].contains(&before) && !path.exists() && !words.has("frames"))
+            || path.is_dir() && ["into", "to"].contains(&before)
+            || ["folder", "directory"].contains(&before) && !terms::is_stop_word(&name)
+        {
+            &mut files.folder
+        } else {
+            continue;
+        };
+        if place.is_none() {
+            *place = Some(name);
+            words.claim(at..at + 1, "the result");
+        }
+    }
+    files
+}
+
+fn source(
+    name: &str,
+    looks_like_path: bool,
+    before: &str,
+    desk: &Desk<'_>,
+    slips: &mut Vec<(String, String)>,
+) -> Option<Word> {
+    let path = desk.workspace.resolve(name);
+    let is_data =
+        |name: &str| data::is_gridded(name) || data::is_table(name) || has_extension(name, &["npy", "tif", "tiff"]);
+    if name.contains(['*', '?']) && !path.exists() {
+        let pattern = syntax::parse(&name.replace(' ', "\\ ")).pop()?.commands.pop()?.words.pop()?;
+        return (is_data(name) || desk.dataset(std::slice::from_ref(&pattern)).is_some()).then_some(pattern);
+    } else if let Some(near) = is_data(name).then(|| data::near_name(name, &path)).flatten() {
+        slips.push((name.to_owned(), near.clone()));
+        return Some(Word::path(&near));
+    }
+    let is_folder_of_data = || {
+        let is_plain_word =
+            !looks_like_path && (terms::is_stop_word(name) || words::is(name, "filler") || words::is(name, "draw"));
+        before != "into"
+            && (!is_plain_word || ["in", "from", "for"].contains(&before))
+            && !data::datasets_in(&path).is_empty()
+    };
+    let word = Word::path(&if name.starts_with('-') { format!("./{name}") } else { name.to_owned() });
+    (is_data(name) || is_folder_of_data() || looks_like_path && desk.workspace.source(name).is_ok()).then_some(word)
+}
+
+/// Whether the request is about something else than data: an address, a folder of pictures, or any other file.
+pub(super) fn names_other(words: &Words, desk: &Desk<'_>) -> bool {
+    (0..words.len()).filter(|&at| !words.at(at).is_empty()).any(|at| {
+        let name = &words.all[at].text;
+        let has_ending = formats::extension(name).is_some_and(|it| it.starts_with(char::is_alphabetic));
+        let is_backdrop = has_extension(name, &["png", "jpg", "jpeg", "json"]) && words.has("backdrop");
+        let is_there = ["from", "in", "of"].contains(&words.before(at)) && desk.workspace.has(name);
+        (name.contains('/') && data::units::word(name).is_none() || has_ending || is_there) && !is_backdrop
+    })
+}
+
+/// The data files in the working folder that a word calls by the start of their name, as "HRRR" calls `hrrr.t00z.grib2`.
+pub(super) fn called(words: &mut Words, desk: &Desk<'_>) -> Vec<String> {
+    let names = data::datasets_in(desk.workspace.folder());
+    for at in 0..words.len() {
+        let word = words.at(at);
+        let is_called =
+            |name: &&String| name.to_lowercase().strip_prefix(word).is_some_and(|rest| rest.starts_with(['.', '_']));
+        let mut called: Vec<_> =
+            names.iter().filter(is_called).filter(|name| desk.workspace.source(name).is_ok()).cloned().collect();
+        // `hrrr.nc` beside `hrrr.grib2` is a conversion of it.
+        called.sort_by_key(|name| (data::cut::stem(name).to_owned(), data::is_netcdf(name)));
+        called.dedup_by_key(|name| data::cut::stem(name).to_owned());
+        if !called.is_empty()
+            && word.len() > 2
+            && !terms::is_stop_word(word)
+            && !words::is(word, "draw")
+            && !words::is(word, "subset")
+        {
+            words.claim(at..at + 1, "the data");
+            return called;
+        }
+    }
+    Vec::new()
+}

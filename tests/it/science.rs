@@ -1,0 +1,345 @@
+//! Plans that look inside data files, edits of them, and saved recipes. The toolkit is a stand-in here; `live::science`
+//! runs the real one.
+
+use serde_json::{Value, json};
+
+use crate::support::{World, ZYRA};
+
+const COLORADO: &str = "--extent -109.1 -102 36.9 41.1";
+
+fn world() -> World {
+    let world = World::new();
+    for name in ["hrrr.grib2", "day2.grib2", "model.nc"] {
+        world.write(name, std::fs::read(format!("{}/tests/fixtures/data/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap());
+    }
+    world.write("obs.csv", "Date,temp_c,Wind Speed\n2024-01-01,1,5\n2024-01-02,3,6\n");
+    world
+}
+
+/// With a toolkit that only writes a file for its `--output`.
+fn world_with_toolkit() -> World {
+    let mut world = world();
+    let toolkit = world.program(
+        "toolkit",
+        r#"while [ $# -gt 0 ]; do [ "$1" = --output ] && printf '\211PNG' > "$2"; shift; done; true"#,
+    );
+    world.set("ZYRA_TOOLKIT", toolkit);
+    world
+}
+
+fn plan(world: &World, request: &str) -> Value {
+    world.zyra(&["wizard", "--json", "--prompt", request]).json()
+}
+
+fn lines(plan: &Value) -> Vec<&str> {
+    plan["steps"].as_array().unwrap().iter().map(|step| step["line"].as_str().unwrap()).collect()
+}
+
+/// The plan for the last of `requests` in a session that runs nothing.
+fn last_plan(world: &World, requests: &[&str]) -> Value {
+    let run = world.zyra_with_input(&["wizard", "--json"], &requests.join("\n"));
+    let plans: Vec<Value> = serde_json::Deserializer::from_str(&run.stdout).into_iter().map(Result::unwrap).collect();
+    assert_eq!(plans.len(), requests.len(), "{run}");
+    plans.into_iter().next_back().unwrap()
+}
+
+/// Each plan is sure, and has its pieces in order.
+#[track_caller]
+fn check(cases: impl IntoIterator<Item = (Value, &'static str)>) {
+    for (plan, pieces) in cases {
+        let text = lines(&plan).join(" && ");
+        let found = pieces.split(" … ").try_fold(text.as_str(), |rest, piece| Some(rest.split_once(piece)?.1));
+        assert!(found.is_some() && plan["sure"] == true && plan["status"] == "ready", "wanted {pieces} in {plan:#}");
+    }
+}
+
+fn png(width: u32, height: u32) -> Vec<u8> {
+    [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR".as_slice(), &width.to_be_bytes(), &height.to_be_bytes(), &[8, 2, 0, 0, 0]]
+        .concat()
+}
+
+#[test]
+fn the_manuals_example_is_a_subset_and_a_heatmap_of_it() {
+    let plan = plan(&world(), "Subset HRRR to Colorado and make a heatmap.");
+    assert_eq!(
+        lines(&plan),
+        [
+            "zyra data subset hrrr.grib2 --var t2m --region Colorado --output hrrr-t2m-colorado.nc".to_owned(),
+            format!(
+                "zyra visualize heatmap --input hrrr-t2m-colorado.nc --var t2m {COLORADO} --output hrrr-t2m-colorado.png"
+            ),
+        ]
+    );
+    assert_eq!(plan["sure"], true);
+}
+
+#[test]
+fn requests_are_read_against_what_the_file_holds() {
+    let world = world();
+    world.write("runs/a.grib2", std::fs::read(world.work.join("hrrr.grib2")).unwrap());
+    world.write("runs/b.grib2", std::fs::read(world.work.join("day2.grib2")).unwrap());
+    check(
+        [
+            ("plot the temperature from model.nc", "--var tas --time first … heatmap … --var tas"),
+            ("the mean of tas in model.nc", "data subset model.nc --var tas --time-mean --output"),
+            (
+                "map the dew point in hrrr.grib2 over New Mexico in Fahrenheit",
+                "--var d2m --region 'New Mexico' --units degF … --colorbar",
+            ),
+            ("contour the temperature at 500 mb from hrrr.grib2", "--var t --level 500hPa … visualize contour"),
+            ("plot mean sea level pressure from model.nc at 06Z in hPa", "--var psl --time 06:00 --units hPa --output"),
+            ("plot the pressure from hrrr.grib2", "--var prmsl"),
+            ("plot the wind from hrrr.grib2", "--var u10 --var v10 … visualize vector … --uvar u10 --vvar v10"),
+            ("heatmap of wind speed in knots from model.nc", "--var uas --var vas --speed … --var speed"),
+            (
+                "heatmap of tas from model.nc, 20S to 20N and 170E to 170W",
+                "--bbox 170 190 -20 20 … --extent -15 15 -25 25 --no-coastline",
+            ),
+            ("time series of tas over Europe from model.nc", "--region Europe --area-mean … visualize timeseries"),
+            ("heatmap of t2m from hrrr.grib2 titled \"Cold snap\"", "--timestamp 'Cold snap'"),
+            ("heatmap of t2m from hrrr.grib2 at 200 dpi", "--dpi 200"),
+            ("plot the temperature in obs.csv", "timeseries --input obs.csv --x Date --y temp_c"),
+            ("chart wind speed against temp_c from obs.csv", "--x temp_c --y 'Wind Speed'"),
+            ("what variables are in model.nc?", "zyra data info model.nc"),
+            ("animate t2m over Colorado from runs", "data frames runs --var t2m --region Colorado … compose-video"),
+            (
+                "heatmaps of t2m for runs/*.grib2",
+                "--output-dir runs-t2m-data … --inputs runs-t2m-data/a.nc runs-t2m-data/b.nc",
+            ),
+            ("convert runs/ to netcdf", "runs/a.grib2 runs/b.grib2 … --output-dir"),
+            ("convert hrrr.grib2 to NetCDF", "zyra data subset hrrr.grib2 --output hrrr.nc"),
+            (
+                "plot t2m from hrrr.grib2 to m.png and upload it to s3://maps/m.png",
+                "--output m.png … disseminate s3 --input m.png",
+            ),
+        ]
+        .map(|(request, pieces)| (plan(&world, request), pieces)),
+    );
+}
+
+#[test]
+fn what_cannot_be_done_or_is_not_there_is_named_and_never_sure() {
+    let world = world();
+    for (request, named) in [
+        ("heatmap of tas from model.nc on a log scale", "the toolkit cannot draw on a log scale"),
+        ("plot the maximum of tas from model.nc", "any statistic but a mean"),
+        ("plot tas and psl from model.nc", "a picture shows one variable"),
+        ("plot tas from modle.nc", "did you mean model.nc?"),
+        ("plot t2m over Narnia from hrrr.grib2", "Narnia"),
+        ("plot humidity from model.nc", "humidity"),
+    ] {
+        let plan = plan(&world, request);
+        assert!(plan["sure"] == false && plan.to_string().contains(named), "{request}: {plan:#}");
+    }
+    let outside = world.zyra(&["wizard", "--dry-run", "--prompt", "plot t2m over France from hrrr.grib2"]);
+    assert!(outside.code == 1 && outside.stderr.contains("the data do not reach"), "{outside}");
+    assert_eq!(plan(&world, "plot zg from model.nc")["steps"][0]["missing"], json!(["--level"]));
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_planned_by_its_name() {
+    let world = World::new();
+    let request = "heatmap of t2m from a.grib2";
+    let absent = plan(&world, request);
+    assert!(lines(&absent)[0].starts_with("zyra process convert-format"));
+    for content in ["", "no data", "GRIB\0\0\0\x02 cut short"] {
+        world.write("a.grib2", content);
+        assert_eq!(lines(&plan(&world, request)), lines(&absent));
+    }
+}
+
+#[test]
+fn a_typed_command_is_checked_against_its_file() {
+    let world = world();
+    let typed = |line: &str| world.zyra(&["wizard", "--check", &format!("zyra visualize {line} --output a.png")]);
+    let wrong = typed("heatmap --input model.nc --var temperature");
+    assert!(wrong.code == 1 && wrong.stderr.contains("did you mean tas?"), "{wrong}");
+    assert!(typed("timeseries --input obs.csv --x date --y temp_c").stderr.contains("did you mean Date?"));
+    assert!(typed("heatmap --input model.nc --var tas").success().to_string().contains("has a time axis"));
+}
+
+#[test]
+fn a_folder_of_frames_gives_its_size_names_and_period() {
+    let world = World::new();
+    for hour in ["00", "06", "18"] {
+        world.write(format!("frames/sst_20240115T{hour}.png"), png(1057, 525));
+    }
+    check([
+        (plan(&world, "make a video from the frames in frames/"), "compose-video … --size 1058x526"),
+        (plan(&world, "which frames are missing in frames/"), "--datetime-format %Y%m%dT%H --period-seconds 21600"),
+    ]);
+    let frames = &world.zyra(&["data", "info", "frames", "--json"]).success().json()["frames"];
+    assert_eq!((&frames["pattern"], &frames["missing"]), (&json!("sst_%Y%m%dT%H.png"), &json!(1)));
+}
+
+#[test]
+fn a_short_edit_reaches_every_step_of_the_last_plan() {
+    let (world, first) = (world(), "heatmap of t2m from hrrr.grib2 in viridis");
+    check(
+        [
+            (vec!["add a colorbar"], "--cmap viridis --colorbar"),
+            (vec!["make the range 260 to 320"], "--vmin 260 --vmax 320"),
+            (vec!["make the range 260 to 320", "now do prmsl"], "--var prmsl … --cmap viridis --output hrrr-prmsl.png"),
+            (vec!["zoom to Colorado", "in Celsius"], "--region Colorado --units degC … --extent -109.1 -102 36.9 41.1"),
+            (vec!["zoom to Colorado", "zoom out"], "--var t2m --output hrrr-t2m.nc"),
+            (vec!["use prmsl instead of t2m, 800 pixels wide"], "--var prmsl … --width 800"),
+            (vec!["plot tas from model.nc on Jan 15 at 06Z", "next time step"], "--var tas --time 3"),
+            (vec!["save it as final.png"], "--cmap viridis --output final.png"),
+            (vec!["same for day2.grib2"], "subset day2.grib2 … --input day2-t2m.nc … --output day2-t2m.png"),
+            (vec!["what variables are in hrrr.grib2?", "as contours"], "visualize contour … --cmap viridis"),
+        ]
+        .map(|(edits, pieces)| (last_plan(&world, &[vec![first], edits].concat()), pieces)),
+    );
+    let failed = "zyra visualize heatmap --input model.nc --var temperature --output t.png";
+    check([(last_plan(&world, &[failed, "use tas instead"]), "--var tas … --output t.png")]);
+    let unread = last_plan(&World::new(), &["heatmap of t2m from a.grib2", "add a colorbar", "same for b.grib2"]);
+    check([(
+        unread,
+        "convert-format b.grib2 netcdf --output b.nc … --input b.nc --var t2m --colorbar --output b-t2m.png",
+    )]);
+    for other in ["order a pizza", "now convert day2.grib2 to netcdf", "delete it", "what is the weather in Colorado"] {
+        assert!(!lines(&last_plan(&world, &[first, other])).concat().contains("heatmap"), "{other}");
+    }
+}
+
+#[test]
+fn questions_are_answered_from_the_manifest() {
+    for (question, answer) in [
+        ("what colormaps are there?", "viridis, plasma"),
+        ("what does --extent do?", "west east south north"),
+        ("what options does contour take?", "--filled"),
+        ("what can you do?", "zyra visualize: "),
+    ] {
+        let run = World::new().zyra(&["wizard", "--prompt", question]).success();
+        assert!(run.stdout.contains(answer), "{run}");
+    }
+}
+
+#[test]
+fn a_failure_shows_its_cause_and_no_traceback() {
+    let mut world = World::new();
+    let script = "printf 'Traceback (most recent call last):\\n  File \"a.py\", line 1\\nKeyError: no such thing\\n' >&2; exit 1";
+    world.set("ZYRA_TOOLKIT", world.program("toolkit", script));
+    let run = world.zyra(&["wizard", "-y", "--prompt", "heatmap of t2m from a.nc"]);
+    assert!(
+        run.code == 1 && run.stderr.contains("error: KeyError: no such thing") && !run.stderr.contains("a.py"),
+        "{run}"
+    );
+}
+
+#[test]
+fn a_finished_picture_is_shown_or_offered() {
+    for (variable, value, flag, shown) in [
+        ("TERM", "xterm-kitty", "-y", "_Ga=T,f=100"),
+        ("TERM_PROGRAM", "WezTerm", "-y", "]1337;File=inline=1"),
+        ("DISPLAY", ":unused", "--no-edit", "Open a.png?"),
+    ] {
+        let mut world = world_with_toolkit();
+        let mut terminal =
+            world.set(variable, value).terminal(&["wizard", flag, "--prompt", "heatmap of t2m from a.nc"]);
+        if flag != "-y" {
+            terminal.exp_string("[y/N]").unwrap();
+            terminal.send_line("y").unwrap();
+        }
+        terminal.exp_string(shown).unwrap();
+    }
+}
+
+#[test]
+fn a_recipe_keeps_only_the_steps_of_the_last_result_and_runs_on_other_files() {
+    let world = world_with_toolkit();
+    ["mon.grib2", "tue day.grib2"].iter().for_each(|name| drop(world.write(name, "")));
+    let turns = "convert mon.grib2 to netcdf\nplot temp_c from obs.csv\nheatmap of t2m from mon.nc\nsave it as final.png\nsave this as daily";
+    world.zyra_with_input(&["wizard", "-y"], turns);
+    assert_eq!(
+        world.zyra(&["recipe", "show", "daily"]).success().stdout,
+        "zyra process convert-format mon.grib2 netcdf --output mon.nc\nzyra visualize heatmap --input mon.nc --var t2m --output final.png\n"
+    );
+    check([(
+        plan(&world, "do daily for wed.grib2"),
+        "wed.grib2 netcdf --output wed.nc … --input wed.nc … final-wed.png",
+    )]);
+    assert_eq!(plan(&world, "do daily for wed.grib2 in viridis")["sure"], false);
+    assert_eq!(world.zyra(&["recipe", "run", "daily", "tue day.grib2"]).code, 2, "nobody has agreed");
+    assert!(!world.exists("tue day.nc"));
+    world.zyra(&["recipe", "run", "daily", "tue day.grib2", "-y"]).success();
+    assert!(world.exists("final-tue day.png"));
+    assert!(world.zyra(&["recipe", "save", "daily"]).stderr.contains("already"));
+    assert_eq!(world.zyra(&["recipe", "save", "../x"]).code, 2);
+
+    world.zyra(&["recipe", "export", "daily", "--output", "daily.sh"]).success();
+    world.program("zyra", &format!("exec {ZYRA} \"$@\""));
+    assert!(world.command("bash").args(["daily.sh", "in/thu day.grib2"]).status().unwrap().success());
+    assert!(world.exists("thu day.nc") && world.exists("final-thu day.png"));
+    assert!(
+        world
+            .zyra(&["recipe", "export", "daily", "--format", "pipeline"])
+            .success()
+            .stdout
+            .contains("${INPUT:-mon.grib2}")
+    );
+}
+
+#[test]
+fn a_recipe_keeps_its_patterns_and_no_secret() {
+    let world = world_with_toolkit();
+    world.write("in/a.nc", "");
+    let turns = "zyra visualize heatmap --inputs in/*.nc --var t --output-dir in\n:save batch\n\
+        zyra acquire ftp ftp://me:hunter22@example.invalid/a.nc --output a.nc\n:save fetch";
+    world.zyra_with_input(&["wizard", "-y"], turns);
+    let all = world.zyra(&["recipe", "list", "--json"]).success();
+    assert_eq!(all.json()["recipes"][0]["steps"][0], "zyra visualize heatmap --inputs in/*.nc --var t --output-dir in");
+    assert!(all.stdout.contains("ftp://me:") && !all.stdout.contains("hunter22"));
+    assert_eq!(world.zyra(&["recipe", "run", "fetch", "--json"]).json()["status"], "needs_input");
+    assert!(
+        world.zyra(&["recipe", "export", "batch", "--format", "pipeline"]).stderr.contains("step 1 cannot be a stage")
+    );
+}
+
+#[test]
+fn the_samples_of_a_recipe_and_a_trail_open() {
+    let world = world();
+    let sample =
+        |name: &str| std::fs::read(format!("{}/tests/fixtures/formats/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    world.write(world.home.join(".zyra/saved/daily.json"), sample("saved-recipe-1.json"));
+    check([(plan(&world, "do daily for day2.grib2"), "subset day2.grib2 … --output day2-t2m-colorado.png")]);
+
+    let digest = <sha2::Sha256 as sha2::Digest>::digest(world.work.as_os_str().as_encoded_bytes());
+    let name: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+    world.write(world.home.join(format!(".zyra/trails/{name}.json")), sample("trail-1.json"));
+    world.write("hrrr-t2m-colorado.png", "");
+    world.zyra(&["recipe", "save", "again"]).success();
+    assert_eq!(world.zyra(&["recipe", "show", "again"]).stdout, world.zyra(&["recipe", "show", "daily"]).stdout);
+}
+
+#[test]
+fn a_model_is_told_what_the_file_holds() {
+    let run = world().zyra(&["wizard", "--show-prompt", "--prompt", "plot the temperature from model.nc"]).success();
+    assert!(
+        run.stdout.contains("tas (Near-Surface Air Temperature)") && run.stdout.contains("zyra data subset model.nc"),
+        "{run}"
+    );
+}
+
+/// The words of the planner's own tables, shuffled, reach far more of its reading than sentences would.
+#[test]
+fn no_order_of_words_makes_the_planner_panic() {
+    let table = include_str!("../../src/planner/science/english.txt").lines().filter_map(|line| line.split_once(": "));
+    let values = "hrrr.grib2|model.nc|obs.csv|tas|t2m|temp_c|a.png|a.mp4|out/|-5|260|35N|110W|12Z|2024-01-15|Jan|500 hPa|Texas|\"é\"|°|-|x-y|1-2|..|to|of|and|,";
+    let values = values.split('|').cycle().take(700);
+    let words: Vec<_> = table.flat_map(|(_, phrases)| phrases.split(" | ")).chain(values).collect();
+    let mut seed = 1_u64;
+    let mut word = || {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        words[(seed >> 33) as usize % words.len()]
+    };
+    let openings = ["plot tas from model.nc", "now", "chart obs.csv", "use"].iter().cycle().take(160);
+    let requests: Vec<_> =
+        openings.map(|opening| format!("{opening} {} {} {} {}", word(), word(), word(), word())).collect();
+    let run = world().zyra_with_input(&["wizard", "--dry-run"], &requests.join("\n"));
+    assert!(
+        run.code == 0 && run.stdout.contains("data subset"),
+        "{}",
+        run.stderr.lines().find(|it| it.contains("panicked")).unwrap_or("")
+    );
+}
