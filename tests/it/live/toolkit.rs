@@ -34,7 +34,8 @@ fn requests_take_a_grib_file_to_a_published_plot() {
     for picture in ["ts.png", "out/heat.png"] {
         assert!(std::fs::read(world.work.join(picture)).unwrap().starts_with(b"\x89PNG"));
     }
-    assert_eq!(world.read(world.home.join(".zyra/wizard_history")).lines().count(), 5);
+    // The sample grid starts in the north, so the heatmap takes two steps.
+    assert_eq!(world.read(world.home.join(".zyra/wizard_history")).lines().count(), 6);
 }
 
 #[test]
