@@ -20,6 +20,9 @@ pub(crate) struct Selection {
     /// Any installed program may be chosen, as with `ask` when it is given no program.
     #[arg(skip)]
     pub(super) is_open: bool,
+    /// The programs come from a command line, and not from a request.
+    #[arg(skip)]
+    pub(super) is_for_line: bool,
 }
 
 pub(super) fn load(selection: &Selection, context: &Context) -> Result<Catalog> {
@@ -43,13 +46,14 @@ pub(super) fn load(selection: &Selection, context: &Context) -> Result<Catalog> 
         manifests.push(tool(ZYRA, context)?);
     }
     let catalog = Catalog::new(manifests);
+    let open = if selection.is_for_line { open_for_line } else { open };
     Ok(if selection.is_open && !is_chosen { open(catalog, context) } else { catalog })
 }
 
 /// The manifest of one program, with its overlays.
 pub(super) fn tool(name: &str, context: &Context) -> Result<Manifest> {
     if name != ZYRA {
-        return with_overlays(super::installed::manifest(name, context)?, context);
+        return super::installed::manifest(name, overlays(context), context);
     }
     whole_zyra(toolkit(context)?, context)
 }
@@ -92,8 +96,12 @@ pub(super) fn with_overlays(mut manifest: Manifest, context: &Context) -> Result
 
 /// `catalog`, opened to every installed program that can be checked.
 pub(super) fn open(catalog: Catalog, context: &Context) -> Catalog {
-    let installed = super::installed::programs(context).with_confinement(super::installed::Sandboxed(context.clone()));
-    catalog.with_installed(installed.with_overlays(overlays(context)))
+    catalog.with_installed(super::installed::programs(context).with_overlays(overlays(context)))
+}
+
+/// Like [`open`], learning each program as exactly as can be done in a sandbox.
+pub(super) fn open_for_line(catalog: Catalog, context: &Context) -> Catalog {
+    catalog.with_installed(super::installed::programs(context).with_overlays(overlays(context)).preferring_help())
 }
 
 /// A slip in a name would otherwise drop an effect or a secret in silence.

@@ -128,7 +128,9 @@ impl Catalog {
     /// answers with all that it was given. No unknown program is run.
     pub fn choose(&self, request: &str, limit: usize) -> Vec<&Manifest> {
         let Some(open) = &self.open else { return self.manifests.iter().collect() };
-        open.source.rank(request).iter().filter_map(|program| self.manifest(program)).take(limit).collect()
+        let (ranked, words) = (open.source.rank(request), Bag::of(request));
+        let chosen = ranked.iter().filter_map(|program| self.manifest(program)).take(limit);
+        chosen.inspect(|manifest| manifest.learn_for(&words)).map(Manifest::latest).collect()
     }
 
     fn given(&self, program: &str) -> Option<&Manifest> {
@@ -137,15 +139,19 @@ impl Catalog {
 
     /// Every command of the given programs that a request can mean, with its manifest.
     pub(crate) fn plannable(&self) -> impl Iterator<Item = (&Manifest, &Command)> {
-        let all =
-            self.manifests.iter().flat_map(|manifest| manifest.commands.iter().map(move |command| (manifest, command)));
+        let all = self
+            .manifests
+            .iter()
+            .map(Manifest::latest)
+            .flat_map(|manifest| manifest.commands.iter().map(move |command| (manifest, command)));
         all.filter(|(_, command)| command.is_plannable())
     }
 
     /// Those of them whose `topics` do not rule out a request with these words.
     pub(crate) fn in_play(&self, request: &Bag) -> Vec<(&Manifest, &Command)> {
+        self.manifests.iter().for_each(|manifest| manifest.learn_for(request));
         let mut commands = Vec::new();
-        for manifest in &self.manifests {
+        for manifest in self.manifests.iter().map(Manifest::latest) {
             let triggered = manifest.commands.triggered(|words| request.holds(words));
             commands.extend(triggered.filter(|command| command.is_plannable()).map(|command| (manifest, command)));
         }

@@ -76,6 +76,15 @@ pub(crate) struct Command {
     pub(crate) examples: Vec<Example>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) gaps: Vec<Gap>,
+    /// Words that the program's texts give as options or subcommands, and that have no entry. They are unverified, not wrong.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) mentioned: Vec<String>,
+    /// Its positionals come from a usage line that was written by hand, which seldom shows when they can be left out.
+    #[serde(rename = "sketch", skip_serializing_if = "is_default")]
+    pub(crate) is_sketch: bool,
+    /// The program has yet to be asked for this command's help.
+    #[serde(rename = "unasked", skip_serializing_if = "is_default")]
+    pub(crate) is_unasked: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) subcommand_required: bool,
     /// An argparse parser that takes long options only in full.

@@ -85,6 +85,7 @@ impl Manifest {
             version: root.and_then(|root| root.version.clone()),
             grammar: root.and_then(|root| root.grammar).unwrap_or_default(),
             commands: Vec::with_capacity(entries.len()).into(),
+            growth: super::Growth::default(),
         };
         for (key, entry) in entries.into_iter().filter(|(_, entry)| entry.alias_of.is_none()) {
             let mut words: Vec<_> = key.split_whitespace().collect();

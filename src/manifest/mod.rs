@@ -15,6 +15,7 @@ mod conduct;
 mod effect;
 mod error;
 pub(crate) mod formats;
+mod growth;
 #[cfg(compiled)]
 pub(crate) mod import;
 mod json;
@@ -37,6 +38,7 @@ pub(crate) use commands::{Commands, Family};
 pub(crate) use conduct::{Case, Fate, Holds, Upload};
 pub use effect::Effect;
 pub use error::Error;
+pub(crate) use growth::{Growth, Learner};
 pub(crate) use json::INDEX_FILE;
 pub(crate) use kind::Kind;
 pub use overlay::Overlay;
@@ -55,6 +57,7 @@ pub struct Manifest {
     /// The program's own options are in the command whose path is empty. A group that only holds subcommands
     /// needs no entry.
     pub(crate) commands: Commands,
+    pub(crate) growth: Growth,
 }
 
 /// The rules by which a program reads its words.
@@ -74,7 +77,13 @@ impl Manifest {
     /// A manifest that knows nothing but the program's name.
     pub(crate) fn blank(program: &str) -> Self {
         let root = Command { gaps: vec![Gap::Options, Gap::Positionals], ..Command::new("") };
-        Self { program: program.to_owned(), version: None, grammar: Grammar::Getopt, commands: vec![root].into() }
+        Self {
+            program: program.to_owned(),
+            version: None,
+            grammar: Grammar::Getopt,
+            commands: vec![root].into(),
+            growth: Growth::default(),
+        }
     }
 
     /// A manifest that takes any words, and says nothing of what they do.

@@ -292,6 +292,7 @@ impl CommandPatch {
             names(options).for_each(|spellings| declare(command, spellings, *arity));
         }
         self.positionals.iter().for_each(|positionals| set_positionals(command, positionals));
+        command.is_sketch &= self.effects.is_none() && self.positionals.is_none();
         add(&mut command.dashed_operands, &self.dashed_operands);
         add(&mut command.cases, &self.cases);
         add(&mut command.answers, &self.answers);

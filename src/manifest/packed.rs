@@ -10,7 +10,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::commands::Family;
 use super::json::is_default;
-use super::{Argument, Grammar, Manifest};
+use super::{Argument, Grammar, Growth, Manifest};
 
 /// What comes first. The families follow, so that each can be unpacked alone.
 #[derive(BorshSerialize, BorshDeserialize)]
@@ -45,7 +45,13 @@ impl Manifest {
             end = range.end;
             Family::new(words, move || borsh::from_slice(&bytes[range.clone()]).expect("this code packed it"))
         };
-        Ok(Self { program, version, grammar, commands: families.into_iter().map(family).collect() })
+        Ok(Self {
+            program,
+            version,
+            grammar,
+            commands: families.into_iter().map(family).collect(),
+            growth: Growth::default(),
+        })
     }
 }
 

@@ -89,6 +89,18 @@ pub(crate) fn lacking<'a>(reading: &Reading<'a>) -> Vec<&'a Argument> {
     lacking
 }
 
+/// Makes a doubt of an absent operand that only a sketch asks for, where the line may well be another of its forms.
+pub(crate) fn excuse_lacking(reading: &mut Reading<'_>) {
+    let level = reading.levels.len() - 1;
+    let has_words = reading.bindings.iter().any(|binding| binding.level == level);
+    let is_excused = |absent: &&Argument| !absent.is_option() && (has_words || absent.arity().max > 1);
+    let lacking = if reading.command().is_sketch { lacking(reading) } else { Vec::new() };
+    if let Some(absent) = lacking.first().filter(|_| lacking.iter().all(is_excused)) {
+        let message = format!("the usage of {} also has <{}>", reading.title(), absent.name);
+        reading.unverified.push(Fault::new(None, message));
+    }
+}
+
 pub(crate) fn applies(need: &Need, reading: &Reading<'_>) -> bool {
     let has_value = |binding: &Binding<'_>| {
         binding.values.iter().any(|(_, value)| need.is.iter().any(|what| formats::is(value, what)))

@@ -8,11 +8,13 @@ use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 
+use super::answers::Answers;
 use super::{Program, learn};
 use crate::manifest::Manifest;
 use crate::sys::files::{self, Access};
 
 const FORMAT_VERSION: u32 = 2;
+const ANSWERS: &str = "answers";
 const SIZE_LIMIT: u64 = 128 << 20;
 /// A launcher stays the same when the program behind it is upgraded, so the version is asked again this often.
 const RECHECK_AFTER: Duration = Duration::from_secs(3600);
@@ -95,4 +97,15 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
     let mut crc = flate2::Crc::new();
     crc.update(bytes);
     crc.sum().to_le_bytes()
+}
+
+/// The answers that the stored manifest was made from, if some of its commands are still to be asked.
+pub(super) fn load_answers(folder: &Path, program: &Program, stamp: &Stamp) -> Option<Answers> {
+    let text = files::read_text(&path(folder, program).with_extension(ANSWERS), SIZE_LIMIT).ok()?;
+    serde_json::from_str(text.strip_prefix(&stamp.line().ok()?)?).ok()
+}
+
+pub(super) fn store_answers(folder: &Path, program: &Program, stamp: &Stamp, answers: &Answers) -> std::io::Result<()> {
+    let path = path(folder, program).with_extension(ANSWERS);
+    files::write_atomic(&path, stamp.line()? + &serde_json::to_string(answers)?, Access::Private)
 }

@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
-pub(super) const FIXED: [(&str, &str); 10] = [
+const FIXED: [(&str, &str); 10] = [
     ("LC_ALL", "C"),
     ("LANGUAGE", "C"),
     ("TERM", "dumb"),
@@ -32,6 +32,13 @@ impl Environment {
 
     pub(super) fn get(&self, name: &str) -> Option<&OsString> {
         self.0.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+
+    /// The same but for the folders of which a sandbox has its own.
+    pub(super) fn in_sandbox(&self) -> Vec<(String, String)> {
+        let own = self.0.iter().filter_map(|(name, value)| name.to_str().zip(value.to_str()));
+        let own = own.filter(|(name, _)| !["HOME", "TMPDIR", "TMP", "TEMP", "XDG_CACHE_HOME"].contains(name));
+        own.chain(FIXED).map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
     }
 
     /// Makes `command` run in `folder` with these variables and no others.

@@ -7,8 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::answers::Answers;
 use super::cache::{self, Stamp};
 use super::index::Index;
+use super::later::Later;
+use super::learn::Extent;
 use super::{Confinement, Environment, Error, Program, learn};
 use crate::manifest::{Catalog, Manifest, Overlays, Source, shipped};
 use crate::text::display;
@@ -56,6 +59,8 @@ pub struct Installed {
     overlays: Overlays,
     observer: Box<dyn Observer>,
     confinement: Option<Arc<dyn Confinement>>,
+    confines_named: bool,
+    prefers_help: bool,
     index: OnceLock<Index>,
 }
 
@@ -78,6 +83,8 @@ impl Installed {
             overlays: Overlays::shipped(),
             observer: Box::new(Unobserved),
             confinement: None,
+            confines_named: false,
+            prefers_help: false,
             index: OnceLock::new(),
         }
     }
@@ -97,55 +104,95 @@ impl Installed {
         Self { observer: Box::new(observer), ..self }
     }
 
-    /// Lets an unknown program with no man page be asked for its help in this sandbox.
-    pub(crate) fn with_confinement(self, confinement: impl Confinement + 'static) -> Self {
-        Self { confinement: Some(Arc::new(confinement)), ..self }
+    /// Lets an unknown program with no man page be asked for its help in this sandbox. With `confines_named`, one that
+    /// the user names is asked there too, if it starts there.
+    pub(crate) fn with_confinement(self, confinement: impl Confinement + 'static, confines_named: bool) -> Self {
+        Self { confines_named, confinement: Some(Arc::new(confinement)), ..self }
+    }
+
+    /// Asks an unknown program in the sandbox even if it has a man page, as suits the few programs of a typed line.
+    pub(crate) fn preferring_help(self) -> Self {
+        Self { prefers_help: true, ..self }
     }
 
     /// The manifest of the program with this name or absolute path, with its overlays. Unless the cache has it, the
     /// program is run with `--help`, so call this only for one that the user has named.
     pub fn learn(&self, program: &str) -> Result<Manifest, Error> {
-        self.overlaid(self.facts(program)?)
+        let program = self.named(program)?;
+        let whole = self.cached(&program).filter(|manifest| !manifest.has_unasked());
+        self.overlaid(whole.map_or_else(|| self.ask(&program, Extent::All, &Answers::default()), Ok)?)
     }
 
-    /// What the program says about itself, without overlays.
-    pub(crate) fn facts(&self, name: &str) -> Result<Manifest, Error> {
-        let program = self.find(name)?;
-        self.cached(&program).map_or_else(|| self.ask(&program), Ok)
+    /// Like [`learn`](Self::learn), but subcommands that are slow to ask wait until they are needed.
+    pub(crate) fn learn_as_needed(&self, name: &str) -> Result<Manifest, Error> {
+        self.as_needed(self.named(name)?, None)
     }
 
-    /// Like [`facts`](Self::facts), asking the program again whatever the cache holds.
+    /// All that the program says about itself, without overlays and whatever the cache holds.
     pub(crate) fn fresh_facts(&self, name: &str) -> Result<Manifest, Error> {
-        self.ask(&self.find(name)?)
+        self.ask(&self.named(name)?, Extent::All, &Answers::default())
+    }
+
+    /// A known program is spared the sandbox, which would hide the user's settings from it and slow each call.
+    fn named(&self, name: &str) -> Result<Program, Error> {
+        let program = self.find(name)?;
+        let confinement = self.confinement.clone().filter(|_| self.confines_named && !shipped::has(&program.name));
+        Ok(Program { confinement, starts_confined: Some(Arc::default()), ..program })
+    }
+
+    /// `cached` saves reading the cache again.
+    fn as_needed(&self, program: Program, cached: Option<Manifest>) -> Result<Manifest, Error> {
+        let answers = OnceLock::new();
+        // An overlay may speak of any of a known program's commands.
+        let extent = if shipped::has(&program.name) { Extent::All } else { Extent::Quick };
+        let ask = || self.ask(&program, extent, answers.get_or_init(Answers::default));
+        let manifest = self.overlaid(cached.or_else(|| self.cached(&program)).map_or_else(ask, Ok)?)?;
+        if matches!(extent, Extent::All) || !manifest.has_unasked() {
+            return Ok(manifest);
+        }
+        let (cache, overlays, cancel) = (self.cache_for(&program), self.overlays.clone(), self.observer.cancel_flag());
+        Ok(manifest.with_learner(Later { program, cache, overlays, cancel, answers }))
     }
 
     /// Learns a program that nobody has named.
     fn learn_unasked(&self, name: &str) -> Result<Manifest, Error> {
-        let program = self.find(name)?;
-        let facts = match self.cached(&program) {
-            Some(facts) => facts,
-            None if shipped::has(name) => self.ask(&program)?,
-            None => learn::from_manuals(&program).map_or_else(|| self.ask_confined(program), Ok)?,
-        };
-        self.overlaid(facts)
+        let program = self.named(name)?;
+        let cached = self.cached(&program);
+        if cached.is_some() || shipped::has(name) {
+            return self.as_needed(program, cached);
+        }
+        // The help is the more exact, but a request may bring up many programs, and reading a page is much quicker.
+        let stranger = Program { confinement: self.confinement.clone(), starts_confined: None, ..program };
+        let cached = self.cached(&stranger).filter(|_| stranger.is_stranger());
+        let from_manuals = || learn::from_manuals(&stranger).map(|facts| self.overlaid(facts));
+        if cached.is_none()
+            && !self.prefers_help
+            && let Some(manifest) = from_manuals()
+        {
+            return manifest;
+        }
+        match self.ask_confined(stranger.clone(), cached) {
+            Err(unknown @ Error::Unknown { .. }) => from_manuals().unwrap_or(Err(unknown)),
+            other => other,
+        }
     }
 
-    fn ask_confined(&self, program: Program) -> Result<Manifest, Error> {
+    fn ask_confined(&self, program: Program, cached: Option<Manifest>) -> Result<Manifest, Error> {
         let unknown = Error::Unknown { program: program.name.clone() };
-        let Some(confinement) = self.confinement.clone() else { return Err(unknown) };
-        let program = Program { confinement: Some(confinement), ..program };
-        match self.cached(&program).map_or_else(|| self.ask(&program), Ok) {
-            Ok(manifest) if manifest != Manifest::blank(&program.name) => Ok(manifest),
+        if !program.is_stranger() {
+            return Err(unknown);
+        }
+        let blank = self.overlaid(Manifest::blank(&program.name))?;
+        match self.as_needed(program, cached) {
+            Ok(manifest) if manifest != blank => Ok(manifest),
             Err(Error::Cancelled) => Err(Error::Cancelled),
             _ => Err(unknown),
         }
     }
 
-    /// What was learned in a sandbox is kept apart, so that it never passes for a program that the user has named.
+    /// A program that nobody has named is kept apart, so that it never passes for one that the user has.
     fn cache_for(&self, program: &Program) -> Option<PathBuf> {
-        self.cache
-            .as_ref()
-            .map(|folder| if program.confinement.is_some() { folder.join("confined") } else { folder.clone() })
+        self.cache.as_ref().map(|folder| if program.is_stranger() { folder.join("confined") } else { folder.clone() })
     }
 
     fn overlaid(&self, mut manifest: Manifest) -> Result<Manifest, Error> {
@@ -157,18 +204,23 @@ impl Installed {
         cache::load(&self.cache_for(program)?, program, &Stamp::of(program))
     }
 
-    fn ask(&self, program: &Program) -> Result<Manifest, Error> {
+    fn ask(&self, program: &Program, extent: Extent<'_>, answers: &Answers) -> Result<Manifest, Error> {
         let stamp = Stamp::of(program);
-        let learned = learn::learn(program, &self.observer.cancel_flag(), &*self.observer.start(&program.name));
+        let learned =
+            learn::learn(program, extent, answers, &self.observer.cancel_flag(), &*self.observer.start(&program.name));
         let manifest = match learned {
             // A known program's overlay says what its help does not, and an unknown one need not be asked again.
-            Err(Error::NoHelp { .. }) if shipped::has(&program.name) || program.confinement.is_some() => {
+            Err(Error::NoHelp { .. }) if shipped::has(&program.name) || program.is_stranger() => {
                 Manifest::blank(&program.name)
             }
             other => other?,
         };
-        if let Some(folder) = &self.cache_for(program)
-            && let Err(error) = cache::store(folder, program, &stamp, &manifest)
+        let store_answers =
+            |folder| manifest.has_unasked().then(|| cache::store_answers(folder, program, &stamp, answers));
+        let folder = self.cache_for(program);
+        if let Some(folder) = &folder
+            && let Err(error) =
+                store_answers(folder).transpose().and_then(|_| cache::store(folder, program, &stamp, &manifest))
         {
             let (name, folder) = (&program.name, folder.display());
             self.observer.warn(&format!("cannot keep the manifest of {name} in {folder}: {error}"));
@@ -195,6 +247,7 @@ impl Installed {
             other_manuals: self.other_manuals.get_or_init(|| self.find_other_manuals()).clone(),
             environment: self.environment.clone(),
             confinement: None,
+            starts_confined: None,
         })
     }
 

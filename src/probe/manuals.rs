@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use crate::manifest::import::prose::man;
 
-/// OpenSSL gives its pages an ending of their own.
-const ENDINGS: [&str; 4] = ["", ".gz", "ssl", "ssl.gz"];
+/// OpenSSL and Perl give their pages endings of their own.
+const ENDINGS: [&str; 6] = ["", ".gz", "ssl", "ssl.gz", "p", "p.gz"];
 const SECTIONS: [&str; 3] = ["1", "8", "6"];
 const SIZE_LIMIT: u64 = 4 << 20;
 /// Licences and macros come before a page's NAME section.
@@ -24,9 +24,7 @@ pub(super) struct Manuals {
 impl Manuals {
     /// Looks beside the program's own folder, then in `chosen`, then in `others`.
     pub(super) fn find(name: &str, program: &Path, chosen: &[PathBuf], others: &[PathBuf]) -> Option<Self> {
-        let files = [Some(program.to_owned()), program.canonicalize().ok()];
-        let prefixes = files.iter().flatten().filter_map(|file| file.parent()?.parent());
-        let beside = prefixes.flat_map(|prefix| ["share/man", "man"].map(|folder| prefix.join(folder)));
+        let beside = prefixes(program).into_iter().flat_map(|it| ["share/man", "man"].map(|folder| it.join(folder)));
         let own = beside.chain(chosen.iter().cloned()).map(|root| Self { root, is_foreign: false });
         let foreign = others.iter().map(|root| Self { root: root.clone(), is_foreign: true });
         own.chain(foreign).find(|manuals| manuals.file(name).is_some())
@@ -72,6 +70,15 @@ impl Manuals {
             None => Some(source),
         }
     }
+}
+
+/// The installations that `program` may be part of: by its name, and by where its links lead.
+pub(super) fn prefixes(program: &Path) -> Vec<PathBuf> {
+    let files = [Some(program.to_owned()), program.canonicalize().ok()];
+    let mut prefixes: Vec<_> =
+        files.iter().flatten().filter_map(|it| Some(it.parent()?.parent()?.to_owned())).collect();
+    prefixes.dedup();
+    prefixes
 }
 
 fn read(path: &Path, limit: u64) -> Option<String> {

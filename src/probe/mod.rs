@@ -11,21 +11,24 @@
 //! ```
 //!
 //! Invariant: a program is run only if it is known, which means that an overlay ships for it, or if the caller has
-//! asked for that very program. Any other is run only in a sandbox.
+//! asked for that very program. Any other is run only in a sandbox, and so is a named one where a sandbox can start it.
 
+mod answers;
 pub(crate) mod argparse;
 mod cache;
+mod completions;
 mod environment;
 mod index;
 mod installed;
+mod later;
 mod learn;
 mod manuals;
 mod program;
 
 pub(crate) use environment::Environment;
 pub use installed::{Installed, Observer, Progress};
-pub(crate) use program::Confinement;
 use program::Program;
+pub(crate) use program::{Confinement, Question};
 
 /// Why a program could not be learned.
 #[derive(Debug, thiserror::Error)]

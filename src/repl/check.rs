@@ -61,7 +61,8 @@ fn shortcomings(typed: &Draft, plan: &Plan, catalog: &Catalog, way_to_add: Optio
     for command in typed.statements.iter().flat_map(|statement| &statement.commands) {
         let tokens: Vec<_> = command.words.iter().map(|word| Token { text: word.text(), is_open: false }).collect();
         let Some(manifest) = tokens.first().and_then(|program| manifest_for(catalog, &program.text)) else { continue };
-        let reading = grammar::read(manifest, &tokens);
+        let mut reading = grammar::read(manifest, &tokens);
+        check::excuse_lacking(&mut reading);
         // A glob can stand for several words, so only absent options are certain.
         let has_glob = tokens.iter().any(|token| token.text.contains(['*', '?', '[']));
         let lacking = check::lacking(&reading).into_iter().filter(|argument| argument.is_option() || !has_glob);

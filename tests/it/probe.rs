@@ -107,3 +107,84 @@ fn a_manifest_from_other_importers_or_cut_short_is_learned_again() {
     }
     assert_eq!(world.read(world.home.join("calls")), "x\nx\nx\n");
 }
+
+/// Too slow to ask all its subcommands at once.
+const SLOW_KILN: &str = r#"echo "$*" >> "$HOME/calls"
+case "$*" in
+--help) sleep 0.5; printf 'Usage: kiln <command>\n\nCommands:\n  fire    Start a firing\n  glaze   Coat a pot\n  unload  Take the pots out\n'
+  for number in $(seq 40); do echo "  shelf$number  Use a shelf"; done;;
+"glaze --help") printf 'Usage: kiln glaze [options]\n\n  --matte  No shine\n  --thick  Two coats\n\naliases: gz\n';;
+*) printf 'Usage: kiln %s [options]\n\n  --slow  Take all day\n  --fast  Hurry\n' "$1";;
+esac"#;
+
+#[test]
+fn slow_subcommands_are_asked_once_they_are_needed() {
+    let world = World::new();
+    world.program("kiln", SLOW_KILN);
+    let new_calls = |world: &World| {
+        let calls = world.read(world.home.join("calls"));
+        world.write(world.home.join("calls"), "");
+        calls.replace(" --help", "").lines().collect::<Vec<_>>().join(" ")
+    };
+    let check = |line: &str| world.zyra(&["wizard", "--tool", "kiln", "--check", line]);
+    check("kiln gz --matte").success();
+    assert_eq!(new_calls(&world), "--help fire glaze");
+    assert!(check("kiln glaze --slow").stderr.contains("`kiln glaze` has no option --slow"));
+    assert_eq!(new_calls(&world), "");
+    let planned = world.zyra(&["wizard", "--tool", "kiln", "--json", "--prompt", "unload the pots, slow"]).json();
+    assert_eq!(planned["steps"][0]["line"], "kiln unload --slow");
+    // The planner's other readings are checked too.
+    assert!(new_calls(&world).split(' ').count() <= 5);
+    assert!(generate(&world, "kiln")["shelf40"]["options"]["--slow"].is_object());
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_named_program_is_asked_in_the_sandbox() {
+    let mut world = World::new();
+    let mark = world.write("mark", "");
+    world.program("kiln", &format!("echo ran > '{}'; echo 'Usage: kiln [-q] FILE'", mark.display()));
+    assert!(generate(world.set("ZYRA_LEARN_IN_SANDBOX", "true"), "kiln")[""]["options"]["-q"].is_object());
+    assert_eq!(world.read(&mark), "");
+}
+
+#[test]
+fn where_no_sandbox_starts_a_named_program_is_asked_directly() {
+    let mut world = World::new();
+    world.program("bwrap", "exit 1");
+    world.program("kiln", "echo 'Usage: kiln [-q] FILE'");
+    assert!(generate(world.set("ZYRA_LEARN_IN_SANDBOX", "true"), "kiln")[""]["options"]["-q"].is_object());
+}
+
+/// The error, or else the warnings about its words.
+fn complaint(world: &mut World, line: &str) -> String {
+    let plan = verdict(world, "kiln", line);
+    let warnings = plan["steps"][0]["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    plan["rejected"][0]["reason"].as_str().map_or_else(|| warnings.collect(), |reason| format!("error: {reason}"))
+}
+
+#[test]
+fn a_name_that_no_text_mentions_is_wrong_unless_the_texts_promise_more() {
+    let mut world = World::new();
+    world.program("kiln", "exit 1");
+    let page = |remark: &str| {
+        format!(".SH SYNOPSIS\nkiln [\\-q] <pot> <shelf>\n.SH DESCRIPTION\nIt heeds \\-\\-soak too. {remark}\n")
+    };
+    let manual = world.write(world.root.join("share/man/man1/kiln.1"), page(""));
+    assert_eq!(complaint(&mut world, "kiln --soak a b"), "the manifest of `kiln` does not list --soak");
+    assert_eq!(complaint(&mut world, "kiln --glaze a b"), "error: `kiln` has no option --glaze");
+    assert_eq!(complaint(&mut world, "kiln a"), "the usage of `kiln` also has <shelf>");
+    assert_eq!(verdict(&mut world, "kiln", "kiln")["status"], "needs_input");
+    world.write(manual, page("Other options are passed on to the oven."));
+    assert_eq!(complaint(&mut world, "kiln --glaze a b"), "the manifest of `kiln` does not list --glaze");
+}
+
+#[test]
+fn completions_stand_in_for_poor_help() {
+    let mut world = World::new();
+    world.program("kiln", "echo 'Usage: kiln [options] POT'");
+    let script = "complete -c kiln -s t -l temp -r -d 'How hot'\n";
+    world.write(world.root.join("share/fish/vendor_completions.d/kiln.fish"), script);
+    assert_eq!(complaint(&mut world, "kiln -t 900 vase"), "");
+    assert_eq!(generate(&world, "kiln")[""]["options"]["--temp"]["help"], "How hot");
+}

@@ -38,7 +38,7 @@ impl World {
         world.set("PATH", format!("{}/bin:/usr/local/bin:/usr/bin:/bin", world.root.display()));
         world.set("NO_COLOR", "1");
         // No test may depend on whether the machine has bubblewrap.
-        world.set("ZYRA_AUTO_SANDBOX", "false");
+        world.set("ZYRA_AUTO_SANDBOX", "false").set("ZYRA_LEARN_IN_SANDBOX", "false");
         world
     }
 

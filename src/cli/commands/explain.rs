@@ -48,7 +48,7 @@ fn catalog_for(text: &str, context: &Context) -> Result<Catalog> {
     let mut words = draft.statements.iter().flat_map(|it| &it.commands).flat_map(|command| &command.words);
     let own =
         words.any(|word| usual_name(&word.text()) == catalog::ZYRA).then(|| catalog::tool(catalog::ZYRA, context));
-    Ok(catalog::open(Catalog::new(own.transpose()?), context))
+    Ok(catalog::open_for_line(Catalog::new(own.transpose()?), context))
 }
 
 fn describe(manifest: &Manifest, as_json: bool, context: &Context) -> Result {

@@ -21,7 +21,7 @@ impl Manifest {
         let mut commands = Vec::new();
         collect(&root, &[String::new()], false, &mut commands);
         let version = root.get_version().map(str::to_owned);
-        Self { program: root.get_name().to_owned(), version, grammar: Grammar::Clap, commands: commands.into() }
+        Self { version, grammar: Grammar::Clap, commands: commands.into(), ..Self::blank(root.get_name()) }
     }
 }
 

@@ -100,7 +100,8 @@ fn read_option(reading: &mut Reading<'_>, tokens: &[Token], at: usize) -> usize 
                 break;
             }
             None => {
-                reading.unknown_option(at, word);
+                let spelling = format!("-{letter}");
+                reading.unknown_option(at, if reading.mentions(&spelling) { &spelling } else { word });
                 // The other letters keep their effects, since the cluster may still run.
                 let others =
                     rest.chars().filter_map(|letter| reading.option(&format!("-{letter}"))).collect::<Vec<_>>();
@@ -166,7 +167,8 @@ fn read_values<'a>(
     let mut values = Vec::from_iter(attached.map(|text| (at, text.to_owned())));
     if attached.is_some() && arity.max == 0 {
         let fault = Fault::new(at, format!("{} of {} takes no value", option.name, reading.title()));
-        if reading.has_gap(Gap::Options) { &mut reading.unverified } else { &mut reading.faults }.push(fault);
+        let is_unsure = reading.has_gap(Gap::Options) || reading.has_gap(Gap::ShortOptions);
+        if is_unsure { &mut reading.unverified } else { &mut reading.faults }.push(fault);
     }
     let mut next = at + 1;
     if option.trailing {

@@ -73,8 +73,21 @@ pub(crate) struct Reading<'a> {
     pub(crate) is_lost: bool,
 }
 
-/// Reads `tokens`, of which the first is the program.
+/// Reads `tokens`, of which the first is the program. Subcommands on the way are learned, if they have not been.
 pub(crate) fn read<'a>(manifest: &'a Manifest, tokens: &[Token]) -> Reading<'a> {
+    loop {
+        let reading = read_as_known(manifest.latest(), tokens);
+        let stray = || reading.faults.iter().chain(&reading.unverified).filter_map(|fault| fault.at).max();
+        let stray = reading.is_lost.then(stray).flatten().map(|at| &tokens[at]).filter(|token| !token.is_open);
+        let has_learned = manifest.learn(reading.levels.iter().map(|level| level.command))
+            || stray.is_some_and(|token| manifest.learn_alias(&reading.path, &token.text));
+        if !has_learned {
+            return reading;
+        }
+    }
+}
+
+fn read_as_known<'a>(manifest: &'a Manifest, tokens: &[Token]) -> Reading<'a> {
     let mut reading = Reading::new(manifest);
     let mut at = 0;
     loop {
@@ -87,6 +100,9 @@ pub(crate) fn read<'a>(manifest: &'a Manifest, tokens: &[Token]) -> Reading<'a> 
         let Some(next) = next else { return reading };
         if !children.contains(&tokens[next].text.as_str()) {
             reading.unknown_subcommand(next, &tokens[next].text, &children);
+            if reading.faults.is_empty() {
+                reading.doubt_later_options(next, tokens);
+            }
             return reading;
         }
         reading.path = format!("{} {}", reading.path, tokens[next].text).trim_start().to_owned();
@@ -232,12 +248,32 @@ impl<'a> Reading<'a> {
         let name = display::shorten(word.split('=').next().unwrap_or(word), 60);
         let is_short = !word.starts_with("--");
         let hint = self.likely_option(&name).map(|likely| format!("did you mean {likely}?"));
-        if self.has_gap(Gap::Options) || is_short && self.has_gap(Gap::ShortOptions) {
+        if self.has_gap(Gap::Options) || is_short && self.has_gap(Gap::ShortOptions) || self.may_be_option(&name) {
             self.unverified
                 .push(Fault::new(at, format!("the manifest of {} does not list {name}", self.title())).hint(hint));
         } else {
             self.faults.push(Fault::new(at, format!("{} has no option {name}", self.title())).hint(hint));
         }
+    }
+
+    fn mentions(&self, name: &str) -> bool {
+        self.levels.iter().any(|level| level.command.mentioned.iter().any(|known| known == name))
+    }
+
+    /// Whether the program's texts give any ground for a name that has no entry.
+    fn may_be_option(&self, name: &str) -> bool {
+        let mentioned = || self.levels.iter().flat_map(|level| &level.command.mentioned).map(String::as_str);
+        let mut known = mentioned().chain(self.options().flat_map(Argument::spellings));
+        let bare = name.trim_start_matches('-');
+        // Parsers that take words after one dash often take two dashes as well, and any clear start of a word.
+        let takes_words = self.options().filter(|option| option.is_word()).count() > 1;
+        let is_variant = |known: &str| {
+            let word = known.trim_start_matches('-');
+            takes_words && word.len() > 1 && (word == bare || !known.starts_with("--") && word.starts_with(bare))
+                || self.has_gap(Gap::ShortOptions)
+                    && (bare.strip_prefix("no-") == Some(word) || known.starts_with(name))
+        };
+        self.grammar() == Grammar::Getopt && (self.mentions(name) || known.any(is_variant))
     }
 
     /// The option that is known by this word, or else the one that is spelled most like it.
@@ -259,7 +295,7 @@ impl<'a> Reading<'a> {
             || self.bindings.iter().any(|binding| {
                 binding.argument.is_option() && binding.argument.nargs.is_none() && binding.argument.takes_value()
             });
-        if self.has_gap(Gap::Positionals) || may_be_value {
+        if self.has_gap(Gap::Positionals) || self.command().is_sketch || may_be_value {
             return self
                 .unverified
                 .push(Fault::new(at, format!("the manifest of {} has no place for `{word}`", self.title())));
@@ -275,7 +311,7 @@ impl<'a> Reading<'a> {
     fn unknown_subcommand(&mut self, at: usize, word: &str, children: &[&str]) {
         self.is_lost = true;
         let word = display::shorten(word, 60);
-        if self.has_gap(Gap::Subcommands) {
+        if self.has_gap(Gap::Subcommands) || self.mentions(&word) {
             return self
                 .unverified
                 .push(Fault::new(at, format!("the manifest of {} does not list the command `{word}`", self.title())));
@@ -287,6 +323,18 @@ impl<'a> Reading<'a> {
             (None, None) => self.command_list(),
         };
         self.faults.push(Fault::new(at, format!("{} has no command `{word}`", self.title())).hint(hint));
+    }
+
+    /// Names the long options after a command that the manifest lacks. Each doubt is placed at that command.
+    fn doubt_later_options(&mut self, at: usize, tokens: &[Token]) {
+        let later = tokens[at..].iter().filter(|token| !token.is_open).filter_map(|token| token.text.split('=').next());
+        let unknown =
+            later.take_while(|name| *name != "--").filter(|it| it.starts_with("--") && self.option(it).is_none());
+        let names: Vec<_> = unknown.take(5).map(|name| display::shorten(name, 60)).collect();
+        if !names.is_empty() {
+            let message = format!("the manifest of {} does not list {}", self.title(), names.join(", "));
+            self.unverified.push(Fault::new(at, message));
+        }
     }
 
     /// The subcommands that are worth suggesting here.

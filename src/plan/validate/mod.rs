@@ -270,6 +270,7 @@ impl<'a> Validator<'a> {
             tokens = command.words.iter().map(|word| expand::token(word, &self.workspace)).collect();
             let mut reading = grammar::read(manifest, &tokens);
             check::check(&mut reading, &tokens);
+            check::excuse_lacking(&mut reading);
             describe::learn_secrets(&reading, &command.words, &mut self.secrets);
             if !reading.faults.is_empty() {
                 break reading;

@@ -52,7 +52,7 @@ impl Interactive<'_> {
         session.set_catalog(catalog);
         let catalog = session.catalog();
         for manifest in &catalog.manifests {
-            let commands = catalog.plannable().filter(|(owner, _)| std::ptr::eq(*owner, manifest)).count();
+            let commands = catalog.plannable().filter(|(owner, _)| owner.program() == manifest.program()).count();
             let line = Line::styled(Tone::Accent, manifest.program());
             ui.show(&line.text(format_args!(": {}", count(commands, "command"))))?;
         }

@@ -24,7 +24,7 @@ pub(crate) struct FixArgs {
 }
 
 pub(in crate::cli) fn run(FixArgs { wizard: mut args }: FixArgs, context: &Context) -> Result {
-    args.selection.is_open = true;
+    (args.selection.is_open, args.selection.is_for_line) = (true, true);
     let fix = || {
         let line = args.wizard.prompt.clone().or_else(|| line_of(&args.wizard.words));
         let line = line.map_or_else(last_line, Ok)?;

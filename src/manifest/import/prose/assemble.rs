@@ -3,17 +3,20 @@
 //! Invariant: the help decides what the installed version takes, and the man page adds to it. Whatever neither can
 //! vouch for is recorded as a gap.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 
 use super::page::{Listed, Page, Style, USAGE_LIMIT};
 use super::usage::{self, Form, Node};
-use super::{infer, option, words};
+use super::{Promise, infer, option, words};
 use crate::manifest::{Argument, Arity, Command, Gap, Grammar, Need};
 
 const SUMMARY_LIMIT: usize = 160;
 const DOC_LIMIT: usize = 700;
 const HELP_LIMIT: usize = 260;
 const EXAMPLE_LIMIT: usize = 40;
+const MANY_OPTIONS: usize = 20;
 
 /// Everything that was found out about one command.
 #[derive(Debug, Default)]
@@ -27,11 +30,17 @@ pub(crate) struct Sources {
     pub(crate) is_manual_foreign: bool,
     /// Its parent's help is its help too, so the parent's options are its own.
     pub(crate) shares_help: bool,
+    /// The program's own man page describes this subcommand.
+    pub(crate) is_in_main_manual: bool,
+    /// What the shells' completion scripts say.
+    pub(crate) completions: Page,
 }
 
 /// The command's entry, followed by those of the subcommands that only its usage lines show.
 pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Command> {
-    let Sources { path, listed, help, manual, is_manual_foreign, shares_help } = sources;
+    let Sources { path, listed, help, manual, is_manual_foreign, shares_help, is_in_main_manual, completions } =
+        sources;
+    let has_help = help.is_some();
     let (has_manual, manual) = (manual.is_some(), manual.unwrap_or_default());
     let mut page = help.unwrap_or_default();
     let (in_help, had_usage) = (page.options.len(), !page.usages.is_empty());
@@ -42,6 +51,10 @@ pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Com
         .filter(|theirs| !theirs.help.is_empty() && theirs.spellings().all(|name| page.option(name).is_none()));
     let is_excerpt = !is_generated && (in_help == 0 || unlisted.count() > 5 + in_help / 2);
     merge_options(&mut page, &manual, !is_manual_foreign || is_excerpt);
+    // A script's options may be those of any subcommand.
+    if (is_excerpt || page.is_partial) && page.commands.is_empty() {
+        merge_options(&mut page, &completions, true);
+    }
     let is_complete =
         shares_help || is_generated || !is_excerpt && !page.is_partial && (has_manual || style != Style::Git);
 
@@ -52,12 +65,19 @@ pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Com
     let lines: Vec<_> = page.usages.iter().chain(row).chain(from_manual).take(USAGE_LIMIT).collect();
     let forms: Vec<_> = lines.iter().filter_map(|line| usage::parse(line, program, &path)).collect();
     let marks_values = lines.iter().any(|line| line.contains('<'));
-    let (own, branches) = split(forms, page.commands.is_empty() && !is_generated, marks_values);
+    // The help and the man page may each have a name of their own for one value.
+    let branches_in = |usages: &[String]| {
+        let forms = usages.iter().take(USAGE_LIMIT).filter_map(|line| usage::parse(line, program, &path)).collect();
+        !split(forms, true, marks_values).1.is_empty()
+    };
+    let may_branch =
+        page.commands.is_empty() && !is_generated && (branches_in(&page.usages) || branches_in(&manual.usages));
+    let (own, branches) = split(forms, may_branch, marks_values);
 
     let mut command = Command::new(&path);
     let parent = path.rsplit_once(' ').map_or(String::new(), |(parent, _)| format!("{parent} "));
-    let stated =
-        page.aliases.iter().filter(|it| !path.is_empty() && **it != listed.name && !listed.aliases.contains(it));
+    let stated = if page.aliases.is_empty() { &manual.aliases } else { &page.aliases };
+    let stated = stated.iter().filter(|it| !path.is_empty() && **it != listed.name && !listed.aliases.contains(it));
     command.aliases = listed.aliases.iter().chain(stated).map(|alias| format!("{parent}{alias}")).collect();
     command.operand_keys = std::mem::take(&mut page.operand_keys);
     command.plus_word = !page.commands.is_empty() && lines.iter().any(|line| line.contains(" [+"));
@@ -74,9 +94,30 @@ pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Com
     apply_forms(&mut command, &own, &mut page, has_children);
     command.subcommand_required |= own.is_empty() && !branches.is_empty();
 
+    // Bare words in a usage may be the names of values.
+    let is_guess = !branches.is_empty() && (!marks_values || branches.len() < 3 && style != Style::Git);
+    command.gaps.extend((is_guess || page.has_default_command && has_children).then_some(Gap::Subcommands));
+
     let mut entries = Vec::new();
     for (name, forms) in branches {
         entries.push(branch(&command, &name, &forms, &page, &manual));
+    }
+    if !is_generated {
+        command.mentioned = unlisted_names(&page, &manual, &completions);
+    }
+    let has_manual = has_manual && !is_manual_foreign && !manual.mentions.is_empty() || is_in_main_manual && has_help;
+    let has_more = page.promise.max(manual.promise) != Promise::NoMore
+        && !has_no_long_options(&page, &command.mentioned)
+        || own.iter().any(|nodes| Form::read(nodes, &page).borrows_options)
+        || style == Style::Git
+        || listed.is_indirect;
+    if page.has_only_letters || has_manual && !has_more {
+        // A subcommand whose text speaks of options may have others than its usage shows.
+        let plain =
+            entries.iter_mut().filter(|it| !words::occurs("option_nouns", &format!("{} {}", it.description, it.doc)));
+        // A long option would have been mentioned. A letter is too easily missed.
+        let gaps = plain.chain([&mut command]).flat_map(|entry| &mut entry.gaps);
+        gaps.filter(|gap| **gap == Gap::Options).for_each(|gap| *gap = Gap::ShortOptions);
     }
     command.options = page.options;
     for option in &mut command.options {
@@ -104,6 +145,23 @@ pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Com
             .for_each(|one| one.help = words::opening(&one.help, HELP_LIMIT));
     }
     entries
+}
+
+/// The options that only a sentence or a script names, and the subcommands that only the man page has.
+fn unlisted_names(page: &Page, manual: &Page, completions: &Page) -> Vec<String> {
+    let mentions = [page, manual, completions].into_iter().flat_map(|source| &source.mentions);
+    let is_listed = |name: &String| page.commands.iter().any(|row| row.name == *name);
+    let commands =
+        manual.commands.iter().map(|row| &row.name).filter(|name| !page.commands.is_empty() && !is_listed(name));
+    let names: BTreeSet<_> = mentions.filter(|name| page.option(name).is_none()).chain(commands).cloned().collect();
+    names.into_iter().collect()
+}
+
+/// Whether it has many options, and hardly any text spells one with two dashes.
+fn has_no_long_options(page: &Page, mentioned: &[String]) -> bool {
+    let names = || page.options.iter().flat_map(Argument::spellings).chain(mentioned.iter().map(String::as_str));
+    let long = names().filter(|name| name.starts_with("--") && !["--help", "--version"].contains(name)).count();
+    page.options.len() >= MANY_OPTIONS && long * MANY_OPTIONS < names().count()
 }
 
 pub(crate) fn grammar(style: Style) -> Grammar {
@@ -247,6 +305,7 @@ fn apply_forms(command: &mut Command, forms: &Forms, page: &mut Page, has_childr
         }
     }
     let is_sketch = !matches!(page.style, Style::Argparse | Style::Clap) && !has_children;
+    command.is_sketch = !matches!(page.style, Style::Argparse | Style::Clap);
     relax(command, &forms, page, is_sketch);
     for positional in &mut command.positionals {
         let text = page.terms.iter().find(|(term, _)| term.eq_ignore_ascii_case(&positional.name));

@@ -33,6 +33,14 @@ pub(super) fn annotate(command: &mut Command, program: &str) {
         // The program's own arguments follow it.
         command.positionals[at..].last_mut().into_iter().for_each(super::usage::repeat);
     }
+    // What follows a script is the script's.
+    if let [.., script, rest] = &mut command.positionals[..]
+        && words::is("script_operands", &script.name)
+        && words::is("rest", &rest.name)
+    {
+        script.trailing = true;
+        super::usage::repeat(rest);
+    }
     command.runs_program |= words::is("running_commands", name) || words::occurs("runs_program", &command.description);
     command.runs_program |= is_interpreter(command);
     let is_destructive =

@@ -19,6 +19,8 @@ pub(super) struct Spelling {
     /// No space stands before the value.
     attached: bool,
     repeats: bool,
+    /// The length to which the name may be cut short.
+    shortest: Option<usize>,
     /// Only a space stands before this spelling, so it may be another option.
     is_loose: bool,
     /// It is another option: the opposite after a slash, or the end of a range such as `-0 ... -9`.
@@ -124,6 +126,18 @@ fn read_values<'a>(spelling: &mut Spelling, mut rest: &'a str, previous: Option<
     if rest.starts_with("[:") {
         rest = &rest[word_length(rest)..];
     }
+    // `-d[est] <path>` may be cut short inside its brackets, while `-v[level]` has a value there.
+    if let Some((ending, after)) = rest.strip_prefix('[').and_then(|inner| inner.split_once(']'))
+        && !spelling.name.starts_with("--")
+        && ending.len() > 1
+        && ending.chars().all(|c| c.is_ascii_lowercase() || c == '-')
+        && !super::infer::is_placeholder(ending)
+        && (spelling.name.len() > 2 || after.starts_with(" <"))
+    {
+        spelling.shortest = Some(spelling.name.len());
+        spelling.name.push_str(ending);
+        rest = after;
+    }
     if rest.starts_with(['=', '[', '<', '{']) {
         let (value, after) = rest.split_at(word_length(rest));
         (spelling.values, spelling.attached, rest) = (vec![value.to_owned()], true, after);
@@ -168,12 +182,21 @@ pub(super) fn entries(spellings: &[Spelling], description: &str, is_manual: bool
     let mut spellings: Vec<_> = spellings.iter().filter(|spelling| !spelling.is_pattern()).cloned().collect();
     // Some tables have a column for the value.
     let column = description.trim_start().split_once("  ").map_or("", |(column, _)| column);
+    let is_value = column == "#" || column.starts_with('<') && column.ends_with('>');
+    let is_bare = spellings.iter().all(|spelling| spelling.values.is_empty());
+    spellings
+        .last_mut()
+        .filter(|_| is_value && is_bare)
+        .into_iter()
+        .for_each(|last| last.values.push(column.to_owned()));
+    // `-Tv  set the format to 'v'`
     if let [only] = &mut spellings[..]
-        && only.values.is_empty()
-        && column.starts_with('<')
-        && column.ends_with('>')
+        && let Some((letter, value)) = only.name.clone().split_at_checked(2)
+        && !letter.ends_with('-')
+        && !value.is_empty()
+        && description.contains(&format!("'{value}'"))
     {
-        only.values.push(column.to_owned());
+        (only.name, only.values, only.attached) = (letter.to_owned(), vec![value.to_owned()], true);
     }
     let is_short = |spelling: &Spelling| spelling.name.len() == 2;
     let is_list = spellings.iter().filter(|spelling| spelling.is_loose && !is_short(spelling)).count() > 1
@@ -225,6 +248,9 @@ fn argument(group: &[&Spelling], description: &str) -> Argument {
         if !option.answers_to(&other.name) {
             option.aliases.push(other.name.clone());
         }
+    }
+    for Spelling { name, shortest, .. } in group {
+        option.aliases.extend((shortest.unwrap_or(name.len())..name.len()).map(|length| name[..length].to_owned()));
     }
     option.help = description.to_owned();
     option.repeatable = group.iter().any(|spelling| spelling.repeats);

@@ -1,5 +1,8 @@
 //! What one help text or one man page says about one command.
 
+use std::collections::BTreeSet;
+
+use super::Promise;
 use crate::manifest::{Argument, Example};
 
 /// No real command comes near this many options, and merging them takes the square of their number.
@@ -26,6 +29,15 @@ pub(crate) struct Page {
     pub(crate) pointers: Vec<Vec<String>>,
     /// The text admits that it leaves options out.
     pub(crate) is_partial: bool,
+    /// Every word in it that is spelled like an option.
+    pub(crate) mentions: BTreeSet<String>,
+    pub(crate) promise: Promise,
+    /// The man pages that its opening refers to.
+    pub(crate) references: Vec<String>,
+    /// The program took `--help` for a run of letters.
+    pub(crate) has_only_letters: bool,
+    /// It says that the subcommand can be left out.
+    pub(crate) has_default_command: bool,
 }
 
 /// The library that wrote a help text, where that tells how words are read or how much is left out.
@@ -123,6 +135,7 @@ impl Page {
         more.options.into_iter().for_each(|option| self.add_option(option));
         more.commands.into_iter().for_each(|listed| self.add_command(listed));
         self.examples.extend(more.examples);
+        self.mentions.extend(more.mentions);
         if self.doc.is_empty() {
             self.doc = more.doc;
         }

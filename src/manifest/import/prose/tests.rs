@@ -237,7 +237,7 @@ proptest! {
             prop_assert!(spellings.windows(2).all(|pair| pair[0] != pair[1]), "{spellings:?}");
         }
         prop_assert!(help::parse(&help, "kiln", &path, true).commands.iter().all(|row| !row.name.starts_with('-')));
-        let manifest = Manifest { program: "kiln".into(), version: None, grammar: grammar(Style::Getopt), commands: commands.into() };
+        let manifest = Manifest { commands: commands.into(), ..Manifest::blank("kiln") };
         prop_assert_eq!(Manifest::from_json(&manifest.to_json())?.to_json(), manifest.to_json());
     }
 }

@@ -135,7 +135,14 @@ impl Node {
                 infer::is_placeholder(word)
             }
         };
-        self.word().filter(|word| !self.repeats && word.len() > 1 && words::is_command_name(word) && !is_value(word))
+        let is_compound_value = |word: &str| word.contains('_') && word.split('_').any(infer::is_placeholder);
+        self.word().filter(|word| {
+            !self.repeats
+                && !is_compound_value(word)
+                && word.len() > 1
+                && words::is_command_name(word)
+                && !is_value(word)
+        })
     }
 }
 
@@ -317,7 +324,7 @@ fn positional(word: &str, is_optional: bool) -> Option<Argument> {
     if argument.name.ends_with("-arguments") {
         argument.nargs = Some(Arity::ANY);
     }
-    if word.contains("...>") {
+    if word.contains("...>") || ["files", "filenames", "paths"].iter().any(|plural| argument.name.ends_with(plural)) {
         repeat(&mut argument);
     }
     argument.name.starts_with(char::is_alphanumeric).then_some(argument)

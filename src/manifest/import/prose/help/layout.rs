@@ -1,6 +1,7 @@
 //! Cuts a help text into parts by its indentation.
 
 use crate::manifest::import::prose::option::{self, Spelling};
+use crate::manifest::import::prose::words;
 
 /// Longer than any line that a person is meant to read.
 const LINE_LIMIT: usize = 4000;
@@ -8,6 +9,8 @@ const LINE_LIMIT: usize = 4000;
 #[derive(Debug)]
 pub(super) enum Part {
     Usage(String),
+    /// A line of nothing but options in brackets, as a usage has them.
+    Bracketed(String),
     /// A paragraph at the left margin.
     Prose {
         text: String,
@@ -44,6 +47,9 @@ pub(super) fn parts(text: &str, program: &str) -> Vec<Part> {
             1
         } else if let Some(first) = after_usage_label(line.text) {
             usages(first, rest, program, &mut parts)
+        } else if let Some(part) = bracketed(line.text) {
+            parts.push(part);
+            1
         } else if let Some((head, beside)) = entry(line).filter(|(head, _)| !continues_ranges(&parts, head)) {
             // Long options line up with those that follow a short one.
             let margin = line.indent + if line.text.starts_with("--") { 0 } else { 4 };
@@ -70,6 +76,18 @@ pub(super) fn parts(text: &str, program: &str) -> Vec<Part> {
         rest = &rest[taken..];
     }
     parts
+}
+
+/// `[-k <file>]   the keys`, or several such brackets with no text.
+fn bracketed(text: &str) -> Option<Part> {
+    let inner = text.strip_prefix('[')?.trim_start();
+    if !inner.starts_with('-') || inner.starts_with("-]") {
+        return None;
+    }
+    match inner.split_once("]  ").filter(|(_, beside)| !beside.trim_start().starts_with('[')) {
+        Some((head, beside)) => Some(Part::Option { head: option::head(head)?.0, description: beside.to_owned() }),
+        None => text.ends_with([']', '.']).then(|| Part::Bracketed(text.to_owned())),
+    }
 }
 
 fn continues_ranges(parts: &[Part], head: &[Spelling]) -> bool {
@@ -111,7 +129,7 @@ fn unwrap<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 
 fn after_usage_label(text: &str) -> Option<&str> {
     let (label, rest) = text.split_once(':').unwrap_or((text, ""));
-    ["usage", "synopsis"].iter().any(|word| label.trim().eq_ignore_ascii_case(word)).then(|| rest.trim())
+    words::is("usage_labels", label.trim()).then(|| rest.trim())
 }
 
 fn usages(first: &str, lines: &[Line<'_>], program: &str, parts: &mut Vec<Part>) -> usize {
@@ -122,9 +140,10 @@ fn usages(first: &str, lines: &[Line<'_>], program: &str, parts: &mut Vec<Part>)
         let again =
             line.text.strip_prefix("or:").or(line.text.strip_prefix("or ").filter(|_| line.indent > 0)).map(str::trim);
         let names_program = line.text.split(' ').next().is_some_and(|word| word.rsplit('/').next() == Some(program));
-        let starts_form =
-            names_program && (line.indent > 0 || forms.is_empty() || !after_blank && line.text.contains(['[', '<']));
+        let is_like_form = line.text.contains(['[', '<']) || first.is_empty() && line.text.split(' ').count() <= 4;
+        let starts_form = names_program && (line.indent > 0 || forms.is_empty() || !after_blank && is_like_form);
         let is_table = line.text.contains("  ") && entry(line).is_some();
+        let is_remark = line.text.starts_with('(') && !line.text.contains(['|', '<']) && !line.text.starts_with("(-");
         let looks_on = line.indent > margin || line.indent > 0 && line.text.starts_with(['[', '(', '<', '{']);
         if line.text.is_empty() {
             after_blank = true;
@@ -133,9 +152,9 @@ fn usages(first: &str, lines: &[Line<'_>], program: &str, parts: &mut Vec<Part>)
             // Some put a description beside each form.
             forms.push(again.unwrap_or(line.text).split("   ").next().unwrap_or_default().to_owned());
             margin = line.indent;
-        } else if let Some(form) = forms.last_mut().filter(|_| looks_on && !after_blank && !is_table) {
+        } else if let Some(form) = forms.last_mut().filter(|_| looks_on && !after_blank && !is_table && !is_remark) {
             form.extend([" ", line.text]);
-        } else {
+        } else if !is_remark || after_blank {
             break;
         }
         (taken, after_blank) = (at + 1, false);

@@ -13,7 +13,8 @@ use regex::Regex;
 
 use self::layout::Part;
 use super::page::{Page, Style, USAGE_LIMIT};
-use super::{option, words};
+use super::usage::{self, Form};
+use super::{Promise, mentions, option, words};
 use crate::manifest::Example;
 
 const PROSE_LIMIT: usize = 2000;
@@ -24,11 +25,13 @@ pub(crate) fn parse(text: &str, program: &str, path: &str, lists_commands: bool)
     let mut page = Page { style: style(&text), is_partial: is_partial(&text), ..Page::default() };
     let (mut heading, mut prose, mut in_commands) = (String::new(), String::new(), lists_commands);
     let mut expects_commands = lists_commands;
-    let mut comment = String::new();
+    let (mut comment, mut bracketed) = (String::new(), Vec::new());
     for part in layout::parts(&text, program) {
         match part {
             Part::Usage(usage) => page.usages.extend((page.usages.len() < USAGE_LIMIT).then_some(usage)),
+            Part::Bracketed(line) => bracketed.extend((bracketed.len() < USAGE_LIMIT).then_some(line)),
             Part::Prose { text, is_heading } => {
+                page.promise = page.promise.max(mentions::promise(&text));
                 let lower = text.trim_matches(['<', '>']).to_lowercase();
                 // "These are the commands:" may be followed by headings that only name a theme.
                 let announces = is_heading && lower.split([' ', ':']).any(|word| word.ends_with("commands"));
@@ -71,6 +74,21 @@ pub(crate) fn parse(text: &str, program: &str, path: &str, lists_commands: bool)
             Part::Row(row) => rows::read(&row, &heading, in_commands, &mut page),
         }
     }
+    for nodes in bracketed.iter().filter_map(|line| usage::parse(&format!("{program} {line}"), program, "")) {
+        for option in Form::read(&nodes, &page).options {
+            if page.option(&option.name).is_none() {
+                page.add_option(option);
+            }
+        }
+    }
+    page.mentions = mentions::find(&text);
+    page.mentions.remove("--help");
+    // `--NAME=VALUE` stands for any name.
+    if page.mentions.contains("--NAME") {
+        (page.is_partial, page.promise) = (true, Promise::Unlisted);
+    }
+    page.has_only_letters = words::occurs("only_letters", text.lines().next().unwrap_or_default());
+    page.has_default_command = words::occurs("default_command", &text);
     notes::read(&text, &mut page);
     rows::finish(&mut page);
     let prose = words::squeeze(&prose);

@@ -45,6 +45,9 @@ pub(super) fn find(text: &str, program: &str, path: &str, page: &Page) -> Vec<Ve
                 {
                     std::iter::once(token).chain(path.split_whitespace()).collect()
                 }
+                ("help", _) if follows_program && path.is_empty() && next == "commands" && page.commands.is_empty() => {
+                    vec![token, next]
+                }
                 ("--list", _) if path.is_empty() && is_about_commands && line.contains("all commands") => vec![token],
                 _ => continue,
             };

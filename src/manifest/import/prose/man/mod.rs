@@ -7,10 +7,12 @@ mod roff;
 use self::escapes::{marked, plain};
 use self::roff::{Block, Kind};
 use super::page::{Listed, OPTION_LIMIT, Page, USAGE_LIMIT};
-use super::{option, words};
+use super::{Promise, mentions, option, words};
 use crate::manifest::{Argument, Arity, Example};
 
 const DOC_LIMIT: usize = 2000;
+/// How far into a section a remark on all the options can stand.
+const OPENING_PARAGRAPHS: usize = 4;
 const BODY_LIMIT: usize = 1500;
 /// Sections whose entries may start with a dash and still be no options.
 const OTHER_SECTIONS: [&str; 8] =
@@ -18,10 +20,29 @@ const OTHER_SECTIONS: [&str; 8] =
 
 /// Reads the page of one of `program`'s commands.
 pub(crate) fn parse(source: &str, program: &str) -> Page {
-    let blocks = roff::blocks(source);
+    let mut blocks = roff::blocks(source);
+    // Pages made from Markdown may have all but their name one level down.
+    if blocks.iter().filter(|block| block.kind == Kind::Section).count() == 1 {
+        blocks.iter_mut().filter(|block| block.kind == Kind::Subsection).for_each(|block| block.kind = Kind::Section);
+    }
     let mut page = Page::default();
     for section in blocks.chunk_by(|_, next| next.kind != Kind::Section) {
         let (title, blocks) = (plain(&section[0].text).to_uppercase(), &section[1..]);
+        let text = || blocks.iter().map(|block| plain(&block.text)).collect::<Vec<_>>().join(" ");
+        if title != "SEE ALSO" {
+            page.mentions.extend(mentions::find(&text()));
+        }
+        if title == "DESCRIPTION" || title.contains("OPTIONS") {
+            let opening = blocks.iter().filter(|it| it.kind == Kind::Text && it.depth == 0).take(OPENING_PARAGRAPHS);
+            for text in opening.map(|block| plain(&block.text)) {
+                page.promise = page.promise.max(mentions::promise(&text));
+                page.references.extend(mentions::pages(&text).filter(|name| name != program));
+            }
+        } else if title == "SYNOPSIS" {
+            page.promise =
+                page.promise.max(if text().contains("_options") { Promise::Borrowed } else { Promise::NoMore });
+            page.aliases = blocks.iter().find_map(|block| stated_aliases(&plain(&block.text))).unwrap_or_default();
+        }
         match title.as_str() {
             "NAME" => page.summary = summary(blocks),
             "SYNOPSIS" | "USAGE" => page.usages = usages(blocks, program),
@@ -45,6 +66,12 @@ pub(crate) fn redirection(source: &str) -> Option<&str> {
     source.lines().find(|line| !line.starts_with(".\\\""))?.strip_prefix(".so ").map(str::trim)
 }
 
+/// `aliases: add, i`
+fn stated_aliases(text: &str) -> Option<Vec<String>> {
+    let list = text.lines().find_map(|line| line.strip_prefix("aliases: ").or(line.strip_prefix("alias: ")))?;
+    Some(list.split(',').map(str::trim).filter(|name| words::is_command_name(name)).map(str::to_owned).collect())
+}
+
 fn summary(blocks: &[Block]) -> String {
     let line = words::squeeze(&blocks.iter().map(|block| plain(&block.text)).collect::<Vec<_>>().join(" "));
     let summary = line.split_once(" - ").or(line.split_once(" -- ")).map_or("", |(_, summary)| summary);
@@ -63,8 +90,10 @@ fn usages(blocks: &[Block], program: &str) -> Vec<String> {
                 .split_whitespace()
                 .next()
                 .is_some_and(|word| word == program || word.starts_with(&format!("{program}-")));
+            // Another program may start it.
+            let starts = starts || plain(line).split_whitespace().nth(1) == Some(program) && line.contains('[');
             let line = words::squeeze(&if has_brackets { plain(line) } else { marked(line, program) });
-            let is_remark = line.starts_with("(See ") || line.starts_with("See ");
+            let is_remark = ["(See ", "See ", "alias: ", "aliases: "].iter().any(|start| line.starts_with(start));
             if is_remark {
                 is_open = false;
             } else if starts && forms.len() < USAGE_LIMIT {
