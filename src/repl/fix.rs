@@ -59,7 +59,13 @@ impl Console<'_> {
     pub(crate) fn fix(&mut self, line: &str, errors: &str, may_consult: bool) -> Result {
         if let Some(mended) = self.mended(line, errors) {
             self.show_changes(&mended);
-            return self.take(Event::Draft(Box::new(mended.draft())));
+            let is_runnable = self.validated(mended.draft()).is_some_and(|plan| plan.rejected().is_empty());
+            if is_runnable || self.args.json {
+                return self.take(Event::Draft(Box::new(mended.draft())));
+            }
+            self.ui.print(escape(&self.masked(&mended.line)))?;
+            let why = self.complaint(&mended.line).unwrap_or_default();
+            return Err(Error::failed(format_args!("the mended line is not run: {why}")).hint("run it yourself"));
         } else if may_consult && self.session.provider_name() != OFFLINE {
             self.session.set_piped(tail(&redact::mask(errors), ERRORS_SENT).to_owned());
             let request = format!("Correct this command line, which failed: {}", self.session.mask(line));
@@ -78,24 +84,30 @@ impl Console<'_> {
 
     /// Says what is known to be wrong with a line that cannot be mended.
     pub(crate) fn unmended(&self, line: &str) -> Error {
-        let plan = match validate(Draft::parse(line), self.session.catalog(), self.session.workspace()) {
-            Ok(plan) => plan,
-            Err(invalid) => {
-                return Error::failed(format_args!(
-                    "no fix was found: {}",
-                    escape(&invalid.diagnostics()[0].to_string().replace("\n  hint:", ";"))
-                ));
+        match self.complaint(line) {
+            Some(complaint) => Error::failed(format_args!("no fix was found: {complaint}")),
+            None => {
+                Error::failed(format_args!("found nothing wrong with `{}`", escape(&shorten(&self.masked(line), 200))))
             }
-        };
-        let rejected = plan.rejected().iter().map(|rejected| rejected.reason());
-        let doubts: Vec<_> = rejected.chain(plan.steps().iter().flat_map(Step::warnings).map(String::as_str)).collect();
-        match doubts.is_empty() {
-            true => Error::failed(format_args!(
-                "found nothing wrong with `{}`",
-                escape(&shorten(&plan.lines().join(" && "), 200))
-            )),
-            false => Error::failed(format_args!("no fix was found: {}", escape(&doubts.join("; ")))),
         }
+    }
+
+    fn masked(&self, line: &str) -> String {
+        let by_manifest = self.validated(Draft::parse(line)).map(|plan| plan.secrets().mask(line));
+        self.session.mask(&by_manifest.unwrap_or_else(|| line.to_owned()))
+    }
+
+    /// What validation has against `line`.
+    fn complaint(&self, line: &str) -> Option<String> {
+        let text = match validate(Draft::parse(line), self.session.catalog(), self.session.workspace()) {
+            Ok(plan) => {
+                let rejected = plan.rejected().iter().map(|rejected| rejected.reason());
+                let warnings = plan.steps().iter().flat_map(Step::warnings).map(String::as_str);
+                rejected.chain(warnings).collect::<Vec<_>>().join("; ")
+            }
+            Err(invalid) => invalid.diagnostics()[0].to_string().replace("\n  hint:", ";"),
+        };
+        (!text.is_empty()).then(|| escape(&text).into_owned())
     }
 
     /// Mends the line that failed last, or else the one that was `typed` last.

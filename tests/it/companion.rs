@@ -33,6 +33,7 @@ fn each_kind_of_slip_is_mended() {
         ("cat reprots/sumary.txt | wc --liens", "cat reports/summary.txt ; wc --lines"),
         ("git checkout relaese", "git checkout release"),
         ("git push", "git push --set-upstream origin feature"),
+        ("git branch -d faeture", "git branch -d feature"),
         ("cp reports copy", "cp -r reports copy"),
         ("mkdir a/b/c", "mkdir -p a/b/c"),
     ] {
@@ -47,6 +48,12 @@ fn a_line_that_may_be_meant_as_it_is_stays() {
     for line in names.into_iter().chain(["git checkout -b releases", "touch note.txt && cat note.txt", "ls 2>&1"]) {
         assert_eq!(lines(&world, &["fix", "--json", "--", line], ""), "", "{line}");
     }
+}
+
+#[test]
+fn a_mended_line_that_only_a_shell_can_run_is_printed() {
+    let run = scratch().zyra(&["fix", "-y", "--", "gti status || cat notes.txt"]);
+    assert!(run.stdout == "git status || cat notes.txt\n" && run.stderr.contains("is not run"), "{run}");
 }
 
 #[test]
@@ -111,6 +118,12 @@ fn piped_input_is_data_for_the_offline_planner() {
 }
 
 #[test]
+fn why_is_left_to_a_model() {
+    let run = scratch().zyra_with_input(&["ask", "why?"], "error\n");
+    assert!(run.code == 1 && run.stderr.contains("only a model"), "{run}");
+}
+
+#[test]
 fn a_model_is_shown_piped_input_without_its_secrets_and_may_just_answer() {
     let mut world = scratch();
     let input = "error: no rule for x.o\npassword=hunter2hunter2\n";
@@ -128,6 +141,9 @@ fn any_command_is_tried_applied_and_undone() {
     fs::remove_dir_all(world.work.join(".git")).unwrap();
     world.write("edit.sh", "echo two >> notes.txt\n[ -z \"$1\" ] || rm run1.csv\n");
     assert!(world.zyra(&["try", "--dry-run", "--", "sh", "edit.sh"]).success().stdout.contains("+two"));
+    for line in ["edit.sh", "for name in *.txt; do echo two >> $name; done"] {
+        assert!(world.zyra(&["try", "--dry-run", "--", line]).success().stdout.contains("+two"), "{line}");
+    }
     assert_ne!(world.zyra(&["try", "-y", "--", "sh", "edit.sh", "--delete"]).code, 0);
     assert_eq!(world.read("notes.txt"), "one\n");
     world.zyra(&["try", "-y", "--allow-destructive", "--", "sh", "edit.sh", "--delete"]).success();

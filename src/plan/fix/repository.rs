@@ -61,7 +61,9 @@ impl Mender<'_> {
     pub(super) fn repository(&self, reading: &Reading<'_>, words: &[Piece]) -> Option<Change> {
         let is_elsewhere = reading.bindings.iter().any(|binding| binding.level == 0 && !binding.values.is_empty());
         let is_naming = words.iter().any(|word| knowledge("naming").any(|option| option == word.text));
-        if !is_listed("takes_refs", reading) || is_elsewhere || is_naming {
+        let is_selecting = words.iter().any(|word| knowledge("selecting").any(|option| option == word.text));
+        let takes_refs = is_listed("takes_refs", reading) || is_selecting && is_listed("takes_refs_with", reading);
+        if !takes_refs || is_elsewhere || is_naming {
             return None;
         }
         let repository = Repository::around(self.workspace.folder())?;

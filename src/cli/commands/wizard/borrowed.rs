@@ -1,4 +1,4 @@
-//! A plan from the user's tldr pages and cheat sheets, for a request that the offline planner declines.
+//! A plan from the user's tldr pages and cheat sheets, for a request that the offline planner declines or covers only in part.
 
 use std::collections::HashSet;
 
@@ -19,7 +19,9 @@ fn stems(text: &str) -> HashSet<String> {
 /// The valid example whose words cover most of the request. It is never sure, and its source is named.
 pub(super) fn draft(request: &str, catalog: &Catalog, context: &Context) -> Option<Draft> {
     let workspace = context.workspace();
-    if !cheats::are_present(context) || !Planner::new(catalog, &workspace).plan(request).steps().is_empty() {
+    let own = cheats::are_present(context).then(|| Planner::new(catalog, &workspace).plan(request))?;
+    let left_over = if own.steps().is_empty() { usize::MAX } else { own.unused().len() };
+    if left_over == 0 {
         return None;
     }
     let wanted = stems(request);
@@ -39,6 +41,7 @@ pub(super) fn draft(request: &str, catalog: &Catalog, context: &Context) -> Opti
         let is_unused = |word: &&str| !terms::is_stop_word(word) && !known.contains(&terms::stem(word));
         draft.unused = terms::words(&lower).filter(is_unused).map(str::to_owned).collect();
         draft.verdict.is_doubtful = true;
+        (draft.unused.len() < left_over).then_some(())?;
         let plan = validate(draft.clone(), catalog, &workspace).ok()?;
         let destroys = plan.steps().iter().any(|step| step.has_effect(crate::plan::Effect::Destructive));
         if plan.steps().is_empty() || !plan.rejected().is_empty() || destroys && !draft.unused.is_empty() {

@@ -117,7 +117,7 @@ fn answer(console: Console<'_>, mut request: String, context: &Context) -> Resul
     let mut console = std::mem::ManuallyDrop::new(console);
     let (session, piped) = (console.session_mut(), Piped::take(context)?);
     if let Some(piped) = &piped {
-        request = piped.give_to(session, request);
+        request = piped.give_to(session, request)?;
     }
     let is_offline = session.provider_name() == OFFLINE && request.len() <= REQUEST_LIMIT;
     let borrowed = is_offline.then(|| borrowed::draft(&request, session.catalog(), context)).flatten();

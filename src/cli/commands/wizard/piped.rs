@@ -8,6 +8,7 @@ use crate::cli::{Context, Error, Result, Ui};
 use crate::session::{OFFLINE, Session};
 use crate::syntax::{quote, words};
 use crate::text::display::{head, tail};
+use crate::text::terms;
 
 const SIZE_LIMIT: u64 = 256 << 20;
 /// How much of the start and of the end a model is shown. An error is most often at the end.
@@ -70,20 +71,23 @@ impl Piped {
     }
 
     /// Gives the session this input. Returns `request` as it is to be planned.
-    pub(super) fn give_to(&self, session: &mut Session, request: String) -> String {
+    pub(super) fn give_to(&self, session: &mut Session, request: String) -> Result<String> {
         let path = quote(&self.file.path().to_string_lossy());
         if session.provider_name() != OFFLINE {
             session.set_piped(format!("(It is saved as {path}.)\n{}", self.excerpt));
-            return request;
+            return Ok(request);
+        } else if terms::words(&request).next().is_some_and(|first| first.eq_ignore_ascii_case("why")) {
+            let hint = "choose one with `zyra wizard --init`; `zyra fix -- LINE` mends a line without one";
+            return Err(Error::failed("only a model can say why").hint(hint));
         }
         let names_file = |word: &words::Piece| word.text.contains('.') && session.workspace().has(&word.text);
         if words::of_prose(&request).iter().any(names_file) {
-            return request;
+            return Ok(request);
         }
         // Not every request is about its input.
         let about_input = format!("{} in {path}", request.trim_end_matches(['?', '.']));
         let is_sure = |request: &str| session.planner().plan(request).is_sure();
-        if is_sure(&about_input) || !is_sure(&request) { about_input } else { request }
+        Ok(if is_sure(&about_input) || !is_sure(&request) { about_input } else { request })
     }
 }
 

@@ -7,6 +7,9 @@ use crate::manifest::{Catalog, Manifest};
 use crate::plan::{Draft, usual_name, validate};
 use crate::session::Event;
 use crate::syntax::quote;
+use crate::sys::files;
+
+const SCRIPT_LIMIT: u64 = 16 << 20;
 
 /// Run any command on a copy of this folder, show what it changed, and apply that once you agree
 #[derive(Debug, clap::Args)]
@@ -37,14 +40,31 @@ pub(in crate::cli) fn run(args: TryArgs, context: &Context) -> Result {
     let wizard = crate::repl::Args { dry_run, json, yes, allow_destructive, no_edit: true, ..Default::default() };
     let args = Args { wizard, rehearse: true, is_judged_by_changes: true, ..Args::default() };
     let rehearse = || {
-        let line = match &command[..] {
-            [file] if context.cwd.join(file).is_file() => quote(file),
-            words => line_of(words).unwrap_or_default(),
-        };
-        let draft = Draft::parse(&line);
+        let draft = Draft::parse(&runnable_line(command, context));
         console_with(Some(catalog_for(&draft, context)?), &args, context)?.take(Event::Draft(Box::new(draft)))
     };
     report_failure(rehearse(), &args, context)
+}
+
+/// A script in this folder is started by its path or its interpreter, and syntax that we do not read by a shell.
+fn runnable_line(mut words: Vec<String>, context: &Context) -> String {
+    let file = context.cwd.join(&words[0]);
+    if !file.is_file() || !words[0].contains('/') && which::which(&words[0]).is_ok() {
+        let line = line_of(&words).unwrap_or_default();
+        let needs_shell = Draft::parse(&line).statements.iter().any(|statement| statement.unsupported.is_some());
+        let shell = if which::which("bash").is_ok() { "bash" } else { "sh" };
+        return if needs_shell { format!("{shell} -c {}", quote(&line)) } else { line };
+    }
+    if !words[0].contains('/') {
+        words[0].insert_str(0, "./");
+    }
+    if which::which(&file).is_err() {
+        let text = files::read_text(&file, SCRIPT_LIMIT).unwrap_or_default();
+        let named = text.lines().next().and_then(|first| first.strip_prefix("#!"));
+        let interpreter = named.or(file.extension().is_some_and(|ending| ending == "sh").then_some("sh"));
+        words.splice(..0, interpreter.unwrap_or_default().split_whitespace().map(str::to_owned));
+    }
+    words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")
 }
 
 /// The real manifests if they accept the line, for their secrets and guards. Otherwise any words will do, since the
