@@ -53,7 +53,11 @@ pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Com
     merge_options(&mut page, &manual, !is_manual_foreign || is_excerpt);
     // A script's options may be those of any subcommand.
     if (is_excerpt || page.is_partial) && page.commands.is_empty() {
-        merge_options(&mut page, &completions, true);
+        for option in &completions.options {
+            if page.option(&option.name).is_none() {
+                page.add_option(option.clone());
+            }
+        }
     }
     let is_complete =
         shares_help || is_generated || !is_excerpt && !page.is_partial && (has_manual || style != Style::Git);
