@@ -6,6 +6,7 @@ Run it with the Python of an environment that has the Zyra toolkit; its eccodes 
 
 import argparse
 import html
+import os
 import re
 import subprocess
 import sys
@@ -13,30 +14,40 @@ import tempfile
 import time
 from pathlib import Path
 
-COLUMNS, ROWS = 114, 50
+COLUMNS, ROWS = 124, 50
 CELL, LINE, MARGIN = 8.4, 19, 18
 INK, DIM = "#d7dae0", "#868e9c"
 COLOURS = {31: "#ef7a85", 32: "#98c379", 33: "#e5c07b", 36: "#61c4d2", 90: DIM}
-PROMPT, QUESTION = "zyra>", "[c]ancel?"
+PROMPT, QUESTION = "~/work $", "[c]ancel?"
+PS1 = r"\[\e[1;36m\]\w $\[\e[0m\] "
 # What the last row must end with, and the keys to type then.
 SCRIPT = [
-    (PROMPT, "convert hrrr.grib2 to netcdf\r"),
+    (PROMPT, "zyra wizard plot t2m from gfs.grib2 without coastlines or borders\r"),
     (QUESTION, "r\r"),
-    (PROMPT, "make a heatmap of t2m without coastlines or borders\r"),
+    (PROMPT, "zyra ask delete the logs older than 30 days except jan.log\r"),
     (QUESTION, "r\r"),
-    (PROMPT, "same but with the viridis colormap\r"),
-    (QUESTION, "r\r"),
-    (PROMPT, ":undo\r"),
+    (PROMPT, "zyra undo\r"),
     ("[y/N]:", "y\r"),
-    (PROMPT, "zyra visualize heatmap --input hrrr.nc --cm\t"),
+    (PROMPT, "ls logs\r"),
+    (PROMPT, ""),
 ]
+LOG_AGES_IN_DAYS = {"jan.log": 100, "feb.log": 70, "mar.log": 40, "apr.log": 10}
 SAMPLE = """
 import eccodes
 message = eccodes.codes_grib_new_from_samples("regular_ll_sfc_grib2")
 eccodes.codes_set(message, "shortName", "2t")
-with open("hrrr.grib2", "wb") as file:
+with open("gfs.grib2", "wb") as file:
     eccodes.codes_write(message, file)
 """
+
+
+def furnish(work: Path) -> None:
+    (work / "logs").mkdir(parents=True)
+    subprocess.run([sys.executable, "-c", SAMPLE], cwd=work, check=True)
+    for name, days in LOG_AGES_IN_DAYS.items():
+        log, written = work / "logs" / name, time.time() - days * 24 * 60 * 60
+        log.write_text("started\n", encoding="utf-8")
+        os.utime(log, (written, written))
 
 
 def record(program: Path, root: Path) -> str:
@@ -44,17 +55,20 @@ def record(program: Path, root: Path) -> str:
         command = ["tmux", "-u", "-f", "/dev/null", "-S", str(root / "socket"), *words]
         return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
-    subprocess.run([sys.executable, "-c", SAMPLE], cwd=root, check=True)
+    work = root / "work"
+    furnish(work)
+    (root / "bin").mkdir()
+    (root / "bin/zyra").symlink_to(program)
     toolkit = Path(sys.executable).with_name("zyra")
-    settings = [f"HOME={root}", f"ZYRA_TOOLKIT={toolkit}", "TERM=xterm-256color", "PATH=/usr/bin:/bin"]
-    session = ["env", "-i", *settings, "PYTHONWARNINGS=ignore", str(program), "wizard"]
-    tmux("new-session", "-d", "-x", str(COLUMNS), "-y", str(ROWS), "-c", str(root), *session)
+    settings = [f"HOME={root}", f"ZYRA_TOOLKIT={toolkit}", f"PATH={root}/bin:/usr/bin:/bin", f"PS1={PS1}"]
+    shell = ["env", "-i", *settings, "TERM=xterm-256color", "LANG=C.UTF-8", "PYTHONWARNINGS=ignore", "bash", "--norc"]
+    tmux("new-session", "-d", "-x", str(COLUMNS), "-y", str(ROWS), "-c", str(work), *shell)
     try:
         for awaited, keys in SCRIPT:
             deadline = time.monotonic() + 120
             while not (screen := tmux("capture-pane", "-p")).rstrip().endswith(awaited):
                 if time.monotonic() > deadline:
-                    raise SystemExit(f"waited for {awaited} on:\n{screen}")
+                    raise SystemExit(f"waited for {awaited} on:\n{screen.rstrip()}")
                 time.sleep(0.1)
             tmux("send-keys", "-l", keys)
             time.sleep(1)
@@ -69,7 +83,7 @@ def draw(screen: str) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" font-size="14" '
         'font-family="ui-monospace, Menlo, Consolas, DejaVu Sans Mono, monospace">',
-        "<title>A session of zyra wizard</title>",
+        "<title>A map is drawn, old logs are deleted, and the deletion is undone</title>",
         f'<rect width="{width}" height="{height}" rx="8" fill="#1e222a"/>',
     ]
     colour, is_bold, is_dim = INK, False, False
