@@ -52,6 +52,7 @@ struct Tombstone {
     ids: Vec<String>,
     /// Where it was an approved record.
     scopes: BTreeSet<Scope>,
+    quoted_by: BTreeSet<String>,
 }
 
 /// What is to go.
@@ -83,7 +84,13 @@ impl Memory {
                 return writing.erase(&doomed);
             };
             let views = views::disown(&mut *writing.store, &tombstone.ids, &tombstone.scopes)?;
-            Ok((Erasure { id: id.to_owned(), views, ..Erasure::default() }, tombstone))
+            let mut quoted_by = BTreeSet::new();
+            for holder in &tombstone.quoted_by {
+                if !is_erased(&mut *writing.store, holder)? {
+                    quoted_by.insert(holder.clone());
+                }
+            }
+            Ok((Erasure { id: id.to_owned(), views, quoted_by, ..Erasure::default() }, tombstone))
         })?;
         let (remnants, unfinished) = match self.store.scrub() {
             Ok(remnants) => (remnants, None),
@@ -182,6 +189,7 @@ impl Doomed {
             since: records.clone().map(|record| record.created_at).chain(proposed).min().unwrap_or(now),
             ids: ids.cloned().collect(),
             scopes: records.filter(|it| !it.is_short_term()).map(|record| record.content.scope.clone()).collect(),
+            quoted_by: BTreeSet::new(),
         }
     }
 
@@ -196,7 +204,7 @@ impl Doomed {
 
 impl Writing<'_> {
     fn erase(&mut self, doomed: &Doomed) -> Result<(Erasure, Tombstone)> {
-        let (erasure, tombstone) = (doomed.summary(), doomed.tombstone(self.actor, self.now));
+        let (erasure, mut tombstone) = (doomed.summary(), doomed.tombstone(self.actor, self.now));
         doomed.record.iter().try_for_each(|record| self.store.remove_record(record))?;
         doomed.proposals.iter().try_for_each(|proposal| self.store.remove_proposal(&proposal.id))?;
         erasure.interviews.iter().try_for_each(|key| self.drop_interview(key))?;
@@ -204,12 +212,13 @@ impl Writing<'_> {
         self.blank_receipts(&tombstone.ids)?;
         self.forget_sightings(&tombstone.ids)?;
         let views = views::disown(&mut *self.store, &tombstone.ids, &tombstone.scopes)?;
-        entries::save(&mut *self.store, TOMBSTONES, &doomed.id, &tombstone)?;
 
         // What else came of an interview repeats its answers.
         let mut marks = doomed.quotations()?;
         marks.extend(erasure.interviews.iter().cloned());
-        Ok((Erasure { quoted_by: self.holders_of(&marks)?, views, ..erasure }, tombstone))
+        tombstone.quoted_by = self.holders_of(&marks)?;
+        entries::save(&mut *self.store, TOMBSTONES, &doomed.id, &tombstone)?;
+        Ok((Erasure { quoted_by: tombstone.quoted_by.clone(), views, ..erasure }, tombstone))
     }
 
     /// A reason that names a record may quote it, as one for merging does.

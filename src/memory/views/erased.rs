@@ -21,7 +21,7 @@ pub(crate) struct Published {
     pub(crate) scope: Scope,
     #[serde(flatten)]
     pub(crate) target: Target,
-    /// The paths of files or the ids of pages, as of the last sync. Without any, only the view's history holds it.
+    /// The paths of files or the ids of pages, as of the last sync. Only the first erasure of an id knows them.
     pub(crate) documents: Vec<String>,
 }
 

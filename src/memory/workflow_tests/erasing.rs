@@ -74,7 +74,9 @@ pub(in crate::memory) fn an_interview_goes_with_its_record_and_what_repeats_it_i
     let id = bench.memory.accept(&person(), &bench.pending()[0].id).unwrap().id;
     let repeats = Vec::from_iter(bench.erase(&id).quoted_by);
     assert_eq!((bench.memory.interviews().unwrap().len(), &repeats), (0, &bench.found("Quillfeather")));
+    assert_eq!(Vec::from_iter(bench.erase(&id).quoted_by), repeats);
     bench.erase(&repeats[0]);
+    assert!(bench.erase(&id).quoted_by.is_empty());
     assert!(!bench.all_rows().contains("Quillfeather"));
 }
 
@@ -87,4 +89,14 @@ pub(in crate::memory) fn a_proposal_is_erased_unless_it_was_accepted(store: Arc<
     bench.memory.reject(&person(), &bad, None).unwrap();
     bench.erase(&bad);
     assert!(!bench.all_rows().contains("Quillfeather"));
+}
+
+pub(in crate::memory) fn a_tombstone_of_format_1_opens(store: Arc<dyn Store>) {
+    let bench = Bench::new(store);
+    for line in include_str!("../../../tests/fixtures/formats/memory-erasure-1.jsonl").lines() {
+        let (space, key, value): (String, String, Value) = serde_json::from_str(line).unwrap();
+        bench.memory.write(&person(), Role::Admin, |it| it.store.put_entry(&space, &key, &value.to_string())).unwrap();
+    }
+    let erasure = bench.erase("m-0a69");
+    assert_eq!((erasure.quoted_by.len(), erasure.copies[0].checked), (1, false));
 }

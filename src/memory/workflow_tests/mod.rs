@@ -24,6 +24,7 @@ macro_rules! cases {
             discovery::a_rejected_rule_returns_only_if_it_has_changed
             discovery::a_pass_is_small_and_all_or_nothing
             erasing::no_row_keeps_an_erased_text_and_the_rest_works_on
+            erasing::a_tombstone_of_format_1_opens
             erasing::an_erased_rule_can_be_found_anew
             erasing::an_interview_goes_with_its_record_and_what_repeats_it_is_named
             erasing::a_proposal_is_erased_unless_it_was_accepted

@@ -62,16 +62,12 @@ fn extent(erasure: &Erasure) -> String {
 fn report(erasure: &Erasure) -> String {
     let mut places = Vec::new();
     for view in &erasure.views {
-        let documents = view.documents.iter().map(|document| match view.target {
-            Target::Git { .. } => format!("{document} and "),
-            Target::Confluence { .. } => format!("page {document} and "),
-        });
-        places.push(format!(
-            "the view of {} ({}): {}its history",
-            view.scope,
-            view.target,
-            documents.collect::<String>()
-        ));
+        let documents = match (view.documents.join(", "), &view.target) {
+            (none, _) if none.is_empty() => "any document of it that is left".to_owned(),
+            (paths, Target::Git { .. }) => paths,
+            (ids, Target::Confluence { .. }) => format!("page {ids}"),
+        };
+        places.push(format!("the view of {} ({}): {documents} and its history", view.scope, view.target));
     }
     places.extend(erasure.copies.iter().map(|holder| {
         let Copy { kind, location, made_at } = &holder.copy;
