@@ -31,7 +31,8 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let text = match Cli::parse() {
         Cli::Wizard(args) => {
             let effects = Overlay::from_yaml("commands: {'count, start': {effects: [reads]}}")?;
-            return Ok(Wizard::for_command(Cli::command()).with_overlay(&effects).with_state(".notes").run(&args));
+            let wizard = Wizard::for_command(Cli::command()).with_overlay(&effects).with_state(".notes");
+            return Ok(std::env::home_dir().into_iter().fold(wizard, Wizard::with_home).run(&args));
         }
         Cli::Count { file } => std::fs::read_to_string(file)?.split_whitespace().count().to_string(),
         Cli::Start { file, lines } => std::fs::read_to_string(file)?.lines().take(lines).collect::<Vec<_>>().join("\n"),
