@@ -11,16 +11,16 @@ use zyra_wizard::model::Mock;
 use zyra_wizard::plan::{Draft, Invalid, Plan, Workspace, validate};
 use zyra_wizard::planner::Planner;
 
-static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
-    let mut zyra = Manifest::from_json(include_str!("../manifests/zyra.json")).unwrap();
-    zyra.apply(&Overlay::from_yaml(include_str!("../manifests/zyra.yaml")).unwrap());
-    let echo = clap::Command::new("echo").arg(clap::Arg::new("words").num_args(0..).trailing_var_arg(true));
-    Catalog::new([zyra, Manifest::from_clap(echo)])
-});
+/// No recipe runs `utter`, so requests are planned from the options alone.
+static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog::new([Manifest::toolkit(), taking_words("utter")]));
+
+fn taking_words(name: &'static str) -> Manifest {
+    Manifest::from_clap(clap::Command::new(name).arg(clap::Arg::new("words").num_args(0..).trailing_var_arg(true)))
+}
 
 const REPLY_PIECES: &[&str] = &[
     "zyra run a.yaml",
-    "echo hi",
+    "utter hi",
     "rm -rf x",
     "sh",
     "zyra",
@@ -124,7 +124,7 @@ proptest! {
     #[test]
     fn quoting_round_trips(words in prop::collection::vec("[^\0]{0,8}|[ '\"\\\\$`*~#<>|;\n\ta=]{0,6}", 0..5)) {
         let quoted: Vec<_> = words.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''").replace('\r', r"'$'\r''"))).collect();
-        let first = check(&format!("echo -- {}", quoted.join(" "))).unwrap();
+        let first = check(&format!("utter -- {}", quoted.join(" "))).unwrap();
         prop_assert_eq!(&first.steps()[0].argv()[2..], &words[..]);
         let again = check(&first.lines()[0]).unwrap();
         prop_assert_eq!(again.steps()[0].argv(), first.steps()[0].argv());
@@ -169,5 +169,18 @@ proptest! {
             Overlay::from_yaml(&text).err().map(|error| error.to_string()),
         ];
         prop_assert!(messages.iter().flatten().all(|message| !message.is_empty()));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 30, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn plans_from_recipes_validate_as_they_are_shown(request in joined(REQUEST_WORDS, " "), noise in "\\PC{0,20}") {
+        let (catalog, workspace) = (Catalog::new([taking_words("echo")]), Workspace::new("/nonexistent"));
+        for plan in Planner::new(&catalog, &workspace).readings(&format!("{request} {noise}"), 2) {
+            let again = validate(Draft::parse(&plan.lines().join("\n")), &catalog, &workspace);
+            prop_assert_eq!(again.map(|again| again.lines()), Ok(plan.lines()));
+        }
     }
 }
