@@ -160,7 +160,7 @@ pub(super) fn by_meaning(
     let named = Named {
         names: [best.variable].into_iter().chain(best.north).map(|it| it.name.clone()).collect(),
         is_speed: best.north.is_some() && !wants_arrows,
-        note: (best.north.is_none() && (is_doubtful || fitting.len() > 1) || is_doubtful)
+        note: (is_doubtful || best.north.is_none() && fitting.len() > 1)
             .then(|| format!("\"{said}\" is taken for {name}, {}{others}", best.variable.title())),
         is_doubtful,
     };

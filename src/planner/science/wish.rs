@@ -257,8 +257,8 @@ impl Wish {
                     || option == "--levels" && values.concat().contains(',')
             };
             figure.style.retain(|option, values| {
-                !is_scale(option, values)
-                    && !(is_other_quantity && ["--label", "--title", "--ylabel"].contains(&option.as_str()))
+                let names_quantity = ["--label", "--title", "--ylabel"].contains(&option.as_str());
+                !(is_scale(option, values) || is_other_quantity && names_quantity)
             });
         }
         self.apply_style(figure);

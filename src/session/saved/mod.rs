@@ -12,7 +12,7 @@ mod trail;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use chrono::{DateTime, SubsecRound, Utc};
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::phrases::name_to_save;
@@ -122,9 +122,7 @@ impl Shelf {
             return Err(Error::Taken(name.to_owned()));
         }
         let trail = self.trail(folder).map_err(|error| Error::file(&self.trail_path(folder), error))?;
-        let (steps, inputs, outputs) = trail.last_result(folder).ok_or(Error::NoResult)?;
-        let saved =
-            Saved { format_version: FORMAT_VERSION, saved_at: Utc::now().trunc_subsecs(0), steps, inputs, outputs };
+        let saved = trail.last_result(folder).ok_or(Error::NoResult)?;
         write(&path, &saved).map_err(|error| Error::file(&path, error))?;
         Ok(saved)
     }

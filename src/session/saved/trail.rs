@@ -3,9 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use chrono::{SubsecRound, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT_VERSION, SIZE_LIMIT, Shelf};
+use super::{FORMAT_VERSION, SIZE_LIMIT, Saved, Shelf};
 use crate::manifest::formats;
 use crate::plan::{Plan, Step, Workspace, expand};
 use crate::syntax::{Statement, Word};
@@ -93,7 +94,7 @@ impl Line {
 
 impl Trail {
     /// The lines that the last result rests on, the inputs that none of them made, and their outputs.
-    pub(super) fn last_result(self, folder: &Path) -> Option<(Vec<String>, Vec<Vec<String>>, Vec<String>)> {
+    pub(super) fn last_result(self, folder: &Path) -> Option<Saved> {
         // What an undo has removed is no result.
         let stands = |line: &Line| line.outputs.iter().all(|path| folder.join(path).exists());
         let mut earlier = self.lines.into_iter().rev().skip_while(|line| !stands(line));
@@ -109,6 +110,7 @@ impl Trail {
         let mut seen = std::collections::HashSet::new();
         inputs.retain(|run| !run.is_empty() && seen.insert(run.clone()));
         let outputs = kept.iter().flat_map(|line| line.outputs.clone()).collect();
-        Some((kept.into_iter().map(|line| line.text).collect(), inputs, outputs))
+        let steps = kept.into_iter().map(|line| line.text).collect();
+        Some(Saved { format_version: FORMAT_VERSION, saved_at: Utc::now().trunc_subsecs(0), steps, inputs, outputs })
     }
 }
