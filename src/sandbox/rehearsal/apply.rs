@@ -154,7 +154,7 @@ impl Journal {
 
     /// The name that a moved file has between losing its old one and getting its new one.
     fn held(&self, change: &Change, stage: &Stage) -> PathBuf {
-        self.folder.join(format!("{}-{}", stage.name(), files::digest(&names::encode(&change.path))))
+        self.folder.join(format!("{}-{}", stage.name(), files::digest(names::encode(&change.path))))
     }
 
     /// Where no link can be made, the file is copied like any other.

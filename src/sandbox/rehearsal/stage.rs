@@ -84,7 +84,7 @@ impl Stage {
 
     /// It exists while the file at `path` is being written in place.
     pub(super) fn mark_of(&self, path: &Path) -> PathBuf {
-        self.run.join(files::digest(&crate::sys::names::encode(path)))
+        self.run.join(files::digest(crate::sys::names::encode(path)))
     }
 
     /// Leaves the folder for a later process, as a kill would.
