@@ -4,7 +4,7 @@ commands:
     arguments:
       --help: { help: Show the help, hidden: true }
       --verbose: { help: Log in more detail, cues: [verbose, verbosely, debug output, detailed logging, debug logging] }
-      --quiet: { help: Log only errors, cues: [quiet, quietly, silently, no log noise, no chatter, no logs, no log messages, only errors] }
+      --quiet: { help: Log only errors, cues: [quiet, quietly, silently, no log noise, no chatter, no logs, no log messages, no messages, no output, only errors] }
       --trace: { help: Print each step as it runs, cues: [trace, tracing] }
       --header:
         help: "An extra HTTP header, as 'Name: value'"
@@ -15,6 +15,7 @@ commands:
         kind: name
         secret: true
         template: "bearer:{}"
+        templates: { "basic:{}": [basic] }
         shapes: ["bearer:*", "basic:*"]
         cues: [bearer, token, bearer token, auth, authenticate, authorization, api key]
       --credential:
@@ -32,7 +33,7 @@ commands:
       --password: { help: The FTP password, kind: name, secret: true, cues: [password, pass _, pw _] }
       --unsigned:
         help: Read a public S3 bucket with no AWS credentials
-        cues: [unsigned, anonymous, anonymously, public bucket, bucket is public, open bucket, open data, "it's public", no sign, no credentials, no creds, no aws, no account, no keys, no auth, no authentication, no login, no logging in, no signature]
+        cues: [unsigned, anon, anonymous, anonymously, public bucket, bucket is public, open bucket, open data, "it's public", no sign, no credentials, no creds, no aws, no account, no keys, no auth, no authentication, no login, no logging in, no signature]
       --output-names:
         help: A file name for each of --inputs, in their order
         kind: file
@@ -93,8 +94,8 @@ commands:
         cues: [matching, match, pattern, regex, contain _, containing _, with _, have _, has _, _ in them, _ in the name, _ in their name, _ in the path, _ in the filename, filtered to _, filter on _, _ files, mention _, filter, include _]
       --since: { help: Keep only files dated from this day on, kind: date, parts: [low], cues: [since, from, after, starting, _ or later, no earlier than, newer than, onwards, onward, later than] }
       --until: { help: Keep only files dated up to this day, kind: date, parts: [high], cues: [until, before, no after, no later than, _ or earlier, cutoff, up to, through, older than, ending, till] }
-      --since-period: { help: "Keep only files from this last period, such as P7D", kind: duration, cues: [last, past, previous, recent, back, since _, worth] }
-      --date-format: { help: "How names carry their date, in strftime form", kind: date_format, cues: [date format, dates] }
+      --since-period: { help: "Keep only files from this last period, such as P7D", kind: duration, cues: [last _, past _, previous _, last, past, previous, recent, back, since _, worth] }
+      --date-format: { help: "How names carry their date, in strftime form", kind: date_format, cues: [date format, datefmt, dates] }
       --overwrite-existing: { help: Replace every local file, cues: [overwrite, unconditionally, clobber, replace everything, replace all, force, redownload everything] }
       --recheck-existing: { help: Compare sizes to decide what to download again, cues: [recheck, re-check, compare sizes, compare file sizes, comparing size, check sizes, size differs] }
       --min-remote-size: { help: Replace a file if the remote one is larger by these bytes or percent, kind: bytes, cues: [bigger, larger, at least] }
@@ -147,7 +148,7 @@ commands:
       path: { help: "The remote file or folder, as ftp://host/path", kind: url, role: input, formats: ["ftp:"] }
       --inputs: { formats: ["ftp:"] }
       --sync-dir: { help: Mirror the remote folder here; local files that it lacks are deleted, effects: [destructive] }
-      --prefer-remote-if-meta-newer: { help: Take the remote file if the frame inventory dates it later, cues: [metadata-aware, metadata newer, meta newer, newer according, inventory newer] }
+      --prefer-remote-if-meta-newer: { help: Take the remote file if the frame inventory dates it later, cues: [metadata aware, metadata newer, meta newer, newer according, inventory newer] }
       --recheck-missing-meta: { help: Download again what the frame inventory lacks, cues: [missing metadata, lack metadata, missing from metadata, no metadata entry] }
   acquire http, acquire ftp, acquire s3:
     needs:
@@ -336,7 +337,7 @@ commands:
       --preset: { help: Defaults for one service, values: { limitless-lifelogs: [limitless, lifelogs] } }
       --fields: { help: "The columns to keep, with commas between", kind: list, cues: [fields, columns, with _, keep _, keeping _, only _, just _, want _] }
       --flatten: { help: Turn nested objects into columns, cues: [flatten, flattened, flat] }
-      --explode: { help: A list that becomes one row for each item, kind: name, cues: [explode _, exploding _, array called _, array named _, _ array, unnest _, expand _, row per, row for each] }
+      --explode: { help: A list that becomes one row for each item, kind: name, cues: [explode _, exploding _, _ item, each _, every _, field _, array called _, array named _, _ array, unnest _, expand _, row per, row for each] }
       --derived:
         help: Extra columns that are computed
         kind: list
@@ -352,7 +353,7 @@ commands:
     needs:
       - { any: [--output], advice: add }
     arguments:
-      input: { help: "A video, or a folder or pattern of videos", kind: path, role: input, formats: [mp4, mov, avi, mpg, webm, mkv, m4v, wmv, flv], shapes: ["*%*d*"] }
+      input: { help: "A video, a folder of videos, or a pattern of videos or pictures", kind: path, role: input, formats: [mp4, mov, avi, mpg, webm, mkv, m4v, wmv, flv], shapes: ["*%*d*", "*[*]*.png", "*[*]*.jpg"] }
       --output: { help: "The video to write, or a folder for several", kind: path, formats: [mp4, webm, mov, mpg] }
       --to: { help: The container, values: { mp4: [to mp4, as mp4, into mp4], webm: [], mov: [to mov, as mov, into mov, quicktime], mpg: [to mpg, as mpg, to mpeg] } }
       --codec:
@@ -411,7 +412,7 @@ commands:
     needs:
       - { any: [--output], advice: allow }
     arguments:
-      --read-vimeo-uri: { help: Read the Vimeo URI from standard input, cues: [uri from stdin] }
+      --read-vimeo-uri: { help: Read the Vimeo URI from standard input, cues: [uri from|on stdin, uri from|on standard input] }
   process enrich-datasets:
     description: Add details to a list of dataset search results
     effects: [network]
@@ -462,12 +463,12 @@ commands:
       --vmax: { help: The value at the top of the colour scale, kind: float, parts: [high], cues: [vmax, max, maximum, highest, no above, upper, cap, capped, top, ceiling, saturate, up to] }
       --data-encoded: { help: Write the values as grey levels instead of colours, cues: [data-encoded, value-exact, luma] }
       --color-scale-file: { help: Also write the scale of a data-encoded picture as JSON, kind: file, role: output, formats: [json], cues: [sidecar, colour scale, color scale] }
-      --colorbar: { help: Add a colour bar, cues: [colorbar, colourbar, color bar, colour bar, scale bar] }
+      --colorbar: { help: Add a colour bar, cues: [colorbar, cbar, colourbar, color bar, colour bar, scale bar] }
       --label: { help: The colour bar's label, kind: text, cues: [label, labelled, labeled, titled, caption, reading _, saying _] }
       --units: { help: The colour bar's units, kind: any, cues: [units, unit _] }
       --features: { help: "Map features out of coastline, borders and gridlines, with commas between", kind: list, members: [coastline, borders, gridlines], cues: [features, only, just, with _] }
       --no-coastline: { help: Draw no coastlines, cues: [no coastline, no coasts, no coast lines, no shorelines, coastlines off, drop|remove coastlines] }
-      --no-borders: { help: Draw no borders, cues: [no borders, no boundaries, borders off, drop|remove borders] }
+      --no-borders: { help: Draw no borders, cues: [no borders, no boundaries, no frontiers, borders off, drop|remove borders] }
       --no-gridlines: { help: Draw no grid lines, cues: [no gridlines, no grid, no graticule, gridlines off, drop|remove gridlines] }
       --xarray-engine: { help: The library that reads NetCDF, kind: name, cues: [engine _, _ engine], values: { h5netcdf: [], scipy: [], netcdf4: [netcdf4 engine, engine netcdf4] } }
       --map-type: { help: Whether the background is an image or web tiles, values: { tile: [tile, tiles, tiled], image: [image map type] } }
@@ -476,7 +477,7 @@ commands:
       --timestamp: { help: A time to print on the picture, kind: any, cues: [timestamp, stamp, stamped, time label] }
       --timestamp-loc:
         help: The corner for the time
-        values: { upper_left: [upper left, top left], upper_right: [upper right, top right], lower_left: [lower left, bottom left], lower_right: [lower right, bottom right] }
+        values: { upper_left: [upper left, top left], upper_right: [upper right, top right], lower_left: [lower left, bottom left, down left], lower_right: [lower right, bottom right] }
       --crs: { help: The projection that the data is in, kind: name, shapes: ["EPSG:*", "epsg:*"], cues: [crs, projection] }
       --reproject: { help: Try to warp the data to latitude and longitude, cues: [reproject it, reprojecting, reprojected, with reprojection] }
       --uvar: { help: The variable with the eastward component, kind: name, shapes: ["[uU]", "[uU][0-9_gGoOwWaAcCbB]*", "*_[uU]", "east*", "*_east*"], cues: [uvar, eastward, zonal, u component, u _] }
@@ -517,13 +518,13 @@ commands:
       - { when: --units, any: [--colorbar], advice: add }
   visualize heatmap:
     description: Draw gridded data as a coloured map
-    phrases: [heatmap, heat map, map of, map, plot, picture of, image of, render, draw, visualize, false color, shaded, quicklook, data-encoded]
+    phrases: [heatmap, hmap, heat map, map of, map, plot, picture of, image of, render, draw, visualize, false color, shaded, quicklook, data-encoded]
   visualize contour:
     description: Draw gridded data as contour lines or filled contours
     phrases: [contour, contour plot, contour map, isolines, isobars, isotherms, isopleths, isohyets, isobaths, contourf]
     arguments:
       --filled: { help: Fill the areas between the lines, cues: [filled, fill, contourf, shaded] }
-      --levels: { help: "How many levels, or the levels with commas between", kind: numbers, cues: [levels, _ contours, _ lines, _ intervals, _ bands, at _, contours at _] }
+      --levels: { help: "How many levels, or the levels with commas between", kind: numbers, cues: [levels, lvls, _ contours, _ lines, _ intervals, _ bands, at _, contours at _] }
   visualize timeseries:
     description: Draw a line or scatter chart from a CSV or NetCDF file
     phrases: [time series, timeseries, line chart, line plot, line graph, chart, graph, plot, over time, through time, against, versus, vs, scatter, trend]
@@ -536,7 +537,7 @@ commands:
         help: The CSV column along the horizontal axis
         kind: name
         shapes: ["*time*", "*date*", "year", "month", "day", "hour"]
-        cues: [against _, versus _, vs _, over _, by _, x _, x column _, x axis _, _ on x, _ on the x, _ as x, _ for x, _ along, function of _, time column _, _ column]
+        cues: [function of column _, against _, versus _, vs _, over _, by _, x _, x column _, x axis _, _ on x, _ on the x, _ as x, _ for x, _ along, function of _, time column _, _ column]
       --y:
         help: The CSV column along the vertical axis
         kind: name
@@ -835,7 +836,7 @@ commands:
       --agents: { help: "The stages to run, with commas between", kind: list, cues: [agents, stages] }
       --output: { help: A JSON file for the results, kind: file, role: output, formats: [json], cues: [output, results, save] }
       --dry-run: { help: Print the agents and run nothing, cues: [dry run, preview, no run] }
-      --log-events: { help: Print provenance events as they happen, cues: [log events, print events] }
+      --log-events: { help: Print provenance events as they happen, cues: [log events, print events, event log] }
       --dump-memory: { help: Print an existing provenance file, kind: file, role: input, formats: [db], cues: [dump, inspect] }
       --parallel: { help: Run independent agents at once, hidden: true }
       --no-parallel: { help: Run the agents one by one, cues: [no parallel, sequential, sequentially, one at a time] }
@@ -846,9 +847,10 @@ commands:
     phrases: [swarm manifest, generate swarm plan, draft plan, intent]
     needs:
       - { any: [--intent, --intent-file] }
+      - { any: [--output], advice: allow }
     arguments:
       --intent: { help: The job in plain words, kind: text, cues: [intent, for _] }
       --intent-file: { help: A text file with the job, kind: file, role: input, formats: [txt, md], cues: [intent] }
       --output: { help: The file for the plan, kind: file, role: output, formats: [json, yaml], cues: [output, save, write] }
       --strict: { help: Treat warnings as errors, cues: [strict] }
-      --no-clarify: { help: Ask no questions, cues: [no clarify, no questions, no ask] }
+      --no-clarify: { help: Ask no questions, cues: [no clarify, no clarification, no questions, no ask] }

@@ -11,7 +11,7 @@ use super::english::{self, Class, Dimension};
 use super::model::{Evidence, Judge};
 use super::offers::Offer;
 use super::request::{Mention, Pause, Presence, Request, Value};
-use super::{Scene, form, hint};
+use super::{Scene, form, hint, phrasing};
 use crate::manifest::{Kind, Role};
 
 /// How many tokens after "if" or "only" belong to it.
@@ -121,7 +121,14 @@ impl<'s, 'a> Account<'s, 'a> {
         let is_asked_for = calls.iter().any(|call| call.asking_tokens().next().is_some());
         let places = self.chain.offers().filter(|offer| !offer.tokens.is_empty() && offer.argument.kind().is_place());
         let operators = (0..request.tokens.len()).filter_map(|at| self.unused_operator(at)).count();
+        let is_option = |offer: &&Offer<'_>| offer.argument.is_option();
+        let guesses = self.chain.offers().filter(is_option).filter(|offer| offer.is_guess).count();
+        // "a specific branch" wants a place for its value.
+        let is_singled = |&at: &usize| phrasing::determiner(at, request) == Some("one");
         evidence
+            + judge.count("further guessed option", guesses.saturating_sub(1))
+            + judge.when(self.chain.offers().filter(is_option).count() == 0, "no option")
+            + judge.count("loose word is singled out", self.loose_words().filter(is_singled).count())
             + judge.count("unused operator", operators)
             + judge.count("loose word is a file here", self.loose_files())
             + judge.count("lost unit", self.lost_units().count())

@@ -251,11 +251,32 @@ impl<'s, 'a> Call<'s, 'a> {
                 self.add(Offer::new(argument, Vec::new(), naming));
             } else if let Some(offer) = better_than(&self.lack(argument, scene)) {
                 self.offers.push(offer.clone());
+                self.add_output_format();
             } else if advice.is_none_or(|need| need.advice == Some(Advice::Ask)) {
                 self.lacking.push(argument);
                 self.offers.extend(advice.map(|_| Offer::new(argument, Vec::new(), Evidence::default())));
             }
         }
+    }
+
+    /// Takes what it would have to ask for from a step that read the same file: the variable, for a second picture.
+    pub(super) fn borrow_from(&mut self, earlier: &Self, scene: &Scene<'_>) {
+        if !self.paths(Role::Input).any(|(_, own)| earlier.paths(Role::Input).any(|(_, path)| path == own)) {
+            return;
+        }
+        for argument in std::mem::take(&mut self.lacking) {
+            match earlier.uses().find(|(used, values)| used.name == argument.name && !values.is_empty()) {
+                Some((_, values)) if argument.role().is_none() => {
+                    self.offers.push(Offer::new(
+                        argument,
+                        values.to_vec(),
+                        self.ranked.judge.note("value is borrowed"),
+                    ));
+                }
+                _ => self.lacking.push(argument),
+            }
+        }
+        self.weigh(scene);
     }
 
     /// `out.tif` says which format to choose.

@@ -146,6 +146,7 @@ impl<'s, 'a> Solver<'s, 'a> {
             call.offers.retain(|offer| !offer.tokens.is_empty() || offer.argument.role() != Some(Role::Input));
             call.is_linked = true;
         }
+        before.calls.iter().rev().for_each(|earlier| call.borrow_from(earlier, scene));
         call.name_outputs(span.end < tokens.len(), &before.outputs(), scene);
         let mut chain = before.clone();
         chain.evidence.score += if scene.guide.is_some() && !is_repeat { GUIDED } else { 0.0 };

@@ -78,17 +78,14 @@ pub(super) fn fit(argument: &Argument, mention: &Mention, request: &Request<'_>,
             |value: &String| argument.choices.iter().find(|choice| choice.eq_ignore_ascii_case(value)).cloned();
         fit.values = fit.values.iter().map(choice).collect::<Option<_>>()?;
     }
-    if let Some(template) = &argument.template
-        && !is_shaped
-        && mention.value != Value::Formed(Kind::Pair)
-    {
-        fit.values.iter_mut().for_each(|value| *value = template.replace("{}", value));
-    }
-    if !argument.templates.is_empty() {
-        let before = || request.tokens.iter().take(mention.tokens.start).rev().take(TEMPLATE_REACH);
-        let is_asked_for = |words: &[String]| before().any(|token| !token.is_negated && words.contains(&token.lower));
-        let (template, _) = argument.templates.iter().find(|(_, words)| is_asked_for(words))?;
-        fit.values.iter_mut().for_each(|value| *value = template.replace("{}", value));
+    let before = || request.tokens.iter().take(mention.tokens.start).rev().take(TEMPLATE_REACH);
+    let is_asked_for = |words: &[String]| before().any(|token| !token.is_negated && words.contains(&token.lower));
+    let chosen = argument.templates.iter().find(|(_, words)| is_asked_for(words)).map(|(template, _)| template);
+    match chosen.or(argument.template.as_ref()) {
+        Some(_) if is_shaped || mention.value == Value::Formed(Kind::Pair) => {}
+        Some(template) => fit.values.iter_mut().for_each(|value| *value = template.replace("{}", value)),
+        None if argument.templates.is_empty() => {}
+        None => return None,
     }
     let arity = argument.arity();
     (fit.values.len() >= arity.min && (fit.values.len() <= arity.max || argument.repeatable)).then_some(fit)
@@ -104,7 +101,7 @@ pub(super) fn place(argument: &Argument, mention: &Mention, judge: Judge<'_>) ->
     let format = match extension {
         Some(_) if !has_formats && argument.role == Some(Role::Output) => Some("output takes any format"),
         _ if !has_formats => Some("place takes any format"),
-        Some(_) if is_shaped(argument, text) && text.contains('%') => Some(RIGHT_FORMAT),
+        Some(_) if is_shaped(argument, text) && text.contains(['%', '*']) => Some(RIGHT_FORMAT),
         Some(extension) => file_formats().any(|format| formats::are_same(format, extension)).then_some(RIGHT_FORMAT),
         None => Some("place has no format"),
     };

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::Scene;
 use super::cue::{Claim, Gap};
 use super::english::{Class, Classes};
 use super::lexicon::{Likeness, Link};
@@ -10,6 +9,7 @@ use super::model::Evidence;
 use super::rank::{Ranked, brevity, coverage};
 use super::request::Pause;
 use super::wording::Pull;
+use super::{Scene, phrasing};
 use crate::manifest::Argument;
 use crate::text::{display, terms};
 
@@ -92,6 +92,25 @@ fn matches(argument: &Argument, scene: &Scene<'_>) -> Vec<Found> {
     found
 }
 
+/// Whether the word is said as an option's would be, or rather names the command's own work and operands.
+fn fitness(argument: &Argument, found: &Found, ranked: &Ranked<'_>, scene: &Scene<'_>) -> Evidence {
+    let (judge, request, at) = (ranked.judge, scene.request, found.link.token);
+    let kind = if argument.arity().min == 0 { "switch" } else { "valued option" };
+    let is_operand = |operand: &Argument| scene.lexicon.terms_in(&operand.name).any(|term| term == found.term);
+    let names_operand = ranked.command.arguments().filter(|it| !it.is_option()).any(is_operand);
+    let determiner = phrasing::determiner(at, request).unwrap_or("nothing");
+    let lead = (0..at).rev().find(|&before| !request.tokens[before].is(Class::Filler));
+    let lead = lead.filter(|&before| request.tokens[before].is_stop).map(|before| &request.tokens[before].lower);
+    judge.weigh(format_args!("{kind} word after {determiner}"), found.amount)
+        + judge.weigh(format_args!("{kind} {} after {determiner}", found.field), found.amount)
+        + judge.weigh(format_args!("{kind} word names an operand"), found.amount * f32::from(names_operand))
+        + judge.weigh(
+            format_args!("{kind} word opens the request"),
+            found.amount * f32::from(phrasing::opening(request) == Some(at)),
+        )
+        + lead.map(|lead| judge.word(format_args!("{kind} word after {lead}")).times(found.amount)).unwrap_or_default()
+}
+
 impl Hints {
     pub(super) fn find(argument: &Argument, ranked: &Ranked<'_>, scene: &Scene<'_>) -> Self {
         let (judge, tokens, mut hints) = (ranked.judge, &scene.request.tokens, Self::default());
@@ -123,6 +142,7 @@ impl Hints {
             if let Some(stem) = scene.request.stem(at) {
                 evidence += judge.word(format_args!("option by {stem}")).times(amount);
             }
+            evidence += fitness(argument, best, ranked, scene);
             if let Some(credit) = ranked.credit(at) {
                 evidence += judge.weigh(format_args!("option word is in the command's {}", credit.field), amount)
                     + judge.weigh("option word is learned for the command", amount * credit.learned.sqrt());
@@ -136,7 +156,15 @@ impl Hints {
                 + judge.weigh(format_args!("{option} name covered"), covered(long_name(argument)))
                 + judge.when(is_undenied, "no-option without a negation")
                 + judge.when(is_denying, "denying option without a negation")
-                + judge.when(hints.has_neighbours(), "option words stand together");
+                + judge.when(hints.has_neighbours(), "option words stand together")
+                + judge.weigh(
+                    "option has words in a row",
+                    phrasing::shared_pairs(summary(argument), scene.request, scene.lexicon),
+                )
+                + judge.weigh("option has several words", (hints.words.len() as f32).ln());
+            if let Some(stem) = phrasing::first_stem(summary(argument)) {
+                hints.shared += judge.word(format_args!("option opens with {stem}"));
+            }
         }
         hints.learn(ranked.wording.pulls(&argument.name), "option", ranked);
         for Hint { claim, .. } in &mut hints.words {

@@ -51,6 +51,8 @@ pub(super) enum Likeness {
     Slip,
     Synonym,
     Abbreviation,
+    /// Looser than a synonym.
+    Related,
     /// The table has learned that people use the one for the other.
     Learned,
 }
@@ -149,13 +151,14 @@ impl<'a> Lexicon<'a> {
             lexicon.add(correction, word, Likeness::Slip);
         }
         let mut alternatives = Vec::new();
-        for group in english::synonym_groups() {
+        let synonyms = english::synonym_groups().map(|group| (group, Likeness::Synonym));
+        for (group, likeness) in synonyms.chain(english::related_groups().map(|group| (group, Likeness::Related))) {
             let known = group.split(' ').filter_map(|word| lexicon.term(word));
             let words = known.flat_map(|term| lexicon.literal_words(term));
-            alternatives.extend(words.map(|(word, _)| (group, word)));
+            alternatives.extend(words.map(|(word, _)| (group, word, likeness)));
         }
-        for (group, word) in alternatives {
-            group.split(' ').for_each(|synonym| lexicon.add(synonym, word, Likeness::Synonym));
+        for (group, word, likeness) in alternatives {
+            group.split(' ').for_each(|synonym| lexicon.add(synonym, word, likeness));
         }
         for sign in signs.iter().filter(|sign| !sign.is_form) {
             let Some(word) = lexicon.tokens.iter().position(|&token| token == sign.token) else { continue };

@@ -23,6 +23,7 @@ mod hint;
 mod lexicon;
 pub(super) mod model;
 mod offers;
+mod phrasing;
 mod rank;
 mod render;
 mod request;
@@ -182,6 +183,11 @@ fn in_play_or_installed<'a>(planner: &Planner<'a>, text: &str) -> Vec<(&'a Manif
         commands.extend(plannable.map(|command| (manifest, command)));
     }
     commands
+}
+
+/// Whether a word in lower case says what a request is about, as "show" and "file" do not.
+pub(super) fn is_telling_word(word: &str) -> bool {
+    !terms::is_stop_word(word) && !english::Classes::of(word).has(english::Class::Generic)
 }
 
 /// The request itself, if it is a valid command line.

@@ -165,6 +165,8 @@ impl<'a> Collector<'_, 'a> {
         if naming.is_usual {
             return evidence + judge.when(argument.arity().min == 0, "optional positional");
         }
+        let place = command.options.iter().position(|option| std::ptr::eq(option, argument));
+        let lateness = place.map_or(0.0, |place| place as f32 / command.options.len() as f32);
         let is_short = |spelling: &str| !spelling.starts_with("--") && spelling.len() <= 2;
         evidence += judge.word(format_args!("option {}", argument.name))
             + judge.weigh("option is a habit", naming.habit)
@@ -172,6 +174,8 @@ impl<'a> Collector<'_, 'a> {
             + judge.when(argument.spellings().any(is_short), "option has a letter")
             + judge.when(!argument.cues.is_empty(), "option has cues")
             + judge.when(argument.effects.contains(&Effect::Destructive), "option is destructive")
+            + judge.weigh("option is listed late", lateness)
+            + judge.when(argument.help.is_empty(), "option has no help")
             + judge.count("words in the option's name", argument.name.trim_start_matches('-').matches('-').count())
             // The more options there are, the likelier one matches by chance.
             + judge.weigh("option is one of many", (command.options.len() as f32).ln_1p().sqrt());

@@ -9,7 +9,7 @@ use super::lexicon::{Lexicon, Likeness, Link, Match};
 use super::model::{Evidence, Judge, Model};
 use super::request::{Request, Value};
 use super::wording::{self, Sign, Wording};
-use super::{form, topic};
+use super::{form, phrasing, topic};
 use crate::manifest::{Argument, Command, Manifest};
 use crate::text::terms;
 
@@ -140,7 +140,7 @@ pub(super) fn rank<'a>(
         let (judge, ..) = programs[manifest.program()];
         let judge = judge.of(command);
         let (hits, prior) = if command.topics.is_empty() {
-            hits(manifest, command, judge, programs.len() > 1, lexicon)
+            hits(manifest, command, judge, programs.len() > 1, request, lexicon)
         } else {
             topic::hits(command, judge, request, lexicon)
         };
@@ -171,7 +171,7 @@ pub(super) fn rank<'a>(
     let mut is_known = vec![false; request.tokens.len()];
     let is_used = |&term: &usize| in_commands[term] + in_arguments[term] > 0 && !lexicon.is_form(term);
     for link in (0..lexicon.term_count()).filter(is_used).flat_map(|term| lexicon.links(term)) {
-        is_known[link.token] |= link.likeness != Likeness::Learned;
+        is_known[link.token] |= link.likeness < Likeness::Related;
     }
     let ranked = |scan: Scan<'a>| {
         let (_, wording, habits) = &programs[scan.manifest.program()];
@@ -227,6 +227,7 @@ fn hits(
     command: &Command,
     judge: Judge<'_>,
     is_among_programs: bool,
+    request: &Request<'_>,
     lexicon: &Lexicon<'_>,
 ) -> (Vec<Hit>, Evidence) {
     let has_phrases = judge.family.has_phrases() && !command.phrases.is_empty();
@@ -249,7 +250,15 @@ fn hits(
         // The commands that people use most have grown the most options.
         prior += judge.weigh("description covered", coverage(&command.description, Likeness::Synonym, lexicon))
             + judge.weigh("command has many options", (command.options.len() as f32).ln_1p().sqrt())
-            + judge.when(!command.phrases.is_empty(), "command has phrases");
+            + judge.when(!command.phrases.is_empty(), "command has phrases")
+            + judge.weigh(
+                "description has words in a row",
+                phrasing::shared_pairs(&command.description, request, lexicon),
+            );
+        if !command.path.is_empty() {
+            let name = command.path.rsplit(' ').next().unwrap_or_default();
+            prior += phrasing::openings(&command.description, name, judge, request, lexicon);
+        }
     }
     prior += judge.when(command.path.is_empty() && !manifest.commands.is_single(), "no subcommand")
         + judge.when(manifest.commands.is_single(), "only command")

@@ -213,5 +213,6 @@ fn an_outputs_name_and_another_files_variable_are_not_learned() {
 #[test]
 fn the_table_is_sorted_and_small() {
     let table = include_str!("weights.tsv");
-    assert!(table.lines().is_sorted() && table.len() < 2_500_000 && table.contains("\nthreshold phrased\t"));
+    assert!(table.lines().is_sorted() && table.contains("\nthreshold phrased\t"));
+    assert!(table.len() + include_str!("../tasks/weights.tsv").len() < 5_000_000);
 }

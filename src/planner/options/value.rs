@@ -120,8 +120,10 @@ impl<'a> Placing<'_, 'a> {
             .when(offer.is_guess, if is_named { "value by hints" } else { "value by its form alone" })
             + judge.when(offer.is_guess && !is_named && kind == Kind::Any, "value by nothing")
             + judge.when(is_any_word && !is_cued && naming.is_usual, "word with no cue");
-        // What destroys data must be asked for in so many words.
-        let needs_naming = argument.is_option() && argument.effects.contains(&Effect::Destructive);
+        // What destroys data, or takes a value for a secret, must be asked for in so many words.
+        let is_grave = argument.effects.contains(&Effect::Destructive)
+            || argument.is_secret() && (!is_evident || kind == Kind::Pair);
+        let needs_naming = argument.is_option() && is_grave;
         (is_named || !needs_naming).then_some(offer)
     }
 

@@ -32,8 +32,8 @@ const TABLE: &str = "src/planner/options/weights.tsv";
 const START: &str = "corpus/options-start.tsv";
 const PHRASEBOOK: &str = "corpus/phrasebook.tsv";
 /// The most pairs of one program in one public file that are learned from, and that are planned.
-const PUBLIC_LIMIT: usize = 700;
-const PLANNED_LIMIT: usize = 250;
+const PUBLIC_LIMIT: usize = 1200;
+const PLANNED_LIMIT: usize = 400;
 /// One in this many everyday requests is also put to a program that cannot serve it.
 const MISDIRECTED: usize = 12;
 
@@ -89,7 +89,7 @@ pub(super) struct Training {
     /// Plan the first round with the present table, which saves rounds but is not reproducible
     #[arg(long)]
     resume: bool,
-    #[arg(long, default_value_t = 6)]
+    #[arg(long, default_value_t = 8)]
     passes: usize,
     #[arg(long, default_value_t = 0.2)]
     rate: f32,

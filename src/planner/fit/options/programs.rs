@@ -13,6 +13,17 @@ pub(super) struct Programs {
     bare: BTreeMap<String, Catalog>,
 }
 
+/// The toolkit as `manifests` now has it, with our own commands from `whole`. Its root is the toolkit's, as in a real
+/// run: beside our `--version`, the toolkit's `--v` would be ambiguous.
+fn with_toolkit_from_source(mut whole: Manifest) -> Result<Manifest> {
+    let mut toolkit = Manifest::load("manifests/zyra.json")?;
+    toolkit.apply(&Overlay::load("manifests/zyra.yaml")?);
+    for command in whole.commands.iter_mut() {
+        *command = toolkit.command(&command.path).unwrap_or(command).clone();
+    }
+    Ok(whole)
+}
+
 impl Programs {
     /// Reads each `NAME.json` in `folder`, and the overlays in the project's `manifests`.
     pub(super) fn load(folder: &Path) -> Result<Self> {
@@ -21,7 +32,9 @@ impl Programs {
             let mut manifest = Manifest::load(entry?.path())?;
             let program = manifest.program().to_owned();
             let overlay = Path::new("manifests").join(format!("{program}.yaml"));
-            if program != ZYRA && overlay.exists() {
+            if program == ZYRA {
+                manifest = with_toolkit_from_source(manifest)?;
+            } else if overlay.exists() {
                 bare.insert(program.clone(), Catalog::new([manifest.clone()]));
                 manifest.apply(&Overlay::load(overlay)?);
             }

@@ -35,7 +35,7 @@ fn requests_for_the_toolkit_stay_above_their_floors() {
     let mut toolkit = Manifest::from_json(include_str!("../../../../manifests/zyra.json")).unwrap();
     toolkit.apply(&Overlay::from_yaml(include_str!("../../../../manifests/zyra.yaml")).unwrap());
     let every_third = |at: usize, _: &Case| at.is_multiple_of(3).then_some(0);
-    check(&tally("corpus/held-out/toolkit.jsonl", every_third, &[Catalog::new([toolkit])]), 100, 72, 88);
+    check(&tally("corpus/held-out/toolkit.jsonl", every_third, &[Catalog::new([toolkit])]), 100, 82, 92);
 }
 
 /// Their help differs between versions and systems, so these floors are lower than the figures in the manual.
@@ -47,5 +47,5 @@ fn requests_for_unix_tools_stay_above_their_floors() {
     let installed = Installed::new(std::env::vars_os()).with_overlays(Overlays::shipped());
     let catalogs = PROGRAMS.map(|program| Catalog::new([installed.learn(program).unwrap()]));
     let of_program = |_, case: &Case| PROGRAMS.iter().position(|program| *program == case.program());
-    check(&tally("corpus/held-out/tools.jsonl", of_program, &catalogs), 40, 55, 75);
+    check(&tally("corpus/held-out/tools.jsonl", of_program, &catalogs), 40, 70, 85);
 }

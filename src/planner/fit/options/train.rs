@@ -24,7 +24,7 @@ const STUDIED: usize = 30;
 /// How many readings of a request teach the confidence.
 const CALIBRATED: usize = 3;
 /// Features of single words and single programs would otherwise learn each request by heart.
-const RARE: (&[&str], f32) = (&["for ", "word: "], 2.0);
+const RARE: (&[&str], f32) = (&["for ", "word: "], 1.5);
 const CONFIDENCE: Settings = Settings { passes: 30, rate: 0.05, restraint: 0.001, negligible: 0.005 };
 
 /// A request to learn from.
@@ -35,7 +35,7 @@ pub(super) struct Lesson {
     pub(super) set: String,
     /// It is planned with no overlay and no wording, as for a program that the table has never met.
     pub(super) is_stranger: bool,
-    /// It was written as people ask, so it teaches the confidence.
+    /// It was written as people ask, so it counts in choosing a threshold.
     pub(super) is_everyday: bool,
     /// It teaches the weights; a lesson that does not teaches only the wording.
     pub(super) is_planned: bool,
@@ -230,8 +230,7 @@ impl Trainer<'_> {
             }
         }
         let features = |note: &Note, share| confidence::features(&note.doubts, note.family, share);
-        let everyday = pools.iter().enumerate().filter(|(at, _)| lessons[*at].is_everyday);
-        let choices = everyday.flat_map(|(at, pool)| {
+        let choices = pools.iter().enumerate().flat_map(|(at, pool)| {
             let taught = rankings[&at]
                 .iter()
                 .filter(move |(row, _)| pool.notes[*row].is_ready || lessons[at].case.program() == ZYRA);
@@ -259,7 +258,7 @@ impl Trainer<'_> {
                     families.entry(note.family.to_string()).or_default().0.push(Outcome { confidence, ..outcome });
                 }
             }
-            if self.shows_misses && !outcome.is_exact && lesson.is_everyday {
+            if self.shows_misses && !outcome.is_exact {
                 let got = ranking.first().map_or("", |(row, _)| &pool.notes[*row].lines);
                 let right = pool.rows.iter().position(|row| row.is_right);
                 let state =

@@ -46,6 +46,10 @@ pub(super) enum Class {
     Musing,
     Question,
     Preposition,
+    Singling,
+    Sweeping,
+    Usual,
+    Namesake,
 }
 
 /// The classes of one word.
@@ -157,7 +161,16 @@ pub(super) fn idiom(first: &str, second: &str) -> Option<&'static str> {
         .find_map(|line| line.strip_prefix(first)?.strip_prefix(' ')?.strip_prefix(second)?.strip_prefix(": "))
 }
 
+/// The word that a sign such as `w/` stands for.
+pub(super) fn shorthand(sign: &str) -> Option<&'static str> {
+    lines(include_str!("idioms.txt")).find_map(|line| line.strip_prefix(sign)?.strip_prefix(": "))
+}
+
 /// Each group of words that can stand for each other.
 pub(super) fn synonym_groups() -> impl Iterator<Item = &'static str> {
     lines(include_str!("synonyms.txt"))
+}
+
+pub(super) fn related_groups() -> impl Iterator<Item = &'static str> {
+    lines(include_str!("related.txt"))
 }

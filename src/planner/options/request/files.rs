@@ -52,7 +52,7 @@ fn single(request: &mut Request<'_>, at: usize, workspace: &Workspace, listing: 
     let (text, is_quoted, here) = (token.text.clone(), token.quote.is_some(), at..at + 1);
     let has_known_extension = known_extension(&text).is_some();
     let found = if token.is_stop { Presence::Nothing } else { presence(&text, workspace) };
-    if formats::scheme(&text).is_some() && text.ends_with("://") {
+    if token.is_shorthand() || formats::scheme(&text).is_some() && text.ends_with("://") {
     } else if formats::scheme(&text).is_some() {
         request.insist(here, text, Value::Url);
     } else if found != Presence::Nothing {

@@ -51,6 +51,7 @@ impl Token {
     fn new(text: &str, bytes: std::ops::Range<usize>, quote: Option<char>) -> Self {
         let lower = match text.to_lowercase() {
             _ if quote.is_none() && ARROWS.contains(&text) => "to".to_owned(),
+            lower if let Some(meaning) = english::shorthand(&lower).filter(|_| quote.is_none()) => meaning.to_owned(),
             lower => lower.trim_end_matches("'s").trim_end_matches("’s").replace(['\'', '’'], ""),
         };
         let (classes, is_stop) = if quote.is_none() {
@@ -70,6 +71,11 @@ impl Token {
 
     pub(crate) fn is(&self, class: Class) -> bool {
         self.classes.has(class)
+    }
+
+    /// A sign that stands for a little word, as `w/` and `=>` do.
+    pub(crate) fn is_shorthand(&self) -> bool {
+        self.is_arrow() || self.quote.is_none() && english::shorthand(&self.text.to_lowercase()).is_some()
     }
 
     pub(crate) fn is_arrow(&self) -> bool {
@@ -212,6 +218,16 @@ impl<'a> Cutter<'a> {
             "" => {}
             _ if is_whole => self.push(word),
             "-" | "--" | "–" | "—" | "|" => self.pause(Pause::Comma),
+            "/" if self.tokens.last().is_some_and(|last| !last.is_stop && !last.is(Class::FolderNoun))
+                && !rest.is_empty() =>
+            {
+                self.pause(Pause::Comma);
+            }
+            // JSON that was typed bare is as good as quoted.
+            _ if word.starts_with("{\"") && word.ends_with('}') => {
+                let start = self.offset(word);
+                self.tokens.push(Token::new(word, start..start + word.len(), Some('\'')));
+            }
             _ => self.split(word),
         }
         self.punctuation(&chunk[start + word.len()..]);
@@ -226,11 +242,27 @@ impl<'a> Cutter<'a> {
             self.glue(Pause::Comma);
             word = rest;
         }
+        if let Some(amount) = word.strip_prefix('@').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
+            self.push(&word[..1]);
+            word = amount;
+        }
         let digits = word.trim_end_matches(char::is_alphabetic);
-        if let Some(at) = word.find("->").filter(|&at| at > 1 && at + 2 < word.len() && !is_pattern) {
+        let is_name = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let is_format = |key: &str, value: &str| is_name(key) && value.starts_with('%');
+        if let Some((file, part)) = word.trim_end_matches(']').split_once([':', '['])
+            && is_name(part)
+            && english::known_extension(file).is_some()
+            && (self.exists)(file)
+        {
+            // `sst.nc:temp` is a file and a part of it.
+            self.push(file);
+            self.glue(Pause::Label);
+            self.push(part);
+        } else if let Some(at) = word.find("->").filter(|&at| at > 1 && at + 2 < word.len() && !is_pattern) {
             [&word[..at], &word[at..at + 2], &word[at + 2..]].into_iter().for_each(|part| self.push(part));
-        } else if let Some((key, value)) =
-            word.split_once('=').filter(|(key, value)| !is_pattern && !key.is_empty() && !value.is_empty())
+        } else if let Some((key, value)) = word
+            .split_once('=')
+            .filter(|(key, value)| (!is_pattern || is_format(key, value)) && !key.is_empty() && !value.is_empty())
         {
             self.push(key);
             self.glue(Pause::Label);
@@ -287,7 +319,7 @@ fn without_punctuation(chunk: &str) -> &str {
     loop {
         let is_open = |open: char, close: char| word.matches(close).count() > word.matches(open).count();
         let is_mark = match word.chars().next_back() {
-            Some('.') => !matches!(word, "." | "..") && !word.ends_with("/.") && !word.ends_with("/.."),
+            Some('.') => !matches!(word, "." | "..") && !word.ends_with("/.."),
             Some(':') => !word.starts_with(':') || word.len() == 1,
             Some(',' | ';' | '!' | '?' | '=') => true,
             Some(')') => is_open('(', ')'),

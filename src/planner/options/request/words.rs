@@ -12,7 +12,9 @@ pub(super) fn find(request: &mut Request<'_>) {
         if let Some(separator) = english::separator(&token.lower) {
             request.suggest(here.clone(), separator, Value::Separator);
         }
-        if let Some(name) = variable(text, mentions_environment) {
+        if token.is_shorthand() {
+            continue;
+        } else if let Some(name) = variable(text, mentions_environment) {
             request.insist(here, format!("${name}"), Value::Formed(Kind::Variable));
         } else if token.quote.is_some() {
             if is_header(text) {
@@ -81,7 +83,7 @@ fn name(request: &mut Request<'_>, at: usize, token: &Token) {
     let text = token.text.trim_end_matches("'s").trim_end_matches("’s");
     let is_extension = token.is(Class::Extension);
     let is_format = formats::usual_extension(&token.lower) != token.lower
-        || is_extension && text.contains(|c: char| !c.is_ascii_lowercase());
+        || is_extension && !token.is(Class::Namesake) && text.contains(|c: char| !c.is_ascii_lowercase());
     let is_coined = text.contains(|c: char| c.is_ascii_digit() || "_.:@~".contains(c))
         && !matches!(token.lower.as_str(), "e.g" | "i.e" | "1d" | "2d" | "3d");
     let starts_sentence = at == 0 || request.tokens[at - 1].pause == Pause::Sentence;
