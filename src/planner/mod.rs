@@ -10,6 +10,7 @@ mod extract;
 #[doc(hidden)]
 pub mod fit;
 mod ground;
+mod installed;
 mod options;
 mod reference;
 mod science;

@@ -1,14 +1,13 @@
 //! Choosing between the two sources of candidates: recipes, and the options that programs describe.
 
-use super::{Planner, Recipes, options, tasks, verdict};
-use crate::manifest::Catalog;
-use crate::plan::{Draft, Plan, Status, Verdict, validate};
+use super::{Planner, Recipes, installed, options, tasks, verdict};
+use crate::plan::{Draft, Plan, Status, validate};
 use crate::text::terms;
 
-/// How many installed programs are tried for a request that no recipe serves.
-const CHOSEN_LIMIT: usize = 2;
 /// Below this confidence, a recipe gives way to a sure plan for the toolkit or for one of our own commands.
 const PLAUSIBLE: f32 = 0.7;
+/// Below this, it gives way to a program whose summary says what the request does.
+const EVEN: f32 = 0.5;
 
 pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
     let catalog = planner.catalog;
@@ -54,12 +53,19 @@ pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
     } else if task.confidence() >= Some(PLAUSIBLE) {
         task
     } else {
-        let other = typed().filter(is_given).or_else(|| from_named_program(planner, request));
+        let other = typed().filter(is_given).or_else(|| installed::by_name(planner, request));
+        let is_poor = task.confidence() < Some(EVEN) || !task.unused().is_empty();
+        let described = || installed::by_summary(planner, request).map(|plan| plan.with_alternatives(readings(&task)));
+        let other = other.or_else(|| is_poor.then(described).flatten());
         // An unsure plan for the toolkit is worth showing only where it leaves nothing over and no recipe fits.
         let is_only_offer =
             task.steps().is_empty() && given.unused().is_empty() && given.confidence() >= Some(PLAUSIBLE);
         other.unwrap_or(if is_only_offer { given } else { task })
     }
+}
+
+fn readings(plan: &Plan) -> Vec<Plan> {
+    Vec::from_iter((!plan.steps().is_empty()).then(|| plan.clone().with_alternatives(Vec::new())))
 }
 
 /// "sort names.txt backwards" is English, though sort would take it for two files.
@@ -68,31 +74,4 @@ fn has_shell_syntax(request: &str) -> bool {
     let is_prose = words().any(|word| word.len() > 1 && terms::is_stop_word(word));
     let is_option = |word: &str| word.starts_with('-') && word.len() > 1 || word.find('=').is_some_and(|at| at > 0);
     words().any(|word| ["&&", "|"].contains(&word)) || !is_prose && words().any(is_option)
-}
-
-/// A plan from the help of an installed program that the request names and no recipe knows. Which program was meant is
-/// a guess, so it is never sure.
-fn from_named_program(planner: &Planner<'_>, request: &str) -> Option<Plan> {
-    let words: Vec<_> =
-        request.split_whitespace().map(|word| word.trim_matches([',', '.', '?', '!', ':', '`'])).collect();
-    // Many programs have the name of an English verb, so the first word of a sentence does not count.
-    let is_sentence = words.iter().any(|word| terms::is_stop_word(word));
-    let is_said_as_program = |at: usize| {
-        if at == 0 { !is_sentence } else { ["with", "using", "use", "via", "run"].contains(&words[at - 1]) }
-    };
-    let named: Vec<_> = (0..words.len())
-        .filter(|&at| is_said_as_program(at) && planner.catalog.offers(words[at]))
-        .map(|at| words[at])
-        .collect();
-    if named.is_empty() {
-        return None;
-    }
-    let chosen = planner.catalog.choose(request, CHOSEN_LIMIT).into_iter();
-    let catalog = Catalog::new(
-        chosen.filter(|it| named.contains(&it.program()) && !Recipes::may_ship_for(it.program())).cloned(),
-    );
-    let narrowed = Planner { catalog: &catalog, ..*planner };
-    let plan = verdict::decide(&narrowed, request, options::propose(&narrowed, request));
-    let verdict = Verdict { confidence: plan.confidence(), is_doubtful: true, reasons: plan.reasons().to_vec() };
-    (!plan.steps().is_empty() && plan.unused().is_empty()).then(|| plan.with_verdict(verdict))
 }
