@@ -57,6 +57,9 @@ lines docs/copy.md 'Ship in spring.'
 lines docs/notes_old.txt 'old notes'
 lines docs/draft.md.bak 'old draft'
 lines docs/api/README.md '# API'
+lines docs/.notes/idea.md 'Sell gadgets.'
+lines docs/invoice-jan.rtf 'January'
+lines docs/invoice-feb.rtf 'February'
 sized assets/logo.png 40K
 sized assets/banner.JPG 700K
 sized assets/spin.gif 12K

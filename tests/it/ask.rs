@@ -121,6 +121,53 @@ fn a_change_with_something_left_over_is_never_sure() {
 }
 
 #[test]
+fn a_change_that_can_be_taken_in_two_ways_is_never_sure() {
+    let world = world_of("examples");
+    for path in ["old/a.txt", "empty/b.txt", "docs/api/guide.md", "assets/scan.JPEG"] {
+        world.write(path, "text\n");
+    }
+    for request in [
+        "delete the zip of docs",
+        "delete line 2 from a copy of notes.txt",
+        "delete the files under logs that are 30 days old",
+        "delete the files under logs older than 6m",
+        "delete the files in backups that are not in docs",
+        "delete the .log files under logs except jna.log",
+        "delete scratch.txt unless notes.txt exists",
+        "delete either scratch.txt or notes.txt",
+        "should I remove the tmp folder?",
+        "delete old files",
+        "delete all from tmp",
+        "remove shop from notes.txt",
+        "move notes.txt to the trash",
+        "move all .md files under docs to uploads",
+        "merge notes.txt and scratch.txt into notes.txt",
+        "link notes.txt to scratch.txt",
+        "undelete notes.txt",
+        "delete notes.txt's backups",
+        "delete the files in backups that also exist in the current folder",
+        "delete the files under assets that are not .jpeg",
+        "move the files in docs/api to docs",
+        "remove the first row of data/sales.csv",
+        "restore README.md from docs/api",
+    ] {
+        let plan = plan(&world, request);
+        assert!(!plan.is_sure(), "{request}: {}", line(&plan));
+    }
+}
+
+#[test]
+fn a_pattern_with_a_folder_and_a_name_with_a_wildcard_mean_what_they_do_to_a_shell() {
+    let world = World::new();
+    for path in ["logs/a.log", "logs/old/b.log", "catalogs/c.log", "x[1].txt", "x1.txt"] {
+        world.write(path, "text\n");
+    }
+    for (request, wanted) in [("delete logs/*.log", "rm logs/a.log"), (r#"delete "x[1].txt""#, "rm 'x[1].txt'")] {
+        assert_eq!(plan(&world, request).steps()[0].argv().join(" "), wanted.replace('\'', ""), "{request}");
+    }
+}
+
+#[test]
 fn a_question_changes_nothing_and_small_talk_gets_no_plan() {
     let world = world_of("examples");
     for request in ["how much space would I free if I deleted assets?", "which files would git clean remove?"] {
@@ -166,6 +213,27 @@ fn a_follow_up_builds_on_the_request_before() {
 }
 
 #[test]
+fn a_follow_up_does_not_take_a_file_for_its_lines_or_everything_for_the_others() {
+    let world = world_of("examples");
+    let workspace = Workspace::new(&world.work);
+    let after = |first: &str, second: &str| {
+        let mut context = Context::new();
+        context.note_request(first);
+        Planner::new(&CATALOG, &workspace).with_context(&context).plan(second)
+    };
+    assert!(!after("show the ERROR lines in logs/app.log", "now delete them").is_sure());
+    let others = line(&after("find the .log files under logs older than 30 days", "delete the others"));
+    assert!(!others.contains("-delete") && !others.contains("rm "), "{others}");
+}
+
+#[test]
+fn an_edit_by_way_of_a_new_file_keeps_the_mode_and_the_header() {
+    let line = line(&plan(&world_of("examples"), "sort data/sales.csv by amount in place"));
+    assert!(line.starts_with("head -n 1 data/sales.csv > data/sales.csv.tmp && "), "{line}");
+    assert!(line.contains("chmod --reference data/sales.csv data/sales.csv.tmp && mv "), "{line}");
+}
+
+#[test]
 fn a_users_recipe_combines_with_the_shipped_ones() {
     let world = world_of("examples");
     let recipe = "\u{feff}Recipe fingerprint: Sum files\r\n  is files -> lines, reads\r\n\r\n  says fingerprintize\r\n  run cksum {files}\r\n";
@@ -194,8 +262,12 @@ fn a_slip_in_a_recipe_is_named_with_its_line() {
 fn an_absent_program_is_named() {
     let world = world_of("examples");
     let catalog = Catalog::default().with_installed(Installed::new([("PATH".into(), world.root.join("bin").into())]));
-    let plan = Planner::new(&catalog, &Workspace::new(&world.work)).plan("pretty print data/settings.json");
-    assert_eq!(plan.decline().unwrap().reason(), "this needs `jq`, which is not installed");
+    for (request, program) in
+        [("pretty print data/settings.json", "jq"), ("optimise assets/logo.png with optipng", "optipng")]
+    {
+        let plan = Planner::new(&catalog, &Workspace::new(&world.work)).plan(request);
+        assert_eq!(plan.decline().unwrap().reason(), format!("this needs `{program}`, which is not installed"));
+    }
 }
 
 /// The weights were fitted on this set, so this guards against breakage and measures nothing.

@@ -1,6 +1,6 @@
 //! How likely each reading is to be right, and what to say when none is.
 
-use super::read::{Class, Request, mask, positions};
+use super::read::{Class, Mask, Request, mask, positions};
 use super::{Reading, Readings};
 use crate::manifest::Catalog;
 use crate::plan::Decline;
@@ -11,6 +11,7 @@ use crate::planner::verdict::{Candidate, Proposal};
 pub(in crate::planner) const THRESHOLD: f32 = 0.85;
 /// One with less is not worth showing.
 const FLOOR: f32 = 0.02;
+const FLOOR_FOR_LOSS: f32 = 0.15;
 const CANDIDATE_LIMIT: usize = 8;
 const NEAREST_LIMIT: usize = 3;
 /// The features of a reading that also bear on how far to trust it. Those that name a word are too many to calibrate.
@@ -81,9 +82,9 @@ pub(in crate::planner) fn may_be_sure(reading: &Reading) -> bool {
 pub(super) fn proposal(request: &Request<'_>, catalog: &Catalog, readings: Readings, weights: &Weights) -> Proposal {
     let confidences = confidences(&readings, weights);
     let mut decline = Decline { reason: reason(request, readings.all.first()), nearest: nearest(request, &readings) };
-    let lacking =
-        readings.all.first().and_then(|best| best.lacks.as_ref()).filter(|_| confidences.first() >= Some(&0.5));
-    if let Some(program) = lacking {
+    let needed = readings.all.first().and_then(|best| best.lacks.clone()).filter(|_| confidences.first() >= Some(&0.3));
+    let lacking = absent_program(request, catalog, readings.all.first()).or(needed);
+    if let Some(program) = &lacking {
         let how = if catalog.is_open() { "installed" } else { "among the chosen programs" };
         decline = Decline { reason: format!("this needs `{program}`, which is not {how}"), nearest: Vec::new() };
     }
@@ -100,9 +101,11 @@ pub(super) fn proposal(request: &Request<'_>, catalog: &Catalog, readings: Readi
     };
     let is_lacking = lacking.is_some();
     // With the right program absent, only another way to the same thing is worth offering.
-    let best = readings.all.first().map_or(0, |best| best.unused | best.loose);
-    let is_offered = |(_, (reading, _)): &(usize, (Reading, f32))| {
-        reading.lacks.is_none() && (!is_lacking || (reading.unused | reading.loose) & !best == 0)
+    let best = readings.all.first().filter(|best| best.lacks.is_some()).map_or(0, |best| best.unused | best.loose);
+    let is_offered = |(_, (reading, confidence)): &(usize, (Reading, f32))| {
+        reading.lacks.is_none()
+            && (!is_lacking || (reading.unused | reading.loose) & !best == 0)
+            && is_worth_the_risk(reading, *confidence)
     };
     let ranked = readings.all.into_iter().zip(confidences).enumerate();
     Proposal {
@@ -110,6 +113,18 @@ pub(super) fn proposal(request: &Request<'_>, catalog: &Catalog, readings: Readi
         decline,
         ..Proposal::default()
     }
+}
+
+/// A guess that would lose data is worse than none.
+pub(in crate::planner) fn is_worth_the_risk(reading: &Reading, confidence: f32) -> bool {
+    !reading.loses_data || confidence >= FLOOR_FOR_LOSS
+}
+
+/// A well-known program that the request names, that no recipe accounts for and that is not installed.
+fn absent_program(request: &Request<'_>, catalog: &Catalog, best: Option<&Reading>) -> Option<String> {
+    let left = best.map_or(Mask::MAX, |best| best.unused | best.loose);
+    let mut named = positions(request.saying("software") & left).map(|at| &request.words[at].lower);
+    named.find(|program| catalog.is_open() && !catalog.offers(program)).cloned()
 }
 
 fn reason(request: &Request<'_>, best: Option<&Reading>) -> String {

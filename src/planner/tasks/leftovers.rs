@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::book::Recipe;
 use super::read::{Class, Mask, Pause, Request, holds, mask, positions};
+use crate::manifest::Effect;
 use crate::planner::score::{Features, Weights};
 
 pub(super) struct Leftovers<'l, 'a> {
@@ -85,10 +86,15 @@ pub(super) fn account(
             positions(covered).any(|other| request.source(other..other + 1) == request.source(at..at + 1));
         features.add("skip what is said again", f32::from(is_said_again));
         let is_aside = holds(request.asides(), at);
+        let is_aimed_at = at > 0 && holds(request.saying("aiming"), at - 1);
+        // "undelete notes.txt" does not ask to see it, and "the untracked files" are not all of them.
+        let may_be_order = head.traits.is_implicit && at == clause.start && request.may_give_order(at);
+        let may_narrow = head.effect == Effect::Destructive && holds(request.saying("thing"), at + 1);
         let is_weighty = match class {
-            Class::Value | Class::Number => !is_said_again,
+            Class::Value | Class::Number => !is_said_again || is_aimed_at,
             Class::Operator => !is_aside || request.is_in_parentheses(at),
-            Class::Verb => !is_aside && request.is_clause_start(at),
+            Class::Verb => !is_aside && (request.is_clause_start(at) || holds(request.saying("delete"), at)),
+            Class::Known | Class::Unknown => !is_aside && (may_be_order || may_narrow),
             Class::Place => at > 0 && !is_aside && holds(request.saying("towards") | request.saying("in"), at - 1),
             _ => false,
         };

@@ -19,7 +19,7 @@ mod uses;
 pub use book::{RecipeError, Recipes};
 pub(super) use clauses::Reading;
 #[cfg(any(test, feature = "fit"))]
-pub(super) use confidence::{THRESHOLD, confidences, evidence_for, may_be_sure};
+pub(super) use confidence::{THRESHOLD, confidences, evidence_for, is_worth_the_risk, may_be_sure};
 
 use self::clauses::Reader;
 use self::compose::Carry;

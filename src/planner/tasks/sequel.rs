@@ -1,10 +1,15 @@
 //! Requests that go on from the one before: "only the .log ones", "same but recursive", "now delete them".
 
+use super::Reading;
 use super::compose::Carry;
+use super::confidence::confidences;
 use super::look::Look;
 use super::read::Request;
 use crate::planner::Planner;
 use crate::planner::score::Weights;
+
+/// With less confidence than this in a request, what builds on it is not sure either.
+const PLAUSIBLE: f32 = 0.7;
 
 /// The request in full, and what its "it" and "them" mean.
 pub(super) fn resolve(planner: &Planner<'_>, text: &str, look: &Look<'_>, weights: &Weights) -> (String, Carry) {
@@ -27,9 +32,12 @@ pub(super) fn resolve(planner: &Planner<'_>, text: &str, look: &Look<'_>, weight
         }
         if first + index < earlier.len() {
             let request = Request::read(&whole, planner.recipes(), look);
-            let best = request.and_then(|it| super::read(planner, &it, weights, carry.clone()).all.into_iter().next());
+            let readings = request.map(|it| super::read(planner, &it, weights, carry.clone())).unwrap_or_default();
+            let is_confident = confidences(&readings, weights).first() >= Some(&PLAUSIBLE);
             // What was not understood whole cannot say what "them" is.
-            left = Some(best.filter(|best| best.unused == 0).map(|best| best.carry.remote()).unwrap_or_default());
+            let best = readings.all.into_iter().next().filter(|best| best.unused == 0);
+            let remote = |best: Reading| best.carry.remote(!is_confident || best.loose != 0 || best.is_doubtful);
+            left = Some(best.map(remote).unwrap_or_default());
         }
     }
     (whole, carry)

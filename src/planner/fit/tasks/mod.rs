@@ -114,8 +114,12 @@ fn score(mut set: Set, weights: &Weights, shows_misses: bool) -> Result {
     let mut tallies = BTreeMap::<&str, Tally>::new();
     for (case, readings) in set.cases.iter().zip(&all).filter(|(case, _)| !case.is_faulty) {
         let confidences = tasks::confidences(readings, weights);
-        let offered: Vec<_> =
-            readings.all.iter().zip(confidences).filter(|(reading, _)| reading.is_offered()).collect();
+        let offered: Vec<_> = readings
+            .all
+            .iter()
+            .zip(confidences)
+            .filter(|(it, confidence)| it.is_offered() && tasks::is_worth_the_risk(it, *confidence))
+            .collect();
         let is_right = offered.first().map_or(case.answers.is_empty(), |(best, _)| case.is_answered_by(best));
         let is_sure = offered.first().is_some_and(|&(best, confidence)| {
             std::ptr::eq(best, &readings.all[0]) && confidence >= tasks::THRESHOLD && tasks::may_be_sure(best)

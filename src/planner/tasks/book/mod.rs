@@ -120,6 +120,8 @@ pub(super) struct Traits {
     pub(super) removes: bool,
     /// A task may have it twice.
     pub(super) repeats: bool,
+    /// Its words have another meaning too, so a plan that changes files is not sure with it.
+    pub(super) is_unsure: bool,
     /// Its output differs from machine to machine.
     pub(super) varies: bool,
     /// Where it stands among operations of its type, when the request does not say.

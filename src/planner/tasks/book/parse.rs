@@ -157,6 +157,7 @@ fn describe(recipe: &mut Recipe, item: &str) -> Result<(), String> {
         ["network"] => recipe.effect = Effect::Network,
         ["destructive"] => recipe.effect = Effect::Destructive,
         ["implicit"] => recipe.traits.is_implicit = true,
+        ["unsure"] => recipe.traits.is_unsure = true,
         ["edits"] => recipe.traits.edits = true,
         ["removes"] => recipe.traits.removes = true,
         ["repeats"] => recipe.traits.repeats = true,

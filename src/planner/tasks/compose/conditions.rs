@@ -36,6 +36,14 @@ impl Composer<'_, '_> {
         let mut conditions = Conditions::default();
         for used in self.tests() {
             if used.recipe.runs.is_empty() {
+                // "same but recursive" takes back an earlier "directly in".
+                if used.recipe.traits.group.as_deref() == Some("deep")
+                    && used.bindings().next().is_none()
+                    && conditions.max_depth == Some(1)
+                    && self.request.words[..used.extent().start].last().is_some_and(|it| it.pause >= Pause::Comma)
+                {
+                    (conditions.min_depth, conditions.max_depth) = (None, None);
+                }
                 if self.is_idle(used) {
                     return None;
                 }
@@ -103,11 +111,7 @@ impl Conditions {
             if last.is_exception && is_next {
                 last.narrow(next);
                 return Some(());
-            } else if last.is_exception && is_listed(last) {
-                self.joints |= or;
-                last.widen(next);
-                return Some(());
-            } else if or != 0 && is_type(last) == is_type(&next) {
+            } else if last.is_exception && is_listed(last) || or != 0 && is_type(last) == is_type(&next) {
                 self.joints |= or;
                 last.widen(next);
                 return Some(());

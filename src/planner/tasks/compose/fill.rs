@@ -100,6 +100,7 @@ impl<'f, 'c, 'a> Filler<'f, 'c, 'a> {
             "choice" => binding.is_choice,
             "several" => items.len() > 1,
             "two" => items.len() == 2,
+            "nocase" => items.iter().any(|it| it.ignores_case),
             "runnable" => items.first().is_some_and(|it| self.composer.catalog.offers(&it.text)),
             "ordered" => items.is_sorted_by_key(|item| item.text.parse::<usize>().ok()),
             _ => !items.is_empty() && items.iter().all(|item| self.composer.is_true_of(fact, item)),

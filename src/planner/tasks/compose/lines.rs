@@ -5,7 +5,7 @@ use super::selection::{Selection, path_word};
 use super::{CONTENTS, Composer};
 use crate::manifest::Effect;
 use crate::planner::tasks::book::{Operator, Template, Term, Type};
-use crate::planner::tasks::look::Presence;
+use crate::planner::tasks::look::{Layout, Presence};
 use crate::planner::tasks::read::{Form, Item};
 use crate::planner::tasks::search::Task;
 use crate::planner::tasks::uses::Use;
@@ -77,6 +77,9 @@ impl<'c, 'a> Composer<'c, 'a> {
             run = choose(self)?;
         }
         self.heed_options(used, run);
+        // `find` may come to run it.
+        let absent = run.template.programs().find(|program| !self.catalog.offers(program));
+        self.composed.lacks = self.composed.lacks.take().or(absent.map(str::to_owned));
         if self.pipeline.is_empty() && self.rows.is_none() && is_direct(&run.template) {
             self.pipeline = self.on_files(used, &run.template)?;
         } else {
@@ -165,14 +168,14 @@ impl<'c, 'a> Composer<'c, 'a> {
         Some(())
     }
 
-    /// The result goes to a new file first, since a file cannot be read and written at once.
+    /// The result goes to a new file first, since a file cannot be read and written at once. It takes the old one's mode.
     pub(super) fn finish_edit(&mut self) -> Option<()> {
         let saved = self
             .task
             .others()
             .filter(|it| it.recipe.takes().is_printed())
             .find_map(|it| self.items(it.binding("to")?)?.pop());
-        if saved.is_some_and(|to| self.hits().paths.contains(&to.text)) {
+        if saved.as_ref().is_some_and(|to| self.hits().paths.contains(&to.text)) {
             return None;
         } else if !self.open.edits || self.edits_itself {
             return Some(());
@@ -187,8 +190,24 @@ impl<'c, 'a> Composer<'c, 'a> {
             return None;
         }
         let (file, draft) = (Token::Word(path_word(file)), Token::Word(path_word(&draft)));
-        let rename = [Token::Operator(Operator::And), Token::literal("mv"), draft.clone(), file];
-        self.pipeline.extend([Token::Operator(Operator::Into), draft].into_iter().chain(rename));
+        let then = |program: &str| [Token::Operator(Operator::And), Token::literal(program)];
+        let head = self.task.head();
+        let skips_header = head.recipe.name == super::ROWS && head.option("headed").is_none() && saved.is_none();
+        let layout = self.rows.as_ref().map(|rows| &rows.table.layout);
+        if let Some(Layout::Text { leading_lines: header @ 1.., .. }) = layout.filter(|_| skips_header) {
+            let start = ["head", "-n", &header.to_string()].map(Token::literal);
+            let end = [file.clone(), Token::Operator(Operator::Into), draft.clone(), Token::Operator(Operator::And)];
+            self.pipeline.splice(..0, start.into_iter().chain(end));
+            self.pipeline.extend([Token::Operator(Operator::Append), draft.clone()]);
+        } else {
+            self.pipeline.extend([Token::Operator(Operator::Into), draft.clone()]);
+        }
+        self.pipeline.extend(then("chmod").into_iter().chain([
+            Token::literal("--reference"),
+            file.clone(),
+            draft.clone(),
+        ]));
+        self.pipeline.extend(then("mv").into_iter().chain([draft, file]));
         Some(())
     }
 }

@@ -10,6 +10,7 @@ mod facts;
 mod files;
 mod fill;
 mod filters;
+mod hazards;
 mod lines;
 mod rows;
 mod selection;
@@ -46,6 +47,8 @@ pub(super) struct Carry {
     result: Option<Selection>,
     /// It comes from an earlier request, so only a pronoun calls it up.
     is_remote: bool,
+    /// That request was not understood for sure.
+    is_guess: bool,
     head: String,
 }
 
@@ -101,8 +104,8 @@ struct Composer<'c, 'a> {
 
 impl Carry {
     /// After a request that has run, or was only shown.
-    pub(super) fn remote(self) -> Self {
-        Self { is_remote: true, ..self }
+    pub(super) fn remote(self, is_guess: bool) -> Self {
+        Self { is_remote: true, is_guess, ..self }
     }
 
     pub(super) fn of_file(path: &str) -> Self {
@@ -189,7 +192,16 @@ impl<'c, 'a> Composer<'c, 'a> {
             self.step(filter)?;
         }
         self.finish_edit()?;
+        if self.is_misread() {
+            return None;
+        }
         self.note_subject();
+        self.weigh_change();
+        // Nobody deletes the folder that they are in by way of saying something else.
+        let is_top = |path: &Item| [".", "..", "~", "/"].contains(&plain(&path.text));
+        if head.recipe.traits.removes && !self.subject.is_search && self.subject.paths.iter().any(is_top) {
+            return None;
+        }
         self.composed.carry = self.carry_on();
         let mut statements = lines::statements(&self.pipeline)?;
         self.heed_paths(&statements);
@@ -205,7 +217,8 @@ impl<'c, 'a> Composer<'c, 'a> {
             .flat_map(|it| &mut it.commands)
             .for_each(|command| command.script_effect = scripts_effect);
         let programs = statements.iter().flat_map(|it| &it.commands).filter_map(|command| command.words.first());
-        self.composed.lacks = programs.map(crate::syntax::Word::text).find(|program| !self.catalog.offers(program));
+        let absent = programs.map(crate::syntax::Word::text).find(|program| !self.catalog.offers(program));
+        self.composed.lacks = self.composed.lacks.or(absent);
         Some(Composed { statements, ..self.composed })
     }
 
@@ -331,7 +344,7 @@ impl<'c, 'a> Composer<'c, 'a> {
     }
 
     fn noting(&mut self, tokens: Vec<Token>, is_missing: bool) -> Vec<Token> {
-        self.note_if(is_missing, "a value is missing");
+        self.doubt_if(is_missing, "a value is missing");
         tokens
     }
 
@@ -352,7 +365,7 @@ impl<'c, 'a> Composer<'c, 'a> {
             _ if self.carry.is_remote && !has_pronoun => return None,
             (Some(made), None) => (made, "result"),
             (Some(made), Some(_)) if self.open.means_what_was_made => (made, "result"),
-            _ if self.request.saying("copies") & super::read::mask(self.extent()) != 0 => return None,
+            _ if self.request.saying("different") & super::read::mask(self.extent()) != 0 => return None,
             (_, subject) => (subject.clone()?, "subject"),
         };
         self.composed.features.note(format!("it is the {which}"));
@@ -362,6 +375,11 @@ impl<'c, 'a> Composer<'c, 'a> {
         self.composed.features.note(format!("it is the {which} by {}", self.request.label(pronoun)));
         self.composed.absorbs = self.carry.head == LIST && !self.carry.is_remote;
         self.note_if(!has_pronoun, "it is unsaid");
+        self.doubt_if(self.carry.is_guess, "it was a guess");
+        // After "show the errors in app.log", "them" is not the file.
+        let is_plural = pronoun.is_some_and(|at| ["them", "those", "these"].contains(&&*self.request.words[at].lower));
+        let is_one_file = !referent.is_search && matches!(&referent.paths[..], [only] if self.is_true_of("file", only));
+        self.doubt_if(is_plural && is_one_file && self.composed.effect > Effect::Reads, "they are one file");
         self.doubt_if(
             self.composed.effect == Effect::Destructive && (self.carry.result.is_some() || !has_pronoun),
             "it may be something else",
@@ -428,6 +446,7 @@ impl<'c, 'a> Composer<'c, 'a> {
             result,
             made,
             is_remote: false,
+            is_guess: self.carry.is_guess,
             head: head.name.clone(),
         }
     }

@@ -4,15 +4,15 @@ use super::Composer;
 use super::conditions::Conditions;
 use super::criteria::Test;
 use super::selection::Selection;
-use super::spelling::{as_found, is_below, name, parent, plain};
+use super::spelling::{as_found, is_below, parent, plain};
 use crate::manifest::Effect;
-use crate::planner::tasks::look::{Entry, Presence};
-use crate::planner::tasks::read::{Form, Item, Pause, mask};
+use crate::planner::tasks::look::Presence;
+use crate::planner::tasks::read::{Form, Item, mask};
 use crate::planner::tasks::uses::Use;
 
 /// The slots by which a test names files, and the folders to search.
-const THESE: &str = "these";
-const UNDER: &str = "under";
+pub(super) const THESE: &str = "these";
+pub(super) const UNDER: &str = "under";
 
 impl<'a> Composer<'_, 'a> {
     pub(super) fn tests(&self) -> Vec<&Use<'a>> {
@@ -21,11 +21,11 @@ impl<'a> Composer<'_, 'a> {
         tests
     }
 
-    fn has_group(&self, group: &str) -> bool {
+    pub(super) fn has_group(&self, group: &str) -> bool {
         self.tests().iter().any(|it| !it.is_negated() && it.recipe.traits.group.as_deref() == Some(group))
     }
 
-    fn named_by(&self, slot: &str, is_negated: bool) -> Option<Vec<Item>> {
+    pub(super) fn named_by(&self, slot: &str, is_negated: bool) -> Option<Vec<Item>> {
         let mut items: Vec<Item> = Vec::new();
         for test in self.tests().into_iter().filter(|it| it.is_negated() == is_negated) {
             for item in test.binding(slot).map_or(Some(Vec::new()), |binding| self.items(binding))? {
@@ -60,58 +60,6 @@ impl<'a> Composer<'_, 'a> {
         Some(Selection { paths: these, ..Selection::default() })
     }
 
-    /// A file that is named apart from the others is often named for some other reason, such as to keep it.
-    fn weigh_mentions(&mut self) {
-        let (request, tests) = (self.request, self.tests());
-        let naming = |slot: &'static str| tests.iter().filter(move |it| !it.is_negated() && it.binding(slot).is_some());
-        let is_scattered = [THESE, UNDER].into_iter().any(|slot| {
-            let mut named: Vec<_> = naming(slot)
-                .filter_map(|it| Some(&it.binding(slot)?.mentions[0].items[0].text))
-                .filter(|it| *it != ".")
-                .collect();
-            named.dedup();
-            named.len() > 1
-        });
-        let mentions =
-            || tests.iter().filter(|it| !it.is_negated()).flat_map(|it| it.bindings()).flat_map(|it| &it.mentions);
-        let is_guess =
-            mentions().any(|it| ["several", "stems", "slip", "folder stem", "word stem", "verb"].contains(&it.quality));
-        let extensions = || tests.iter().flat_map(|it| it.bindings()).filter(|it| it.slot.kind == "extension");
-        let is_guess = is_guess || extensions().any(|it| it.mentions.iter().any(|it| it.quality == "absent"));
-        let head = self.task.head().position();
-        let is_apart = |test: &&&Use<'_>| {
-            let (start, end) = (head.min(test.position()), head.max(test.position()).min(request.words.len()));
-            !test.is_negated() && (start..end).any(|at| request.words[at].pause == Pause::Sentence)
-                || test.mask & request.asides() != 0
-        };
-        let is_split = (1..tests.len()).contains(&tests.iter().filter(is_apart).count());
-        let is_nested = self
-            .named_by(THESE, false)
-            .zip(self.named_files())
-            .is_some_and(|(said, meant)| said.len() > meant.paths.len() && !meant.is_place);
-        let has_namesakes = |item: &Item| {
-            let is_namesake = |entry: &&Entry| entry.name() == name(&item.text);
-            matches!(item.form, Form::Path { is_bare: true })
-                && request.look.tree(".").entries.iter().filter(is_namesake).count() > 1
-        };
-        let these = self.named_by(THESE, false).unwrap_or_default();
-        let is_one_of_all = request.saying("all") & mask(self.extent()) != 0 && these.iter().any(has_namesakes);
-        let is_file = |item: &Item| self.presence(&item.text) == Presence::File;
-        let is_pointless = self.has_group("deep") && these.iter().any(is_file);
-        let changes = self.composed.effect > Effect::Reads;
-        for (is_so, feature) in [
-            (is_one_of_all, "one of its namesakes"),
-            (is_pointless, "a search for a file that is named"),
-            (is_scattered, "scattered subject"),
-            (is_guess, "guessed subject"),
-            (is_split, "subject in two sentences"),
-            (is_nested, "nested subject"),
-        ] {
-            self.note_if(is_so, feature);
-            self.composed.is_doubtful |= is_so && changes;
-        }
-    }
-
     pub(super) fn selection(&mut self) -> Option<Selection> {
         let mut selection = self.named_files()?;
         self.weigh_mentions();
@@ -135,6 +83,13 @@ impl<'a> Composer<'_, 'a> {
         }
         selection.tests.sort_by_key(|test| !test.is_about_type());
         selection.tests.dedup();
+        // "the others" are never everything.
+        if (self.carry.subject.is_some() || selection.spared.is_empty() && !selection.is_restricted())
+            && selection.is_unnamed()
+            && self.request.saying("different") & mask(self.extent()) != 0
+        {
+            return None;
+        }
         if selection.is_unnamed()
             && let Some(earlier) = self.earlier_subject(&selection)
         {
@@ -185,6 +140,13 @@ impl<'a> Composer<'_, 'a> {
         if selection.paths.iter().any(is_spared) {
             return None;
         }
+        // "delete neither a nor b" names nothing to delete.
+        let head = self.task.head().recipe;
+        let says_what = !selection.is_unnamed() || !selection.tests.is_empty() || selection.min_depth.is_some();
+        if head.effect > Effect::Reads && !selection.spared.is_empty() && !says_what && self.request.saying("all") == 0
+        {
+            return None;
+        }
         let is_plain = !selection.is_restricted() && selection.max_depth.is_none();
         let spares_within = selection.spared.iter().any(|spared| {
             has_glob
@@ -222,7 +184,6 @@ impl<'a> Composer<'_, 'a> {
         if selection.is_unnamed() {
             (selection.paths, selection.is_rootless) = (vec![Item::path(".")], true);
         }
-        let head = self.task.head().recipe;
         let changes = head.effect > Effect::Reads;
         let takes_away = head.traits.removes || head.traits.makes.is_some() || head.effect > Effect::Writes;
         if selection.tests.iter().all(|test| test.is_negated)

@@ -55,6 +55,12 @@ impl Request<'_> {
         holds(self.classes().questions, at)
     }
 
+    /// Whether the word stands as a verb does, right before its object.
+    pub(in crate::planner::tasks) fn may_give_order(&self, at: usize) -> bool {
+        at + 1 < self.words.len()
+            && (holds(self.saying("article"), at + 1) || matches!(self.class(at + 1), Class::Value | Class::Place))
+    }
+
     fn classes(&self) -> &Classes {
         self.classes.get_or_init(|| {
             let marks = self.units.iter().filter(|unit| self.is_stray_mark(unit));

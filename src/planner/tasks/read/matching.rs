@@ -130,6 +130,8 @@ impl Request<'_> {
             strays += usize::from(!holds(self.glue(), at));
             if !has_begun
                 || matches!(element, Element::Gap)
+                // "delete all but the first line" is not "delete the first line".
+                || slack > 0 && self.words.get(at).is_some_and(|_| self.phrase_end("contrast", at).is_some())
                 || strays > 0 && (is_rigid || before.strays + strays > slack)
             {
                 break;

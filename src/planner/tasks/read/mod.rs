@@ -155,6 +155,11 @@ impl<'a> Request<'a> {
         &self.text[self.words[words.start].bytes.start..self.words[words.end - 1].bytes.end]
     }
 
+    /// Whether an `'s` follows the word.
+    pub(super) fn is_owner(&self, at: usize) -> bool {
+        ["'s", "’s"].iter().any(|ending| self.text[self.words[at].bytes.end..].starts_with(ending))
+    }
+
     /// The user's own text for each run of neighbours in `mask`.
     pub(super) fn excerpts(&self, mask: Mask) -> Vec<String> {
         let positions: Vec<_> = positions(mask).collect();

@@ -40,7 +40,10 @@ pub(super) fn find(request: &Request<'_>, kind: &str) -> Vec<Mention> {
         "name" => names(request).collect(),
         "new" => names(request).filter(|it| presence(it) == Presence::Absent).collect(),
         "glob" => {
-            let patterns = request.units.iter().filter(|unit| is_glob(&unit.text) && !unit.is_part);
+            let patterns = request
+                .units
+                .iter()
+                .filter(|unit| is_glob(&unit.text) && !unit.is_part && !request.look.workspace.has(&unit.text));
             patterns
                 .map(|unit| Mention::of(unit.words.clone(), Item::literal(&unit.text).in_form(Form::Glob), "glob"))
                 .collect()
@@ -316,6 +319,11 @@ impl Request<'_> {
     pub(super) fn is_stray_mark(&self, unit: &Unit) -> bool {
         let is_pointed_at = |at: usize| at > 0 && holds(self.saying("pointing"), at - 1);
         [".", "/"].contains(&&*unit.text) && !unit.is_quoted && !is_pointed_at(unit.words.start)
+    }
+
+    /// Whether a word such as "a" or "all", which is never read as a name, is one here.
+    pub(in crate::planner::tasks) fn has_little_word_for_a_name(&self) -> bool {
+        self.units.iter().any(|unit| !self.may_be_value(unit.words.start) && self.look.workspace.has(&unit.text))
     }
 
     /// Whether the word may be a value. Classes depend on values, so this cannot ask for one.

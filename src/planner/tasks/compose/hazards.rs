@@ -1,0 +1,293 @@
+//! Wordings that can be taken in two ways. A plan that only reads may go by the likelier; one that changes files is not sure.
+
+use std::collections::HashSet;
+
+use super::spelling::{is_below, name, parent, plain};
+use super::subject::{THESE, UNDER};
+use super::{CONTENTS, Composer};
+use crate::manifest::Effect;
+use crate::planner::tasks::book::Type;
+use crate::planner::tasks::look::{Entry, Layout, Presence};
+use crate::planner::tasks::read::{Form, Item, Mention, Pause, holds, mask};
+use crate::planner::tasks::uses::Use;
+
+impl Composer<'_, '_> {
+    /// A file that is named apart from the others is often named for some other reason, such as to keep it.
+    pub(super) fn weigh_mentions(&mut self) {
+        let (request, tests) = (self.request, self.tests());
+        let naming = |slot: &'static str| tests.iter().filter(move |it| !it.is_negated() && it.binding(slot).is_some());
+        let is_scattered = [THESE, UNDER].into_iter().any(|slot| {
+            let mut named: Vec<_> = naming(slot)
+                .filter_map(|it| Some(&it.binding(slot)?.mentions[0].items[0].text))
+                .filter(|it| *it != ".")
+                .collect();
+            named.dedup();
+            named.len() > 1
+        });
+        let mentions =
+            || tests.iter().filter(|it| !it.is_negated()).flat_map(|it| it.bindings()).flat_map(|it| &it.mentions);
+        let is_guess =
+            mentions().any(|it| ["several", "stems", "slip", "folder stem", "word stem", "verb"].contains(&it.quality));
+        let extensions = || tests.iter().flat_map(|it| it.bindings()).filter(|it| it.slot.kind == "extension");
+        let is_guess = is_guess || extensions().any(|it| it.mentions.iter().any(|it| it.quality == "absent"));
+        let head = self.task.head().position();
+        let is_apart = |test: &&&Use<'_>| {
+            let (start, end) = (head.min(test.position()), head.max(test.position()).min(request.words.len()));
+            !test.is_negated() && (start..end).any(|at| request.words[at].pause == Pause::Sentence)
+                || test.mask & request.asides() != 0
+        };
+        let is_split = (1..tests.len()).contains(&tests.iter().filter(is_apart).count());
+        let is_nested = self
+            .named_by(THESE, false)
+            .zip(self.named_files())
+            .is_some_and(|(said, meant)| said.len() > meant.paths.len() && !meant.is_place);
+        let has_namesakes = |item: &Item| {
+            let is_namesake = |entry: &&Entry| entry.name() == name(&item.text);
+            matches!(item.form, Form::Path { is_bare: true })
+                && request.look.tree(".").entries.iter().filter(is_namesake).count() > 1
+        };
+        let these = self.named_by(THESE, false).unwrap_or_default();
+        let is_one_of_all = request.saying("all") & mask(self.extent()) != 0 && these.iter().any(has_namesakes);
+        let is_file = |item: &Item| self.presence(&item.text) == Presence::File;
+        let is_pointless = self.has_group("deep") && these.iter().any(is_file);
+        let changes = self.composed.effect > Effect::Reads;
+        for (is_so, feature) in [
+            (is_one_of_all, "one of its namesakes"),
+            (is_pointless, "a search for a file that is named"),
+            (is_scattered, "scattered subject"),
+            (is_guess, "guessed subject"),
+            (is_split, "subject in two sentences"),
+            (is_nested, "nested subject"),
+        ] {
+            self.note_if(is_so, feature);
+            self.composed.is_doubtful |= is_so && changes;
+        }
+        self.doubt_if(self.prints_a_destination(), "a destination that is only printed");
+    }
+
+    /// "merge a into b" and "link a to b" do not ask to see b.
+    fn prints_a_destination(&self) -> bool {
+        let follows_to = |mention: &Mention| {
+            let lead = mention.words.start.checked_sub(1);
+            lead.is_some_and(|at| holds(self.request.saying("aiming"), at) || self.request.words[at].lower == "to")
+        };
+        let named: Vec<_> = self.task.others().filter_map(|it| it.binding(THESE)).collect();
+        self.task.head().recipe.name == CONTENTS
+            && named.len() > 1
+            && named.iter().any(|it| follows_to(&it.mentions[0]))
+    }
+
+    pub(super) fn weigh_change(&mut self) {
+        if self.composed.effect == Effect::Reads {
+            return;
+        }
+        let (request, uses) = (self.request, &self.task.uses);
+        let subjects = || {
+            let naming = self.task.others().filter(|it| !it.is_negated());
+            naming.flat_map(|it| it.binding(THESE).or_else(|| it.binding(UNDER)))
+        };
+        let mut mentions = uses.iter().flat_map(|it| it.bindings()).flat_map(|it| &it.mentions);
+        let is_interrupted = |it: &Use<'_>| it.recipe.is_test() && it.pieces[0].found.strays > 0;
+        let is_condition =
+            |it: &Use<'_>| it.pieces[0].negation & request.saying("condition") != 0 && it.recipe.runs.is_empty();
+        let is_plain_text =
+            |rows: &super::rows::Rows| matches!(rows.table.layout, Layout::Text { separator: None, .. });
+        let hazards = [
+            (uses.iter().any(|it| it.recipe.traits.is_unsure), "a wording with two meanings"),
+            (self.task.others().any(is_interrupted), "a test with words in between"),
+            (self.task.others().any(is_condition), "a file as a condition"),
+            (subjects().any(|it| it.is_choice), "a choice of files"),
+            (
+                subjects().flat_map(|it| &it.mentions).any(|it| self.is_origin(it)),
+                "a file that something was made from",
+            ),
+            (mentions.any(|it| self.may_describe(it)), "a name that may describe"),
+            (self.is_folder_for_contents(), "a folder for what is in it"),
+            (request.has_little_word_for_a_name(), "a little word that is a name here"),
+            (self.has_idle_exception(), "an exception that spares nothing"),
+            (self.leaves_home(), "a search above the working folder"),
+            (self.has_vague_destination(), "a destination that may be a folder"),
+            (self.moves_namesakes() || self.moves_over_others(), "names clash"),
+            (self.is_file_for_contents(), "a file for what is in it"),
+            (self.spares_one_spelling(), "an exception in another letter case"),
+            (self.takes_folders_unasked(), "folders that were not asked for"),
+            (self.is_extension_a_folder(), "an extension that is a folder here"),
+            (self.counts_rows_as_lines(), "a row that may not count the header"),
+            (self.open.edits && self.rows.as_ref().is_some_and(is_plain_text), "plain text is edited as a table"),
+        ];
+        for (is_so, feature) in hazards {
+            self.doubt_if(is_so, feature);
+        }
+    }
+
+    /// "the zip of docs" is not docs, though "make a zip of docs" is about it.
+    fn is_origin(&self, mention: &Mention) -> bool {
+        let (request, own) = (self.request, self.task.head().pieces[0].found.mask);
+        let leads_to_it = |at: usize| {
+            request.phrase_end("derived", at).is_some_and(|end| {
+                end <= mention.words.start
+                    && mask(end..mention.words.start) & !request.saying("between") & !request.glue() == 0
+            })
+        };
+        (0..mention.words.start).any(|at| !holds(own, at) && leads_to_it(at))
+    }
+
+    /// "delete old files", where there is also a folder called `old`.
+    fn may_describe(&self, mention: &Mention) -> bool {
+        let (request, at) = (self.request, mention.words.start);
+        let is_name = matches!(mention.items[0].form, Form::Path { .. })
+            || mention.quality != "named" && self.is_true_of("branch", &mention.items[0]);
+        let is_introduced = at > 0 && holds(request.saying("naming") | request.saying("pointing"), at - 1);
+        let is_before_plural = request.words.get(mention.words.end).is_some_and(|next| next.lower != next.base)
+            && holds(request.saying("container") | request.saying("thing"), mention.words.end);
+        let is_bare = mention.words.len() == 1 && request.words[at].lower.bytes().all(|it| it.is_ascii_lowercase());
+        is_name
+            && is_bare
+            && request.words[at].is_known
+            && (is_before_plural || !is_introduced && holds(request.saying("describing"), at))
+    }
+
+    /// "delete all from cache" leaves the folder itself.
+    fn is_folder_for_contents(&self) -> bool {
+        let is_place = |mention: &Mention| {
+            let lead = (0..mention.words.start).rev().find(|&at| !holds(self.request.saying("article"), at));
+            lead.is_some_and(|at| holds(self.request.saying("inside"), at))
+                && self.presence(&mention.items[0].text) == Presence::Folder
+        };
+        let mut named = self.task.others().filter(|it| !it.is_negated()).filter_map(|it| it.binding(THESE));
+        self.composed.effect == Effect::Destructive
+            && !self.subject.is_search
+            && named.any(|it| is_place(&it.mentions[0]))
+    }
+
+    /// It is misspelt, or it meant something else: "the files in backup that are not in docs".
+    fn has_idle_exception(&self) -> bool {
+        let is_searched = |spared: &Item| {
+            let is_above = |root: &Item| plain(&root.text) == "." || is_below(&spared.text, &root.text);
+            self.subject.paths.iter().any(|root| matches!(root.form, Form::Glob) || is_above(root))
+        };
+        let is_idle = |spared: &&Item| match self.presence(&spared.text) {
+            _ if matches!(spared.form, Form::Glob) => false,
+            Presence::Absent => !spared.text.ends_with('/'),
+            _ => !is_searched(spared),
+        };
+        self.subject.spared.iter().any(|spared| is_idle(&spared))
+    }
+
+    fn leaves_home(&self) -> bool {
+        let is_above = |root: &Item| ["..", "~", "/"].contains(&plain(&root.text));
+        self.subject.is_search
+            && self.subject.max_depth.is_none()
+            && !self.subject.is_deep
+            && self.subject.paths.iter().any(is_above)
+    }
+
+    fn destination(&self) -> Option<Item> {
+        self.items(self.task.head().binding("to")?)?.pop()
+    }
+
+    /// "move a.txt to the trash" is no rename.
+    fn has_vague_destination(&self) -> bool {
+        let is_bare = |to: &Item| !to.text.contains(['.', '/']) && self.presence(&to.text) == Presence::Absent;
+        let has_extension = |file: &Item| self.presence(&file.text) == Presence::File && name(&file.text).contains('.');
+        self.task.head().recipe.traits.removes
+            && self.destination().is_some_and(|to| is_bare(&to))
+            && matches!(&self.subject.paths[..], [file] if has_extension(file))
+    }
+
+    /// "delete main.py's backup" spares main.py.
+    fn takes_away_an_owner(&self) -> bool {
+        let named = self.task.others().filter(|it| !it.is_negated()).filter_map(|it| it.binding(THESE));
+        self.task.head().recipe.traits.removes
+            && !self.subject.is_search
+            && named.flat_map(|it| &it.mentions).any(|it| self.request.is_owner(it.words.end - 1))
+    }
+
+    /// "wipe the contents of app.log" leaves the file.
+    fn is_file_for_contents(&self) -> bool {
+        self.task.head().recipe.traits.removes
+            && self.request.saying("innards") & mask(self.extent()) != 0
+            && self.subject.min_depth.is_none()
+            && !self.subject.is_place
+            && !self.hits().has_folder
+    }
+
+    /// "except the .jpg files", where there is an `A.JPG`.
+    fn spares_one_spelling(&self) -> bool {
+        let tested =
+            self.subject.tests.iter().filter(|it| it.is_negated).flat_map(|it| it.alternatives.iter().flatten());
+        let spared = self.subject.spared.iter().map(|it| &it.text);
+        let mut patterns = tested.filter(|it| it.contains('*')).chain(spared);
+        patterns.any(|pattern| {
+            let matches = |it: glob::Pattern| self.hits().paths.iter().any(|hit| it.matches(&name(hit).to_lowercase()));
+            self.subject.is_search && glob::Pattern::new(&pattern.to_lowercase()).is_ok_and(matches)
+        })
+    }
+
+    /// An old folder may hold new files.
+    fn takes_folders_unasked(&self) -> bool {
+        let is_age =
+            |word: &String| word.starts_with('-') && ["time", "min", "newer"].iter().any(|it| word.contains(it));
+        self.composed.effect == Effect::Destructive
+            && !self.subject.requires_type("d")
+            && self.hits().has_folder
+            && self.subject.tests.iter().flat_map(|it| it.alternatives.iter().flatten()).any(is_age)
+    }
+
+    /// "clear out tmp", where there are also `.tmp` files elsewhere.
+    fn is_extension_a_folder(&self) -> bool {
+        let bindings = self.task.others().filter(|it| !it.is_negated()).flat_map(|it| it.bindings());
+        let is_folder = |it: &Mention| {
+            self.presence(self.request.source(it.words.clone())) == Presence::Folder
+                && !holds(self.request.saying("thing"), it.words.end)
+        };
+        bindings.filter(|it| it.slot.kind == "extension").flat_map(|it| &it.mentions).any(|it| is_folder(it))
+    }
+
+    fn counts_rows_as_lines(&self) -> bool {
+        let is_numbered = |it: &Use<'_>| it.recipe.takes() == Type::Lines && it.binding("count").is_some();
+        self.open.edits
+            && self.task.others().any(is_numbered)
+            && self.request.words[self.extent()].iter().any(|word| word.base == "row")
+    }
+
+    /// A search may find a file whose name is taken where it is to go.
+    fn moves_over_others(&self) -> bool {
+        let Some(to) = self.destination().filter(|_| self.task.head().recipe.traits.removes) else { return false };
+        let is_taken = |hit: &String| self.presence(&format!("{}/{}", to.text, name(hit))) != Presence::Absent;
+        (self.subject.is_search || self.hits().paths.len() > 1) && self.hits().paths.iter().any(is_taken)
+    }
+
+    /// Whether the reading changes files in a way that its words do not bear at all.
+    pub(super) fn is_misread(&self) -> bool {
+        // "but don't delete the files" does not ask to delete the rest.
+        let spares_all_files = self.subject.tests.iter().any(|it| it.is_negated && it.alternatives == [["-type", "f"]]);
+        // No test tells whether a file is in another folder too.
+        let compares_places = self.request.saying("overlap") != 0 && self.subject.is_search;
+        self.takes_away_an_owner()
+            || self.is_already_there()
+            || self.composed.effect == Effect::Destructive && (spares_all_files || compares_places)
+    }
+
+    /// Whether the one file to be moved or copied already lies in the folder that it is to go to.
+    fn is_already_there(&self) -> bool {
+        let holds_it =
+            |to: Item| matches!(&self.subject.paths[..], [only] if plain(parent(&only.text)) == plain(&to.text));
+        self.composed.effect > Effect::Reads
+            && !self.subject.is_search
+            && self.subject.paths.iter().all(|it| self.presence(&it.text) == Presence::File)
+            && self.task.head().binding("place").is_none()
+            && ["move", "copy"].contains(&&*self.task.head().recipe.name)
+            && self.destination().is_some_and(holds_it)
+    }
+
+    /// Two files of one name cannot both go into one folder.
+    fn moves_namesakes(&self) -> bool {
+        let is_folder = |to: Item| self.presence(&to.text) == Presence::Folder || !name(&to.text).contains('.');
+        let mut seen = HashSet::new();
+        self.task.head().option("parents").is_none()
+            && self.ranking.is_empty()
+            && self.destination().is_some_and(is_folder)
+            && !self.hits().paths.iter().all(|path| seen.insert(name(path)))
+    }
+}
