@@ -2,6 +2,7 @@
 //!
 //! Invariant: nothing runs here. A search becomes a plan of its own, which has yet to pass the gate.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use super::describe::Call;
@@ -56,6 +57,13 @@ impl Hits {
         self.is_complete
     }
 
+    /// A name that several of the moved files have. They cannot all go into one folder.
+    pub fn shared_name(&self) -> Option<&str> {
+        let mut seen = HashSet::new();
+        let mut names = self.paths.iter().filter_map(|path| path.trim_end_matches('/').rsplit('/').next());
+        names.find(|name| self.is_move && !seen.insert(*name))
+    }
+
     /// `deletes` or `moves`.
     pub fn verb(&self) -> &'static str {
         if self.is_move { "moves" } else { "deletes" }
@@ -103,6 +111,15 @@ fn is_among(binding: &Binding<'_>, names: &[&str]) -> bool {
 
 fn runs_command(binding: &Binding<'_>) -> bool {
     binding.argument.holds == Some(Holds::CommandPerFile)
+}
+
+/// `-exec grep -q … ;`, which is how find tests what a file holds.
+fn tests_contents(call: &Call<'_, '_>, binding: &Binding<'_>) -> bool {
+    let is_quiet = |letters: &str| letters.contains('q') && letters.chars().all(|it| "qiIEFPwx".contains(it));
+    let word = |at: usize| binding.values.get(at).map(|(_, word)| word.as_str());
+    call.tokens[binding.at].text == "-exec"
+        && word(0) == Some("grep")
+        && word(1).and_then(|word| word.strip_prefix('-')).is_some_and(is_quiet)
 }
 
 impl Search {
@@ -155,32 +172,38 @@ impl Foresight {
 impl Listing {
     /// For `find` with one action that deletes or moves: the same search, printing in that action's place.
     pub(super) fn of_search(call: &Call<'_, '_>, step: &Step) -> Option<Self> {
-        let acts = |binding: &&Binding<'_>| runs_command(binding) || is_among(binding, &["-delete"]);
+        let acts = |it: &&Binding<'_>| runs_command(it) && !tests_contents(call, it) || is_among(it, &["-delete"]);
         let [action] = call.reading.bindings.iter().filter(acts).collect::<Vec<_>>()[..] else { return None };
         if step.is_unverified || call.tokens.iter().any(|token| token.is_open) {
             return None;
         }
+        let is_action =
+            |word: &String| ["-delete", "-exec", "-ok", "-fpr", "-fls"].iter().any(|it| word.starts_with(it));
         let mut words = vec![step.actual[0].clone()];
         let mut bindings: Vec<_> = call.reading.bindings.iter().collect();
         bindings.sort_by_key(|binding| binding.at);
         for binding in bindings {
             let values = binding.values.iter().map(|(at, _)| *at).filter(|at| *at != binding.at);
+            let own = [binding.at].into_iter().chain(values).map(|at| step.actual[at].clone());
             if std::ptr::eq(binding, action) {
                 // -delete turns -depth on, and with that -prune does nothing.
                 let printing = if runs_command(action) { &["-print0"][..] } else { &["(", "-depth", "-print0", ")"] };
                 words.extend(printing.iter().map(|word| (*word).to_owned()));
             } else if is_among(binding, &PRINTING) {
                 words.push("-true".to_owned());
-            } else if binding.argument.runs_program || !binding.argument.effects.is_empty() {
+            } else if tests_contents(call, binding) {
+                words.extend(own);
+            } else if binding.argument.runs_program
+                || !binding.argument.effects.is_empty()
+                // A value that the manifest took for a test's could be an action to find.
+                || own.clone().any(|word| is_action(&word))
+            {
                 return None;
             } else {
-                words.extend([binding.at].into_iter().chain(values).map(|at| step.actual[at].clone()));
+                words.extend(own);
             }
         }
-        // A value that the manifest took for a test's could be an action to find.
-        let is_action =
-            |word: &String| ["-delete", "-exec", "-ok", "-fpr", "-fls"].iter().any(|it| word.starts_with(it));
-        (!words.iter().any(is_action)).then(|| Self { commands: vec![words], separator: Separator::Nul })
+        Some(Self { commands: vec![words], separator: Separator::Nul })
     }
 
     /// For `xargs`: what the steps that feed it print.

@@ -76,12 +76,16 @@ pub(crate) fn describe_hits(hits: &Hits, plan: &Plan) -> Line {
         (number, true) => display::count(number, "path"),
         (number, false) => format!("at least {}", display::count(number, "path")),
     };
-    let shown = hits.paths().iter().take(HITS_SHOWN).map(|path| quote(&display::shorten(path, CONTEXT)));
-    let mut names: Vec<_> = shown.map(|name| plan.secrets().mask(&escape(&name))).collect();
+    let shown = |path: &str| plan.secrets().mask(&escape(&quote(&display::shorten(path, CONTEXT))));
+    let mut names: Vec<_> = hits.paths().iter().take(HITS_SHOWN).map(|path| shown(path)).collect();
     if hits.count() > HITS_SHOWN {
         names.push(format!("and {} more", hits.count() - HITS_SHOWN));
     }
-    Line::styled(tone, format_args!("{} {amount}: ", hits.verb())).text(names.join(", "))
+    let line = Line::styled(tone, format_args!("{} {amount}: ", hits.verb())).text(names.join(", "));
+    match hits.shared_name() {
+        Some(name) => line.add(Tone::Warning, format_args!("; more than one is called {}", shown(name))),
+        None => line,
+    }
 }
 
 /// Says that a plan is not sure, and marks the words of the request that it does not use.

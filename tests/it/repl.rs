@@ -334,3 +334,15 @@ fn the_wizard_points_to_ask() {
     let declined = world.zyra(&["wizard", "--dry-run", "list my git branches"]);
     assert!(declined.stderr.contains("`zyra ask` chooses among all installed programs"), "{declined}");
 }
+
+#[test]
+fn the_preview_follows_a_test_of_contents_and_names_a_clash() {
+    let world = world();
+    for (path, text) in [("logs/a.log", "ERROR\n"), ("logs/b.log", "fine\n"), ("logs/old/b.log", "fine\n")] {
+        world.write(path, text);
+    }
+    let lines = "find logs -type f -exec grep -q ERROR {} \\; -delete\nfind logs -name b.log -exec mv -t . {} +";
+    let run = world.zyra_with_input(&["ask", "--dry-run"], lines).success();
+    assert!(run.stderr.contains("deletes 1 path: logs/a.log\n") && world.exists("logs/a.log"), "{run}");
+    assert!(run.stderr.contains("logs/old/b.log; more than one is called b.log"), "{run}");
+}
