@@ -29,7 +29,7 @@ pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
         plan.filter(|plan| plan.status() == Status::Ready && plan.rejected().is_empty())
     };
     if starts_with_program
-        && has_shell_syntax(request)
+        && (has_shell_syntax(request) || is_bare_command(planner, request))
         && let Some(plan) = as_written()
     {
         return plan;
@@ -66,6 +66,22 @@ pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
 
 fn readings(plan: &Plan) -> Vec<Plan> {
     Vec::from_iter((!plan.steps().is_empty()).then(|| plan.clone().with_alternatives(Vec::new())))
+}
+
+/// `rm *.txt`, `rmdir old` and `git stash pop` mean what they do in a shell, and a recipe might do more.
+fn is_bare_command(planner: &Planner<'_>, request: &str) -> bool {
+    let words: Vec<_> = request.split_whitespace().collect();
+    let is_operand = |word: &&str| planner.workspace.has(word) || !word.chars().all(char::is_alphabetic);
+    match &words[..] {
+        ["rmdir", rest @ ..] => rest.iter().all(is_operand),
+        ["cp" | "mv" | "rm" | "ln" | "chmod" | "gzip", rest @ ..] => {
+            rest.iter().all(is_operand) && rest.iter().any(|word| word.contains('*'))
+        }
+        [program @ "git", rest @ ..] if rest.len() == 2 => {
+            planner.catalog.manifest(program).is_some_and(|git| git.command(&rest.join(" ")).is_some())
+        }
+        _ => false,
+    }
 }
 
 /// "sort names.txt backwards" is English, though sort would take it for two files.
