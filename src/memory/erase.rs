@@ -195,7 +195,7 @@ impl Doomed {
 
     /// The starts of its bodies, as they stand in JSON.
     fn quotations(&self) -> Result<Vec<String>> {
-        let starts = self.contents().map(|content| head(&content.body, *QUOTATION.end()));
+        let starts = self.contents().map(|content| head(&content.body, *QUOTATION.end()).trim_end_matches('.'));
         let starts: indexmap::IndexSet<_> = starts.filter(|start| QUOTATION.contains(&start.len())).collect();
         let unquoted = |json: String| json[1..json.len() - 1].to_owned();
         starts.iter().take(WORDINGS).map(|start| Ok(unquoted(serde_json::to_string(start)?))).collect()
@@ -240,13 +240,15 @@ impl Writing<'_> {
         Ok(())
     }
 
-    /// The records, proposals and entries that hold any of these texts.
+    /// The records, proposals and entries that hold any of these texts, in any letter case.
     fn holders_of(&mut self, marks: &[String]) -> Result<BTreeSet<String>> {
+        let marks: Vec<_> = marks.iter().map(|mark| mark.to_lowercase()).collect();
+        let is_marked = |data: String| marks.iter().any(|mark| data.contains(mark));
         let mut holders = BTreeSet::new();
         for table in ["revisions", "proposals", "entries"] {
             visit_texts(&mut *self.store, table, |texts| {
                 match texts {
-                    [.., data] if !marks.iter().any(|mark| data.contains(mark)) => false,
+                    [.., data] if !is_marked(data.to_lowercase()) => false,
                     [space, ..] if table == "entries" => holders.insert(format!("a stored {space}")),
                     [id, ..] => holders.insert((*id).to_owned()),
                     [] => false,

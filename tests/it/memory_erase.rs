@@ -94,6 +94,17 @@ fn it_names_the_backups_and_exports_that_hold_the_record() {
 }
 
 #[test]
+fn a_copy_in_another_letter_case_is_named_and_no_cached_view_is_left() {
+    let world = World::new();
+    let id = memory(&world, &["add", "The keeper is away today."])["id"].as_str().unwrap().to_owned();
+    let copy = memory(&world, &["add", "--scope", "department:buoys", "the Keeper is away today"]);
+    let cached = world.home.join(".zyra/cache/views/of-a-removed-view");
+    world.write(cached.join("objects"), "The keeper is away today.");
+    let erased = memory(&world, &["erase", &id, "-y"]);
+    assert!(erased["quoted_by"].as_array().unwrap().contains(&copy["id"]) && !cached.exists(), "{erased}");
+}
+
+#[test]
 fn only_a_yes_erases() {
     let world = World::new();
     let id = memory(&world, &["add", "Tides are in metres"])["id"].as_str().unwrap().to_owned();

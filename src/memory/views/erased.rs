@@ -1,12 +1,11 @@
 //! What views need to know of an erasure: their documents stay, and must not bring the text back.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use serde::Serialize;
 
+use super::Target;
 use super::state::{self, Definitions, LEASES, LINKS, Link, Links, PROGRESS, Progress};
-use super::{Target, sync};
 use crate::memory::store::Transaction;
 use crate::memory::{Result, Scope, erase};
 use crate::sys::files;
@@ -23,14 +22,6 @@ pub(crate) struct Published {
     pub(crate) target: Target,
     /// The paths of files or the ids of pages, as of the last sync. Only the first erasure of an id knows them.
     pub(crate) documents: Vec<String>,
-}
-
-impl Published {
-    /// Deletes this machine's copy of a git remote.
-    pub(crate) fn clear_cache(&self, cache: &Path) -> std::io::Result<()> {
-        let Target::Git { remote, .. } = &self.target else { return Ok(()) };
-        files::if_present(std::fs::remove_dir_all(sync::copy_in(cache, &self.scope, remote))).map(drop)
-    }
 }
 
 fn unnamed(scope: &Scope, document: &str) -> String {

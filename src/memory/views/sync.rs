@@ -159,7 +159,7 @@ fn open<'a>(target: &'a Target, scope: &Scope, access: &Access, cancel: &'a Atom
 }
 
 /// Where a view's copy of its git remote is.
-pub(super) fn copy_in(cache: &Path, scope: &Scope, remote: &str) -> PathBuf {
+fn copy_in(cache: &Path, scope: &Scope, remote: &str) -> PathBuf {
     cache.join(&files::digest(format!("{scope} {remote}"))[..32])
 }
 

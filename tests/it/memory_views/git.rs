@@ -390,7 +390,7 @@ fn an_erased_record_s_documents_are_named_and_do_not_come_back() {
     {
         assert_eq!(memory(world, &["erase", id, "-y"])["views"][0]["documents"], json!([document]));
     }
-    assert_eq!(fs::read_dir(world.home.join(".zyra/cache/views")).unwrap().count(), 0);
+    assert!(!world.home.join(".zyra/cache/views").exists());
     assert_eq!(sync(world), [0, 0, 2]);
     let stored = fs::read(world.home.join(".zyra/memory/memory.db")).unwrap();
     assert!(!regex::bytes::Regex::new("(?i)colormap|viridis|keeper").unwrap().is_match(&stored));

@@ -7,6 +7,7 @@ use crate::cli::memory_store::Place;
 use crate::cli::{Context, Error, Kind, Result, memory};
 use crate::memory::views::Target;
 use crate::memory::{Actor, Copy, CopyKind, Erasure};
+use crate::sys::files;
 use crate::text::display::{count, shorten};
 
 #[derive(Debug, clap::Args)]
@@ -38,10 +39,9 @@ pub(super) fn run(args: &Args, admin: &Actor, context: &Context, out: &Output<'_
     let bar = out.ui.progress("Erasing, and writing the store anew", None);
     let erasure = memory.erase(admin, &preview.id, &copies_nearby(context))?;
     drop(bar);
-    for view in &erasure.views {
-        if let Err(error) = view.clear_cache(&super::views::cache(context)) {
-            out.ui.warn(format_args!("the cached copy of the view of {} could not be deleted: {error}", view.scope));
-        }
+    // All of them go, since a view that was removed has left its copy too.
+    if let Err(error) = files::if_present(std::fs::remove_dir_all(super::views::cache(context))) {
+        out.ui.warn(format_args!("the cached copies of the views could not be deleted: {error}"));
     }
     out.either(&erasure, report(&erasure))?;
     let Some(cause) = &erasure.unfinished else { return Ok(()) };
