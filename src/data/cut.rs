@@ -95,6 +95,10 @@ impl Region {
 }
 
 impl Source {
+    pub(crate) fn check_whole(&self) -> Result<()> {
+        self.dataset.check_whole().map_err(|error| self.about(error))
+    }
+
     fn about(&self, error: Error) -> Error {
         Error { message: format!("{}: {}", self.name, error.message), ..error }
     }
@@ -126,6 +130,7 @@ pub(crate) fn stem(file: &str) -> &str {
 /// Several sources are joined along time.
 pub(crate) fn cut(sources: &[Source], selection: &Selection) -> Result<Cut> {
     let first = sources.first().ok_or_else(|| Error::new("there is no file to read"))?;
+    sources.iter().try_for_each(Source::check_whole)?;
     let mut chosen = choose(&first.dataset, selection).map_err(|error| first.about(error))?;
     let window = match (&chosen[0].grid, selection.region) {
         (Some(grid), region) => Some(grid.window(region.map(|it| it.bounds())).map_err(|error| first.about(error))?),

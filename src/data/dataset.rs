@@ -13,6 +13,8 @@ pub(crate) struct Dataset {
     pub(crate) variables: Vec<Variable>,
     /// The names that are no data: axes, their bounds and projections.
     pub(crate) coordinates: Vec<String>,
+    /// How many bytes the header promises beyond the file's end. The NetCDF library reads those as zeros.
+    pub(super) missing_bytes: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
@@ -77,6 +79,15 @@ pub(super) struct Record {
 }
 
 impl Dataset {
+    /// Refuses a file whose values are not all there.
+    pub(crate) fn check_whole(&self) -> Result<()> {
+        match self.missing_bytes {
+            0 => Ok(()),
+            bytes => Err(Error::new(format_args!("it is cut short, and lacks the last {bytes} bytes of its values"))
+                .hint("download or copy it again")),
+        }
+    }
+
     /// The variable with this name, else the only one that has it in another case or as an alias.
     pub(crate) fn variable(&self, name: &str) -> Result<&Variable> {
         let mut alike = self.variables.iter().filter(|variable| variable.answers_to(name));

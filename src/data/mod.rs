@@ -62,6 +62,16 @@ impl From<std::io::Error> for Error {
     }
 }
 
+impl Contents {
+    /// Refuses a file whose values are not all there.
+    pub(crate) fn whole(self) -> Result<Self> {
+        if let Self::Dataset(dataset) = &self {
+            dataset.check_whole()?;
+        }
+        Ok(self)
+    }
+}
+
 /// Reads a data file or a folder of frames. `cache` is a folder in which what was slow to read may be kept.
 pub(crate) fn read(path: &Path, cache: Option<&Path>) -> Result<Contents> {
     if path.metadata()?.is_dir() {

@@ -56,15 +56,32 @@ pub(super) fn read(path: &Path) -> Result<Dataset> {
     };
     let (data, coordinates): (Vec<_>, Vec<_>) = all.iter().partition(is_data);
     let mut reader = Reader { file: &file, all, grids: HashMap::new(), times: HashMap::new(), levels: HashMap::new() };
+    let is_classic = !matches!(file.format(), NcFormat::Nc4 | NcFormat::Nc4Classic);
     Ok(Dataset {
-        format: if matches!(file.format(), NcFormat::Nc4 | NcFormat::Nc4Classic) {
-            Format::Netcdf4
-        } else {
-            Format::Netcdf3
-        },
+        format: if is_classic { Format::Netcdf3 } else { Format::Netcdf4 },
+        missing_bytes: if is_classic { classic_length(all).saturating_sub(path.metadata()?.len()) } else { 0 },
         variables: data.into_iter().map(|variable| reader.variable(variable)).collect::<Result<_>>()?,
         coordinates: coordinates.into_iter().map(|variable| variable.name.clone()).collect(),
     })
+}
+
+/// Where the last value of a NetCDF-3 file ends. Each record holds one slab of every variable on the unlimited axis.
+fn classic_length(all: &[NcVariable]) -> u64 {
+    let slab = |variable: &NcVariable| {
+        let sizes = variable.dimensions.iter().skip(variable.is_record_var.into()).map(|it| it.size);
+        sizes.fold(variable.dtype.size().unwrap_or(1) as u64, u64::saturating_mul)
+    };
+    let slabs: Vec<_> = all.iter().filter(|it| it.is_record_var).map(slab).collect();
+    // Slabs are padded to four bytes, unless there is only one.
+    let record = match slabs[..] {
+        [only] => only,
+        _ => slabs.iter().map(|size| size.div_ceil(4).saturating_mul(4)).fold(0, u64::saturating_add),
+    };
+    let end = |variable: &NcVariable| {
+        let earlier = if variable.is_record_var { variable.dimensions.first()?.size.checked_sub(1)? } else { 0 };
+        Some(variable.data_offset.saturating_add(record.saturating_mul(earlier)).saturating_add(slab(variable)))
+    };
+    all.iter().filter_map(end).max().unwrap_or(0)
 }
 
 fn text(variable: &NcVariable, name: &str) -> String {

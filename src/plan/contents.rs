@@ -115,8 +115,12 @@ impl<'r, 'a> Look<'r, 'a> {
         matches!(self.path(), "data subset" | "data frames")
     }
 
-    /// What the command is certain to fail on.
+    /// What the command is certain to fail on, or to misread.
     pub(super) fn faults(&self) -> Vec<Fault> {
+        let mut netcdf = self.inputs.iter().filter(|name| data::is_netcdf(name));
+        if let Some(error) = netcdf.find_map(|name| self.workspace.source(name).ok()?.check_whole().err()) {
+            return vec![Fault::new(None, error.message).hint(error.hint)];
+        }
         if self.cuts() {
             let error = self.selection().and_then(|selection| match self.first() {
                 Some((name, Contents::Dataset(dataset))) if !selection.variables.is_empty() || !self.has("--var") => {

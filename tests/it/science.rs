@@ -343,3 +343,35 @@ fn no_order_of_words_makes_the_planner_panic() {
         run.stderr.lines().find(|it| it.contains("panicked")).unwrap_or("")
     );
 }
+
+/// A NetCDF-3 file with one variable of 2 by 2 zeros, these attributes, and no coordinates.
+fn bare_netcdf(name: &str, attributes: &[(&str, &str)]) -> Vec<u8> {
+    let numbers = |all: &[usize]| all.iter().flat_map(|it| (*it as u32).to_be_bytes()).collect::<Vec<_>>();
+    let text = |it: &str| [numbers(&[it.len()]), it.into(), vec![0; it.len().next_multiple_of(4) - it.len()]].concat();
+    let mut parts = vec![b"CDF\x01".to_vec(), numbers(&[0, 10, 2]), text("y"), numbers(&[2]), text("x")];
+    parts.extend([numbers(&[2, 0, 0, 11, 1]), text(name), numbers(&[2, 0, 1, 12, attributes.len()])]);
+    parts.extend(attributes.iter().flat_map(|(key, value)| [text(key), numbers(&[2]), text(value)]));
+    let header = parts.concat();
+    let start = header.len() + 12;
+    [header, numbers(&[5, 16, start]), vec![0; 16]].concat()
+}
+
+#[test]
+fn a_netcdf_file_that_is_cut_short_is_refused() {
+    let world = world_with_toolkit();
+    let classic = std::fs::read(format!("{}/tests/fixtures/data/classic.nc", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    for whole in [classic, bare_netcdf("tas", &[("units", "K")])] {
+        world.write("part.nc", &whole);
+        world.zyra(&["data", "info", "part.nc"]).success();
+        world.write("part.nc", &whole[..whole.len() - 5]);
+        for arguments in [
+            &["data", "info", "part.nc"][..],
+            &["data", "subset", "part.nc", "--output", "out.nc"],
+            &["wizard", "-y", "--prompt", "plot the mean of tas from part.nc in Celsius"],
+            &["wizard", "--check", "zyra visualize heatmap --input part.nc --var tas --output a.png"],
+        ] {
+            let run = world.zyra(arguments);
+            assert!(run.code != 0 && run.stderr.contains("it is cut short"), "{run}");
+        }
+    }
+}

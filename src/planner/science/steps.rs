@@ -42,6 +42,7 @@ pub(super) fn steps(figure: &mut Figure, desk: &Desk<'_>) -> data::Result<Steps>
         }
         other => other.unwrap_or_default(),
     };
+    sources.iter().try_for_each(Source::check_whole)?;
     let steps = Steps { statements: figure.before.clone(), ..Steps::default() };
     let mut writer = Writer { figure, desk, files, sources: &sources, steps };
     match (writer.figure.kind, writer.figure.motion) {

@@ -12,7 +12,7 @@ use crate::text::display::{count, escape};
 
 pub(super) fn run(Info { file, json }: &Info, context: &Context) -> Result {
     let (ui, inside) = (&context.ui, data::datasets_in(&context.cwd.join(file)));
-    let contents = match (context.workspace().contents(file), inside.first()) {
+    let contents = match (context.workspace().contents(file).and_then(Contents::whole), inside.first()) {
         // A folder stands for its files.
         (Err(_), Some(first)) => {
             ui.notice(format_args!("{} holds {}; this is the first.", escape(file), count(inside.len(), "data file")));
