@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::dataset::Axis;
 use super::places::Place;
 use super::time::{Calendar, Times};
-use super::units::{self, Change};
+use super::units::Change;
 use super::{Bounds, Dataset, Error, Format, Levels, Result, Variable, Window, listed};
 
 /// The name of the variable that `speed` makes.
@@ -66,6 +66,9 @@ pub(crate) struct Stack {
     standard_name: String,
     #[serde(flatten)]
     pub(crate) change: Change,
+    is_difference: bool,
+    /// Present for a direction, whose mean is taken round the circle.
+    full_turn: Option<f64>,
     calendar: String,
     /// One for each of `layers`, unless they are undated.
     pub(crate) times: Vec<String>,
@@ -158,7 +161,7 @@ pub(crate) fn cut(sources: &[Source], selection: &Selection) -> Result<Cut> {
         chosen.iter().map(|variable| stack(sources, variable, selection)).collect::<Result<Vec<_>>>()?;
     variables[written..].iter_mut().for_each(|stack| stack.is_helper = true);
     if let Some(units) = &selection.units {
-        let changes: Vec<_> = chosen.iter().map(|variable| units::change(&variable.units, units)).collect();
+        let changes: Vec<_> = chosen.iter().map(|variable| variable.change_to(units)).collect();
         if changes.iter().all(Result::is_err) {
             changes[0]
                 .clone()
@@ -243,6 +246,8 @@ fn stack(sources: &[Source], first: &Variable, selection: &Selection) -> Result<
         long_name: first.title(),
         standard_name: first.standard_name.clone(),
         change: Change::none(&first.units),
+        is_difference: first.is_difference(),
+        full_turn: first.full_turn(),
         calendar: times.calendar.to_string(),
         times: dated.map(|&index| times.label(index)).collect(),
         levels: first

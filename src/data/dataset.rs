@@ -35,6 +35,8 @@ pub(crate) struct Variable {
     /// Other names that it goes by, such as NCEP's `TMP`.
     pub(crate) aliases: Vec<String>,
     pub(crate) units: String,
+    /// What the CF conventions' `cell_methods` and `units_metadata` say of its values.
+    pub(super) methods: String,
     /// In the order in which they are stored.
     pub(crate) dimensions: Vec<Dimension>,
     pub(crate) grid: Option<Arc<Grid>>,

@@ -11,6 +11,7 @@ mod grid;
 mod netcdf;
 pub(crate) mod places;
 mod projection;
+mod quantity;
 mod table;
 #[cfg(test)]
 mod tests;

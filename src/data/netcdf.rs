@@ -156,6 +156,7 @@ impl<'a> Reader<'a> {
                 || ["x_wind", "y_wind"].contains(&&*standard_name),
             standard_name,
             units: text(stored, "units"),
+            methods: ["cell_methods", "units_metadata"].map(|name| text(stored, name)).join(" "),
             dimensions: stored.dimensions.iter().map(size).collect(),
             ..Variable::default()
         };

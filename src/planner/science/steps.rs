@@ -50,12 +50,25 @@ pub(super) fn steps(figure: &mut Figure, desk: &Desk<'_>) -> data::Result<Steps>
         (Some(kind), Motion::Still) => writer.still(kind)?,
         (Some(kind), _) => writer.moving(kind)?,
     }
+    writer.note_arithmetic();
     Ok(writer.steps)
 }
 
 impl<'w> Writer<'w, '_> {
     fn variable(&self) -> Option<&'w Variable> {
         self.figure.variable(&self.sources.first()?.dataset)
+    }
+
+    /// The kind of quantity is told from its names, so the plan says what it was taken for.
+    fn note_arithmetic(&mut self) {
+        let Some(variable) = self.variable() else { return };
+        let (Selection { units, time_mean, area_mean, .. }, name) = (&self.figure.selection, &variable.name);
+        let change = units.as_ref().and_then(|units| data::units::change(&variable.units, units).ok());
+        if variable.is_difference() && change.is_some_and(|it| it.offset != 0.0) {
+            self.steps.notes.push(format!("{name} is a difference, so its zero stays zero in the new units"));
+        } else if variable.full_turn().is_some() && (*time_mean || *area_mean) {
+            self.steps.notes.push(format!("{name} is a direction, so its mean is taken round the circle"));
+        }
     }
 
     fn push(&mut self, call: &Call) {

@@ -128,3 +128,29 @@ fn the_toolkit_runs_an_exported_pipeline() {
     world.set("INPUT", "two.nc").zyra(&["run", "map.yaml"]).success();
     assert_spot(&world, "map.png", 0, COLORADO, (DENVER.0 + 1.0, DENVER.1));
 }
+
+#[test]
+#[ignore = "needs the Python toolkit"]
+fn differences_and_directions_have_their_own_arithmetic() {
+    let world = with_data();
+    let make = "import xarray\n\
+        v = lambda values, units, name: (('time', 'lat', 'lon'), [[[x, x], [x, x]] for x in values], dict(units=units, long_name=name))\n\
+        xarray.Dataset(dict(a=v([1., 3.], 'K', 'SST anomaly'), b=v([1., 3.], 'K', ''), c=v([350., 10.], 'degree', 'Wind direction'), \
+        d=v([340., 0.], 'Degree true', 'Wave direction')), dict(lat=[0., 1.], lon=[0., 1.])).to_netcdf('in.nc')";
+    python(&world, make, &[]);
+    let subset =
+        |flags: &str| world.zyra(&format!("data subset in.nc -o out.nc {flags}").split(' ').collect::<Vec<_>>());
+    for (flags, wanted) in [
+        ("--var a --time-mean --units degC", "2.0"),
+        ("--var a --time-mean --units degF", "3.6"),
+        ("--var c --time-mean", "0.0"),
+        ("--var d --time-mean", "350.0"),
+        ("--var c --area-mean", "350.0"),
+    ] {
+        subset(flags).success();
+        let read = "import xarray\nprint(round(float(xarray.open_dataarray('out.nc').max()), 2))";
+        assert_eq!(python(&world, read, &[]), wanted, "{flags}");
+    }
+    let unnamed = subset("--var b --units degC");
+    assert!(unnamed.code != 0 && unnamed.stderr.contains("stays below 60 K"), "{unnamed}");
+}

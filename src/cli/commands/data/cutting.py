@@ -25,6 +25,9 @@ from typing import Any
 Array = Any
 Json = dict[str, Any]
 
+# No field of temperatures on Earth lies wholly below this many kelvins.
+COLDEST = 60
+
 try:
     import cftime
     import netCDF4
@@ -136,6 +139,12 @@ class Cut:
             values = read_grib(path, layer, "values")
         else:
             values = read_netcdf(path, stack["name"], layer["index"], stack["plane"])
+        leaves_kelvins = stack["offset"] < -273
+        if leaves_kelvins and np.isfinite(values).any() and np.nanmax(values) < COLDEST:
+            sys.exit(
+                f"error: {stack['name']} stays below {COLDEST} K, so it is no temperature on that scale\n"
+                "  hint: leave out --units; a difference is the same in K and in degC"
+            )
         return self.place(values) * stack["factor"] + stack["offset"]
 
     def layer(self, number: int, time: int, level: int) -> Array:
@@ -156,6 +165,15 @@ class Cut:
     def series(self, number: int, level: int) -> Iterator[Array]:
         """Each time's values, after the means. Missing values count for nothing in a mean."""
         layers = (self.layer(number, time, level) for time in range(len(self.stacks[number]["layers"])))
+        turn = self.stacks[number]["full_turn"]
+        if not turn or not (self.job["area_mean"] or self.job["time_mean"]):
+            yield from self.means(layers)
+            return
+        # Directions are averaged as arrows of one length. Those that cancel out have no mean.
+        for arrow in self.means(np.exp(2j * np.pi * layer / turn) for layer in layers):
+            yield np.where(np.abs(arrow) > 1e-6, np.round(np.angle(arrow) / (2 * np.pi), 7) % 1 * turn, np.nan)
+
+    def means(self, layers: Iterator[Array]) -> Iterator[Array]:
         if self.job["area_mean"]:
             weights = np.cos(np.radians(self.window["latitudes"]))[:, np.newaxis] if self.window else 1.0
             yield from (np.nansum(layer * weights) / np.sum(np.isfinite(layer) * weights) for layer in layers)
@@ -211,6 +229,8 @@ class Writer:
         dimensions = [name for name in axes if name in self.file.dimensions] + plane
         variable = self.file.createVariable(stack["name"], "f4", dimensions, fill_value=np.nan)
         facts = {key: stack[key] for key in ("long_name", "standard_name", "units")}
+        if stack["is_difference"] and stack["units"] in ("K", "degC", "degF"):
+            facts["units_metadata"] = "temperature: difference"
         facts["coordinates"] = " ".join(name for name in axes if name not in dimensions)
         variable.setncatts({key: value for key, value in facts.items() if value})
         return variable
