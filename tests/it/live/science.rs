@@ -154,3 +154,20 @@ fn differences_and_directions_have_their_own_arithmetic() {
     let unnamed = subset("--var b --units degC");
     assert!(unnamed.code != 0 && unnamed.stderr.contains("stays below 60 K"), "{unnamed}");
 }
+
+#[test]
+#[ignore = "needs the Python toolkit"]
+fn frames_replace_only_those_of_an_earlier_run() {
+    let world = with_data();
+    let draw = |time: &str| {
+        let line = format!("data frames model.nc --var tas --time {time} --no-coastline --no-borders --output-dir out");
+        world.zyra(&line.split(' ').collect::<Vec<_>>())
+    };
+    draw("1..2").success();
+    draw("1").success();
+    assert!(world.exists("out/frame_0000.png") && !world.exists("out/frame_0001.png"));
+    python(&world, "import PIL.Image\nPIL.Image.new('RGB', (2, 2)).save('out/frame_0007.png')", &[]);
+    let refused = draw("1");
+    assert!(refused.code != 0 && refused.stderr.contains("frame_0007.png' was not made by"), "{refused}");
+    assert!(world.exists("out/frame_0000.png") && world.exists("out/frame_0007.png"));
+}

@@ -27,6 +27,8 @@ Json = dict[str, Any]
 
 # No field of temperatures on Earth lies wholly below this many kelvins.
 COLDEST = 60
+# Written into each frame, so that a later run can tell which ones it may replace.
+MAKER = "zyra data frames"
 
 try:
     import cftime
@@ -286,8 +288,10 @@ def shared_scale(mode: str, style: Json, stack: Json, low: float, high: float, c
 
 def make_even(pictures: list[Path]) -> None:
     """Gives the pictures one size with even sides, without which H.264 refuses them."""
-    from PIL import Image
+    from PIL import Image, PngImagePlugin
 
+    mark = PngImagePlugin.PngInfo()
+    mark.add_text("Software", MAKER)
     sizes = []
     for path in pictures:
         with Image.open(path) as picture:
@@ -297,7 +301,21 @@ def make_even(pictures: list[Path]) -> None:
         canvas = Image.new("RGB", (width, height), "white")
         with Image.open(path) as picture:
             canvas.paste(picture, (0, 0))
-        canvas.save(path)
+        canvas.save(path, pnginfo=mark)
+
+
+def earlier_frames(folder: Path) -> list[Path]:
+    """The frames that an earlier run has left. Anyone else's would be replaced, or would end up in the video."""
+    from PIL import Image
+
+    frames = sorted(folder.glob("frame_*.png"))
+    for frame in frames:
+        maker = None
+        with contextlib.suppress(OSError), Image.open(frame) as picture:
+            maker = picture.info.get("Software")
+        if maker != MAKER or not re.fullmatch(r"frame_\d{4,}\.png", frame.name):
+            sys.exit(f"error: {str(frame)!r} was not made by `{MAKER}`\n  hint: choose another --output-dir")
+    return frames
 
 
 def draw_frames(cut: Cut, drawing: Json, output: Path) -> None:
@@ -311,6 +329,7 @@ def draw_frames(cut: Cut, drawing: Json, output: Path) -> None:
     mode, written = drawing["mode"], cut.written()
     stack = written[0][1]
     output.mkdir(parents=True, exist_ok=True)
+    stale_frames = earlier_frames(output)
     with scratch_beside(output / "frames") as scratch:
         count = len(stack["layers"])
         frames = [scratch / f"frame_{time:0{max(4, len(str(count)))}}.png" for time in range(count)]
@@ -342,9 +361,8 @@ def draw_frames(cut: Cut, drawing: Json, output: Path) -> None:
             pyplot.close("all")
         make_even(frames)
         # Frames that a longer run has left would end up in the video.
-        for stale in output.iterdir():
-            if re.fullmatch(r"frame_\d{4,}\.png", stale.name):
-                stale.unlink()
+        for stale in stale_frames:
+            stale.unlink(missing_ok=True)
         for frame in frames:
             os.replace(frame, output / frame.name)
 
