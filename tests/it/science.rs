@@ -270,7 +270,7 @@ fn a_recipe_keeps_only_the_steps_of_the_last_result_and_runs_on_other_files() {
     world.zyra(&["recipe", "export", "daily", "--output", "daily.sh"]).success();
     world.program("zyra", &format!("exec {ZYRA} \"$@\""));
     assert!(world.command("bash").args(["daily.sh", "in/thu day.grib2"]).status().unwrap().success());
-    assert!(world.exists("thu day.nc") && world.exists("final-thu day.png"));
+    assert!(world.exists("thu day-in.nc") && world.exists("final-thu day-in.png"));
     assert!(
         world
             .zyra(&["recipe", "export", "daily", "--format", "pipeline"])
@@ -374,4 +374,23 @@ fn a_netcdf_file_that_is_cut_short_is_refused() {
             assert!(run.code != 0 && run.stderr.contains("it is cut short"), "{run}");
         }
     }
+}
+
+#[test]
+fn no_result_of_a_recipe_or_of_its_script_replaces_another() {
+    let world = world_with_toolkit();
+    let inputs = ["a/gfs.grib2", "b/gfs.grib2", "old/b/gfs.grib2", "gfs.t00z.f000", "gfs.t00z.f024"];
+    inputs.iter().chain(&["mon.grib2"]).for_each(|name| drop(world.write(name, "")));
+    world.zyra_with_input(&["wizard", "-y"], "convert mon.grib2 to netcdf\nsave this as daily");
+    let take_results = || {
+        for name in ["gfs-a.nc", "gfs-b.nc", "gfs-b-2.nc", "gfs.t00z.f000.nc", "gfs.t00z.f024.nc"] {
+            std::fs::remove_file(world.work.join(name)).expect(name);
+        }
+    };
+    world.zyra(&[&["recipe", "run", "daily", "-y"], &inputs[..]].concat()).success();
+    take_results();
+    world.zyra(&["recipe", "export", "daily", "--output", "daily.sh"]).success();
+    world.program("zyra", &format!("exec {ZYRA} \"$@\""));
+    assert!(world.command("bash").arg("daily.sh").args(inputs).status().unwrap().success());
+    take_results();
 }

@@ -2,11 +2,12 @@
 
 use serde_json::{Map, Value, json};
 
-use super::rerun::{is_one_file, replace_input, split_at_stem, stem};
+use super::rerun::{folder, is_one_file, replace_input, split_at_stem, stem};
 use super::{Error, Saved};
 use crate::manifest::Manifest;
 use crate::plan::grammar::{self, Token};
 use crate::syntax::{Part, Simple, Statement, Word, quote};
+use crate::text::display::count;
 
 /// The commands whose positionals the toolkit's runner knows. It would pass any other as an option.
 const WITH_POSITIONALS: [&str; 8] = [
@@ -19,13 +20,23 @@ const WITH_POSITIONALS: [&str; 8] = [
     "disseminate ftp",
     "disseminate post",
 ];
+/// Sets a script's `name` from its first argument, by the rules that a run has for its outputs.
+const NAMING: &str = r#"if [ -z "$name" ]; then
+    name=$(basename -- "$1") folder=$(dirname -- "$1")
+    if [[ $name =~ .\.([^.]{0,4}[^.0-9]|grib2|grb2|nc4)$ ]]; then name=${name%.*}; fi
+    if [[ $folder != "$own_folder" && ${folder##*/} == [[:alnum:]]* ]]; then name+=-${folder##*/}; fi
+fi"#;
+const NUMBERING: &str = r#"plain=$name number=1
+while [[ $taken == */"$name"/* ]]; do name=$plain-$((++number)); done
+taken+=$name/"#;
 const GROUPS: [&str; 4] = ["acquire", "process", "visualize", "disseminate"];
 
 impl Saved {
     /// What both kinds of export say of themselves, so that a later one may replace them.
     pub(crate) const MARK: &str = "Exported by `zyra recipe export`";
 
-    /// A script that takes the inputs as its arguments, and names its outputs after the first.
+    /// A script that takes the inputs as its arguments, and names its outputs after the first. One for a single file runs
+    /// once for each argument.
     pub(crate) fn script(&self, name: &str) -> String {
         let mut statements = self.statements();
         let mut head = vec!["#!/usr/bin/env bash".to_owned(), format!("# {} from the recipe {name}.", Self::MARK)];
@@ -35,6 +46,8 @@ impl Saved {
         head.push("set -euo pipefail".to_owned());
         self.gather_lists(&mut statements);
         let variable = |name: &str| Part::Variable(name.to_owned());
+        let is_repeated = matches!(&self.inputs[..], [only] if is_one_file(only));
+        let mut body = Vec::new();
         if let Some(first) = self.inputs.first() {
             let written = |input: &String| {
                 statements
@@ -47,13 +60,13 @@ impl Saved {
             let own: Vec<_> = self.inputs.iter().flatten().filter_map(written).collect();
             let old = stem(&first[0]);
             head.extend([
+                format!("name='' own_folder={}", quote(folder(&first[0]))),
                 "if [ $# -eq 0 ]; then".to_owned(),
                 format!("    set -- {}", own.join(" ")),
                 format!("    name={}", quote(old)),
-                "else".to_owned(),
-                "    name=$(basename -- \"$1\")\n    name=${name%.*}".to_owned(),
                 "fi".to_owned(),
             ]);
+            body.extend(NAMING.lines().map(str::to_owned));
             self.rename_outputs(&mut statements, |output| {
                 let (before, after) = split_at_stem(output, old);
                 vec![Part::Text(before), variable("name"), Part::Text(after.to_owned())]
@@ -66,10 +79,23 @@ impl Saved {
                 if takes_all { vec![Word(vec![variable("@")])] } else { numbers.by_ref().take(input.len()).collect() };
             replace_input(&mut statements, input, &words);
         }
+        if self.inputs.len() != 1 {
+            let wanted = self.inputs.iter().flatten().count();
+            let refusal = format!("echo 'error: this script takes {}' >&2; exit 2", count(wanted, "input"));
+            head.push(format!("if [ $# -ne {wanted} ]; then {refusal}; fi"));
+        }
         let lines = statements
             .iter()
             .map(|statement| statement.commands.iter().map(spell_command).collect::<Vec<_>>().join(" | "));
-        head.into_iter().chain([String::new()]).chain(lines).map(|line| line + "\n").collect()
+        head.push(String::new());
+        if is_repeated {
+            body.extend(NUMBERING.lines().map(str::to_owned).chain(lines).chain(["name=''; shift".to_owned()]));
+            head.push("taken=/\nwhile [ $# -gt 0 ]; do".to_owned());
+            head.extend(body.iter().map(|line| format!("    {line}")).chain(["done".to_owned()]));
+        } else {
+            head.extend(body.into_iter().chain(lines));
+        }
+        head.into_iter().map(|line| line + "\n").collect()
     }
 
     /// A step that lists the files which an earlier one has put in a folder gets a pattern, since other inputs make others.

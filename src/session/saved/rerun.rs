@@ -1,5 +1,7 @@
 //! A saved recipe with other inputs, and outputs that are named after them.
 
+use std::collections::HashSet;
+
 use super::{Error, Saved};
 use crate::data;
 use crate::manifest::formats;
@@ -21,11 +23,13 @@ impl Saved {
         };
         let is_alike = |input: &&Vec<String>| files.iter().all(|file| is_same_format(&file.text(), &input[0]));
         let alike: Vec<_> = self.inputs.iter().filter(|input| self.inputs.len() == 1 || is_alike(input)).collect();
+        let mut labels = HashSet::new();
+        let mut with = |changes: &[(&Vec<String>, Vec<Word>)]| self.with(changes, &mut labels);
         match alike[..] {
             _ if files.is_empty() => Ok(vec![self.statements()]),
-            [input] if is_one_file(input) => Ok(names().map(|file| self.with(&[(input, vec![file])])).collect()),
-            [input] => Ok(vec![self.with(&[(input, files.to_vec())])]),
-            _ if files.len() == self.inputs.len() => Ok(vec![self.with(
+            [input] if is_one_file(input) => Ok(names().map(|file| with(&[(input, vec![file])])).collect()),
+            [input] => Ok(vec![with(&[(input, files.to_vec())])]),
+            _ if files.len() == self.inputs.len() => Ok(vec![with(
                 &self.inputs.iter().zip(files).map(|(input, file)| (input, vec![file.clone()])).collect::<Vec<_>>(),
             )]),
             _ => {
@@ -39,14 +43,19 @@ impl Saved {
         }
     }
 
-    fn with(&self, changes: &[(&Vec<String>, Vec<Word>)]) -> Vec<Statement> {
+    /// `labels` holds what the outputs of the runs before this one are named after.
+    fn with(&self, changes: &[(&Vec<String>, Vec<Word>)], labels: &mut HashSet<String>) -> Vec<Statement> {
         let mut statements = self.statements();
         if let Some((old, new)) = changes.iter().find(|(old, new)| !old.iter().cloned().eq(new.iter().map(Word::text)))
         {
             let (old, new) = (&old[0], new[0].text());
-            // `0102/hrrr.grib2` after `0101/hrrr.grib2` differs only by its folder.
-            let folder = new.rsplit('/').nth(1).filter(|name| name.starts_with(char::is_alphanumeric)).unwrap_or("2");
-            let label = if stem(&new) == stem(old) { format!("{}-{folder}", stem(old)) } else { stem(&new).to_owned() };
+            labels.insert(stem(old).to_lowercase());
+            let plain = label(&new, old);
+            let (mut label, mut number) = (plain.clone(), 1);
+            while !labels.insert(label.to_lowercase()) {
+                number += 1;
+                label = format!("{plain}-{number}");
+            }
             self.rename_outputs(&mut statements, |name| {
                 let (before, after) = split_at_stem(name, stem(old));
                 vec![syntax::Part::Text(format!("{before}{label}{after}"))]
@@ -94,6 +103,18 @@ impl Saved {
             }
         }
     }
+}
+
+/// What the outputs for `new` are named after. `0102/gfs.grib2` and `0103/gfs.grib2` differ only by their folders.
+fn label(new: &str, old: &str) -> String {
+    let (stem, last) = (stem(new), folder(new).rsplit('/').next().unwrap_or_default());
+    let tells_apart = folder(new) != folder(old) && last.starts_with(char::is_alphanumeric) && last != stem;
+    if tells_apart { format!("{stem}-{last}") } else { stem.to_owned() }
+}
+
+/// As `dirname` gives it.
+pub(super) fn folder(input: &str) -> &str {
+    input.trim_end_matches('/').rsplit_once('/').map_or(".", |(folder, _)| folder)
 }
 
 pub(super) fn is_one_file(input: &[String]) -> bool {
