@@ -4,6 +4,8 @@ use super::{Bounds, Window};
 
 pub(crate) const DATE_LINE: &str =
     "the toolkit cannot centre a map on the date line, so this one has no coastlines or borders";
+pub(crate) const UNPLACED: &str =
+    "the file has no latitudes and longitudes, so the picture is no map: it shows the bare array, stretched to fit";
 /// More arrows than this across a picture run together.
 const ARROWS_ACROSS: f64 = 40.0;
 

@@ -226,6 +226,8 @@ impl<'r, 'a> Look<'r, 'a> {
             ));
         } else if let Some(obstacle) = variable.obstacle().filter(|_| !self.has("--flip")) {
             return Some(format!("{} of {file} {obstacle}; {WAY_ROUND}", variable.name));
+        } else if variable.grid.is_none() && !self.has("--extent") && !self.has("--no-coastline") {
+            return Some(format!("{file} has no latitudes and longitudes, and would be stretched over the globe"));
         }
         let window = variable.grid.as_ref()?.window(None).ok()?;
         let placement = Placement::of(&window, true);

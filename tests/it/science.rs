@@ -394,3 +394,16 @@ fn no_result_of_a_recipe_or_of_its_script_replaces_another() {
     assert!(world.command("bash").arg("daily.sh").args(inputs).status().unwrap().success());
     take_results();
 }
+
+#[test]
+fn a_field_with_no_latitudes_gets_no_coastlines_and_no_sure_plan() {
+    let world = world();
+    world.write("xy.nc", bare_netcdf("tas", &[("units", "K"), ("grid_mapping", "lambert")]));
+    for request in ["plot xy.nc", "contour tas from xy.nc in Celsius"] {
+        let plan = plan(&world, request);
+        assert!(plan["sure"] == false && plan.to_string().contains("no latitudes and longitudes"), "{plan:#}");
+        assert!(lines(&plan).concat().contains("--no-coastline --no-borders"), "{plan:#}");
+    }
+    let typed = world.zyra(&["wizard", "--check", "zyra visualize heatmap --input xy.nc --var tas --output a.png"]);
+    assert!(typed.to_string().contains("stretched over the globe"), "{typed}");
+}

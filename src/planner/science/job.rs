@@ -317,7 +317,7 @@ impl<'j, 'a> Job<'j, 'a> {
             }
             self.is_doubtful |= option == "--time";
         }
-        self.is_doubtful |= wish.is_doubtful;
+        self.is_doubtful |= wish.is_doubtful || steps.is_doubtful;
         self.notes.extend(wish.notes.into_iter().chain(steps.notes));
         for (phrase, sentence) in wish.impossible {
             self.unused.push(phrase);

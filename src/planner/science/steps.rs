@@ -4,7 +4,7 @@ use super::Desk;
 use super::call::Call;
 use super::figure::{Figure, Kind, Motion};
 use crate::data::cut::{self, Cut, Region, Selection, Source};
-use crate::data::toolkit::{DATE_LINE, Placement, arrow_density};
+use crate::data::toolkit::{DATE_LINE, Placement, UNPLACED, arrow_density};
 use crate::data::{self, Error, Variable, number};
 use crate::syntax::{Statement, Word};
 
@@ -20,6 +20,8 @@ pub(super) struct Steps {
     pub(super) notes: Vec<String>,
     /// The options of the figure's style that its commands lack.
     pub(super) dropped: Vec<String>,
+    /// One of the notes tells why the result may not be what was meant.
+    pub(super) is_doubtful: bool,
 }
 
 struct Writer<'w, 'a> {
@@ -193,6 +195,7 @@ impl<'w> Writer<'w, '_> {
         call.options.insert(if is_each { "--inputs" } else { "--input" }.to_owned(), inputs);
         self.name_variables(&mut call, kind);
         self.place(&mut call, kind, cut.as_ref());
+        self.bare_if_unplaced(&mut call, kind);
         self.dress(&mut call, kind);
         if is_each {
             let folder = self.figure.folder.take().unwrap_or_else(|| self.fresh("-maps"));
@@ -282,6 +285,18 @@ impl<'w> Writer<'w, '_> {
         }
     }
 
+    /// The toolkit takes an array with no stated edges for the globe, and would draw the world's coasts over it.
+    fn bare_if_unplaced(&mut self, call: &mut Call, kind: Kind) {
+        let is_unplaced = self.variable().is_some_and(|it| it.is_field() && it.grid.is_none());
+        if is_unplaced && kind != Kind::Timeseries && !self.figure.style.contains_key("--extent") {
+            for option in ["--no-coastline", "--no-borders"] {
+                call.switch(option, matches!(kind, Kind::Heatmap | Kind::Contour | Kind::Vector));
+            }
+            self.steps.notes.push(UNPLACED.to_owned());
+            self.steps.is_doubtful = true;
+        }
+    }
+
     /// Adds the style, by another way where the command lacks the option for it.
     fn dress(&mut self, call: &mut Call, kind: Kind) {
         let Some(command) = self.desk.manifest.command(&call.path) else { return };
@@ -343,6 +358,7 @@ impl<'w> Writer<'w, '_> {
         }
         let mut call = self.selecting(FRAMES);
         call.offer("--mode", (kind != Kind::Heatmap).then(|| kind.to_string()));
+        self.bare_if_unplaced(&mut call, kind);
         self.dress(&mut call, kind);
         let folder = self.figure.folder.take().unwrap_or_else(|| self.fresh("-frames"));
         call.set("--output-dir", [&folder]);

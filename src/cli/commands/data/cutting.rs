@@ -9,7 +9,7 @@ use super::args::{Frames, Part, Subset};
 use super::{failed, unreadable};
 use crate::cli::{Context, Error, Kind, Result, toolkit};
 use crate::data::cut::{self, Cut, Region, Selection, Source};
-use crate::data::toolkit::{DATE_LINE, Placement, arrow_density};
+use crate::data::toolkit::{DATE_LINE, Placement, UNPLACED, arrow_density};
 use crate::data::{self, Bounds, listed, places};
 use crate::probe::argparse;
 use crate::sys::paths::real;
@@ -58,8 +58,8 @@ pub(super) fn frames(args: &Frames, context: &Context) -> Result {
     }
     let placement = cut.window.as_ref().map(|window| Placement::of(window, args.mode == "heatmap")).unwrap_or_default();
     let mut style = serde_json::to_value(&args.style).map_err(Error::failed)?;
-    if placement.is_shifted {
-        context.ui.notice(DATE_LINE);
+    if placement.is_shifted || cut.window.is_none() {
+        context.ui.notice(if placement.is_shifted { DATE_LINE } else { UNPLACED });
         (style["no-coastline"], style["no-borders"]) = (true.into(), true.into());
     }
     style["density"] = cut.window.as_ref().filter(|_| args.mode == "vector").map(arrow_density).into();
