@@ -27,7 +27,7 @@ use std::sync::Arc;
 pub(crate) use dataset::{Dataset, Format, Levels, Variable};
 pub(crate) use frames::Frames;
 pub(crate) use grid::{Bounds, Grid, Window};
-pub(crate) use table::{Cells, Column, Table};
+pub(crate) use table::{Cells, Column, Table, chart_obstacle};
 
 /// What is at a path.
 #[derive(Clone, Debug)]

@@ -200,6 +200,11 @@ impl<'r, 'a> Look<'r, 'a> {
                     table.separator
                 ));
             }
+            Contents::Table(_) if self.path() == "visualize timeseries" => {
+                let (path, [across, up]) = (self.workspace.resolve(&file), ["--x", "--y"].map(|it| self.value(it)));
+                let obstacle = data::chart_obstacle(&path, across.as_deref(), up.as_deref());
+                step.warnings.extend(obstacle.map(|obstacle| format!("{file} {obstacle}")));
+            }
             Contents::Table(_) => {}
             Contents::Frames(frames) => step.warnings.extend(self.traps_in(&file, frames)),
         }

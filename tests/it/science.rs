@@ -407,3 +407,21 @@ fn a_field_with_no_latitudes_gets_no_coastlines_and_no_sure_plan() {
     let typed = world.zyra(&["wizard", "--check", "zyra visualize heatmap --input xy.nc --var tas --output a.png"]);
     assert!(typed.to_string().contains("stretched over the globe"), "{typed}");
 }
+
+#[test]
+fn a_chart_that_would_be_drawn_as_labels_is_not_sure() {
+    let world = world();
+    let late: String = (0..200).map(|step| format!("{step},1\n")).chain(["200,trace\n".to_owned()]).collect();
+    for (rows, named) in [
+        ("2024-01-01,10\n2024-01-02,M\n2024-01-03,9\n", "drawn as labels"),
+        ("UTC,degree_C\n2024-01-01T00:00:00Z,10\n", "degree_C"),
+        (&late, "trace"),
+        ("2024-01-01,1\n2024-01-02,2\n2024-06-01,4\n", "do not rise evenly"),
+    ] {
+        world.write("m.csv", format!("\u{feff}date,temp\n{rows}"));
+        let plan = plan(&world, "plot temp from m.csv");
+        assert!(plan["sure"] == false && plan.to_string().contains(named), "{plan:#}");
+    }
+    world.write("m.csv", "date,temp\r\n2024-01-01,1\r\n2024-02-01,NA\r\n\r\n2024-03-01, 4\r\n2024-04-01,NaN\r\n");
+    check([(plan(&world, "plot temp from m.csv"), "--x date --y temp")]);
+}
