@@ -71,7 +71,12 @@ impl<'a> Planner<'a> {
 
     /// `draft` with the steps and options that its data files need as they are now.
     pub(crate) fn refit(&self, draft: Draft) -> Draft {
-        science::refitted(self, &draft).unwrap_or(draft)
+        science::refitted(self, &draft, science::Labels::ForThisFile).unwrap_or(draft)
+    }
+
+    /// The same for steps that were written for other files, whose labels may state other units.
+    pub(crate) fn refit_saved(&self, draft: Draft) -> Draft {
+        science::refitted(self, &draft, science::Labels::ForAnother).unwrap_or(draft)
     }
 
     /// Up to `limit` different plans for `request`, best first, made with no model.

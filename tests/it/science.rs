@@ -425,3 +425,18 @@ fn a_chart_that_would_be_drawn_as_labels_is_not_sure() {
     world.write("m.csv", "date,temp\r\n2024-01-01,1\r\n2024-02-01,NA\r\n\r\n2024-03-01, 4\r\n2024-04-01,NaN\r\n");
     check([(plan(&world, "plot temp from m.csv"), "--x date --y temp")]);
 }
+
+#[test]
+fn a_recipes_units_label_is_true_of_the_new_file() {
+    let world = world_with_toolkit();
+    for (name, units) in [("kelvin.nc", "K"), ("celsius.nc", "degC"), ("other.nc", "ppm")] {
+        world.write(name, bare_netcdf("tas", &[("units", units)]));
+    }
+    let step =
+        "zyra visualize heatmap --input kelvin.nc --var tas --extent 0 9 0 9 --colorbar --units K --output a.png";
+    world.zyra_with_input(&["wizard", "-y"], &format!("{step}\n:save map"));
+    check([
+        (plan(&world, "do map for celsius.nc"), "subset celsius.nc --var tas --units K … heatmap … --units K"),
+        (plan(&world, "do map for other.nc"), "heatmap --input other.nc … --units ppm"),
+    ]);
+}

@@ -3,12 +3,19 @@
 use super::call::Call;
 use super::figure::Figure;
 use super::{Desk, steps};
-use crate::data::Contents;
+use crate::data::{Contents, Variable, units};
 use crate::syntax::Statement;
 
+/// Which file the labels of a picture were written for.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::planner) enum Labels {
+    ForThisFile,
+    ForAnother,
+}
+
 /// The statements with what their files show to be needed, if that is anything.
-pub(super) fn mend(statements: &[Statement], desk: &Desk<'_>) -> Option<Vec<Statement>> {
-    let mut mended = refit(statements, desk).unwrap_or_else(|| statements.to_vec());
+pub(super) fn mend(statements: &[Statement], labels: Labels, desk: &Desk<'_>) -> Option<Vec<Statement>> {
+    let mut mended = refit(statements, labels, desk).unwrap_or_else(|| statements.to_vec());
     for statement in &mut mended {
         if let Some(call) = Call::of(statement, desk.manifest)
             .and_then(|call| conversion(&call, desk).or_else(|| for_frames(call, desk)))
@@ -21,11 +28,35 @@ pub(super) fn mend(statements: &[Statement], desk: &Desk<'_>) -> Option<Vec<Stat
 }
 
 /// The same figure, by the steps that its files need now.
-fn refit(statements: &[Statement], desk: &Desk<'_>) -> Option<Vec<Statement>> {
+fn refit(statements: &[Statement], labels: Labels, desk: &Desk<'_>) -> Option<Vec<Statement>> {
     let mut figure = Figure::of(statements, desk)?;
-    figure.variable(&*desk.dataset(&figure.sources)?)?;
+    let dataset = desk.dataset(&figure.sources)?;
+    let variable = figure.variable(&dataset)?;
+    if labels == Labels::ForAnother {
+        match_units(&mut figure, variable);
+    }
     let steps = steps::steps(&mut figure, desk).ok().filter(|steps| steps.dropped.is_empty())?;
     Some([steps.statements, figure.after].concat())
+}
+
+/// Makes the values and the units on their label agree. The values are converted where they can be, since a range that
+/// the figure has is in the label's units too. Otherwise the label gives way.
+fn match_units(figure: &mut Figure, variable: &Variable) {
+    let text = |option: &str| figure.style.get(option)?.first().cloned();
+    let on_axis = || {
+        let label = text("--ylabel")?;
+        let (title, units) = label.strip_suffix(')')?.rsplit_once(" (")?;
+        (title == variable.title() || units::word(units).is_some()).then(|| ("--ylabel", units.to_owned()))
+    };
+    let Some((option, stated)) = text("--units").map(|units| ("--units", units)).or_else(on_axis) else { return };
+    if figure.selection.units.is_some() || variable.units.is_empty() || stated == variable.units {
+        return;
+    }
+    match units::change(&variable.units, &stated) {
+        Ok(change) if (change.factor, change.offset) == (1.0, 0.0) => {}
+        Ok(_) => figure.selection.units = units::word(&stated).map(str::to_owned),
+        Err(_) => drop(figure.style.shift_remove(option)),
+    }
 }
 
 /// A subset of everything, in place of a conversion that would fail or lose variables.

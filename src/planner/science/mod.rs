@@ -21,6 +21,7 @@ mod words;
 use std::sync::Arc;
 
 use self::job::Job;
+pub(super) use self::mend::Labels;
 use super::{Planner, sources};
 use crate::data::{self, Dataset};
 use crate::manifest::Manifest;
@@ -120,8 +121,8 @@ pub(super) fn mended(planner: &Planner<'_>, plan: Plan) -> Plan {
     if !plan.steps().iter().any(|step| step.goes_wrong || has_frames(&step.command)) {
         return plan;
     }
-    let mended =
-        refitted(planner, plan.draft()).and_then(|draft| validate(draft, planner.catalog, planner.workspace).ok());
+    let mended = refitted(planner, plan.draft(), Labels::ForThisFile)
+        .and_then(|draft| validate(draft, planner.catalog, planner.workspace).ok());
     let Some(mended) = mended.map(|it| it.with_alternatives(plan.alternatives().to_vec())) else { return plan };
     match plan.steps().iter().any(|step| step.goes_wrong && step.command == "process convert-format") {
         true => mended.with_note(
@@ -132,10 +133,10 @@ pub(super) fn mended(planner: &Planner<'_>, plan: Plan) -> Plan {
 }
 
 /// `draft` with the steps and options that its files need now, if those differ.
-pub(super) fn refitted(planner: &Planner<'_>, draft: &Draft) -> Option<Draft> {
+pub(super) fn refitted(planner: &Planner<'_>, draft: &Draft, labels: Labels) -> Option<Draft> {
     let mut refitted = draft.clone();
     refitted.statements =
-        mend::mend(&draft.as_written(planner.workspace), &Desk::of(planner).filter(Desk::may_use_data)?)?;
+        mend::mend(&draft.as_written(planner.workspace), labels, &Desk::of(planner).filter(Desk::may_use_data)?)?;
     Some(refitted)
 }
 
