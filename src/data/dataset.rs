@@ -13,8 +13,8 @@ pub(crate) struct Dataset {
     pub(crate) variables: Vec<Variable>,
     /// The names that are no data: axes, their bounds and projections.
     pub(crate) coordinates: Vec<String>,
-    /// How many bytes the header promises beyond the file's end. The NetCDF library reads those as zeros.
-    pub(super) missing_bytes: u64,
+    /// The header promises values beyond the file's end, which the toolkit would read as zeros.
+    pub(super) is_cut_short: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
@@ -83,11 +83,12 @@ pub(super) struct Record {
 impl Dataset {
     /// Refuses a file whose values are not all there.
     pub(crate) fn check_whole(&self) -> Result<()> {
-        match self.missing_bytes {
-            0 => Ok(()),
-            bytes => Err(Error::new(format_args!("it is cut short, and lacks the last {bytes} bytes of its values"))
-                .hint("download or copy it again")),
+        if self.is_cut_short {
+            return Err(
+                Error::new("it is cut short, and ends before its last values").hint("download or copy it again")
+            );
         }
+        Ok(())
     }
 
     /// The variable with this name, else the only one that has it in another case or as an alias.

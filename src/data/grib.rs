@@ -291,7 +291,7 @@ pub(super) fn dataset(Inventory { geometries, fields }: Inventory) -> Result<Dat
         variable.grid = Some(Arc::clone(&grids[series.geometry]));
         variables.push(variable);
     }
-    Ok(Dataset { format: Format::Grib2, missing_bytes: 0, variables, coordinates: Vec::new() })
+    Ok(Dataset { format: Format::Grib2, is_cut_short: false, variables, coordinates: Vec::new() })
 }
 
 /// A variable with the axes that its fields span.

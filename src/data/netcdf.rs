@@ -43,7 +43,14 @@ struct Reader<'a> {
 pub(super) fn read(path: &Path) -> Result<Dataset> {
     let damaged = |error| Error::new(format_args!("it is not readable NetCDF: {error}"));
     let options = NcOpenOptions { metadata_mode: NcMetadataMode::Lossy, ..NcOpenOptions::default() };
-    let file = NcFile::open_with_options(path, options).map_err(damaged)?;
+    let file = match NcFile::open_with_options(path, options) {
+        // The reader notices missing records itself. A file that is merely unreadable would be left to the toolkit.
+        Err(error) if error.to_string().contains("classic header declares") => {
+            let (variables, coordinates) = (Vec::new(), Vec::new());
+            return Ok(Dataset { format: Format::Netcdf3, variables, coordinates, is_cut_short: true });
+        }
+        opened => opened.map_err(damaged)?,
+    };
     let all = file.variables().map_err(damaged)?;
     let naming = ["coordinates", "bounds", "climatology", "grid_mapping"];
     let named: Vec<_> = all.iter().flat_map(|variable| naming.map(|name| text(variable, name))).collect();
@@ -59,7 +66,7 @@ pub(super) fn read(path: &Path) -> Result<Dataset> {
     let is_classic = !matches!(file.format(), NcFormat::Nc4 | NcFormat::Nc4Classic);
     Ok(Dataset {
         format: if is_classic { Format::Netcdf3 } else { Format::Netcdf4 },
-        missing_bytes: if is_classic { classic_length(all).saturating_sub(path.metadata()?.len()) } else { 0 },
+        is_cut_short: is_classic && classic_length(all) > path.metadata()?.len(),
         variables: data.into_iter().map(|variable| reader.variable(variable)).collect::<Result<_>>()?,
         coordinates: coordinates.into_iter().map(|variable| variable.name.clone()).collect(),
     })
