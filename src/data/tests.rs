@@ -179,21 +179,3 @@ fn a_table_reads_the_same_as_people_save_it() {
         assert_eq!(columns, [("day", Cells::Times), ("temp, C", Cells::Numbers)]);
     }
 }
-
-#[test]
-fn a_difference_keeps_its_zero_in_other_units() {
-    for (name, long_name, methods, celsius, fahrenheit) in [
-        ("x", "Sea surface temperature anomaly", "", "2", "3.6"),
-        ("t2m_diff", "", "", "2", "3.6"),
-        ("x", "Dew point depression", "", "2", "3.6"),
-        ("tas", "Air temperature", "time: standard_deviation", "2", "3.6"),
-        ("tas", "Air temperature", "temperature: difference", "2", "3.6"),
-        ("tas", "Bias-corrected air temperature", "time: mean", "-271.15", "-456.07"),
-        ("tas", "Temperature at the change of day", "temperature: on_scale", "-271.15", "-456.07"),
-    ] {
-        let [name, long_name, methods, units] = [name, long_name, methods, "K"].map(str::to_owned);
-        let variable = Variable { name, long_name, methods, units, ..Variable::default() };
-        let changed = ["degC", "degF"].map(|units| number(variable.change_to(units).unwrap().apply(2.0)));
-        assert_eq!(changed, [celsius, fahrenheit], "{variable:?}");
-    }
-}

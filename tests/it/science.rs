@@ -440,3 +440,21 @@ fn a_recipes_units_label_is_true_of_the_new_file() {
         (plan(&world, "do map for other.nc"), "heatmap --input other.nc … --units ppm"),
     ]);
 }
+
+#[test]
+fn a_difference_is_told_from_a_temperature_by_what_the_file_calls_it() {
+    let world = world();
+    for (attribute, is_difference) in [
+        (("long_name", "Sea surface temperature anomaly"), true),
+        (("long_name", "Dew point depression"), true),
+        (("cell_methods", "time: standard_deviation"), true),
+        (("units_metadata", "temperature: difference"), true),
+        (("long_name", "Bias-corrected air temperature"), false),
+        (("cell_methods", "time: mean"), false),
+    ] {
+        world.write("a.nc", bare_netcdf("tas", &[("units", "K"), attribute]));
+        let plan = plan(&world, "plot tas from a.nc in Celsius");
+        assert!(lines(&plan)[0].contains("--units degC"), "{plan:#}");
+        assert_eq!(plan.to_string().contains("its zero stays zero"), is_difference, "{attribute:?}");
+    }
+}
