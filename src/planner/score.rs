@@ -65,13 +65,16 @@ impl Weights {
 
     /// The weight of a feature; zero for one that was never seen.
     pub(crate) fn of(&self, name: &str) -> f32 {
-        let index = self.index.get_or_init(|| table::index(&self.table).into());
-        table::value(&self.table, index, name).and_then(|weight| weight.trim().parse().ok()).unwrap_or_default()
+        self.index().weight(name).unwrap_or_default()
+    }
+
+    fn index(&self) -> table::Index<'_> {
+        table::Index::new(self.index.get_or_init(|| table::index(&self.table).into()))
     }
 
     /// The features whose names start with `heading`: the rest of each name, and the weight.
     pub(crate) fn under<'a>(&'a self, heading: &str) -> impl Iterator<Item = (&'a str, f32)> {
-        let lines = table::from_line(&self.table, heading).lines();
+        let lines = self.index().rows(&self.table, heading).lines();
         let rows = lines.map_while(move |line| line.strip_prefix(heading)?.split_once('\t'));
         rows.map(|(rest, weight)| (rest, weight.trim().parse().unwrap_or_default()))
     }
@@ -99,5 +102,14 @@ mod tests {
         let found = ["a", "a b", "ab", "zz", "", "aa", "z", "zzz"].map(|name| weights.of(name));
         assert_eq!(found, [1.0, -2.5, 3.0, 0.25, 0.0, 0.0, 0.0, 0.0]);
         assert_eq!(weights.under("a").collect::<Vec<_>>(), [("", 1.0), (" b", -2.5), ("b", 3.0)]);
+    }
+
+    /// The index keeps no names, so two could collide.
+    #[test]
+    fn each_shipped_weight_is_found_by_its_name() {
+        for table in [include_str!("options/weights.tsv"), include_str!("tasks/weights.tsv")] {
+            let weights = Weights::from_table(table);
+            assert_eq!(weights.under("").find(|&(name, weight)| weights.of(name) != weight), None);
+        }
     }
 }

@@ -2,8 +2,12 @@
 
 /// The same on every machine, since the build script stores it.
 pub(crate) fn hash(bytes: &[u8]) -> u64 {
-    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mix = |hash: u64, word: u64| (hash ^ word).wrapping_mul(ODD).rotate_left(29);
+    const ODD: u128 = 0x9e37_79b9_7f4a_7c15;
+    // With the low half of the product alone, the next word can cancel a difference in a word's last byte.
+    let mix = |hash: u64, word: u64| {
+        let product = u128::from(hash ^ word) * ODD;
+        product as u64 ^ (product >> 64) as u64
+    };
     let (words, rest) = bytes.as_chunks();
     let start = words.iter().fold(bytes.len() as u64, |hash, word| mix(hash, u64::from_le_bytes(*word)));
     mix(mix(start, rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))), 0)
@@ -26,47 +30,74 @@ pub(crate) fn from_line<'a>(table: &'a str, name: &str) -> &'a str {
     &table[low..]
 }
 
-/// The bits of a slot that hold a line's offset plus one. The others hold a part of the hash of its name.
-fn offset_bits(table: &str) -> u32 {
-    u32::try_from(table.len() + 1).ok().and_then(u32::checked_next_power_of_two).map_or(u32::MAX, |limit| limit - 1)
+/// A name up to and with this mark is a heading, under which the rows can be listed quickly.
+const HEADING_END: &str = " > ";
+const KEYS_PER_BUCKET: usize = 4;
+
+/// The weights of a table, by the hashes of their names. A look-up reads none of the table's text, and so few pages.
+///
+/// Names are told apart by 32 bits within a bucket, so one unknown name in a billion passes for a known one.
+#[derive(Clone, Copy)]
+pub(crate) struct Index<'a> {
+    /// Where each bucket starts among the entries, and where the last one ends.
+    starts: &'a [[u8; 4]],
+    /// The low half of a hash, and then a weight or the offset of a heading's first row.
+    entries: &'a [[u8; 8]],
 }
 
-/// The slots in which a name may stand, in the order in which they are tried.
-fn probes(hash: u64, slots: usize) -> impl Iterator<Item = usize> {
-    let first = (((hash >> 32) * slots as u64) >> 32) as usize;
-    (first..slots).chain(0..first)
+fn bucket_of(hash: u64, buckets: usize) -> usize {
+    (((hash >> 32) * buckets as u64) >> 32) as usize
 }
 
-/// A hash table of the lines that have a value, for [`value`].
+fn heading_hash(heading: &str) -> u64 {
+    !hash(heading.as_bytes())
+}
+
+/// What [`Index::new`] reads.
 pub(crate) fn index(table: &str) -> Vec<u8> {
-    let (mut slots, mut offset) = (vec![0_u32; table.lines().count() * 3 / 2 + 1], 0);
+    let (mut entries, mut offset, mut previous) = (Vec::new(), 0, "");
     for line in table.split_inclusive('\n') {
-        if let Some((name, _)) = line.split_once('\t') {
-            let hash = hash(name.as_bytes());
-            let free =
-                probes(hash, slots.len()).find(|&slot| slots[slot] == 0).expect("there are more slots than lines");
-            slots[free] = hash as u32 & !offset_bits(table) | (offset + 1);
+        if let Some((name, weight)) = line.split_once('\t') {
+            entries.push((hash(name.as_bytes()), weight.trim().parse::<f32>().unwrap_or_default().to_bits()));
+            let starts = name.match_indices(' ').map(|(at, _)| &name[..=at]);
+            let headings = starts.filter(|start| start.ends_with(HEADING_END) && !previous.starts_with(start));
+            entries.extend(headings.map(|heading| (heading_hash(heading), offset)));
+            previous = name;
         }
         offset += line.len() as u32;
     }
-    slots.into_iter().flat_map(u32::to_le_bytes).collect()
+    entries.sort_unstable();
+    let buckets = entries.len() / KEYS_PER_BUCKET + 1;
+    let start = |bucket| entries.partition_point(|&(hash, _)| bucket_of(hash, buckets) < bucket) as u32;
+    let head = [buckets as u32].into_iter().chain((0..=buckets).map(start));
+    head.chain(entries.iter().flat_map(|&(hash, value)| [hash as u32, value])).flat_map(u32::to_le_bytes).collect()
 }
 
-/// What follows the tab after `name`.
-pub(crate) fn value<'a>(table: &'a str, index: &[u8], name: &str) -> Option<&'a str> {
-    let (hash, (slots, _), offset_bits) = (hash(name.as_bytes()), index.as_chunks(), offset_bits(table));
-    for slot in probes(hash, slots.len()) {
-        let entry = u32::from_le_bytes(slots[slot]);
-        if entry == 0 {
-            break;
-        } else if (entry ^ hash as u32) & !offset_bits == 0
-            && let Some(rest) = table[(entry & offset_bits) as usize - 1..].strip_prefix(name)
-            && let Some(rest) = rest.strip_prefix('\t')
-        {
-            return Some(&rest[..rest.bytes().position(|byte| byte == b'\n').unwrap_or(rest.len())]);
-        }
+impl<'a> Index<'a> {
+    pub(crate) fn new(packed: &'a [u8]) -> Self {
+        let (buckets, rest) = packed.split_first_chunk().expect("`index` made it");
+        let (starts, entries) = rest.split_at((u32::from_le_bytes(*buckets) as usize + 1) * size_of::<u32>());
+        Self { starts: starts.as_chunks().0, entries: entries.as_chunks().0 }
     }
-    None
+
+    fn value(self, hash: u64) -> Option<u32> {
+        let bucket = bucket_of(hash, self.starts.len() - 1);
+        let start = |bucket: usize| u32::from_le_bytes(self.starts[bucket]) as usize;
+        let mut entries = self.entries[start(bucket)..start(bucket + 1)].iter().map(|it| u64::from_le_bytes(*it));
+        entries.find(|&entry| entry as u32 == hash as u32).map(|entry| (entry >> 32) as u32)
+    }
+
+    pub(crate) fn weight(self, name: &str) -> Option<f32> {
+        self.value(hash(name.as_bytes())).map(f32::from_bits)
+    }
+
+    /// `table` from the first row whose name begins with `start`. If none does, it begins with another or is empty.
+    pub(crate) fn rows<'t>(self, table: &'t str, start: &str) -> &'t str {
+        if !start.ends_with(HEADING_END) {
+            return from_line(table, start);
+        }
+        self.value(heading_hash(start)).and_then(|offset| table.get(offset as usize..)).unwrap_or_default()
+    }
 }
 
 #[cfg(test)]
@@ -76,11 +107,21 @@ mod tests {
     #[test]
     fn the_index_finds_each_line_and_nothing_else() {
         let table: String = (1000..3000).map(|number| format!("name {number}\t{}\n", 2 * number)).collect();
-        let index = index(&table);
+        let packed = index(&table);
         for number in 0..4000 {
-            let wanted = (1000..3000).contains(&number).then(|| (2 * number).to_string());
-            assert_eq!(value(&table, &index, &format!("name {number}")), wanted.as_deref());
+            let wanted = (1000..3000).contains(&number).then_some(2.0 * number as f32);
+            assert_eq!(Index::new(&packed).weight(&format!("name {number}")), wanted);
         }
-        assert_eq!(value("", &super::index(""), ""), None);
+        assert_eq!(Index::new(&index("")).weight(""), None);
+    }
+
+    #[test]
+    fn a_heading_leads_to_its_first_row_and_has_no_weight() {
+        let table = "a\t1\na > > x\t2\na > b\t3\nb > c\t4\n";
+        let packed = index(table);
+        let first = |start| Index::new(&packed).rows(table, start).lines().next();
+        let found = ["a > ", "a > > ", "b > ", "b", "c > "].map(first);
+        assert_eq!(found, [Some("a > > x\t2"), Some("a > > x\t2"), Some("b > c\t4"), Some("b > c\t4"), None]);
+        assert_eq!(Index::new(&packed).weight("a > "), None);
     }
 }
