@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Context, Result, shipped};
+use super::{Context, Result, compiled, shipped};
 use crate::manifest::{Catalog, Manifest, Overlay, Overlays};
 
 /// The name of the toolkit's program, which is also ours.
@@ -29,10 +29,9 @@ pub(super) fn load(selection: &Selection, context: &Context) -> Result<Catalog> 
     let _span = tracing::debug_span!("catalog", is_open = selection.is_open).entered();
     let mut manifests = Vec::new();
     for path in &selection.manifests {
-        let mut manifest = Manifest::load(path)?;
+        let mut manifest = compiled::manifest(path, context)?;
         if manifest.program() == ZYRA {
             // Our own commands keep their guards here too, but the user asked to plan with this manifest alone.
-            manifest = manifest.with_toolkit_overlay();
             manifest.commands.replace_families(shipped::own_families((context.command_tree)(), true));
         }
         manifests.push(with_overlays(manifest, context)?);
@@ -68,7 +67,10 @@ pub(super) fn whole_zyra(mut toolkit: Manifest, context: &Context) -> Result<Man
 pub(super) fn toolkit(context: &Context) -> Result<Manifest> {
     let copy = Some(users_copy(context)).filter(|path| path.exists());
     match context.env().get("ZYRA_CAPABILITIES_PATH").map(PathBuf::from).or(copy) {
-        Some(path) => Ok(Manifest::load(path)?.with_toolkit_overlay()),
+        Some(path) => {
+            let manifest = compiled::manifest(&path, context)?;
+            Ok(if manifest.program() == ZYRA { manifest } else { manifest.with_toolkit_overlay() })
+        }
         None => Ok(Manifest::toolkit()),
     }
 }

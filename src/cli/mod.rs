@@ -8,6 +8,7 @@ mod args;
 mod catalog;
 mod cheats;
 mod commands;
+mod compiled;
 mod config;
 mod config_sections;
 mod context;

@@ -4,7 +4,8 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::json::{is_default, null_as_default, options_by_name};
-use super::{Argument, Case, Effect, Grammar, Upload};
+use super::options::{self, Help};
+use super::{Argument, Case, Effect, Grammar, Options, Upload};
 
 /// A command, with everything that validation and planning know about it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
@@ -37,7 +38,8 @@ pub(crate) struct Command {
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) aliases: Vec<String>,
     #[serde(with = "options_by_name")]
-    pub(crate) options: Vec<Argument>,
+    #[borsh(skip)]
+    pub(crate) options: Options,
     #[serde(deserialize_with = "null_as_default", skip_serializing_if = "is_default")]
     pub(crate) positionals: Vec<Argument>,
     #[serde(deserialize_with = "null_as_default", skip_serializing_if = "is_default")]
@@ -214,6 +216,31 @@ impl Command {
     /// The positionals, then the options.
     pub(crate) fn arguments(&self) -> impl Iterator<Item = &Argument> {
         self.positionals.iter().chain(&self.options)
+    }
+
+    /// The arguments that state file formats. This and the next three leave packed options as they are.
+    pub(crate) fn arguments_with_formats(&self) -> impl Iterator<Item = &Argument> {
+        self.positionals.iter().chain(self.options.with_formats()).filter(|argument| !argument.formats.is_empty())
+    }
+
+    pub(crate) fn visible_argument_count(&self) -> usize {
+        self.positionals.iter().filter(|argument| !argument.hidden).count() + self.options.visible()
+    }
+
+    /// Texts with the words by which its arguments are asked for.
+    pub(crate) fn argument_names(&self) -> impl Iterator<Item = &str> {
+        self.positionals.iter().flat_map(options::names).chain(self.options.names())
+    }
+
+    /// The terms that `look_up` finds among the words of the visible arguments, sorted. Each is there once for every
+    /// argument that has it.
+    pub(crate) fn argument_terms(&self, help: Help, look_up: impl Fn(&str) -> Option<usize>) -> Vec<usize> {
+        let mut found = self.options.scan(help, &look_up);
+        let of_positionals = options::scan(&self.positionals, help, &look_up).into_iter();
+        found.extend(of_positionals.map(|(term, place)| (term, self.options.len() + place)));
+        found.sort_unstable();
+        found.dedup();
+        found.into_iter().map(|(term, _)| term).collect()
     }
 
     /// Whether `argument` belongs to the command's everyday use: a positional, or one that something requires.

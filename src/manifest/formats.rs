@@ -25,8 +25,9 @@ pub(crate) fn are_same(one: &str, other: &str) -> bool {
 
 /// The scheme of a URL.
 pub(crate) fn scheme(value: &str) -> Option<&str> {
-    let (scheme, _) = value.split_once("://")?;
-    (!scheme.is_empty() && scheme.chars().all(|c| c.is_ascii_alphanumeric() || c == '+')).then_some(scheme)
+    let (scheme, rest) = value.split_once(':')?;
+    (!scheme.is_empty() && rest.starts_with("//") && scheme.chars().all(|c| c.is_ascii_alphanumeric() || c == '+'))
+        .then_some(scheme)
 }
 
 /// The last part of a path, or of a URL's path.

@@ -150,8 +150,8 @@ pub(super) mod options_by_name {
         )
     }
 
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Argument>, D::Error> {
-        input.deserialize_any(Options)
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<crate::manifest::Options, D::Error> {
+        input.deserialize_any(Options).map(Into::into)
     }
 
     struct Options;

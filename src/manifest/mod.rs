@@ -20,6 +20,7 @@ mod growth;
 pub(crate) mod import;
 mod json;
 mod kind;
+mod options;
 mod overlay;
 #[cfg(compiled)]
 mod overlays;
@@ -41,6 +42,7 @@ pub use error::Error;
 pub(crate) use growth::{Growth, Learner};
 pub(crate) use json::INDEX_FILE;
 pub(crate) use kind::Kind;
+pub(crate) use options::{Help, Options};
 pub use overlay::Overlay;
 #[cfg(compiled)]
 pub use overlays::Overlays;

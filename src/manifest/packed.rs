@@ -4,13 +4,52 @@
 
 use std::borrow::Cow;
 use std::io;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::commands::Family;
 use super::json::is_default;
-use super::{Argument, Grammar, Growth, Manifest};
+use super::{Argument, Command, Grammar, Growth, Manifest, Options};
+
+pub(super) const PACKED_HERE: &str = "this code packed it";
+
+/// A part of a packed manifest.
+#[derive(Clone)]
+pub(super) struct Bytes {
+    whole: Arc<Cow<'static, [u8]>>,
+    range: Range<usize>,
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.whole[self.range.clone()]
+    }
+}
+
+impl Bytes {
+    fn take(&mut self, length: usize) -> Self {
+        let start = self.range.start;
+        self.range.start += length;
+        Self { whole: Arc::clone(&self.whole), range: start..start + length }
+    }
+
+    pub(super) fn take_value<T: BorshDeserialize>(&mut self) -> T {
+        let mut rest = &**self;
+        let value = T::deserialize(&mut rest).expect(PACKED_HERE);
+        self.range.start = self.range.end - rest.len();
+        value
+    }
+
+    /// What was packed as a string or a vector of bytes, without copying it.
+    pub(super) fn take_bytes(&mut self) -> Self {
+        let length: u32 = self.take_value();
+        self.take(length as usize)
+    }
+}
 
 /// What comes first. The families follow, so that each can be unpacked alone.
 #[derive(BorshSerialize, BorshDeserialize)]
@@ -27,7 +66,10 @@ impl Manifest {
         let (mut families, mut bodies) = (Vec::new(), Vec::new());
         for family in self.commands.chunk_by(|one, next| one.family() == next.family()) {
             let start = bodies.len();
-            family.serialize(&mut bodies)?;
+            for command in family {
+                command.serialize(&mut bodies)?;
+                command.options.pack(&mut bodies)?;
+            }
             families.push((Family::words_of(family), bodies.len() - start));
         }
         let head =
@@ -39,11 +81,11 @@ impl Manifest {
     pub(crate) fn unpack(bytes: Cow<'static, [u8]>, start: usize) -> io::Result<Self> {
         let mut rest = &bytes[start..];
         let Head { program, version, grammar, families } = Head::deserialize(&mut rest)?;
-        let (mut end, bytes) = (bytes.len() - rest.len(), Arc::new(bytes));
+        let range = bytes.len() - rest.len()..bytes.len();
+        let mut bodies = Bytes { whole: Arc::new(bytes), range };
         let family = |(words, size): (Vec<String>, usize)| {
-            let (bytes, range) = (Arc::clone(&bytes), end..end + size);
-            end = range.end;
-            Family::new(words, move || borsh::from_slice(&bytes[range.clone()]).expect("this code packed it"))
+            let body = bodies.take(size);
+            Family::new(words, move || unpack_family(body.clone()))
         };
         Ok(Self {
             program,
@@ -53,6 +95,15 @@ impl Manifest {
             growth: Growth::default(),
         })
     }
+}
+
+fn unpack_family(mut rest: Bytes) -> Vec<Command> {
+    let mut commands = Vec::new();
+    while !rest.is_empty() {
+        let command = rest.take_value();
+        commands.push(Command { options: Options::unpack(&mut rest), ..command });
+    }
+    commands
 }
 
 /// An argument has few of its many fields, so it is packed as a bit for each field and then those that it has.

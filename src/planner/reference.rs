@@ -37,7 +37,14 @@ impl Topic {
     }
 
     pub(super) fn shared(&self, text: &str) -> usize {
-        stems(text).filter(|stem| self.stems.contains(stem)).collect::<HashSet<_>>().len()
+        // Stemming is slow, and changes at most the last two letters of what it keeps.
+        let may_match = |word: &&str| {
+            let mut kept = self.stems.iter().map(|stem| &stem.as_bytes()[..stem.len().saturating_sub(2).max(1)]);
+            !word.is_ascii()
+                || kept.any(|kept| word.as_bytes().get(..kept.len()).is_some_and(|it| it.eq_ignore_ascii_case(kept)))
+        };
+        let shared = terms::words(text).filter(may_match).flat_map(stems).filter(|stem| self.stems.contains(stem));
+        shared.collect::<HashSet<_>>().len()
     }
 
     fn relevance(&self, option: &Argument, command: &Command) -> usize {

@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::answers::Answers;
 use super::{Program, learn};
 use crate::manifest::Manifest;
+use crate::sys::cache::{self, mark};
 use crate::sys::files::{self, Access};
 
 const FORMAT_VERSION: u32 = 2;
@@ -41,19 +42,6 @@ impl Stamp {
     }
 }
 
-pub(super) fn mark(path: &Path) -> String {
-    let Ok(metadata) = path.metadata() else { return String::new() };
-    // Installers set a file's time of modification as they like, but not its time of change.
-    #[cfg(unix)]
-    let changed = {
-        use std::os::unix::fs::MetadataExt;
-        (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
-    };
-    #[cfg(not(unix))]
-    let changed = metadata.modified().ok();
-    format!("{} {} {changed:?}", path.display(), metadata.len())
-}
-
 /// The programs that have a manifest in `folder`.
 pub(super) fn programs(folder: &Path) -> impl Iterator<Item = String> {
     let files = folder.read_dir().into_iter().flatten().flatten();
@@ -69,13 +57,7 @@ fn path(folder: &Path, program: &Program) -> PathBuf {
 /// The stored manifest, unless the program has changed since.
 pub(crate) fn load(folder: &Path, program: &Program, stamp: &Stamp) -> Option<Manifest> {
     let path = path(folder, program);
-    let bytes = files::read(&path, SIZE_LIMIT).ok()?;
-    let (sum, packed) = bytes.strip_prefix(stamp.line().ok()?.as_bytes())?.split_first_chunk()?;
-    // A family is unpacked only when it is needed, which is too late to find damage.
-    if *sum != checksum(packed) {
-        return None;
-    }
-    let start = bytes.len() - packed.len();
+    let (bytes, start) = cache::load(&path, &stamp.line().ok()?)?;
     let manifest = Manifest::unpack(bytes.into(), start).ok()?;
     let age = path.metadata().and_then(|metadata| metadata.modified()).ok()?.elapsed().unwrap_or(Duration::MAX);
     if age > RECHECK_AFTER && manifest.version.is_some() {
@@ -90,13 +72,7 @@ pub(crate) fn store(folder: &Path, program: &Program, stamp: &Stamp, manifest: &
     let (path, packed) = (path(folder, program), manifest.pack()?);
     // Format 1 had this name. If it stays, it only takes up room.
     let _ = std::fs::remove_file(path.with_extension("jsonl"));
-    files::write_atomic(&path, [stamp.line()?.as_bytes(), &checksum(&packed), &packed].concat(), Access::Private)
-}
-
-fn checksum(bytes: &[u8]) -> [u8; 4] {
-    let mut crc = flate2::Crc::new();
-    crc.update(bytes);
-    crc.sum().to_le_bytes()
+    cache::store(&path, &stamp.line()?, &packed)
 }
 
 /// The answers that the stored manifest was made from, if some of its commands are still to be asked.

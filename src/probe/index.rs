@@ -34,7 +34,7 @@ impl Index {
         let learned = installed.cache().into_iter().flat_map(cache::programs);
         let learned: BTreeSet<_> = learned.filter(|name| !shipped::has(name)).collect();
         let release = concat!(env!("CARGO_PKG_VERSION"), "+", env!("IMPORTER_DIGEST")).to_owned();
-        let folders = installed.folders().iter().map(|folder| cache::mark(folder));
+        let folders = installed.folders().iter().map(|folder| crate::sys::cache::mark(folder));
         let made_from: Vec<_> = folders.chain([release]).chain(learned.iter().cloned()).collect();
         let path = installed.cache().map(|folder| folder.join("index.json"));
         let stored = path.as_ref().and_then(|path| files::read_text(path, SIZE_LIMIT).ok());

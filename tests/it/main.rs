@@ -10,6 +10,7 @@ mod architecture;
 mod ask;
 mod assisted;
 mod companion;
+mod compiled;
 mod crew;
 mod docs;
 mod formats;

@@ -27,7 +27,8 @@ impl Manifest {
 
 /// `paths` holds the command's own path, then every other way to reach it.
 fn collect(source: &clap::Command, paths: &[String], hidden: bool, commands: &mut Vec<Command>) {
-    let (positionals, options) = source.get_arguments().map(argument).partition(|argument| !argument.is_option());
+    let (positionals, options): (Vec<_>, Vec<_>) =
+        source.get_arguments().map(argument).partition(|argument| !argument.is_option());
     let description = source.get_about().map(ToString::to_string).unwrap_or_default();
     let doc = source.get_long_about().map(ToString::to_string).unwrap_or_default();
     let hidden = hidden || source.is_hide_set();
@@ -35,7 +36,7 @@ fn collect(source: &clap::Command, paths: &[String], hidden: bool, commands: &mu
         doc: doc.strip_prefix(&description).unwrap_or(&doc).trim_start_matches(['.', '\n', ' ']).to_owned(),
         description,
         aliases: paths[1..].to_vec(),
-        options,
+        options: options.into(),
         positionals,
         exclusive: exclusive(source),
         needs: required_groups(source),

@@ -19,7 +19,12 @@ static GROUP: LazyLock<Command> = LazyLock::new(|| {
         help: "Show the help".to_owned(),
         ..Argument::new("--help", Arity::NONE)
     };
-    Command { options: vec![help], subcommand_required: true, effects: vec![Effect::Reads], ..Command::default() }
+    Command {
+        options: vec![help].into(),
+        subcommand_required: true,
+        effects: vec![Effect::Reads],
+        ..Command::default()
+    }
 });
 
 /// A word as its program would get it.

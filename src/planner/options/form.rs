@@ -32,7 +32,7 @@ impl Fit {
 
 /// The best score that the command's arguments can give a path or URL.
 pub(super) fn best_format_fit(command: &Command, mention: &Mention, judge: Judge<'_>) -> f32 {
-    let usual = command.arguments().filter(|argument| !argument.formats.is_empty() && command.is_usual(argument));
+    let usual = command.arguments_with_formats().filter(|argument| command.is_usual(argument));
     usual.filter_map(|argument| place(argument, mention, judge)).map(|fit| fit.evidence.score).fold(0.0, f32::max)
 }
 

@@ -272,7 +272,12 @@ impl<'a> Lexicon<'a> {
 
     /// The terms in `text` that say something, each as often as it stands there.
     pub(super) fn terms_in(&self, text: &str) -> impl Iterator<Item = usize> {
-        terms::words(text).filter_map(|word| self.term(word)).filter(|&term| !self.terms[term].is_stop)
+        terms::words(text).filter_map(|word| self.telling_term(word))
+    }
+
+    #[inline]
+    pub(super) fn telling_term(&self, word: &str) -> Option<usize> {
+        self.term(word).filter(|&term| !self.terms[term].is_stop)
     }
 
     pub(super) fn links(&self, term: usize) -> &[Link] {
@@ -332,9 +337,6 @@ impl<'a> Lexicon<'a> {
 
 /// The texts by which a command and its arguments are asked for.
 fn names(command: &Command) -> impl Iterator<Item = &str> {
-    let of_arguments = command.arguments().flat_map(|argument| {
-        std::iter::once(&argument.name).chain(&argument.cues).chain(&argument.choices).chain(argument.values.keys())
-    });
     let phrases = command.phrases.iter().chain(&command.topics).chain(&command.intents);
-    [&command.path, &command.description].into_iter().chain(phrases).chain(of_arguments).map(String::as_str)
+    [&command.path, &command.description].into_iter().chain(phrases).map(String::as_str).chain(command.argument_names())
 }

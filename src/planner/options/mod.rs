@@ -304,9 +304,9 @@ fn with_scene<T>(
 }
 
 fn shaped_places(request: &Request<'_>, commands: &[(&Manifest, &Command)]) -> Vec<bool> {
-    let arguments = commands
-        .iter()
-        .flat_map(|(_, command)| command.arguments().filter(|it| !it.shapes.is_empty() && it.kind().is_place()));
+    let arguments = commands.iter().flat_map(|(_, command)| {
+        command.arguments_with_formats().filter(|it| !it.shapes.is_empty() && it.kind().is_place())
+    });
     let arguments: Vec<_> = arguments.collect();
     let mut is_shaped = vec![false; request.tokens.len()];
     for place in request.mentions.iter().filter(|mention| matches!(mention.value, Value::Path(_) | Value::Url)) {

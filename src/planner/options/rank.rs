@@ -10,7 +10,7 @@ use super::model::{Evidence, Judge, Model};
 use super::request::{Request, Value};
 use super::wording::{self, Sign, Wording};
 use super::{form, phrasing, topic};
-use crate::manifest::{Argument, Command, Manifest};
+use crate::manifest::{Command, Help, Manifest};
 use crate::text::terms;
 
 /// Rarity is reckoned as if there were this many more texts, so that it means something among very few.
@@ -150,12 +150,11 @@ pub(super) fn rank<'a>(
             command_count += 1;
             let asking = hits.iter().filter(|hit| hit.field.asks()).map(|hit| hit.term);
             distinct(asking).into_iter().for_each(|term| in_commands[term] += 1);
-            for argument in command.arguments().filter(|argument| !argument.hidden) {
-                let terms = distinct(texts(argument, judge).flat_map(|text| lexicon.terms_in(text)));
-                terms.iter().for_each(|&term| in_arguments[term] += 1);
-                argument_terms.extend(terms);
-                argument_count += 1;
-            }
+            // Cues take the place of an argument's help only where an overlay covers the whole program.
+            let help = if judge.family.has_phrases() { Help::WhereNoCues } else { Help::All };
+            argument_terms = command.argument_terms(help, |word| lexicon.telling_term(word));
+            argument_terms.iter().for_each(|&term| in_arguments[term] += 1);
+            argument_count += command.visible_argument_count();
         }
         scans.push(Scan {
             manifest,
@@ -191,18 +190,6 @@ pub(super) fn rank<'a>(
 /// Whether a command's name asks for it: `add` and `list` ask for too much else.
 pub(super) fn is_telling(name: &&str) -> bool {
     name.len() > 2 && !Classes::of(name).has(Class::Generic) && !Classes::of(name).has(Class::Action)
-}
-
-/// What an argument is asked for by. Cues take the place of its help only where an overlay covers the whole program.
-fn texts<'a>(argument: &'a Argument, judge: Judge<'_>) -> impl Iterator<Item = &'a str> {
-    let help = (!judge.family.has_phrases() || argument.cues.is_empty()).then_some(&argument.help);
-    let values = argument.values.iter().flat_map(|(value, phrases)| std::iter::once(value).chain(phrases));
-    std::iter::once(&argument.name)
-        .chain(help)
-        .chain(&argument.cues)
-        .chain(&argument.choices)
-        .chain(values)
-        .map(String::as_str)
 }
 
 /// The length normalization of BM25, from 0 to 1.

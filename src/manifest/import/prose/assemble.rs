@@ -123,7 +123,7 @@ pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Com
         let gaps = plain.chain([&mut command]).flat_map(|entry| &mut entry.gaps);
         gaps.filter(|gap| **gap == Gap::Options).for_each(|gap| *gap = Gap::ShortOptions);
     }
-    command.options = page.options;
+    command.options = page.options.into();
     for option in &mut command.options {
         option.inherited |= !entries.is_empty();
         // clap's help does not show which options may be repeated.
@@ -259,7 +259,7 @@ fn branch(parent: &Command, name: &str, forms: &Forms, page: &Page, manual: &Pag
         }
     }
     apply_forms(&mut command, forms, &mut own, false);
-    command.options = own.options;
+    command.options = own.options.into();
     command
 }
 

@@ -262,7 +262,7 @@ impl Recipe {
     pub(super) fn has_own(&self, name: &str) -> bool {
         let mut patterns = self.says.iter().chain(self.parts.iter().map(|part| &part.pattern));
         self.parts.iter().any(|part| part.option() == Some(name))
-            || patterns.any(|pattern| pattern.slots().iter().any(|slot| slot.name == name))
+            || patterns.any(|pattern| pattern.slot_names.iter().any(|own| own == name))
     }
 
     pub(super) fn mentions(&self, condition: &str) -> bool {

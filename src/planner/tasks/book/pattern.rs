@@ -16,6 +16,7 @@ pub(in crate::planner::tasks) struct Pattern {
     /// Names the pattern among the features, and lasts as long as its text does.
     pub(in crate::planner::tasks) key: u16,
     pub(in crate::planner::tasks) cue: Cue,
+    pub(super) slot_names: Vec<String>,
 }
 
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
@@ -55,7 +56,8 @@ impl Pattern {
     pub(super) fn parse(text: &str, recipes: &mut Recipes) -> Result<Self, String> {
         let runs: Vec<_> = text.split(',').map(|run| sequence(run, recipes)).collect::<Result<_, _>>()?;
         let key = text.bytes().fold(0_u16, |key, byte| key.wrapping_mul(31).wrapping_add(byte.into()));
-        Ok(Self { cue: Cue::of(&runs), runs, key })
+        let pattern = Self { cue: Cue::of(&runs), runs, key, slot_names: Vec::new() };
+        Ok(Self { slot_names: pattern.slots().iter().map(|slot| slot.name.clone()).collect(), ..pattern })
     }
 
     pub(super) fn slots(&self) -> Vec<&Slot> {

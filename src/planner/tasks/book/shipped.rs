@@ -53,7 +53,7 @@ impl Recipes {
         out
     }
 
-    fn unpack(mut packed: &'static [u8]) -> Self {
+    pub(crate) fn unpack(mut packed: &'static [u8]) -> Self {
         let rest = &mut packed;
         Self {
             all: Shelf::unpack(rest),
