@@ -22,6 +22,11 @@ pub(crate) fn real(path: &Path) -> PathBuf {
 
 /// `path` with the links among its folders resolved. If it is a link itself, it stays one.
 pub(crate) fn located(path: &Path) -> PathBuf {
+    if let Some((folder, name)) = path.parent().zip(path.file_name())
+        && let Ok(folder) = fs::canonicalize(folder)
+    {
+        return folder.join(name);
+    }
     let mut found = PathBuf::new();
     for component in path.components() {
         found = fs::canonicalize(&found).unwrap_or(found);

@@ -19,10 +19,12 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
 
 /// Also reports each key that `T` passes over.
 pub(crate) fn parse_noting<T: DeserializeOwned>(text: &str, mut unknown: impl FnMut(String)) -> Result<T, Fault> {
+    // With a closure's own type here, each caller would get a copy of the whole deserializer.
+    let note: &mut dyn FnMut(serde_ignored::Path<'_>) = &mut |key| unknown(key.to_string().replace("?.", ""));
     let mut track = serde_path_to_error::Track::new();
     let parsed = serde_saphyr::with_deserializer_from_str(text, |input| {
         let input = serde_path_to_error::Deserializer::new(input, &mut track);
-        serde_ignored::deserialize(input, |key| unknown(key.to_string().replace("?.", "")))
+        serde_ignored::deserialize(input, note)
     });
     parsed.map_err(|error| Fault {
         key: track.path().to_string().trim_end_matches(['.', '?']).to_owned(),

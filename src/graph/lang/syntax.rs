@@ -148,7 +148,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn last_line(self) -> u32 {
-        self.line() + self.text().trim_end().bytes().filter(|&byte| byte == b'\n').count() as u32
+        self.line() + self.text().trim_end().matches('\n').count() as u32
     }
 
     pub fn text(self) -> &'a str {

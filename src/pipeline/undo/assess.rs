@@ -25,8 +25,7 @@ impl Store {
     fn assess_with(&self, plan: &mut Plan, known: &mut Vec<(Reach, Vec<Obstacle>)>) {
         let (folder, secrets) = (crate::sys::paths::real(&super::absolute(plan.folder())), plan.secrets().clone());
         for steps in plan.pipelines_mut() {
-            let mut reach = Reach::of(&Line::of_steps(steps, &folder));
-            reach.drop_precautions();
+            let reach = Reach::without_precautions(&Line::of_steps(steps, &folder));
             let index = known.iter().position(|(other, _)| *other == reach).unwrap_or_else(|| {
                 let obstacles = Survey::of(&reach, self).obstacles;
                 known.push((reach, obstacles));

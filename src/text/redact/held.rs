@@ -16,7 +16,7 @@ pub(crate) struct HeldLine<'a> {
 }
 
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = HeldLine<'_>> {
-    text.trim_start_matches('\u{feff}').lines().map(str::trim).filter_map(held).filter(|it| is_telling(it.value))
+    crate::text::without_bom(text).lines().map(str::trim).filter_map(held).filter(|it| is_telling(it.value))
 }
 
 fn held(line: &str) -> Option<HeldLine<'_>> {

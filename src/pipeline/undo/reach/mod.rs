@@ -102,7 +102,7 @@ impl Line {
 
     /// Whether it surely changes nothing.
     pub(crate) fn is_idle(&self) -> bool {
-        let reach = Reach::of(self);
+        let reach = Reach::find(self, false);
         reach.roots.is_empty() && reach.obstacles.is_empty()
     }
 
@@ -161,13 +161,25 @@ impl Call {
 
 impl Reach {
     pub(super) fn of(line: &Line) -> Self {
+        Self::find(line, true)
+    }
+
+    /// Leaves out what can never stand in the way of undoing.
+    pub(super) fn without_precautions(line: &Line) -> Self {
+        let mut reach = Self::find(line, false);
+        reach.roots.retain(|root| root.ground != Ground::Precaution);
+        reach
+    }
+
+    /// Looking up every word as a path is slow, and only adds precautions for a call whose outputs are known.
+    fn find(line: &Line, tries_every_word: bool) -> Self {
         let mut reach = Self { folder: line.folder.clone(), spares_objects: true, ..Self::default() };
         let written = line.written.iter().filter(|file| *file != Path::new("/dev/null"));
         written.for_each(|file| reach.add(file, Extent::Tree, Touch::Writes, Ground::Told));
         let (mut changers, mut has_guessed) = (usize::from(!reach.roots.is_empty()), false);
         for call in &line.calls {
             let known = reach.roots.len();
-            has_guessed |= reach.add_call(call);
+            has_guessed |= reach.add_call(call, tries_every_word);
             changers += usize::from(reach.roots.len() > known);
         }
         // One command may hand a name to another, or make a link for it.
@@ -185,11 +197,6 @@ impl Reach {
         reach
     }
 
-    /// Leaves out what can never stand in the way of undoing.
-    pub(super) fn drop_precautions(&mut self) {
-        self.roots.retain(|root| root.ground != Ground::Precaution);
-    }
-
     /// `path` as the user would write it.
     pub(super) fn shown(&self, path: &Path) -> String {
         match path.strip_prefix(&self.folder) {
@@ -199,7 +206,7 @@ impl Reach {
     }
 
     /// Returns whether its paths had to be guessed.
-    fn add_call(&mut self, call: &Call) -> bool {
+    fn add_call(&mut self, call: &Call, tries_every_word: bool) -> bool {
         let program = call.program();
         if call.uploads || programs::changes_another_machine(call) {
             self.object(Gap::Elsewhere, format!("anything uploaded or changed on another machine by `{program}`"));
@@ -215,7 +222,9 @@ impl Reach {
         call.outputs.iter().for_each(|output| self.add_output(output));
         if call.claim == Claim::WritesOutputs {
             self.add(&call.folder, Extent::Tree, Touch::Writes, Ground::Precaution);
-            self.add_named(call, Ground::Precaution);
+            if tries_every_word {
+                self.add_named(call, Ground::Precaution);
+            }
             return false;
         }
         // Such as an installer.
