@@ -54,7 +54,7 @@ commands:
       --output-dir: { kind: folder, role: output }
   data subset:
     arguments:
-      --output: { kind: file, role: output, formats: [nc] }
+      --output: { kind: file, role: output, formats: [nc, csv] }
   data frames:
     arguments:
       --basemap: { kind: file }

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::dataset::Axis;
+use super::period::{self, Period};
 use super::places::Place;
 use super::time::{Calendar, Times};
 use super::units::Change;
@@ -73,6 +74,9 @@ pub(crate) struct Stack {
     /// One for each of `layers`, unless they are undated.
     pub(crate) times: Vec<String>,
     pub(crate) levels: Option<Levels>,
+    /// One for each of `layers`, unless the values hold for an instant.
+    #[serde(skip)]
+    pub(crate) periods: Vec<Period>,
     /// The names of a NetCDF variable's rows and columns.
     plane: Vec<String>,
     /// By time, and then by level. GRIB2 need not have every level at every time.
@@ -84,7 +88,7 @@ pub(crate) struct Stack {
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Layer {
-    Netcdf { file: usize, index: IndexMap<String, usize> },
+    Netcdf { file: usize, path: String, index: IndexMap<String, usize> },
     Grib { file: usize, discipline: u8, sections: Vec<Range<u64>> },
 }
 
@@ -216,7 +220,7 @@ fn stack(sources: &[Source], first: &Variable, selection: &Selection) -> Result<
             extra.name
         ))));
     }
-    let levels = levels(first, selection.level.as_deref()).map_err(named)?;
+    let levels = levels(&sources[0].dataset, first, selection.level.as_deref()).map_err(named)?;
     let mut steps = Vec::new();
     for (file, source) in sources.iter().enumerate() {
         let variable = source.dataset.variable(&first.name).map_err(|error| source.about(error))?;
@@ -241,9 +245,12 @@ fn stack(sources: &[Source], first: &Variable, selection: &Selection) -> Result<
     let plane =
         [Axis::Row, Axis::Column].into_iter().filter_map(|axis| first.dimensions.iter().find(|it| it.axis == axis));
     let dated = indices.iter().filter(|_| times.calendar != Calendar::Undated);
+    let period = |&index: &usize| steps[index].variable.periods.get(steps[index].time).copied();
+    let periods: Vec<_> = indices.iter().filter_map(period).collect();
     Ok(Stack {
         name: first.name.clone(),
-        long_name: first.title(),
+        long_name: [first.title()].into_iter().chain(period::describe(&periods)).collect::<Vec<_>>().join(" "),
+        periods,
         standard_name: first.standard_name.clone(),
         change: Change::none(&first.units),
         is_difference: first.is_difference(),
@@ -260,15 +267,15 @@ fn stack(sources: &[Source], first: &Variable, selection: &Selection) -> Result<
     })
 }
 
-fn levels(variable: &Variable, wanted: Option<&str>) -> Result<Vec<usize>> {
-    match (wanted, &variable.levels) {
-        (None, _) => Ok((0..variable.level_count()).collect()),
-        (Some(_), None) => Err(Error::new("it has no levels")),
-        (Some(wanted), Some(levels)) => levels.find(wanted).map(|index| vec![index]).ok_or_else(|| {
-            Error::new(format_args!("it has no level {wanted}"))
-                .hint(format_args!("it has {}", listed(levels.labels())))
-        }),
+fn levels(dataset: &Dataset, variable: &Variable, wanted: Option<&str>) -> Result<Vec<usize>> {
+    let Some(wanted) = wanted else { return Ok((0..variable.level_count()).collect()) };
+    if let Some(index) = variable.levels.as_ref().and_then(|levels| levels.find(wanted)) {
+        return Ok(vec![index]);
     }
+    let held = |it: &Variable| Some(format!("{} has {}", it.name, listed(it.levels.as_ref()?.labels())));
+    let held: Vec<_> = [variable].into_iter().chain(dataset.kin(variable)).filter_map(held).collect();
+    let error = Error::new(format_args!("it has no level {wanted}"));
+    Err(if held.is_empty() { Error::new("it has no levels") } else { error.hint(held.join("; ")) })
 }
 
 /// One time of one file.
@@ -296,7 +303,11 @@ impl Step<'_> {
             Axis::Other => Some((dimension.name.clone(), 0)),
             Axis::Row | Axis::Column => None,
         });
-        Some(Layer::Netcdf { file, index: index.collect() })
+        Some(Layer::Netcdf {
+            file,
+            path: variable.path.as_ref().unwrap_or(&variable.name).clone(),
+            index: index.collect(),
+        })
     }
 }
 
@@ -309,7 +320,9 @@ fn joined(steps: &mut [Step<'_>], sources: &[Source]) -> Result<Times> {
     if sources.len() > 1 {
         steps.sort_by_key(Step::second);
     }
-    let times = Times { calendar, seconds: steps.iter().filter_map(Step::second).collect() };
+    let lead = |step: &Step<'_>| step.variable.times.as_ref()?.leads.get(step.time).copied();
+    let leads = steps.iter().map(lead).collect::<Option<_>>().unwrap_or_default();
+    let times = Times { calendar, seconds: steps.iter().filter_map(Step::second).collect(), leads };
     match steps.windows(2).position(|pair| pair[0].second() == pair[1].second() && pair[0].file != pair[1].file) {
         Some(at) => {
             let [one, other] = [at, at + 1].map(|at| &sources[steps[at].file].name);

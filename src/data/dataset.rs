@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::period::{self, Period};
 use super::time::Times;
 use super::{Error, Grid, Result, listed, number, units};
 use crate::text::terms;
@@ -34,6 +35,8 @@ pub(crate) struct Variable {
     pub(crate) standard_name: String,
     /// Other names that it goes by, such as NCEP's `TMP`.
     pub(crate) aliases: Vec<String>,
+    /// Where a NetCDF-4 file has it, if that is inside a group.
+    pub(crate) path: Option<String>,
     pub(crate) units: String,
     /// What the CF conventions' `cell_methods` and `units_metadata` say of its values.
     pub(super) methods: String,
@@ -42,6 +45,8 @@ pub(crate) struct Variable {
     pub(crate) grid: Option<Arc<Grid>>,
     pub(crate) times: Option<Arc<Times>>,
     pub(crate) levels: Option<Arc<Levels>>,
+    /// One for each of its times, unless its values hold for an instant.
+    pub(crate) periods: Vec<Period>,
     /// It is a component along the grid's own axes, which on a projected grid do not point east and north.
     pub(crate) is_grid_relative: bool,
     /// Where a GRIB2 file has its fields.
@@ -131,6 +136,16 @@ impl Dataset {
             && self.variables.iter().any(|one| self.variables.iter().any(|other| clash(one, other)))
     }
 
+    /// The other variables of the same quantity, which lie on other levels or cover other periods.
+    pub(crate) fn kin<'a>(&'a self, variable: &'a Variable) -> impl Iterator<Item = &'a Variable> {
+        let is_kin = |other: &&Variable| {
+            let is_named_alike = !other.aliases.is_empty() && other.aliases == variable.aliases
+                || !other.standard_name.is_empty() && other.standard_name == variable.standard_name;
+            is_named_alike && other.name != variable.name && other.periods.is_empty() == variable.periods.is_empty()
+        };
+        self.variables.iter().filter(is_kin)
+    }
+
     /// Each eastward component with its northward one.
     pub(crate) fn vectors(&self) -> Vec<(&Variable, &Variable)> {
         let partner = |east: &Variable| {
@@ -164,6 +179,7 @@ impl Variable {
         let axes: Vec<_> = self.dimensions.iter().map(|dimension| dimension.axis).collect();
         let is_extra = |dimension: &&Dimension| !matches!(dimension.axis, Axis::Row | Axis::Column);
         match self.dimensions.iter().find(is_extra) {
+            _ if self.path.is_some() => Some("is inside a group, where the toolkit does not look".to_owned()),
             Some(extra) => Some(format!("has a {} axis, and the toolkit draws only one layer", extra.name)),
             None if axes == [Axis::Column, Axis::Row] => Some("is stored by columns, and would be drawn turned".into()),
             None => self.grid.as_ref()?.obstacle().map(str::to_owned),
@@ -174,6 +190,11 @@ impl Variable {
     pub(crate) fn title(&self) -> String {
         let standard = self.standard_name.replace('_', " ");
         [&self.long_name, &standard].into_iter().find(|it| !it.is_empty()).unwrap_or(&self.name).clone()
+    }
+
+    /// `text`, and then what its values are accumulated or averaged over, if they are.
+    pub(crate) fn with_period(&self, text: &str) -> String {
+        period::describe(&self.periods).map_or_else(|| text.to_owned(), |period| format!("{text} {period}"))
     }
 
     fn is_eastward_of(&self, north: &Self) -> bool {

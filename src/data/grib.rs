@@ -2,7 +2,7 @@
 //!
 //! The `grib` crate unpacks values, which we never do, and has none of those names; so the few octets are read here.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -13,6 +13,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::dataset::{Axis, Dimension, Record};
+use super::period::Period;
 use super::projection::{self, Geometry};
 use super::time::{Calendar, Times};
 use super::{Dataset, Error, Format, Levels, Result, Variable, number};
@@ -50,12 +51,15 @@ pub(super) struct Inventory {
     pub(super) fields: Vec<Field>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Field {
     series: Series,
     level: f64,
     /// When it is valid, as in [`Times`].
     time: i64,
+    /// When its forecast starts.
+    start: i64,
+    period: Option<Period>,
     /// The sections that make it a message of its own.
     sections: Vec<Range<u64>>,
 }
@@ -190,6 +194,8 @@ fn field(discipline: u8, identification: Octets<'_>, product: Octets<'_>, geomet
         },
         level: 0.0,
         time: identification.time(13)?,
+        start: identification.time(13)?,
+        period: None,
         sections: Vec::new(),
     };
     // The later templates, for radar, satellites and chemistry, have their octets elsewhere.
@@ -203,15 +209,44 @@ fn field(discipline: u8, identification: Octets<'_>, product: Octets<'_>, geomet
     if matches!(template, 1 | 11) {
         field.series.member = product.byte(36);
     }
+    let unit = [(0, 60), (1, 3600), (2, 86_400), (10, 10_800), (11, 21_600), (12, 43_200), (13, 1)];
+    let unit = unit.into_iter().find(|(code, _)| Some(*code) == product.byte(18)).map_or(0, |(_, seconds)| seconds);
+    field.time += product.signed(19, 4)? * unit;
     let period_end = [(8, 35), (9, 48), (10, 36), (11, 38), (12, 37)].into_iter().find(|(it, _)| *it == template);
     if let Some((_, octet)) = period_end {
-        (field.time, field.series.statistic) = (product.time(octet)?, product.byte(octet + 12));
-    } else {
-        let unit = [(0, 60), (1, 3600), (2, 86_400), (10, 10_800), (11, 21_600), (12, 43_200), (13, 1)];
-        let unit = unit.into_iter().find(|(code, _)| Some(*code) == product.byte(18)).map_or(0, |(_, seconds)| seconds);
-        field.time += product.signed(19, 4)? * unit;
+        let end = product.time(octet)?;
+        field.period = Some(Period { seconds: end - field.time, is_from_start: field.time == field.start });
+        (field.time, field.series.statistic) = (end, product.byte(octet + 12));
     }
     Some(field)
+}
+
+/// Gives each field the length of period that its variable is named after, if any.
+///
+/// A forecast often has both a running total and the last hours' share, which end together. The total then keeps the
+/// plain name, whichever comes first in the file, and each other length is a variable of its own.
+fn by_period(fields: Vec<Field>) -> Vec<(Field, Option<i64>)> {
+    let slot = |field: &Field| (field.series.clone(), field.time, field.level.to_bits());
+    let mut seen = HashSet::new();
+    let repeated = fields.iter().filter(|field| field.period.is_some() && !seen.insert(slot(field)));
+    let crowded: HashSet<_> = repeated.map(|field| field.series.clone()).collect();
+    let (mut totals, mut shares, mut sorted) = (HashSet::new(), HashSet::new(), Vec::new());
+    for field in fields {
+        let period = field.period.filter(|_| crowded.contains(&field.series));
+        let share = period.filter(|it| !(it.is_from_start && totals.insert(slot(&field)))).map(|it| it.seconds);
+        shares.extend(share.map(|length| (slot(&field), length)));
+        sorted.push((field, share));
+    }
+    // The total of the first six hours is also the first six hours' share, though a file may hold it only once.
+    let lengths: HashSet<_> = shares.iter().map(|((series, ..), length)| (series, *length)).collect();
+    let first_share = |(field, share): &(Field, Option<i64>)| {
+        let length = field.period.filter(|_| share.is_none())?.seconds;
+        let is_lacking = lengths.contains(&(&field.series, length)) && !shares.contains(&(slot(field), length));
+        is_lacking.then(|| (field.clone(), Some(length)))
+    };
+    let first_shares: Vec<_> = sorted.iter().filter_map(first_share).collect();
+    sorted.extend(first_shares);
+    sorted
 }
 
 /// The lines of a table by their first cell, with their rank and their other cells.
@@ -235,38 +270,43 @@ pub(super) fn dataset(Inventory { geometries, fields }: Inventory) -> Result<Dat
     let surface =
         |series: &Series| surfaces.get(series.surface.to_string().as_str()).copied().unwrap_or((usize::MAX, ""));
 
-    // Fields that agree in all that we read, such as two periods of rain that end together, become separate variables.
+    // Fields that agree in all that we read, such as the chances of passing two thresholds, become separate variables.
     let (mut groups, mut repeats) = (IndexMap::<_, Vec<Field>>::new(), HashMap::new());
-    for field in fields {
+    for (field, share) in by_period(fields) {
         let [usual, ..] = parameter(&field.series);
         let is_special = |(name, kind, level, _): &&(&str, u8, f64, &str)| {
             *name == usual && *kind == field.series.surface && *level == field.level
         };
         let special = SPECIAL.iter().find(is_special).map(|(.., name)| *name);
-        let repeat = repeats.entry((field.series.clone(), field.time, field.level.to_bits())).or_insert(0);
+        let repeat = repeats.entry((field.series.clone(), field.time, field.level.to_bits(), share)).or_insert(0);
         *repeat += 1;
-        groups.entry((field.series.clone(), special, *repeat)).or_default().push(field);
+        groups.entry((field.series.clone(), special, share, *repeat)).or_default().push(field);
     }
-    groups.sort_by_cached_key(|(series, special, repeat), _| {
-        (special.is_none(), surface(series).0, series.statistic, *repeat)
+    groups.sort_by_cached_key(|(series, special, share, repeat), _| {
+        (special.is_none(), surface(series).0, series.statistic, *share, *repeat)
     });
 
     let grids: Vec<_> = geometries.iter().map(|geometry| Arc::new(geometry.grid.clone())).collect();
     let (mut variables, mut taken) = (Vec::new(), HashSet::new());
-    for ((series, special, _), fields) in groups {
+    for ((series, special, share, _), fields) in groups {
         let ([usual, abbreviation, units, long_name], [kind, level_units, place]) =
             (parameter(&series), cells(surface(&series).1));
         let geometry = geometries.get(series.geometry).ok_or_else(|| Error::new("its cached inventory is damaged"))?;
         let mut variable = layers(fields, level_units, geometry);
         let unnamed = format!("p{}", code(&series).replace('.', "_"));
         let name = special.unwrap_or(if usual.is_empty() { &unnamed } else { usual });
+        let name = match share {
+            Some(seconds) if seconds % 3600 == 0 => format!("{name}_{}h", seconds / 3600),
+            Some(seconds) => format!("{name}_{}min", seconds / 60),
+            None => name.to_owned(),
+        };
         let statistic =
             ["mean", "accumulated", "maximum", "minimum"].get(series.statistic.map_or(usize::MAX, usize::from));
         let kind = if kind.is_empty() { format!("level{}", series.surface) } else { kind.to_owned() };
         let mut suffixes: Vec<_> = statistic.map(|it| it.to_string()).into_iter().collect();
         suffixes.splice(..0, series.member.map(|it| format!("member{it}")).or(special.is_none().then_some(kind)));
         let longer = (0..=suffixes.len())
-            .map(|count| [name.to_owned()].iter().chain(&suffixes[..count]).cloned().collect::<Vec<_>>().join("_"));
+            .map(|count| [name.clone()].iter().chain(&suffixes[..count]).cloned().collect::<Vec<_>>().join("_"));
         let mut names = longer.chain((2..).map(|count| format!("{name}_{count}")));
         variable.name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
 
@@ -301,6 +341,9 @@ fn layers(fields: Vec<Field>, level_units: &str, geometry: &Geometry) -> Variabl
     seconds.dedup();
     values.sort_by(f64::total_cmp);
     values.dedup();
+    let by_time: BTreeMap<_, _> = fields.iter().map(|field| (field.time, field)).collect();
+    let leads = by_time.values().map(|field| field.time - field.start).collect();
+    let periods = by_time.values().filter_map(|field| field.period).collect();
     let record = |field: Field| Record {
         time: seconds.partition_point(|it| *it < field.time),
         level: values.partition_point(|it| *it < field.level),
@@ -318,7 +361,8 @@ fn layers(fields: Vec<Field>, level_units: &str, geometry: &Geometry) -> Variabl
     let has_levels = values != [0.0] || !level_units.is_empty();
     Variable {
         dimensions: axes.map(|(name, size, axis)| Dimension { name: name.to_owned(), size, axis }).collect(),
-        times: Some(Arc::new(Times { calendar: Calendar::Gregorian, seconds })),
+        times: Some(Arc::new(Times { calendar: Calendar::Gregorian, seconds, leads })),
+        periods,
         levels: has_levels.then(|| Arc::new(Levels::new(level_units, values))),
         records,
         ..Variable::default()

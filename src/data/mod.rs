@@ -9,6 +9,7 @@ mod frames;
 mod grib;
 mod grid;
 mod netcdf;
+pub(crate) mod period;
 pub(crate) mod places;
 mod projection;
 mod quantity;
@@ -27,7 +28,7 @@ use std::sync::Arc;
 pub(crate) use dataset::{Dataset, Format, Levels, Variable};
 pub(crate) use frames::Frames;
 pub(crate) use grid::{Bounds, Grid, Window};
-pub(crate) use table::{Cells, Column, Table, chart_obstacle};
+pub(crate) use table::{Cells, Column, Table, chart_obstacle, plain_copy};
 
 /// What is at a path.
 #[derive(Clone, Debug)]

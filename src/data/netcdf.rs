@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use netcdf_reader::{NcFile, NcFormat, NcMetadataMode, NcOpenOptions, NcType, NcVariable};
+use indexmap::IndexMap;
+use netcdf_reader::{NcFile, NcFormat, NcGroup, NcMetadataMode, NcOpenOptions, NcType, NcVariable};
 
 use super::dataset::{Axis, Dimension};
-use super::time::Times;
+use super::time::{Calendar, Times};
 use super::{Bounds, Dataset, Error, Format, Grid, Levels, Result, Variable, units};
 
 /// The longest axis that is read.
@@ -31,10 +32,17 @@ const LEVEL_NAMES: [&str; 14] = [
     "zlev",
 ];
 
-/// Reads each axis once, however many variables share it.
+/// A variable, and the groups that lead to it, as in `forecast/surface/`.
+struct Member<'a> {
+    group: String,
+    variable: &'a NcVariable,
+}
+
+/// Reads the variables of one group, and each axis once, however many of them share it.
 struct Reader<'a> {
     file: &'a NcFile,
-    all: &'a [NcVariable],
+    /// What may describe them, nearest first, by its name.
+    known: IndexMap<&'a str, &'a Member<'a>>,
     grids: HashMap<(&'a str, &'a str), Option<Arc<Grid>>>,
     times: HashMap<&'a str, Arc<Times>>,
     levels: HashMap<&'a str, Arc<Levels>>,
@@ -51,25 +59,54 @@ pub(super) fn read(path: &Path) -> Result<Dataset> {
         }
         opened => opened.map_err(damaged)?,
     };
-    let all = file.variables().map_err(damaged)?;
+    let (root, mut members) = (file.root_group().map_err(damaged)?, Vec::new());
+    gather(root, "", &mut members);
     let naming = ["coordinates", "bounds", "climatology", "grid_mapping"];
-    let named: Vec<_> = all.iter().flat_map(|variable| naming.map(|name| text(variable, name))).collect();
-    let named: HashSet<_> = named.iter().flat_map(|names| names.split_whitespace()).collect();
-    let is_data = |variable: &&NcVariable| {
+    let named: Vec<_> = members.iter().flat_map(|it| naming.map(|name| text(it.variable, name))).collect();
+    let named: HashSet<_> = named.iter().flat_map(|names| names.split_whitespace()).map(last_name).collect();
+    let is_data = |Member { variable, .. }: &&Member<'_>| {
         let is_axis = variable.dimensions.iter().any(|dimension| dimension.name == variable.name);
         let is_position = matches!(axis_of(variable), Axis::Row | Axis::Column);
         let is_number = !matches!(variable.dtype, NcType::Char | NcType::String) && !variable.dimensions.is_empty();
         is_number && !is_axis && !is_position && !named.contains(variable.name.as_str())
     };
-    let (data, coordinates): (Vec<_>, Vec<_>) = all.iter().partition(is_data);
-    let mut reader = Reader { file: &file, all, grids: HashMap::new(), times: HashMap::new(), levels: HashMap::new() };
+    let (data, coordinates): (Vec<_>, Vec<_>) = members.iter().partition(is_data);
+    let mut uses = HashMap::<_, usize>::new();
+    members.iter().for_each(|it| *uses.entry(it.variable.name.as_str()).or_default() += 1);
+    let mut variables = Vec::new();
+    for group in data.chunk_by(|one, other| one.group == other.group) {
+        let mut reader = Reader::of(&file, &group[0].group, &members, &uses);
+        for member in group {
+            let mut variable = reader.variable(member.variable)?;
+            variable.path = (!member.group.is_empty()).then(|| member.path());
+            if uses[variable.name.as_str()] > 1 {
+                variable.name = member.path().replace('/', "_");
+            }
+            variables.push(variable);
+        }
+    }
     let is_classic = !matches!(file.format(), NcFormat::Nc4 | NcFormat::Nc4Classic);
     Ok(Dataset {
         format: if is_classic { Format::Netcdf3 } else { Format::Netcdf4 },
-        is_cut_short: is_classic && classic_length(all) > path.metadata()?.len(),
-        variables: data.into_iter().map(|variable| reader.variable(variable)).collect::<Result<_>>()?,
-        coordinates: coordinates.into_iter().map(|variable| variable.name.clone()).collect(),
+        is_cut_short: is_classic && classic_length(&root.variables) > path.metadata()?.len(),
+        variables,
+        coordinates: coordinates.into_iter().map(Member::path).collect(),
     })
+}
+
+fn gather<'a>(group: &'a NcGroup, path: &str, members: &mut Vec<Member<'a>>) {
+    members.extend(group.variables.iter().map(|variable| Member { group: path.to_owned(), variable }));
+    group.groups.iter().for_each(|inner| gather(inner, &format!("{path}{}/", inner.name), members));
+}
+
+fn last_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+impl Member<'_> {
+    fn path(&self) -> String {
+        format!("{}{}", self.group, self.variable.name)
+    }
 }
 
 /// Where the last value of a NetCDF-3 file ends. Each record holds one slab of every variable on the unlimited axis.
@@ -136,6 +173,28 @@ fn axis_called(name: &str) -> Axis {
 }
 
 impl<'a> Reader<'a> {
+    /// A group sees its own variables and those of the groups round it. Satellite products keep their positions in a
+    /// group beside the data's, so those count too where the file has no others of their name.
+    fn of(file: &'a NcFile, group: &str, members: &'a [Member<'a>], uses: &HashMap<&str, usize>) -> Self {
+        let is_position =
+            |it: &NcVariable| uses[it.name.as_str()] == 1 && matches!(axis_of(it), Axis::Row | Axis::Column);
+        let (mut seen, beside): (Vec<_>, Vec<_>) = members.iter().partition(|it| group.starts_with(&it.group));
+        seen.sort_by_key(|it| std::cmp::Reverse(it.group.len()));
+        let mut known = IndexMap::new();
+        for member in seen.into_iter().chain(beside.into_iter().filter(|it| is_position(it.variable))) {
+            known.entry(member.variable.name.as_str()).or_insert(member);
+        }
+        Self { file, known, grids: HashMap::new(), times: HashMap::new(), levels: HashMap::new() }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &'a NcVariable> {
+        self.known.values().map(|member| member.variable)
+    }
+
+    fn path(&self, variable: &NcVariable) -> String {
+        self.known[variable.name.as_str()].path()
+    }
+
     fn variable(&mut self, stored: &'a NcVariable) -> Result<Variable> {
         if let Some(long) = stored.dimensions.iter().find(|dimension| dimension.size > 100 * AXIS_LIMIT) {
             return Err(Error::new(format_args!(
@@ -178,11 +237,14 @@ impl<'a> Reader<'a> {
     }
 
     /// The other variables that vary along none but `stored`'s axes.
-    fn beside(&self, stored: &'a NcVariable) -> impl Iterator<Item = &'a NcVariable> + use<'a> {
+    fn beside(&self, stored: &'a NcVariable) -> impl Iterator<Item = &'a NcVariable> {
         let named = text(stored, "coordinates");
-        self.all.iter().filter(move |other| {
-            let is_named = named.split_whitespace().any(|name| name == other.name);
-            let is_along = other.dimensions.iter().all(|its| stored.dimensions.iter().any(|it| it.name == its.name));
+        self.all().filter(move |other| {
+            let is_named = named.split_whitespace().any(|name| last_name(name) == other.name);
+            let is_along = other
+                .dimensions
+                .iter()
+                .all(|its| stored.dimensions.iter().any(|it| (&it.name, it.size) == (&its.name, its.size)));
             is_along && other.name != stored.name && (is_named || !other.dimensions.is_empty())
         })
     }
@@ -192,7 +254,7 @@ impl<'a> Reader<'a> {
             coordinate.dimensions.iter().try_fold(1_u64, |count, dimension| count.checked_mul(dimension.size))?;
         (1..=limit)
             .contains(&count)
-            .then(|| self.file.read_variable_unpacked(&coordinate.name).ok())?
+            .then(|| self.file.read_variable_unpacked(&self.path(coordinate)).ok())?
             .map(|values| values.into_iter().collect())
     }
 
@@ -241,7 +303,7 @@ impl<'a> Reader<'a> {
         (rows, columns): (usize, usize),
     ) -> Grid {
         let mapping =
-            self.all.iter().find(|it| it.name == text(stored, "grid_mapping")).map(|it| text(it, "grid_mapping_name"));
+            self.all().find(|it| it.name == text(stored, "grid_mapping")).map(|it| text(it, "grid_mapping_name"));
         let names = mapping.into_iter().chain([text(stored, "GRIB_gridType"), "curvilinear".to_owned()]);
         let projection = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default().replace('_', " ");
         let outline = || {
@@ -257,7 +319,7 @@ impl<'a> Reader<'a> {
             Some((Bounds::around(&edge), Some((next.0 - middle.0).hypot(across)).filter(|it| it.is_finite())))
         };
         let (footprint, step) = outline().unwrap_or_default();
-        Grid::Curved { projection, footprint, step, coordinates: Some((latitude.name.clone(), longitude.name.clone())) }
+        Grid::Curved { projection, footprint, step, coordinates: Some((self.path(latitude), self.path(longitude))) }
     }
 
     /// Finds the time and the level, each an axis or a single value.
@@ -304,11 +366,24 @@ impl<'a> Reader<'a> {
 
     fn times(&mut self, coordinate: &'a NcVariable) -> Option<Arc<Times>> {
         if !self.times.contains_key(coordinate.name.as_str()) {
-            let values = self.values(coordinate, AXIS_LIMIT)?;
-            let times = Times::decode(&text(coordinate, "units"), &text(coordinate, "calendar"), &values);
-            self.times.insert(&coordinate.name, Arc::new(times.unwrap_or_else(|| Times::undated(values.len()))));
+            let mut times = self.dates(coordinate)?;
+            let is_start =
+                |it: &&NcVariable| it.name != coordinate.name && text(it, "standard_name") == "forecast_reference_time";
+            let start = self.all().find(is_start).and_then(|it| self.dates(it));
+            if let Some(start) = start.filter(|it| it.len() == 1 && it.calendar == times.calendar)
+                && times.calendar != Calendar::Undated
+            {
+                times.leads = times.seconds.iter().map(|second| second - start.seconds[0]).collect();
+            }
+            self.times.insert(&coordinate.name, Arc::new(times));
         }
         self.times.get(coordinate.name.as_str()).cloned()
+    }
+
+    fn dates(&self, coordinate: &NcVariable) -> Option<Times> {
+        let values = self.values(coordinate, AXIS_LIMIT)?;
+        let times = Times::decode(&text(coordinate, "units"), &text(coordinate, "calendar"), &values);
+        Some(times.unwrap_or_else(|| Times::undated(values.len())))
     }
 
     fn levels(&mut self, coordinate: &'a NcVariable) -> Option<Arc<Levels>> {

@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Seek, SeekFrom, Take, Write};
 use std::path::Path;
 
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 use serde::Serialize;
 
 use super::{Error, Result};
+
+const BOM: &[u8] = b"\xef\xbb\xbf";
 
 const SAMPLE_BYTES: u64 = 256 << 10;
 const SAMPLE_ROWS: usize = 50;
@@ -20,10 +22,14 @@ const DATE_FORMATS: [&str; 5] = ["%Y-%m-%d", "%Y/%m/%d", "%m/%d/%Y", "%d/%m/%Y",
 /// Months differ in length by less than this.
 const EVEN_RATIO: f64 = 1.15;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Table {
     pub(crate) separator: char,
     pub(crate) columns: Vec<Column>,
+    /// It opens with lines that start with `#`, so any such line is a comment.
+    has_comments: bool,
+    /// The bytes before the first column's name.
+    start: u64,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -46,6 +52,24 @@ impl Table {
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.columns.iter().map(|column| column.name.as_str())
     }
+
+    /// Why the toolkit, which reads only a header and rows with commas, would not find its columns.
+    pub(crate) fn obstacle(&self) -> Option<String> {
+        if self.has_comments {
+            Some("has comment lines, which the toolkit would take for rows".to_owned())
+        } else {
+            (self.separator != ',')
+                .then(|| format!("has {:?} between its columns, and the toolkit reads only commas", self.separator))
+        }
+    }
+
+    fn reader(&self, path: &Path, limit: u64) -> Result<csv::Reader<Take<File>>> {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(self.start))?;
+        let mut builder = csv::ReaderBuilder::new();
+        builder.delimiter(self.separator as u8).comment(self.has_comments.then_some(b'#')).flexible(true);
+        Ok(builder.from_reader(file.take(limit)))
+    }
 }
 
 pub(super) fn read(path: &Path) -> Result<Table> {
@@ -54,13 +78,11 @@ pub(super) fn read(path: &Path) -> Result<Table> {
     }
     let mut start = Vec::new();
     File::open(path)?.take(SAMPLE_BYTES).read_to_end(&mut start)?;
-    let text = String::from_utf8_lossy(&start);
-    let text = crate::text::without_bom(&text).trim_start_matches(['\r', '\n']);
-    let header = text.lines().next().ok_or_else(|| Error::new("it is empty"))?;
-    let separator = [b',', b'\t', b';', b'|'].into_iter().find(|it| header.contains(char::from(*it))).unwrap_or(b',');
-    let mut reader = csv::ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(text.as_bytes());
-    let names = reader.headers().map_err(Error::new)?.clone();
-    let rows: Vec<_> = reader.records().take(SAMPLE_ROWS).flatten().collect();
+    let table = layout(&start)?;
+    let mut reader = table.reader(path, SAMPLE_BYTES)?;
+    let names = csv::StringRecord::from_byte_record_lossy(reader.byte_headers().map_err(Error::new)?.clone());
+    let rows = reader.byte_records().take(SAMPLE_ROWS).flatten();
+    let rows: Vec<_> = rows.map(csv::StringRecord::from_byte_record_lossy).collect();
     let column = |(at, name): (usize, &str)| {
         let is_value = |cell: &&str| !["", "na", "n/a", "nan", "null"].contains(&cell.to_lowercase().as_str());
         let cells: Vec<_> = rows.iter().filter_map(|row| row.get(at)).map(str::trim).filter(is_value).collect();
@@ -71,7 +93,51 @@ pub(super) fn read(path: &Path) -> Result<Table> {
         };
         Column { name: name.to_owned(), holds, example: cells.first().copied().unwrap_or_default().to_owned() }
     };
-    Ok(Table { separator: separator.into(), columns: names.iter().enumerate().map(column).collect() })
+    Ok(Table { columns: names.iter().enumerate().map(column).collect(), ..table })
+}
+
+/// Finds the header. NumPy and others write it as the last of the comments, and then a row of values follows those.
+fn layout(sample: &[u8]) -> Result<Table> {
+    let (mut at, mut comments) = (if sample.starts_with(BOM) { BOM.len() } else { 0 }, Vec::new());
+    for line in sample[at..].split_inclusive(|byte| b"\r\n".contains(byte)) {
+        let text = String::from_utf8_lossy(line);
+        if text.starts_with('#') {
+            comments.push((at, text));
+        } else if !text.trim().is_empty() {
+            let separator = [',', '\t', ';', '|'].into_iter().find(|it| text.contains(*it)).unwrap_or(',');
+            let cells: Vec<_> = text.split(separator).map(str::trim).collect();
+            let has_values = cells.iter().any(|cell| cell.parse::<f64>().is_ok() || is_time(cell));
+            let is_header = |(_, comment): &mut (usize, Cow<'_, str>)| {
+                has_values && comment.split(separator).count() == cells.len()
+            };
+            let start = match comments.pop_if(is_header) {
+                Some((start, _)) if comments.is_empty() => start,
+                Some((start, header)) => start + header.len() - header.trim_start_matches(['#', ' ']).len(),
+                None => at,
+            };
+            return Ok(Table {
+                separator,
+                columns: Vec::new(),
+                has_comments: !comments.is_empty(),
+                start: start as u64,
+            });
+        }
+        at += line.len();
+    }
+    Err(Error::new(if comments.is_empty() { "it is empty" } else { "it has only comments in its first 256 KB" }))
+}
+
+/// Writes the table as the toolkit reads it, with commas and no comments, and gives the number of its rows.
+pub(crate) fn plain_copy(path: &Path, output: impl Write) -> Result<usize> {
+    let mut reader = read(path)?.reader(path, u64::MAX)?;
+    let (mut writer, mut rows) = (csv::WriterBuilder::new().flexible(true).from_writer(output), 0);
+    writer.write_byte_record(reader.byte_headers().map_err(Error::new)?).map_err(Error::new)?;
+    for row in reader.byte_records() {
+        writer.write_byte_record(&row.map_err(Error::new)?).map_err(Error::new)?;
+        rows += 1;
+    }
+    writer.flush()?;
+    Ok(rows)
 }
 
 fn is_time(cell: &str) -> bool {
@@ -83,7 +149,7 @@ fn is_time(cell: &str) -> bool {
 /// Why the toolkit would draw a wrong chart of these columns. It takes each cell of a column with any text for a label,
 /// and sets the labels out evenly in the order in which they come.
 pub(crate) fn chart_obstacle(path: &Path, horizontal: Option<&str>, vertical: Option<&str>) -> Option<String> {
-    let mut reader = csv::ReaderBuilder::new().flexible(true).from_reader(File::open(path).ok()?.take(CHECKED_BYTES));
+    let mut reader = read(path).ok()?.reader(path, CHECKED_BYTES).ok()?;
     let names = reader.byte_headers().ok()?.clone();
     let mut rows: Vec<_> = reader.byte_records().map_while(std::result::Result::ok).collect();
     if reader.get_ref().limit() == 0 {

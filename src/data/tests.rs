@@ -179,3 +179,21 @@ fn a_table_reads_the_same_as_people_save_it() {
         assert_eq!(columns, [("day", Cells::Times), ("temp, C", Cells::Numbers)]);
     }
 }
+
+#[test]
+fn a_running_total_and_its_shares_are_told_apart_in_any_order() {
+    let dataset = source("rain.grib2").dataset;
+    let described: Vec<_> = dataset.variables.iter().map(|it| (it.with_period(&it.name), it.time_count())).collect();
+    assert_eq!(described, [("tp from the forecast's start".to_owned(), 3), ("tp_6h over 6 hours".to_owned(), 3)]);
+}
+
+#[test]
+fn a_groups_variables_are_found_and_placed() {
+    let dataset = source("groups.nc").dataset;
+    let mut names: Vec<_> = dataset.names().collect();
+    names.sort_unstable();
+    assert_eq!(names, ["analysis_tas", "chlor", "forecast_tas", "psl"]);
+    assert_eq!(dataset.variable("psl").unwrap().path.as_deref(), Some("forecast/deep/psl"));
+    let south = |name| dataset.variable(name).unwrap().grid.as_ref().unwrap().bounds().unwrap().south.round();
+    assert_eq!((south("psl"), south("chlor")), (30.0, 10.0));
+}

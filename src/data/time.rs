@@ -2,7 +2,8 @@
 
 use chrono::{Datelike, NaiveDate};
 
-use super::{Error, Result, listed};
+use super::{Error, Result, listed, number};
+use crate::text::display::count;
 
 pub(crate) const MONTHS: [&str; 12] = [
     "january",
@@ -26,6 +27,8 @@ pub(crate) struct Times {
     pub(crate) calendar: Calendar,
     /// From the start of the calendar's year 1.
     pub(super) seconds: Vec<i64>,
+    /// The seconds from the forecast's start to each step. Empty if the file does not say when that was.
+    pub(super) leads: Vec<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
@@ -77,7 +80,7 @@ impl Calendar {
 
 impl Times {
     pub(super) fn undated(count: usize) -> Self {
-        Self { calendar: Calendar::Undated, seconds: (0..count as i64).collect() }
+        Self { calendar: Calendar::Undated, seconds: (0..count as i64).collect(), leads: Vec::new() }
     }
 
     /// Reads `values` by units such as `hours since 1900-01-01 00:00:00`.
@@ -114,7 +117,7 @@ impl Times {
         }
         let second =
             |value: &f64| Some((value * unit).round()).filter(|it| it.abs() < 1e12).map(|it| start + it as i64);
-        Some(Self { calendar, seconds: values.iter().map(second).collect::<Option<_>>()? })
+        Some(Self { calendar, seconds: values.iter().map(second).collect::<Option<_>>()?, leads: Vec::new() })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -152,7 +155,7 @@ impl Times {
     }
 
     /// The steps that `wanted` names: `first`, `last`, a number from 1, the start of a date, `06:00`, `jul`, `jul-04`, or
-    /// `FROM..TO`.
+    /// `FROM..TO`. `+6h` is the sixth hour of a forecast.
     pub(crate) fn select(&self, wanted: &str) -> Result<Vec<usize>> {
         let chosen = match wanted.split_once("..") {
             Some((from, to)) => self.between(from, to),
@@ -161,8 +164,18 @@ impl Times {
         if !chosen.is_empty() {
             return Ok(chosen);
         }
-        let known = if self.len() <= 6 { listed(self.labels()) } else { self.span() };
+        let mut known = if self.len() <= 6 { listed(self.labels()) } else { self.span() };
+        if wanted.contains('+') {
+            known = match self.forecast_hours() {
+                Some(hours) => format!("the forecast hours {hours}"),
+                None => format!("{known}, and does not say when its forecast starts"),
+            };
+        }
         Err(Error::new(format_args!("no time matches `{wanted}`")).hint(format_args!("it has {known}")))
+    }
+
+    fn forecast_hours(&self) -> Option<String> {
+        (!self.leads.is_empty()).then(|| listed(self.leads.iter().map(|lead| number(*lead as f64 / 3600.0))))
     }
 
     fn between(&self, from: &str, to: &str) -> Vec<usize> {
@@ -179,6 +192,9 @@ impl Times {
 
     fn matching(&self, wanted: &str) -> Vec<usize> {
         let wanted = wanted.trim().to_lowercase();
+        if let Some(Ok(hours)) = wanted.strip_prefix('+').map(|it| it.trim_end_matches('h').parse::<f64>()) {
+            return (0..self.leads.len()).filter(|&index| self.leads[index] as f64 == hours * 3600.0).collect();
+        }
         let step = match wanted.as_str() {
             "first" => Some(1),
             "last" => Some(self.len()),
@@ -201,6 +217,13 @@ impl Times {
         };
         (0..self.len()).filter(|&index| fits(self.label(index))).collect()
     }
+}
+
+/// In the largest unit that divides it.
+pub(crate) fn duration(seconds: i64) -> String {
+    let units = [(DAY, "day"), (3600, "hour"), (60, "minute")];
+    let (size, name) = units.into_iter().find(|(size, _)| seconds % size == 0 && seconds > 0).unwrap_or((1, "second"));
+    count((seconds / size).unsigned_abs() as usize, name)
 }
 
 fn clock_seconds(clock: &str) -> i64 {

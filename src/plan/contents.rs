@@ -141,7 +141,7 @@ impl<'r, 'a> Look<'r, 'a> {
                 let is_there = dataset.names().any(|it| it == name) || dataset.coordinates.iter().any(|it| it == name);
                 (!is_there).then(|| dataset.lacks(name))
             }
-            Contents::Table(table) if table.separator == ',' => lacks_column(table, name),
+            Contents::Table(table) if table.obstacle().is_none() => lacks_column(table, name),
             _ => None,
         };
         let naming = if matches!(contents, Contents::Table(_)) { &NAMING[3..] } else { &NAMING[..3] };
@@ -194,11 +194,8 @@ impl<'r, 'a> Look<'r, 'a> {
                 step.warnings
                     .extend(variable.filter(|_| data::is_netcdf(&file)).and_then(|it| self.trap_of(&file, it)));
             }
-            Contents::Table(table) if table.separator != ',' && self.path().starts_with("visualize") => {
-                step.warnings.push(format!(
-                    "{file} has {:?} between its columns, and the toolkit reads only commas",
-                    table.separator
-                ));
+            Contents::Table(table) if table.obstacle().is_some() && self.path().starts_with("visualize") => {
+                step.warnings.extend(table.obstacle().map(|obstacle| format!("{file} {obstacle}; {WAY_ROUND}")));
             }
             Contents::Table(_) if self.path() == "visualize timeseries" => {
                 let (path, [across, up]) = (self.workspace.resolve(&file), ["--x", "--y"].map(|it| self.value(it)));

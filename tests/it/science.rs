@@ -9,7 +9,7 @@ const COLORADO: &str = "--extent -109.1 -102 36.9 41.1";
 
 fn world() -> World {
     let world = World::new();
-    for name in ["hrrr.grib2", "day2.grib2", "model.nc"] {
+    for name in ["hrrr.grib2", "day2.grib2", "model.nc", "rain.grib2", "groups.nc"] {
         world.write(name, std::fs::read(format!("{}/tests/fixtures/data/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap());
     }
     world.write("obs.csv", "Date,temp_c,Wind Speed\n2024-01-01,1,5\n2024-01-02,3,6\n");
@@ -89,6 +89,10 @@ fn requests_are_read_against_what_the_file_holds() {
             ("contour the temperature at 500 mb from hrrr.grib2", "--var t --level 500hPa … visualize contour"),
             ("plot mean sea level pressure from model.nc at 06Z in hPa", "--var psl --time 06:00 --units hPa --output"),
             ("plot the pressure from hrrr.grib2", "--var prmsl"),
+            ("plot the 6-hour precipitation from rain.grib2 at f012", "--var tp_6h --time +12h"),
+            ("map the storm total rain in rain.grib2, 18 hour forecast", "--var tp --time +18h"),
+            ("animate 6 hourly rain from rain.grib2 for forecast hours 6 to 12", "--var tp_6h --time +6h..+12h"),
+            ("plot psl from groups.nc", "data subset groups.nc --var psl … heatmap … --var psl"),
             ("plot the wind from hrrr.grib2", "--var u10 --var v10 … visualize vector … --uvar u10 --vvar v10"),
             ("heatmap of wind speed in knots from model.nc", "--var uas --var vas --speed … --var speed"),
             (
@@ -127,6 +131,10 @@ fn what_cannot_be_done_or_is_not_there_is_named_and_never_sure() {
         ("plot tas from modle.nc", "did you mean model.nc?"),
         ("plot t2m over Narnia from hrrr.grib2", "Narnia"),
         ("plot humidity from model.nc", "humidity"),
+        ("plot the rain from rain.grib2", "also has tp_6h over 6 hours"),
+        ("plot the 24 hour rain from rain.grib2", "not the period of tp from the forecast's start"),
+        ("contour psl every 4 hPa from model.nc", "need a range"),
+        ("animate tas from model.nc to a.gif", "cannot write a GIF"),
     ] {
         let plan = plan(&world, request);
         assert!(plan["sure"] == false && plan.to_string().contains(named), "{request}: {plan:#}");
@@ -184,6 +192,13 @@ fn a_short_edit_reaches_every_step_of_the_last_plan() {
             (vec!["zoom to Colorado", "zoom out"], "--var t2m --output hrrr-t2m.nc"),
             (vec!["use prmsl instead of t2m, 800 pixels wide"], "--var prmsl … --width 800"),
             (vec!["plot tas from model.nc on Jan 15 at 06Z", "next time step"], "--var tas --time 3"),
+            (vec!["zoom to Colorado", "zoom in"], "--bbox -107.3"),
+            (vec!["now 850"], "--var t --level 850 … --var t "),
+            (vec!["at 500 hPa", "what about 850?"], "--var t --level 850 "),
+            (vec!["same for *2.grib2", "forecast hour 1"], "--time +1h"),
+            (vec!["animate tas from model.nc", "slower"], "compose-video … --fps 2"),
+            (vec!["from 260 to 300", "in Celsius"], "--units degC … --vmin -13.15 --vmax 26.85"),
+            (vec!["contour prmsl every 4 hPa from 1000 to 1012"], "--units hPa … --levels 1000,1004,1008,1012"),
             (vec!["save it as final.png"], "--cmap viridis --output final.png"),
             (vec!["same for day2.grib2"], "subset day2.grib2 … --input day2-t2m.nc … --output day2-t2m.png"),
             (vec!["what variables are in hrrr.grib2?", "as contours"], "visualize contour … --cmap viridis"),
@@ -393,6 +408,15 @@ fn no_result_of_a_recipe_or_of_its_script_replaces_another() {
     world.program("zyra", &format!("exec {ZYRA} \"$@\""));
     assert!(world.command("bash").arg("daily.sh").args(inputs).status().unwrap().success());
     take_results();
+    // Nor does a later run, whose input differs only in what the name leaves out.
+    for (inputs, result) in [(["a/b/gfs.grib2", "old/b/gfs.grib2"], "gfs-b"), (["x.grib2", "x.grb2"], "x")] {
+        inputs.iter().for_each(|name| drop(world.write(name, "")));
+        world.write(format!("{result}.nc"), "earlier");
+        world.zyra(&["recipe", "run", "daily", "-y", inputs[0]]).success();
+        assert!(world.command("bash").args(["daily.sh", inputs[1]]).status().unwrap().success());
+        assert!(world.exists(format!("{result}-2.nc")) && world.exists(format!("{result}-3.nc")));
+        assert_eq!(std::fs::read(world.work.join(format!("{result}.nc"))).unwrap(), b"earlier");
+    }
 }
 
 #[test]
@@ -456,5 +480,58 @@ fn a_difference_is_told_from_a_temperature_by_what_the_file_calls_it() {
         let plan = plan(&world, "plot tas from a.nc in Celsius");
         assert!(lines(&plan)[0].contains("--units degC"), "{plan:#}");
         assert_eq!(plan.to_string().contains("its zero stays zero"), is_difference, "{attribute:?}");
+    }
+}
+
+#[test]
+fn asking_for_one_kind_of_line_alone_leaves_the_other_out() {
+    let world = world();
+    for (words, denied) in [
+        ("with country borders only", &["--no-coastline"][..]),
+        ("with just the coastlines", &["--no-borders"]),
+        ("with borders instead of coastlines", &["--no-coastline"]),
+        ("with only coastlines and borders", &[]),
+        ("over Texas only, with borders", &[]),
+    ] {
+        let plan = plan(&world, &format!("plot t2m from hrrr.grib2 {words}"));
+        let found: Vec<_> = lines(&plan)[1].split(' ').filter(|word| word.starts_with("--no-")).collect();
+        assert!(found == denied && plan["sure"] == true, "{words}: {plan:#}");
+    }
+}
+
+#[test]
+fn a_table_with_comments_or_another_separator_is_charted_from_a_plain_copy() {
+    let world = world_with_toolkit();
+    for text in [
+        "\u{feff}# Mauna Loa, \"ppm\r\n\r\nyear,co2\r\n2000,369\r\n# a gap\r\n2001,371\r\n",
+        "# Mauna Loa\n# year,co2\n2000,369\n2001,371\n",
+        "year;co2\n2000;369\n2001;371\n",
+    ] {
+        world.write("m.csv", text);
+        world.zyra(&["wizard", "-y", "--prompt", "plot m.csv"]).success();
+        let copy = world.work.join("m-co2-plain.csv");
+        assert_eq!(std::fs::read_to_string(&copy).unwrap(), "year,co2\n2000,369\n2001,371\n");
+        std::fs::remove_file(copy).unwrap();
+    }
+    check([(
+        last_plan(&world, &["plot m.csv", "at 200 dpi"]),
+        "subset m.csv … --input m-co2-plain.csv --x year … --dpi 200",
+    )]);
+    world.write("m.csv", "# made by hand\nyear,co2\n2000,369\n2001,M\n");
+    assert_eq!(plan(&world, "plot co2 from m.csv")["sure"], false);
+    assert_eq!(world.zyra(&["data", "subset", "m.csv", "--output", "./m.csv"]).code, 2);
+}
+
+#[test]
+fn what_the_file_rules_out_gets_no_plan_and_the_reason() {
+    let world = world();
+    for (request, reason) in [
+        ("subset tas from model.nc to Europe and save as model.nc", "would replace the data"),
+        ("plot t2m at 700 hPa from hrrr.grib2", "t has 500hPa, 850hPa"),
+        ("plot tp from rain.grib2 at forecast hour 9", "the forecast hours 6, 12, 18"),
+        ("plot tas from model.nc at forecast hour 6", "does not say when its forecast starts"),
+    ] {
+        let run = world.zyra(&["wizard", "--dry-run", "--prompt", request]);
+        assert!(run.code == 1 && run.stderr.contains(reason), "{run}");
     }
 }

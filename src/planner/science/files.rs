@@ -26,6 +26,11 @@ pub(super) fn read(words: &mut Words, desk: &Desk<'_>) -> Files {
             continue;
         }
         let (path, is_target) = (desk.workspace.resolve(&name), words::is(before, "into"));
+        if has_extension(&name, &["gif"]) && is_target {
+            // Only its format matters, which is among the things that cannot be made.
+            (words.all[at].text, words.all[at].lower) = ("GIF".to_owned(), "gif".to_owned());
+            continue;
+        }
         let looks_like_path = name.contains(['.', '/']) && data::units::word(&name).is_none();
         let is_backdrop = ["over", "basemap", "background", "legend"]
             .iter()

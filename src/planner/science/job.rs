@@ -44,7 +44,11 @@ impl<'j, 'a> Job<'j, 'a> {
         style::texts(&mut words, &mut texts);
         // What follows "instead of" is in the last plan already, and gives way to the rest of the request.
         if let Some(cue) = words.find("replaced") {
-            words.pass(cue.start + 1..(words.past(cue.end, &["the", "a"]) + 1).min(words.len()));
+            let old = words.past(cue.end, &["the", "a"]);
+            // Nothing takes the place of coastlines or a colour bar, so those are denied in their turn.
+            if style::SWITCHES.iter().all(|(meaning, _)| words.phrase_at(old, meaning).is_none()) {
+                words.pass(cue.start + 1..(old + 1).min(words.len()));
+            }
         }
         let files = files::read(&mut words, desk);
         Self { desk, request, words, files, texts, sequel, unused: Vec::new(), notes: Vec::new(), is_doubtful: false }
@@ -192,9 +196,9 @@ impl<'j, 'a> Job<'j, 'a> {
             Contents::Dataset(_) => {
                 wish.draws || wish.cuts || wish.narrows() || has_variable && self.files.subset.is_some()
             }
-            Contents::Table(table) => {
+            Contents::Table(_) => {
                 let is_chart = wish.kind.is_none_or(|kind| kind == Kind::Timeseries) && wish.motion.is_none();
-                wish.draws && is_chart && table.separator == ',' && self.desk.files(&self.files.sources).len() == 1
+                wish.draws && is_chart && self.desk.files(&self.files.sources).len() == 1
             }
             Contents::Frames(_) => false,
         };
@@ -217,8 +221,10 @@ impl<'j, 'a> Job<'j, 'a> {
                 Ok(wish) => wish,
                 Err(error) => return Some(declined(error)),
             };
-        if contents.is_none() {
-            wish.guess_variable(&mut self.words);
+        match &contents {
+            Some(Contents::Dataset(dataset)) => wish.zoom_in(&mut self.words, &figure, dataset),
+            Some(_) => {}
+            None => wish.guess_variable(&mut self.words),
         }
         let Files { sources, subset, picture, folder, video, .. } = &self.files;
         let names_file = !sources.is_empty() || [subset, picture, folder, video].iter().any(|it| it.is_some());
@@ -283,7 +289,10 @@ impl<'j, 'a> Job<'j, 'a> {
                     return Some(declined(dataset.lacks(&said)));
                 }
                 _ if ["zoom", "crop"].contains(&self.words.all[0].lower.as_str()) && was_empty => {
-                    return data::places::named(said.trim_start_matches("zoom").trim()).err().map(declined);
+                    return Some(declined(match said.trim_start_matches("zoom").trim() {
+                        "" => Error::new("the picture's edges are not known").hint("name a place or a box"),
+                        place => data::places::named(place).err()?,
+                    }));
                 }
                 // Words that neither we nor the last command know make it a request for something else.
                 _ if was_empty || contents.is_none() || left.len() > 2 => return None,

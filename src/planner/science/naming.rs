@@ -152,15 +152,17 @@ pub(super) fn by_meaning(
     };
     fitting.sort_by_cached_key(rank);
     let (places, best) = fitting.first()?;
-    let rivals: Vec<_> =
-        fitting[1..].iter().filter(|it| rank(it) == rank(&fitting[0])).map(|(_, it)| &it.variable.name).collect();
+    // Those that differ only in their period are told apart later, by the words for that.
+    let is_twin = |it: &Variable| !it.periods.is_empty() && it.long_name == best.variable.long_name;
+    let rivals = fitting[1..].iter().filter(|it| rank(it) == rank(&fitting[0])).map(|(_, it)| it.variable);
+    let rivals: Vec<_> = rivals.filter(|it| !is_twin(it)).map(|it| &it.name).collect();
     let (said, name) = (places.iter().map(|&at| words.at(at)).collect::<Vec<_>>().join(" "), &best.variable.name);
     let is_doubtful = !rivals.is_empty() || is_other_quantity(best);
     let others = if rivals.is_empty() { String::new() } else { format!("; it could also be {}", listed(rivals)) };
     let named = Named {
         names: [best.variable].into_iter().chain(best.north).map(|it| it.name.clone()).collect(),
         is_speed: best.north.is_some() && !wants_arrows,
-        note: (is_doubtful || best.north.is_none() && fitting.len() > 1)
+        note: (is_doubtful || best.north.is_none() && fitting[1..].iter().any(|(_, it)| !is_twin(it.variable)))
             .then(|| format!("\"{said}\" is taken for {name}, {}{others}", best.variable.title())),
         is_doubtful,
     };

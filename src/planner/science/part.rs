@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::words::{self, Words};
 use crate::data::cut::Region;
+use crate::data::period::Period;
 use crate::data::time::MONTHS;
-use crate::data::{self, Bounds, number, places, units};
+use crate::data::{self, Bounds, Variable, number, places, units};
 
 const JOINERS: [&str; 5] = ["to", "and", "through", "until", "-"];
 
@@ -132,7 +133,10 @@ pub(super) fn units(words: &mut Words) -> Option<String> {
 pub(super) fn time(words: &mut Words) -> Option<String> {
     let (start, (mut end, mut time)) = (0..words.len()).find_map(|at| Some((at, moment(words, at)?)))?;
     let is_range = JOINERS.contains(&words.at(end)) && (words.at(end) != "and" || words.before(start) == "between");
-    if let Some((later_end, later)) = moment(words, end + 1).filter(|_| is_range) {
+    // In "forecast hours 6 to 18" the second is a bare number.
+    let later_hour = words.at(end + 1).parse::<u16>().ok().filter(|_| time.starts_with('+'));
+    let later = moment(words, end + 1).or(later_hour.map(|hour| (end + 2, format!("+{hour}h"))));
+    if let Some((later_end, later)) = later.filter(|_| is_range) {
         // In "January to March 2020" the year is that of both.
         let month = MONTHS.iter().position(|month| time.len() == 3 && month.starts_with(&time));
         if let Some(month) = month.filter(|_| words::starts_with_year(&later)) {
@@ -160,7 +164,57 @@ pub(super) fn time_shift(words: &mut Words) -> isize {
     shift
 }
 
+/// "forecast hour 6", "f006", "+6h" or "the 6 hour forecast".
+fn lead(words: &Words, at: usize) -> Option<(usize, u16)> {
+    let word = words.at(at);
+    let short = word.strip_prefix('+').map(|it| it.trim_end_matches('h')).filter(|_| word.ends_with('h'));
+    if let Some(Ok(hour)) = short.or(word.strip_prefix('f').filter(|it| it.len() > 1)).map(str::parse) {
+        return Some((at + 1, hour));
+    } else if let Some(next) = words.phrase_at(at, "lead") {
+        return hours(words, next).or_else(|| Some((next + 1, words.at(next).parse().ok()?)));
+    }
+    hours(words, at).filter(|(end, _)| words.at(*end) == "forecast").map(|(end, hour)| (end + 1, hour))
+}
+
+/// "6 hours" or "6h".
+fn hours(words: &Words, at: usize) -> Option<(usize, u16)> {
+    let word = words.at(at);
+    let (digits, attached) = word.split_at(word.find(char::is_alphabetic).unwrap_or(word.len()));
+    let end = if attached.is_empty() { words.phrase_at(at + 1, "hours")? } else { at + 1 };
+    Some((end, digits.parse().ok().filter(|_| attached.is_empty() || words::is(attached, "hours"))?))
+}
+
+/// What an accumulation is to cover.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Cover {
+    Hours(u16),
+    RunningTotal,
+}
+
+impl Cover {
+    pub(super) fn fits(self, variable: &Variable) -> bool {
+        let fits = |period: &Period| match self {
+            Self::Hours(hours) => period.seconds == i64::from(hours) * 3600,
+            Self::RunningTotal => period.is_from_start,
+        };
+        !variable.periods.is_empty() && variable.periods.iter().all(fits)
+    }
+}
+
+/// "6-hour", "hourly" or "storm total", with those words.
+pub(super) fn cover(words: &mut Words) -> Option<(Cover, String)> {
+    let counted = (0..words.len()).find_map(|at| hours(words, at).map(|(end, hours)| (at..end, Cover::Hours(hours))));
+    let hourly = (0..words.len()).find(|&at| words.at(at) == "hourly").map(|at| (at..at + 1, Cover::Hours(1)));
+    let (span, cover) = counted.or(hourly).or(words.find("running total").map(|span| (span, Cover::RunningTotal)))?;
+    let said = words.text(span.clone());
+    words.claim(span, "the period");
+    Some((cover, said))
+}
+
 fn moment(words: &Words, at: usize) -> Option<(usize, String)> {
+    if let Some((end, hour)) = lead(words, at) {
+        return Some((end, format!("+{hour}h")));
+    }
     for edge in ["first", "last"] {
         if let Some(next) = words.phrase_at(at, edge) {
             let end = words.phrase_at(next, "step").filter(|_| !["day", "month"].contains(&words.at(next)));

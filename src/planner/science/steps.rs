@@ -5,14 +5,14 @@ use super::call::Call;
 use super::figure::{Figure, Kind, Motion};
 use crate::data::cut::{self, Cut, Region, Selection, Source};
 use crate::data::toolkit::{DATE_LINE, Placement, UNPLACED, arrow_density};
-use crate::data::{self, Error, Variable, number};
+use crate::data::{self, Contents, Error, Variable, number, period};
 use crate::syntax::{Statement, Word};
 
 const SUBSET: &str = "data subset";
 const FRAMES: &str = "data frames";
 /// A video of so few frames would be over in a moment at the toolkit's 30 a second.
 const SHORT_VIDEO: usize = 120;
-const SLOW_RATE: &str = "4";
+pub(super) const SLOW_RATE: f64 = 4.0;
 
 #[derive(Default)]
 pub(super) struct Steps {
@@ -45,6 +45,13 @@ pub(super) fn steps(figure: &mut Figure, desk: &Desk<'_>) -> data::Result<Steps>
         other => other.unwrap_or_default(),
     };
     sources.iter().try_for_each(Source::check_whole)?;
+    let is_read =
+        |name: &&String| files.iter().any(|file| desk.workspace.resolve(file) == desk.workspace.resolve(name));
+    if let Some(name) = figure.subset.as_ref().filter(is_read) {
+        return Err(
+            Error::new(format_args!("{name} would replace the data that it is cut from")).hint("give it another name")
+        );
+    }
     let steps = Steps { statements: figure.before.clone(), ..Steps::default() };
     let mut writer = Writer { figure, desk, files, sources: &sources, steps };
     match (writer.figure.kind, writer.figure.motion) {
@@ -53,6 +60,7 @@ pub(super) fn steps(figure: &mut Figure, desk: &Desk<'_>) -> data::Result<Steps>
         (Some(kind), _) => writer.moving(kind)?,
     }
     writer.note_arithmetic();
+    writer.note_periods();
     Ok(writer.steps)
 }
 
@@ -71,6 +79,41 @@ impl<'w> Writer<'w, '_> {
         } else if variable.full_turn().is_some() && (*time_mean || *area_mean) {
             self.steps.notes.push(format!("{name} is a direction, so its mean is taken round the circle"));
         }
+    }
+
+    /// An accumulation means nothing without the time that it covers.
+    fn note_periods(&mut self) {
+        if self.variable().is_none_or(|it| it.periods.is_empty()) {
+            return;
+        }
+        let Ok(Some(cut)) = self.cut(self.sources) else { return };
+        for stack in cut.written() {
+            let Some(described) = period::describe(&stack.periods) else { continue };
+            let are_alike = period::are_alike(&stack.periods);
+            let warning = if are_alike { "" } else { ", so its times cannot be compared" };
+            self.steps.notes.push(format!("{} is taken {described}{warning}", stack.name));
+            self.steps.is_doubtful |= !are_alike;
+        }
+    }
+
+    /// Adds a plain copy of a table that the toolkit cannot read, and gives its name.
+    fn plain_table(&mut self) -> Option<String> {
+        let [file] = &self.files[..] else { return None };
+        let Ok(Contents::Table(table)) = self.desk.workspace.contents(file) else { return None };
+        let misnamed = || (!data::has_extension(file, &["csv"])).then(|| "is not named .csv".to_owned());
+        self.steps.notes.push(format!("{file} {}", table.obstacle().or_else(misnamed)?));
+        // The copy is not there yet for validation to look at.
+        let [across, up] = ["--x", "--y"].map(|it| Some(self.figure.style.get(it)?.first()?.as_str()));
+        if let Some(obstacle) = data::chart_obstacle(&self.desk.workspace.resolve(file), across, up) {
+            self.steps.notes.push(format!("{file} {obstacle}"));
+            self.steps.is_doubtful = true;
+        }
+        let kept = self.figure.subset.take().filter(|name| data::is_table(name));
+        let name = kept.unwrap_or_else(|| self.fresh("-plain.csv"));
+        let mut call = Call { positionals: self.figure.sources.clone(), ..Call::new(SUBSET) };
+        call.set("--output", [&name]);
+        self.push(&call);
+        Some(name)
     }
 
     fn push(&mut self, call: &Call) {
@@ -167,7 +210,7 @@ impl<'w> Writer<'w, '_> {
         let is_whole = *selection == Selection { variables: selection.variables.clone(), ..Selection::default() };
         let is_drawable =
             |file: &String| data::is_netcdf(file) || data::has_extension(file, &["npy", "tif", "tiff", "csv"]);
-        let obstacle = variable.filter(|_| kind != Kind::Timeseries).and_then(Variable::obstacle);
+        let obstacle = variable.filter(|it| kind != Kind::Timeseries || it.path.is_some()).and_then(Variable::obstacle);
         let is_open = !self.sources.is_empty() && variable.is_none();
         let is_direct = is_whole
             && obstacle.is_none()
@@ -179,7 +222,9 @@ impl<'w> Writer<'w, '_> {
                 .notes
                 .push(format!("without this step, {} {obstacle}", variable.name).replace(", and would", " and would"));
         }
+        let copy = self.plain_table();
         let inputs = match is_direct {
+            _ if copy.is_some() => copy.iter().map(|name| Word::path(name)).collect(),
             true if is_each
                 && self.figure.sources.iter().any(|it| self.desk.workspace.resolve(&it.text()).is_dir()) =>
             {
@@ -188,8 +233,8 @@ impl<'w> Writer<'w, '_> {
             true => self.figure.sources.clone(),
             false => self.subset(is_each).iter().map(|name| Word::path(name)).collect(),
         };
-        if is_direct {
-            self.figure.subset = None;
+        if is_direct || copy.is_some() {
+            self.figure.subset = copy;
         }
         let mut call = Call::new(&format!("visualize {kind}"));
         call.options.insert(if is_each { "--inputs" } else { "--input" }.to_owned(), inputs);
@@ -369,11 +414,8 @@ impl<'w> Writer<'w, '_> {
                 (Call::new("visualize compose-video"), self.figure.video.take().unwrap_or_else(|| self.fresh(".mp4")));
             call.set("--frames", [&folder]);
             call.set("--glob", ["frame_*.png"]);
-            let slow = count.filter(|count| *count < SHORT_VIDEO).map(|_| SLOW_RATE);
-            call.offer(
-                "--fps",
-                self.figure.style.get("--fps").and_then(|rate| rate.first()).map(String::as_str).or(slow),
-            );
+            let slow = count.filter(|count| *count < SHORT_VIDEO).map(|_| number(SLOW_RATE));
+            call.offer("--fps", self.figure.style.get("--fps").and_then(|rate| rate.first()).cloned().or(slow));
             call.set("--output", [&video]);
             self.push(&call);
             self.figure.video = Some(video);

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::part::pair;
 use super::words::{self, Words};
-use crate::data::number;
+use crate::data::{number, units};
 use crate::manifest::Manifest;
 use crate::text::terms;
 
@@ -15,6 +15,13 @@ pub(super) type Changes = IndexMap<String, Option<Vec<String>>>;
 
 /// Marks the wish to reverse whatever colour map is in use.
 pub(super) const REVERSE: &str = "reverse";
+/// Marks the wish to multiply whatever frame rate is in use.
+pub(super) const PACE: &str = "pace";
+/// Marks the wish for contours that lie this far apart.
+pub(super) const INTERVAL: &str = "interval";
+/// What is wanted or denied, and the option that says so.
+pub(super) const SWITCHES: [(&str, &str); 4] =
+    [("colorbar", "--colorbar"), ("filled", "--filled"), ("coastline", "--no-coastline"), ("borders", "--no-borders")];
 
 fn set(changes: &mut Changes, words: &mut Words, span: Range<usize>, option: &str, value: impl ToString) {
     words.claim(span, option);
@@ -49,14 +56,9 @@ pub(super) fn texts(words: &mut Words, changes: &mut Changes) {
 
 pub(super) fn read(words: &mut Words, manifest: &Manifest, changes: &mut Changes) {
     // In "no coastlines or borders" the first is denied before the second looks back at it.
-    let mut switches = [
-        ("colorbar", "--colorbar"),
-        ("filled", "--filled"),
-        ("coastline", "--no-coastline"),
-        ("borders", "--no-borders"),
-    ];
+    let mut switches = SWITCHES;
     switches.sort_by_key(|(meaning, _)| words.find(meaning).map(|span| span.start));
-    let mut denied_until = None;
+    let (mut denied_until, mut is_exclusive) = (None, false);
     for (meaning, option) in switches {
         // A legend in a file of its own is another option.
         let Some(span) = words.find(meaning).filter(|span| {
@@ -68,8 +70,17 @@ pub(super) fn read(words: &mut Words, manifest: &Manifest, changes: &mut Changes
         let goes_on = denied_until.is_some_and(|end| words.past(end, &["or", "and", "the"]) == span.start)
             && meaning != "colorbar";
         let is_wanted = switch(words, meaning) && !goes_on;
+        is_exclusive |= is_wanted && option.starts_with("--no-") && take_only(words, &span);
         denied_until = (!is_wanted).then_some(span.end);
         changes.insert(option.to_owned(), (is_wanted != option.starts_with("--no-")).then(Vec::new));
+    }
+    for option in ["--no-coastline", "--no-borders"].into_iter().filter(|_| is_exclusive) {
+        changes.entry(option.to_owned()).or_insert(Some(Vec::new()));
+    }
+    for (meaning, factor) in [("slower", "0.5"), ("faster", "2")] {
+        if words.take(meaning) {
+            changes.insert(PACE.to_owned(), Some(vec![factor.to_owned()]));
+        }
     }
     range(words, changes);
     colours(words, manifest, changes);
@@ -100,6 +111,27 @@ pub(super) fn read(words: &mut Words, manifest: &Manifest, changes: &mut Changes
             set(changes, words, at..end + usize::from(words.at(end) == "levels"), "--levels", count);
         }
     }
+}
+
+/// Claims the "only" of "borders only" or of "only the borders".
+fn take_only(words: &mut Words, span: &Range<usize>) -> bool {
+    let before = (span.start.saturating_sub(3)..span.start).find_map(|start| {
+        let end = words.phrase_at(start, "only").filter(|end| !words.all[end - 1].ends_clause)?;
+        (words.past(end, &["the", "show", "draw", "keep"]) == span.start).then_some(start..end)
+    });
+    let after = words.phrase_at(span.end, "only").filter(|_| !words.all[span.end - 1].ends_clause);
+    before.or(after.map(|end| span.end..end)).map(|only| words.claim(only, "no other lines")).is_some()
+}
+
+/// "every 4 hPa" among contours. Gives the units, if it names any.
+pub(super) fn interval(words: &mut Words, changes: &mut Changes) -> Option<String> {
+    let cue = words.find("interval")?;
+    let at = words.past(cue.end, &["of"]);
+    let is_time = words.phrase_at(at + 1, "hours").or(words.phrase_at(at + 1, "step")).is_some();
+    let gap = words.number(at).filter(|gap| *gap > 0.0 && !is_time)?;
+    let unit = units::word(words.at(at + 1));
+    set(changes, words, cue.start..at + 1 + usize::from(unit.is_some()), INTERVAL, gap);
+    unit.map(str::to_owned)
 }
 
 /// The words just before `at` that deny what stands there.

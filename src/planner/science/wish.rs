@@ -3,12 +3,17 @@
 use super::figure::{Figure, Kind, Motion};
 use super::files::Files;
 use super::naming::{self, Named};
+use super::part::Cover;
+use super::steps::SLOW_RATE;
 use super::style::{self, Changes};
 use super::words::Words;
 use super::{Desk, part};
 use crate::data::cut::{Region, Selection};
-use crate::data::{self, Bounds, Contents, Dataset, Variable, units};
+use crate::data::{self, Bounds, Contents, Dataset, Variable, listed, number, units};
 use crate::text::terms;
+
+/// The frames a second of a video that states none.
+const TOOLKIT_RATE: f64 = 30.0;
 
 #[derive(Clone, Default)]
 pub(super) struct Wish {
@@ -23,6 +28,10 @@ pub(super) struct Wish {
     /// It says "mean", and not over what.
     wants_mean: bool,
     wants_all_times: bool,
+    /// What an accumulation is to cover, with the words that say so.
+    cover: Option<(Cover, String)>,
+    /// The variables are called by what they are, and not by their names.
+    is_described: bool,
     /// How many steps on from the last figure's time.
     time_shift: isize,
     pub(super) notes: Vec<String>,
@@ -56,7 +65,10 @@ impl Wish {
             wish.draws |= words.take("over time");
         } else {
             wish.selection.variables = dataset.map(|dataset| naming::by_name(words, dataset)).unwrap_or_default();
+            let has_contours = words.has("contour") || present == Some(Kind::Contour);
+            let units = has_contours.then(|| style::interval(words, &mut wish.style)).flatten();
             wish.read_part(words, desk)?;
+            wish.selection.units = wish.selection.units.take().or(units);
             wish.read_kind(words);
             if let Some(dataset) = dataset {
                 wish.read_variables(words, dataset, present);
@@ -112,13 +124,15 @@ impl Wish {
 
     fn read_variables(&mut self, words: &mut Words, dataset: &Dataset, present: Option<Kind>) {
         self.wants_all_times = words.take("over time");
-        // "at 850" is a level, if the file has it.
+        if dataset.variables.iter().any(|it| !it.periods.is_empty()) {
+            self.cover = part::cover(words);
+        }
+        // "at 850" is a level, if the file has it, and so is a number that is all that is left of an edit.
+        let is_level = |at: &usize| words.before(*at) == "at" || present.is_some() && words.left() == [*at];
         let has_level = |at: &usize| {
             dataset.variables.iter().filter_map(|it| it.levels.as_ref()).any(|it| it.find(words.at(*at)).is_some())
         };
-        if let Some(at) =
-            (0..words.len()).filter(|&at| words.before(at) == "at" && self.selection.level.is_none()).find(has_level)
-        {
+        if let Some(at) = (0..words.len()).filter(has_level).find(is_level).filter(|_| self.selection.level.is_none()) {
             self.selection.level = Some(words.at(at).to_owned());
             words.claim(at..at + 1, "--level");
         }
@@ -143,6 +157,7 @@ impl Wish {
 
     fn choose(&mut self, Named { names, is_speed, note, is_doubtful }: Named) {
         self.selection.variables.extend(names);
+        self.is_described = true;
         self.selection.speed |= is_speed;
         self.notes.extend(note);
         self.is_doubtful |= is_doubtful;
@@ -160,6 +175,21 @@ impl Wish {
         }
     }
 
+    /// "zoom in", with no place, shows the middle half of `figure` each way.
+    pub(super) fn zoom_in(&mut self, words: &mut Words, figure: &Figure, dataset: &Dataset) {
+        let mut rest = words.clone();
+        if self.selection.region.is_some() || !rest.take("closer") || !rest.left().is_empty() {
+            return;
+        }
+        let whole = figure.variable(dataset).and_then(|it| it.grid.as_ref()?.bounds());
+        let Some(Bounds { west, east, south, north }) = figure.selection.region.map(|it| it.bounds()).or(whole) else {
+            return;
+        };
+        let (across, up) = ((east - west) / 4.0, (north - south) / 4.0);
+        self.selection.region = Bounds::new(west + across, east - across, south + up, north - up).ok().map(Region::Box);
+        *words = rest;
+    }
+
     /// It asks for another part of the data than whole variables.
     pub(super) fn narrows(&self) -> bool {
         self.wants_mean
@@ -172,8 +202,11 @@ impl Wish {
     }
 
     pub(super) fn changes_something(&self) -> bool {
-        let changes_data =
-            self.narrows() || self.wants_whole || self.time_shift != 0 || !self.selection.variables.is_empty();
+        let changes_data = self.narrows()
+            || self.wants_whole
+            || self.cover.is_some()
+            || self.time_shift != 0
+            || !self.selection.variables.is_empty();
         changes_data || self.kind.is_some() || self.motion.is_some() || !self.style.is_empty()
     }
 
@@ -208,6 +241,8 @@ impl Wish {
         let before = figure.selection.clone();
         if let Some(dataset) = dataset {
             self.settle_variables(figure, dataset, may_choose);
+            self.follow_level(figure, dataset);
+            self.settle_period(figure, dataset);
         } else if !self.selection.variables.is_empty() {
             figure.selection.variables.clone_from(&self.selection.variables);
         }
@@ -249,19 +284,9 @@ impl Wish {
         } else if wanted.region.is_some() {
             figure.style.shift_remove("--extent");
         }
-        let is_other_quantity = !before.variables.is_empty()
-            && (&before.variables, before.speed) != (&selection.variables, selection.speed);
-        if is_other_quantity || before.units != selection.units || before.level != selection.level {
-            let is_scale = |option: &str, values: &[String]| {
-                ["--vmin", "--vmax", "--units"].contains(&option)
-                    || option == "--levels" && values.concat().contains(',')
-            };
-            figure.style.retain(|option, values| {
-                let names_quantity = ["--label", "--title", "--ylabel"].contains(&option.as_str());
-                !(is_scale(option, values) || is_other_quantity && names_quantity)
-            });
-        }
+        self.carry_scale(figure, &before, variable);
         self.apply_style(figure);
+        self.space_contours(figure);
     }
 
     fn settle_variables(&mut self, figure: &mut Figure, dataset: &Dataset, may_choose: bool) {
@@ -310,6 +335,97 @@ impl Wish {
         }
     }
 
+    /// "now 850" after the temperature at 2 m means the temperature that has such a level.
+    fn follow_level(&mut self, figure: &mut Figure, dataset: &Dataset) {
+        let Some(level) = self.selection.level.as_ref().filter(|_| self.selection.variables.is_empty()) else { return };
+        let has_level = |it: &&Variable| it.levels.as_ref().is_some_and(|its| its.find(level).is_some());
+        for name in &mut figure.selection.variables {
+            let lacking = dataset.variable(name).ok().filter(|it| !has_level(it));
+            if let Some(other) = lacking.and_then(|it| dataset.kin(it).find(has_level)) {
+                self.notes.push(format!("{name} has no such level, so this is {}, {}", other.name, other.title()));
+                name.clone_from(&other.name);
+            }
+        }
+    }
+
+    /// Chooses among accumulations that differ only in what they cover.
+    fn settle_period(&mut self, figure: &mut Figure, dataset: &Dataset) {
+        let Some(variable) = figure.variable(dataset) else { return };
+        let twins: Vec<_> =
+            dataset.kin(variable).filter(|it| !it.periods.is_empty() && it.long_name == variable.long_name).collect();
+        let described = |it: &&Variable| it.with_period(&it.name);
+        if let Some((cover, said)) = &self.cover {
+            let may_change = self.is_described || self.selection.variables.is_empty();
+            let choices = [variable].into_iter().chain(twins.iter().copied());
+            match choices.clone().take(if may_change { usize::MAX } else { 1 }).find(|it| cover.fits(it)) {
+                Some(chosen) => figure.selection.variables[0].clone_from(&chosen.name),
+                None => {
+                    let held = listed(choices.map(|it| described(&it)));
+                    self.impossible.push((said.clone(), format!("that is not the period of {held}")));
+                }
+            }
+        } else if self.is_described && !twins.is_empty() {
+            self.notes.push(format!("the file also has {}", listed(twins.iter().map(described))));
+            self.is_doubtful = true;
+        }
+    }
+
+    /// Keeps the colour scale where it was when only the units change, and otherwise gives it up.
+    fn carry_scale(&mut self, figure: &mut Figure, before: &Selection, variable: Option<&Variable>) {
+        let now = &figure.selection;
+        let is_other_quantity =
+            !before.variables.is_empty() && (&before.variables, before.speed) != (&now.variables, now.speed);
+        let is_same_field = !is_other_quantity && before.level == now.level;
+        if is_same_field && before.units == now.units {
+            return;
+        }
+        let changes = variable.filter(|_| is_same_field).and_then(|variable| {
+            let to = |units: &Option<String>| variable.change_to(units.as_ref().unwrap_or(&variable.units)).ok();
+            to(&before.units).zip(to(&now.units))
+        });
+        let convert = |value: &str| {
+            let (old, new) = changes.as_ref()?;
+            Some(number(new.apply((value.parse::<f64>().ok()? - old.offset) / old.factor)))
+        };
+        let mut is_given_up = false;
+        figure.style.retain(|option, values| match option.as_str() {
+            "--units" => false,
+            "--label" | "--title" | "--ylabel" => !is_other_quantity,
+            "--levels" if !values.concat().contains(',') => true,
+            "--vmin" | "--vmax" | "--levels" => {
+                let converted: Option<Vec<_>> = values.concat().split(',').map(convert).collect();
+                is_given_up |= converted.is_none() && !self.style.contains_key(option);
+                converted.map(|all| *values = vec![all.join(",")]).is_some()
+            }
+            _ => true,
+        });
+        self.notes.extend(is_given_up.then(|| "the last range was for other values, so it is left out".to_owned()));
+    }
+
+    /// The toolkit takes the levels themselves, and the headers do not tell between which values they should lie.
+    fn space_contours(&mut self, figure: &mut Figure) {
+        const MOST: f64 = 200.0;
+        let numbers = |values: Option<Vec<String>>| -> Vec<f64> {
+            values.unwrap_or_default().concat().split(',').flat_map(str::parse).collect()
+        };
+        let [gap] = numbers(figure.style.shift_remove(style::INTERVAL))[..] else { return };
+        let [lowest, highest, levels] =
+            ["--vmin", "--vmax", "--levels"].map(|it| numbers(figure.style.get(it).cloned()));
+        let (low, high) = (lowest.first().or(levels.first()), highest.first().or(levels.last()));
+        match low.zip(high).map(|(low, high)| (low, ((high - low) / gap + 1e-9).floor())) {
+            Some((low, count)) if (1.0..=MOST).contains(&count) => {
+                let levels: Vec<_> = (0..=count as u32).map(|at| number(low + gap * f64::from(at))).collect();
+                figure.style.retain(|option, _| option != "--vmin" && option != "--vmax");
+                figure.style.insert("--levels".to_owned(), vec![levels.join(",")]);
+            }
+            _ => {
+                let need =
+                    format!("spaced contours need a range that holds up to {MOST}, such as \"from 980 to 1040\"");
+                self.impossible.push((format!("every {gap}"), need));
+            }
+        }
+    }
+
     fn settle_kind(&self, figure: &mut Figure, variable: Option<&Variable>) {
         if !self.draws && figure.kind.is_none() {
             return;
@@ -342,6 +458,12 @@ impl Wish {
         {
             // Without it, neither a label nor the units would show.
             figure.style.entry("--colorbar".to_owned()).or_default();
+        }
+        let first_number = |values: &[String]| values.first()?.parse::<f64>().ok();
+        if let Some(factor) = figure.style.shift_remove(style::PACE).and_then(|it| first_number(&it)) {
+            let rate = figure.style.get("--fps").and_then(|it| first_number(it));
+            let usual = if self.motion.is_some() { SLOW_RATE } else { TOOLKIT_RATE };
+            figure.style.insert("--fps".to_owned(), vec![number((rate.unwrap_or(usual) * factor).round().max(1.0))]);
         }
         if figure.style.shift_remove(style::REVERSE).is_some() {
             let name = figure.style.get("--cmap").and_then(|names| names.first()).map_or("YlOrBr", String::as_str);

@@ -25,9 +25,9 @@ const NAMING: &str = r#"if [ -z "$name" ]; then
     name=$(basename -- "$1") folder=$(dirname -- "$1")
     if [[ $name =~ .\.([^.]{0,4}[^.0-9]|grib2|grb2|nc4)$ ]]; then name=${name%.*}; fi
     if [[ $folder != "$own_folder" && ${folder##*/} == [[:alnum:]]* ]]; then name+=-${folder##*/}; fi
-fi"#;
-const NUMBERING: &str = r#"plain=$name number=1
-while [[ $taken == */"$name"/* ]]; do name=$plain-$((++number)); done
+    plain=$name number=1
+    while is_in_use; do name=$plain-$((++number)); done
+fi
 taken+=$name/"#;
 const GROUPS: [&str; 4] = ["acquire", "process", "visualize", "disseminate"];
 
@@ -59,8 +59,15 @@ impl Saved {
             };
             let own: Vec<_> = self.inputs.iter().flatten().filter_map(written).collect();
             let old = stem(&first[0]);
+            let exists = |(before, after): (String, &str)| {
+                let parts = [Part::Text(before), variable("name"), Part::Text(after.to_owned())];
+                let parts = parts.into_iter().filter(|part| !matches!(part, Part::Text(text) if text.is_empty()));
+                format!(" || -e {}", spell(&Word(parts.collect())))
+            };
+            let existing: Vec<_> = self.places_of_label(old).into_iter().map(exists).collect();
             head.extend([
-                format!("name='' own_folder={}", quote(folder(&first[0]))),
+                format!("name='' taken=/ own_folder={}", quote(folder(&first[0]))),
+                format!("is_in_use() {{ [[ $taken == */\"$name\"/*{} ]]; }}", existing.concat()),
                 "if [ $# -eq 0 ]; then".to_owned(),
                 format!("    set -- {}", own.join(" ")),
                 format!("    name={}", quote(old)),
@@ -89,8 +96,8 @@ impl Saved {
             .map(|statement| statement.commands.iter().map(spell_command).collect::<Vec<_>>().join(" | "));
         head.push(String::new());
         if is_repeated {
-            body.extend(NUMBERING.lines().map(str::to_owned).chain(lines).chain(["name=''; shift".to_owned()]));
-            head.push("taken=/\nwhile [ $# -gt 0 ]; do".to_owned());
+            body.extend(lines.chain(["name=''; shift".to_owned()]));
+            head.push("while [ $# -gt 0 ]; do".to_owned());
             head.extend(body.iter().map(|line| format!("    {line}")).chain(["done".to_owned()]));
         } else {
             head.extend(body.into_iter().chain(lines));

@@ -24,7 +24,7 @@ impl Saved {
         let is_alike = |input: &&Vec<String>| files.iter().all(|file| is_same_format(&file.text(), &input[0]));
         let alike: Vec<_> = self.inputs.iter().filter(|input| self.inputs.len() == 1 || is_alike(input)).collect();
         let mut labels = HashSet::new();
-        let mut with = |changes: &[(&Vec<String>, Vec<Word>)]| self.with(changes, &mut labels);
+        let mut with = |changes: &[(&Vec<String>, Vec<Word>)]| self.with(changes, &mut labels, workspace);
         match alike[..] {
             _ if files.is_empty() => Ok(vec![self.statements()]),
             [input] if is_one_file(input) => Ok(names().map(|file| with(&[(input, vec![file])])).collect()),
@@ -44,7 +44,12 @@ impl Saved {
     }
 
     /// `labels` holds what the outputs of the runs before this one are named after.
-    fn with(&self, changes: &[(&Vec<String>, Vec<Word>)], labels: &mut HashSet<String>) -> Vec<Statement> {
+    fn with(
+        &self,
+        changes: &[(&Vec<String>, Vec<Word>)],
+        labels: &mut HashSet<String>,
+        workspace: &Workspace,
+    ) -> Vec<Statement> {
         let mut statements = self.statements();
         if let Some((old, new)) = changes.iter().find(|(old, new)| !old.iter().cloned().eq(new.iter().map(Word::text)))
         {
@@ -52,7 +57,10 @@ impl Saved {
             labels.insert(stem(old).to_lowercase());
             let plain = label(&new, old);
             let (mut label, mut number) = (plain.clone(), 1);
-            while !labels.insert(label.to_lowercase()) {
+            let places = self.places_of_label(stem(old));
+            let is_in_use =
+                |label: &str| places.iter().any(|(before, after)| workspace.has(&format!("{before}{label}{after}")));
+            while is_in_use(&label) || !labels.insert(label.to_lowercase()) {
                 number += 1;
                 label = format!("{plain}-{number}");
             }
@@ -66,13 +74,27 @@ impl Saved {
         statements
     }
 
+    /// The outputs that are named after the input.
+    fn named_outputs(&self) -> impl Iterator<Item = &str> {
+        let outputs = self.outputs.iter().filter(|output| !self.inputs.iter().flatten().any(|input| input == *output));
+        outputs.map(|output| output.trim_end_matches('/')).filter(|it| !it.ends_with('.') && !it.starts_with("/dev/"))
+    }
+
+    /// What stands before and after the input's name in the path of each output, whose own input is called `stem`.
+    pub(super) fn places_of_label(&self, stem: &str) -> Vec<(String, &str)> {
+        let local = self.named_outputs().filter(|output| formats::scheme(output).is_none());
+        local
+            .map(|output| {
+                let (folder, name) = output.split_at(output.rfind('/').map_or(0, |slash| slash + 1));
+                let (before, after) = split_at_stem(name, stem);
+                (format!("{folder}{before}"), after)
+            })
+            .collect()
+    }
+
     /// Gives each output another name, also where a later step reads it or uploads under its name.
     pub(super) fn rename_outputs(&self, statements: &mut [Statement], rename: impl Fn(&str) -> Vec<syntax::Part>) {
-        let outputs = self.outputs.iter().filter(|output| !self.inputs.iter().flatten().any(|input| input == *output));
-        let outputs: Vec<_> = outputs
-            .map(|output| output.trim_end_matches('/'))
-            .filter(|it| !it.ends_with('.') && !it.starts_with("/dev/"))
-            .collect();
+        let outputs: Vec<_> = self.named_outputs().collect();
         for word in statements.iter_mut().flat_map(|it| &mut it.commands).flat_map(|it| it.all_words_mut()) {
             let text = word.text();
             let end_of = |output: &&str| match formats::scheme(&text) {

@@ -80,6 +80,10 @@ fn subsets_hold_the_right_numbers() {
         ("model.nc --var tas --region Europe --time-mean", "tas", "() 271.0 271.0"),
         ("model.nc --var tas --region Europe --time 2..last --area-mean", "tas", "('time',) 271.0 272.0"),
         ("classic.nc --var uas --var vas --speed --time last --units knots", "speed", "() 9.72 9.72"),
+        ("rain.grib2 --var tp", "tp", "('time',) 6.0 18.0"),
+        ("rain.grib2 --var tp_6h --time +18h", "tp_6h", "() 6.0 6.0"),
+        ("groups.nc --var analysis_tas --region Colorado", "analysis_tas", "() 290.0 290.0"),
+        ("groups.nc --var chlor", "chlor", "() 2.0 2.0"),
         ("day2.grib2 hrrr.grib2 --var t --region Maine", "t", "('time', 'level') 245.0 262.5"),
     ] {
         world

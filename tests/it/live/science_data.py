@@ -90,6 +90,36 @@ def model(name, kind):
             variable[:] = values
 
 
+def rain():
+    """A millimetre falls each hour. The running total comes before the last six hours' share, and then after it."""
+    with open("rain.grib2", "wb") as file:
+        for start, end in [(0, 6), (0, 12), (6, 12), (12, 18), (0, 18)]:
+            handle = eccodes.codes_grib_new_from_samples("regular_ll_sfc_grib2")
+            keys = {"centre": 7, "productDefinitionTemplateNumber": 8, "parameterCategory": 1, "parameterNumber": 8}
+            for key, value in {**keys, "typeOfStatisticalProcessing": 1, "stepRange": f"{start}-{end}"}.items():
+                eccodes.codes_set(handle, key, value)
+            eccodes.codes_set_values(handle, np.full(eccodes.codes_get_size(handle, "values"), float(end - start)))
+            eccodes.codes_write(handle, file)
+
+
+def groups():
+    """Two groups share the root's grid and a name. A swath has its positions in a group beside its values."""
+    with netCDF4.Dataset("groups.nc", "w") as file:
+        for axis, values in {"lat": [30, 35, 40], "lon": [-110, -105, -100, -95]}.items():
+            file.createDimension(axis, len(values))
+            file.createVariable(axis, "f8", (axis,))[:] = values
+        for path, value in {"forecast/tas": 280, "analysis/tas": 290, "forecast/deep/psl": 100_000}.items():
+            file.createVariable(path, "f4", ("lat", "lon"))[:] = value
+        file.createDimension("line", 3)
+        file.createDimension("pixel", 3)
+        down, across = np.mgrid[:3, :3]
+        swath = {"navigation/latitude": 10 + down, "navigation/longitude": across + down / 2, "ocean/chlor": 2}
+        for path, values in swath.items():
+            file.createVariable(path, "f4", ("line", "pixel"))[:] = values
+
+
+rain()
+groups()
 hrrr({"hrrr.grib2": 0, "day2.grib2": 1})
 model("model.nc", "NETCDF4")
 model("classic.nc", "NETCDF3_CLASSIC")

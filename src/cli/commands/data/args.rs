@@ -19,7 +19,8 @@ pub(super) enum Command {
     #[command(after_help = "Examples:
   zyra data subset hrrr.grib2 --var t2m --region Colorado --units degC --output colorado.nc
   zyra data subset model.nc --var tas --bbox 170 -150 -20 20 --time 2024-01 --time-mean --output january.nc
-  zyra data subset gfs.grib2 --var gh --level 500hPa --output gh500.nc")]
+  zyra data subset gfs.grib2 --var gh --level 500hPa --output gh500.nc
+  zyra data subset co2.csv --output plain.csv    # a table, with commas and no comment lines")]
     Subset(Box<Subset>),
     /// Draw a picture for each time with the toolkit, all on one colour scale, ready for a video
     #[command(after_help = "Examples:
@@ -60,7 +61,7 @@ pub(super) struct Part {
     /// Take only this box, in degrees; an east below the west crosses the date line
     #[arg(long, num_args = 4, value_names = ["WEST", "EAST", "SOUTH", "NORTH"], allow_negative_numbers = true, action = clap::ArgAction::Set)]
     pub(super) bbox: Vec<f64>,
-    /// Take only these times: first, last, a step from 1, 2024-01, 2024-01-31T06, 06:00, jul, or FROM..TO
+    /// Take only these times: first, last, a step from 1, 2024-01, 2024-01-31T06, 06:00, jul, the forecast hour +6h, or FROM..TO
     #[arg(long, value_name = "WHEN")]
     pub(super) time: Option<String>,
     /// Take only this level, such as 500hPa
@@ -85,7 +86,7 @@ pub(super) struct Subset {
     /// Write the mean over the area, weighted by latitude: a time series
     #[arg(long)]
     pub(super) area_mean: bool,
-    /// The NetCDF file to write
+    /// The file to write
     #[arg(short, long, value_name = "FILE", group = "destination")]
     pub(super) output: Option<String>,
     /// Cut each file on its own, into this folder

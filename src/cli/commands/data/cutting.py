@@ -44,7 +44,7 @@ def open_netcdf(path: str) -> Any:
 
 
 def read_netcdf(path: str, name: str, index: dict[str, int], plane: list[str]) -> Array:
-    variable = open_netcdf(path).variables[name]
+    variable = open_netcdf(path)[name]
     key = tuple(slice(None) if axis in plane else index.get(axis, 0) for axis in variable.dimensions)
     values = np.ma.filled(np.ma.asarray(variable[key], dtype="f8"), np.nan)
     return values if [axis for axis in variable.dimensions if axis in plane] == plane else values.T
@@ -140,7 +140,7 @@ class Cut:
         if "sections" in layer:
             values = read_grib(path, layer, "values")
         else:
-            values = read_netcdf(path, stack["name"], layer["index"], stack["plane"])
+            values = read_netcdf(path, layer["path"], layer["index"], stack["plane"])
         leaves_kelvins = stack["offset"] < -273
         if leaves_kelvins and np.isfinite(values).any() and np.nanmax(values) < COLDEST:
             sys.exit(

@@ -12,12 +12,19 @@ use crate::data::cut::{self, Cut, Region, Selection, Source};
 use crate::data::toolkit::{DATE_LINE, Placement, UNPLACED, arrow_density};
 use crate::data::{self, Bounds, listed, places};
 use crate::probe::argparse;
+use crate::sys::files::{self, Access};
 use crate::sys::paths::real;
 use crate::sys::process;
 use crate::text::display::{count, escape};
 
 pub(super) fn subset(args: &Subset, context: &Context) -> Result {
     let selection = Selection { time_mean: args.time_mean, area_mean: args.area_mean, ..selection(&args.part)? };
+    if args.part.files.iter().any(|name| data::is_table(name)) {
+        return match (&args.part.files[..], &args.output) {
+            ([file], Some(output)) if selection == Selection::default() => copy_table(file, output, context),
+            _ => Err(Error::usage("a table is copied whole").hint("give one file and --output, and no other flag")),
+        };
+    }
     let sources = sources(&args.part, context)?;
     let groups: Vec<_> = match &args.output_dir {
         Some(folder) => sources.chunks(1).map(|one| (one, cut::name_in(folder, &one[0].name))).collect(),
@@ -28,8 +35,7 @@ pub(super) fn subset(args: &Subset, context: &Context) -> Result {
     for (group, output) in groups {
         let path = real(&context.cwd.join(&output));
         if taken.contains(&path) {
-            let problem = format_args!("{} would replace an input or another result", escape(&output));
-            return Err(Error::usage(problem).hint("write to another name"));
+            return Err(would_replace(&output));
         }
         taken.push(path);
         let cut = cut::cut(group, &selection).map_err(failed)?;
@@ -38,6 +44,25 @@ pub(super) fn subset(args: &Subset, context: &Context) -> Result {
     }
     run_python(&jobs, context)?;
     notices.into_iter().for_each(|notice| context.ui.notice(notice));
+    Ok(())
+}
+
+fn would_replace(output: &str) -> Error {
+    Error::usage(format_args!("{} would replace an input or another result", escape(output)))
+        .hint("write to another name")
+}
+
+fn copy_table(file: &str, output: &str, context: &Context) -> Result {
+    let (from, to) = (context.cwd.join(file), context.cwd.join(output));
+    if real(&from) == real(&to) {
+        return Err(would_replace(output));
+    }
+    let mut text = Vec::new();
+    let rows = data::plain_copy(&from, &mut text).map_err(|error| unreadable(file, error, context))?;
+    files::create_folder(files::folder_of(&to), Access::Shared)
+        .and_then(|()| files::write_atomic(&to, text, Access::Shared))
+        .map_err(|error| Error::file("write", &to, error))?;
+    context.ui.notice(format_args!("Wrote {}: {}", escape(output), count(rows, "row")));
     Ok(())
 }
 

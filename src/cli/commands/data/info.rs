@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::args::Info;
 use super::unreadable;
 use crate::cli::{Context, Result, Ui};
-use crate::data::time::Times;
+use crate::data::time::{Times, duration};
 use crate::data::{self, Contents, Dataset, Frames, Grid, Levels, Table, Variable, listed, number};
 use crate::terminal::ui::{Line, Tone};
 use crate::text::display::{count, escape};
@@ -52,6 +52,8 @@ fn variable_as_json(variable: &Variable) -> Value {
         "long_name": variable.long_name,
         "standard_name": variable.standard_name,
         "aliases": variable.aliases,
+        "path": variable.path,
+        "periods": variable.periods,
         "units": variable.units,
         "dimensions": dimensions,
         "grid": variable.grid.as_deref().map(|grid| json!({ "description": describe_grid(grid), "bounds": grid.bounds() })),
@@ -69,8 +71,9 @@ fn variable_as_json(variable: &Variable) -> Value {
 fn show_dataset(dataset: &Dataset, ui: &Ui) -> Result {
     let row = |variable: &Variable| {
         let axes: Vec<_> = variable.dimensions.iter().map(|it| format!("{} {}", it.name, it.size)).collect();
-        let others = variable.aliases.iter().chain([&variable.standard_name]).filter(|it| !it.is_empty());
-        let meaning = others.fold(Line::word(&variable.long_name), |line, other| {
+        let others =
+            variable.aliases.iter().chain([&variable.standard_name]).chain(&variable.path).filter(|it| !it.is_empty());
+        let meaning = others.fold(Line::word(variable.with_period(&variable.long_name)), |line, other| {
             let gap = if line.width() == 0 { "" } else { " " };
             line.add(Tone::Dim, format_args!("{gap}({})", escape(other)))
         });
@@ -134,12 +137,6 @@ fn describe_times(times: &Times) -> String {
 
 fn describe_levels(levels: &Levels) -> String {
     format!("{} {}", levels.values.iter().copied().map(number).collect::<Vec<_>>().join(", "), levels.units)
-}
-
-fn duration(seconds: i64) -> String {
-    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
-    let (size, name) = units.into_iter().find(|(size, _)| seconds % size == 0).unwrap_or((1, "second"));
-    count((seconds / size) as usize, name)
 }
 
 fn show_table(table: &Table, ui: &Ui) -> Result {
