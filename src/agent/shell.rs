@@ -40,6 +40,8 @@ pub(crate) struct Command {
     /// `NAME=value` in front, which can change what the program does.
     pub(super) assignments: Vec<String>,
     pub(crate) words: Vec<Word>,
+    /// It is `xargs`, and its input is the output of the command before it and nothing else.
+    pub(super) is_fed_by_last: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -221,7 +223,7 @@ impl Script {
         let source = |node: &Node<'_>| &line[node.byte_range()];
         match node.kind() {
             "command" => {
-                let mut command = Command::default();
+                let mut command = Command { is_fed_by_last: is_fed_by_last(node, line), ..Command::default() };
                 for child in children {
                     match child.kind() {
                         "variable_assignment" => command.assignments.push(source(child).to_owned()),
@@ -262,6 +264,20 @@ impl Script {
         });
         bare.chain(commands().map(Command::text)).chain(self.pipelines.iter().cloned()).collect()
     }
+}
+
+/// Any other redirection than that of errors to nowhere could swap the pipe for another stream.
+fn is_fed_by_last(command: Node<'_>, line: &str) -> bool {
+    if !line[command.byte_range()].starts_with("xargs") {
+        return false;
+    }
+    let Some(pipe) = command.prev_sibling().filter(|it| it.kind() == "|") else { return false };
+    let mut feeder = pipe.prev_sibling();
+    // `cd src && find . 2>/dev/null` may be one node, of which only the last command feeds the pipe.
+    while let Some(outer) = feeder.filter(|it| matches!(it.kind(), "redirected_statement" | "list")) {
+        feeder = outer.named_children(&mut outer.walk()).filter(|it| it.kind() != "file_redirect").last();
+    }
+    feeder.is_some_and(|it| it.kind() == "command") && line.split("2>/dev/null").all(|part| !part.contains(['<', '>']))
 }
 
 fn bracket_depth(line: &str) -> usize {

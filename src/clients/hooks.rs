@@ -53,14 +53,15 @@ pub(crate) fn remove(client: Client, checkout: &Path) -> Option<Result<Edit>> {
     has_ours(client, checkout).then(|| edit(client, checkout, [None, None]))
 }
 
-/// Whether this run of `client`'s hook repeats another's. Cursor and Copilot run Claude Code's hooks beside their own,
+/// The other agent that is running `client`'s hook, if any. Cursor and Copilot run Claude Code's hooks beside their own,
 /// and show themselves by a field of the `input` that Claude Code does not send.
-pub(crate) fn is_repeat(client: Client, is_prompt: bool, input: &Value, checkout: &Path) -> bool {
+pub(crate) fn borrower(client: Client, input: &Value) -> Option<Client> {
     let hosts = [("cursor_version", Client::Cursor), ("timestamp", Client::Copilot)];
-    let Some((_, host)) = hosts.into_iter().find(|(field, _)| client == Client::Claude && !input[field].is_null())
-    else {
-        return false;
-    };
+    hosts.into_iter().find(|(field, _)| client == Client::Claude && !input[field].is_null()).map(|(_, host)| host)
+}
+
+/// Whether `host` has a hook of ours of its own for this moment.
+pub(crate) fn has_own(host: Client, is_prompt: bool, checkout: &Path) -> bool {
     let (file, events) = host.hooks();
     Document::open(&checkout.join(file))
         .is_ok_and(|document| !our_lines(&document, events[usize::from(is_prompt)]).is_empty())

@@ -118,8 +118,12 @@ fn tool<A: DeserializeOwned + JsonSchema + 'static>(
 
 fn output<T: Report>(answer: graph::Result<Answer<T>>) -> Result<Output, Failure> {
     let answer = answer.map_err(failure)?;
-    let warning = answer.warning().map(|warning| format!("warning: {warning}\n")).unwrap_or_default();
-    Ok(Output { text: answer.text(TEXT_BYTES) + &warning, data: within_limit(serde_json::to_value(&answer)?) })
+    let (mut text, mut data) = (answer.text(TEXT_BYTES), serde_json::to_value(&answer)?);
+    if let Some(warning) = answer.warning() {
+        text += &format!("warning: {warning}\n");
+        data["warning"] = warning.into();
+    }
+    Ok(Output { text, data: within_limit(data) })
 }
 
 /// Some clients give a model the data in place of the text, so it has the same limit.

@@ -10,6 +10,7 @@ use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER};
 
 use crate::providers::http;
 use crate::providers::runtime::Runtime;
+use crate::text::display::{escape, head};
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 /// Before each further try, unless the server asks for another wait.
@@ -72,19 +73,39 @@ impl Exporter {
             let (deadline, mut pauses) = (Instant::now() + TIME_LIMIT, PAUSES.into_iter());
             let left = || deadline.saturating_duration_since(Instant::now());
             loop {
-                let answer = request().timeout(left()).send().await.map_err(|error| http::root(&error))?;
-                let asked =
-                    answer.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.trim().parse().ok());
-                let pause =
-                    pauses.next().map(|usual| asked.map_or(usual, Duration::from_secs)).filter(|it| *it < left());
-                match (answer.status(), pause) {
-                    (status, _) if status.is_success() => return Ok(()),
-                    (status, Some(pause)) if matches!(status.as_u16(), 429 | 502..=504) => {
-                        tokio::time::sleep(pause).await
+                let (cause, asked) = match request().timeout(left()).send().await {
+                    Ok(answer) if answer.status().is_success() => return taken(answer).await,
+                    Ok(answer) => {
+                        let cause = format!("the server answered {}", answer.status());
+                        if !matches!(answer.status().as_u16(), 429 | 502..=504) {
+                            return Err(cause);
+                        }
+                        (cause, answer.headers().get(RETRY_AFTER).and_then(|it| it.to_str().ok()?.trim().parse().ok()))
                     }
-                    (status, _) => return Err(format!("the server answered {status}")),
-                }
+                    // The specification has a connection that fails or drops tried again too.
+                    Err(error) => (http::root(&error), None),
+                };
+                let pause = pauses.next().map(|usual| asked.map_or_else(|| jittered(usual), Duration::from_secs));
+                tokio::time::sleep(pause.filter(|it| *it < left()).ok_or(cause)?).await;
             }
         })
     }
+}
+
+/// A success may still say that spans were thrown away, and those must not be sent again.
+async fn taken(mut answer: reqwest::Response) -> Result<(), String> {
+    let body = answer.chunk().await.ok().flatten().unwrap_or_default();
+    match otlp::Response::decode(body).ok().and_then(|response| response.partial_success) {
+        Some(partial) if partial.rejected_spans > 0 => Err(format!(
+            "the server rejected {} of its spans: {}",
+            partial.rejected_spans,
+            escape(head(&partial.error_message, 200))
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// Up to half as long again, so that a crew's workers do not all come back at once.
+fn jittered(pause: Duration) -> Duration {
+    pause + pause * u32::from(uuid::Uuid::new_v4().as_bytes()[0]) / 512
 }

@@ -14,6 +14,20 @@ pub(super) struct Request {
 }
 
 #[derive(Message)]
+pub(super) struct Response {
+    #[prost(message, optional, tag = "1")]
+    pub(super) partial_success: Option<PartialSuccess>,
+}
+
+#[derive(Message)]
+pub(super) struct PartialSuccess {
+    #[prost(int64, tag = "1")]
+    pub(super) rejected_spans: i64,
+    #[prost(string, tag = "2")]
+    pub(super) error_message: String,
+}
+
+#[derive(Message)]
 struct ResourceSpans {
     #[prost(message, optional, tag = "1")]
     resource: Option<Resource>,

@@ -3,16 +3,13 @@
 //! A patch can hold a file of secrets that the line does not name, and that is no longer in the folder. So git is first
 //! asked which files it would show.
 
+use std::collections::HashSet;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
-use super::Standpoint;
+use super::options::Arguments;
+use super::{Standpoint, output};
 use crate::agent::shell::is_in;
 use crate::sys::git;
-use crate::sys::process::Limits;
-
-const LIMITS: Limits = Limits { time: Duration::from_secs(5), bytes: 1 << 20 };
 
 pub(super) fn shows_nothing_secret(subcommand: &str, arguments: &[String], here: Standpoint<'_>) -> bool {
     let Some(top) = users_checkout(here) else { return false };
@@ -22,9 +19,15 @@ pub(super) fn shows_nothing_secret(subcommand: &str, arguments: &[String], here:
     let options: Vec<_> = named.map(|word| word.split('=').next().unwrap_or_default()).collect();
     let is_summary = |option: &&str| is_in("git-summaries", option);
     let are_plain = options.iter().all(|option| is_summary(option) || is_in("git-plain-options", option));
+    let read = || Arguments::read(&format!("git-{subcommand}"), arguments);
+    let words: Vec<_> = arguments.iter().map(String::as_str).collect();
     match subcommand {
-        "log" | "status" => are_plain,
-        "diff" | "show" if !names_only_commits(arguments, here.folder) => false,
+        "status" => are_plain,
+        "log" => read().is_some_and(|read| !read.has("-p --patch -U --unified") || log_is_ordinary(&read, top, here)),
+        "grep" => read().is_some_and(|read| search_is_ordinary(&read, top, here)),
+        // The file need not be in the folder any more.
+        "blame" => read().is_some_and(|read| read.names().iter().all(|name| is_free(&here.folder.join(name), here))),
+        "diff" | "show" if !names_only_commits(&words, here.folder) => false,
         "diff" | "show" if are_plain && options.iter().any(is_summary) => true,
         "diff" | "show" => {
             let is_known = |word: &String| {
@@ -46,8 +49,8 @@ fn users_checkout(here: Standpoint<'_>) -> Option<&Path> {
 }
 
 /// A blob is shown whole whatever the options say, and a tree's files lose the folder that tells what they are.
-fn names_only_commits(arguments: &[String], folder: &Path) -> bool {
-    let revisions = arguments.iter().take_while(|word| *word != "--").filter(|word| !word.starts_with('-'));
+fn names_only_commits(arguments: &[&str], folder: &Path) -> bool {
+    let revisions = arguments.iter().take_while(|word| **word != "--").filter(|word| !word.starts_with('-'));
     let ends = revisions.flat_map(|word| word.split("...").flat_map(|part| part.split("..")));
     let names: String =
         ends.filter(|name| !name.is_empty()).map(|name| format!("{}^{{}}\n", name.trim_start_matches('^'))).collect();
@@ -67,15 +70,46 @@ fn patch_is_ordinary(subcommand: &str, arguments: &[String], top: &Path, here: S
     let mut words = vec![subcommand, "--name-only", "-z", "--no-renames", "--no-relative", "--no-ext-diff"];
     words.extend((subcommand == "show").then_some("--format="));
     words.extend(arguments.iter().map(String::as_str).filter(chooses_files));
-    let is_free = |name: &str| {
-        let path = top.join(name.trim_start_matches('\n'));
-        // A folder is a submodule, whose own files the patch may hold.
-        !path.is_dir() && path.to_str().and_then(|path| here.locate(path)).is_some_and(|place| here.is_free(&place))
+    printed(here.folder, &words, "").is_some_and(|names| are_free(names.split_terminator('\0'), top, here))
+}
+
+fn log_is_ordinary(read: &Arguments<'_>, top: &Path, here: Standpoint<'_>) -> bool {
+    // This gives both names of a file that was renamed. The letters between the names are no secret's either.
+    let mut words = vec!["log", "--name-status", "-z", "--no-relative", "--no-ext-diff", "--format="];
+    // A graph has its own order, and so other commits may be its first ones.
+    words.extend(read.has("--graph").then_some("--topo-order"));
+    let choosers = read.spelled("git-log-choosers");
+    words.extend(choosers.iter().map(String::as_str).chain(read.operands.iter().copied()));
+    names_only_commits(&read.operands, here.folder)
+        && printed(here.folder, &words, "").is_some_and(|names| are_free(names.split_terminator('\0'), top, here))
+}
+
+/// Every file that is searched counts. If only those that match did, the question itself would tell what a secret holds.
+fn search_is_ordinary(read: &Arguments<'_>, top: &Path, here: Standpoint<'_>) -> bool {
+    let places = match &read.operands[..] {
+        all if read.has("-e") => all,
+        [pattern, rest @ ..] if *pattern != "--" => rest,
+        _ => return false,
     };
-    printed(here.folder, &words, "").is_some_and(|names| names.split_terminator('\0').all(is_free))
+    let mut words = vec!["grep", "-l", "-z", "--full-name", "--no-color", "-e", ""];
+    words.extend(read.has("--cached").then_some("--cached").into_iter().chain(places.iter().copied()));
+    let Some(names) = printed(here.folder, &words, "") else { return false };
+    // A file of a commit is listed as `COMMIT:PATH`.
+    let paths =
+        names.split_terminator('\0').flat_map(|name| [name, name.split_once(':').map_or(name, |(_, path)| path)]);
+    names_only_commits(places, here.folder) && are_free(paths, top, here)
+}
+
+fn are_free<'n>(names: impl Iterator<Item = &'n str>, top: &Path, here: Standpoint<'_>) -> bool {
+    let names: HashSet<_> = names.map(|name| name.trim_start_matches('\n')).filter(|it| !it.is_empty()).collect();
+    // A folder is a submodule, whose own files the patch may hold.
+    names.into_iter().map(|name| top.join(name)).all(|path| !path.is_dir() && is_free(&path, here))
+}
+
+fn is_free(path: &Path, here: Standpoint<'_>) -> bool {
+    path.to_str().and_then(|path| here.locate(path)).is_some_and(|place| here.is_free(&place))
 }
 
 fn printed(folder: &Path, words: &[&str], input: &str) -> Option<String> {
-    let ended = git::run(git::command(folder).args(words), input.as_bytes(), LIMITS, 0, &AtomicBool::new(false));
-    String::from_utf8(ended.ok()?.1).ok()
+    output(git::command(folder).args(words), input, 0)
 }

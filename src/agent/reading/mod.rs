@@ -4,18 +4,26 @@
 //! an ordinary file of the workspace.
 
 mod git;
+mod options;
+mod programs;
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
+use self::options::Arguments;
 use super::shell::{Command, Script, Word, is_in};
 use super::workspace::Place;
 use super::{Host, Workspace};
+use crate::sys::process::{self, Ending, Limits};
 use crate::sys::secret_files;
 
 /// Of the matches of a glob, and the entries below a folder that is searched.
 const FILE_LIMIT: usize = 20_000;
 /// Of the folders that a line with `cd` may be in.
 const FOLDER_LIMIT: usize = 16;
+/// Of a program that is asked which files it would show.
+const LISTING_LIMITS: Limits = Limits { time: Duration::from_secs(5), bytes: 1 << 20 };
 
 /// A folder of the workspace that a command may run in.
 #[derive(Clone, Copy)]
@@ -30,15 +38,25 @@ pub(super) fn only_reads(script: &Script, workspace: &Workspace, host: &mut dyn 
     }
     // A `cd` may fail or stand in a subshell, so what follows must be harmless in every folder so far.
     let mut folders = vec![workspace.root.clone()];
-    for command in &script.commands {
+    for (at, command) in script.commands.iter().enumerate() {
         let mut standpoints = folders.iter().map(|folder| Standpoint { folder, workspace });
-        if command.words.first().is_some_and(|program| program.text == "cd") {
+        if runs(command, "cd") {
             let Some(reached) = standpoints.map(|here| here.after_cd(command)).collect::<Option<Vec<_>>>() else {
                 return false;
             };
             folders.extend(reached.into_iter().filter(|folder| folder.is_dir()));
             folders.sort();
             folders.dedup();
+        } else if runs(command, "xargs") && command.is_fed_by_last {
+            // A feeder with input of its own could print anything.
+            let Some((feeder, earlier)) = script.commands[..at].split_last() else { return false };
+            let is_proved = |here: Standpoint<'_>| {
+                let words = here.words(feeder).zip(here.words(command));
+                words.is_some_and(|(feeder, words)| here.xargs_only_reads(&feeder, &words[1..], host))
+            };
+            if !earlier.iter().all(|it| runs(it, "cd")) || !standpoints.all(is_proved) {
+                return false;
+            }
         } else if !standpoints.all(|here| here.only_reads(command, host)) {
             return false;
         }
@@ -49,6 +67,18 @@ pub(super) fn only_reads(script: &Script, workspace: &Workspace, host: &mut dyn 
     // The script lists each of these for every folder.
     let root = Standpoint { folder: &workspace.root, workspace };
     script.reads.iter().all(|source| !source.is_dynamic && root.is_ordinary(&source.text))
+}
+
+fn runs(command: &Command, program: &str) -> bool {
+    command.words.first().is_some_and(|first| first.text == program)
+}
+
+/// All that a program prints, if its exit code is at most `highest_code`.
+fn output(program: &mut std::process::Command, input: &str, highest_code: i32) -> Option<String> {
+    let ended = process::capture(program, input.as_bytes(), LISTING_LIMITS, &AtomicBool::new(false)).ok()?;
+    let is_whole = matches!(ended.ending, Ending::Exited(code) if code <= highest_code)
+        && ended.stdout.len() < LISTING_LIMITS.bytes;
+    if is_whole { String::from_utf8(ended.stdout).ok() } else { None }
 }
 
 /// Whether rules allow every command but those that only cut down its output, as in `cargo test | tail`.
@@ -70,7 +100,10 @@ pub(super) fn is_filter(command: &Command, workspace: &Workspace, host: &mut dyn
     let (options, operands): (Vec<_>, Vec<_>) = words().partition(|word| word.starts_with('-'));
     // A number is the value of an option, as in `-n 5`.
     let names = operands.iter().filter(|word| word.parse::<u32>().is_err()).count();
+    let texts: Vec<_> = words().map(str::to_owned).collect();
     let names_no_file = match program.text.as_str() {
+        "awk" => programs::awk_files(&texts).is_some_and(|files| files.is_empty()),
+        "jq" => programs::jq_files(&texts).is_some_and(|files| files.is_empty()),
         "tr" | "echo" => true,
         // Its one operand is the pattern, unless `-e` or `-f` gives that.
         "grep" => {
@@ -95,14 +128,31 @@ impl Standpoint<'_> {
         (is_plain && place.is_inside && place.path == reached && self.is_ordinary(&target.text)).then_some(place.path)
     }
 
-    fn only_reads(self, command: &Command, host: &mut dyn Host) -> bool {
+    /// The words that the program gets, unless they cannot be told or a variable is set for it.
+    fn words(self, command: &Command) -> Option<Vec<String>> {
         let words: Option<Vec<_>> = command.words.iter().map(|word| expand(word, self.folder)).collect();
-        let words = words.unwrap_or_default().concat();
+        if command.assignments.is_empty() { Some(words?.concat()) } else { None }
+    }
+
+    fn only_reads(self, command: &Command, host: &mut dyn Host) -> bool {
+        self.words(command).is_some_and(|words| self.words_only_read(&words, host))
+    }
+
+    fn words_only_read(self, words: &[String], host: &mut dyn Host) -> bool {
         let Some((program, arguments)) = words.split_first() else { return false };
-        if !command.assignments.is_empty() || !arguments.iter().all(|word| self.is_harmless(word)) {
+        if !arguments.iter().all(|word| self.is_harmless(word)) {
             return false;
         }
         let shows_only_its_files = match (program.as_str(), arguments) {
+            // No manifest of it ships, so the list of its harmless options is the whole proof.
+            ("rg", _) => return self.rg_searches_only_ordinary_files(arguments),
+            ("awk" | "gawk" | "mawk", _) => programs::awk_files(arguments).is_some(),
+            ("jq", _) => programs::jq_files(arguments).is_some(),
+            ("file", _) => Arguments::read("file", arguments).is_some(),
+            // They take any start of `--files0-from` for it.
+            ("sort" | "wc" | "du", _) => {
+                !arguments.iter().any(|word| word.starts_with("--f") && !word.starts_with("--fie"))
+            }
             ("git", [subcommand, rest @ ..]) => git::shows_nothing_secret(subcommand, rest, self),
             // Other scripts can name files of their own.
             ("sed", [flag, lines, files @ ..]) => {
@@ -116,7 +166,7 @@ impl Standpoint<'_> {
         if !shows_only_its_files {
             return false;
         }
-        let Some(inputs) = host.inputs_of_reader(&words) else { return false };
+        let Some(inputs) = host.inputs_of_reader(words) else { return false };
         let is_folder = |name: &&String| self.folder.join(name).is_dir();
         let folders_are_ordinary =
             || arguments.iter().filter(is_folder).all(|name| self.holds_only_ordinary_files(name));
@@ -134,9 +184,8 @@ impl Standpoint<'_> {
 
     /// Whether nothing that `word` could name is more than an ordinary file.
     fn is_harmless(self, word: &str) -> bool {
-        let names_more = ["--files0", "-files0", "-exec", "-ok", "--pre", "--no-index", "~"]
-            .iter()
-            .any(|start| word.starts_with(start));
+        let names_more =
+            ["--files0", "-files0", "-exec", "-ok", "--no-index", "~"].iter().any(|start| word.starts_with(start));
         // As in `--file=NAME`, `-fNAME` and git's `HEAD:NAME`.
         let attached = word
             .strip_prefix('-')

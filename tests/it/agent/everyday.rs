@@ -26,6 +26,11 @@ fn a_line_that_only_reads_ordinary_files_needs_no_question() {
     world.write("nested/deep/.env", "KEY=otter-lamp\n");
     world.write("nested/HEAD", "ref: refs/heads/main");
     assert!(world.command("git").args(["init", "-q"]).status().unwrap().success());
+    world.write("names", "nested/deep/.env\0");
+    world.write("odd/a link", "");
+    ["jq", "file"].iter().for_each(|name| drop(world.program(name, &format!("echo {name} ran"))));
+    // It lists all the files below its last word, as ripgrep does with `--hidden`.
+    world.program("rg", r#"for last; do :; done; [ "$1" = --files ] && find "$last" -type f -print0 || echo rg ran"#);
     let free = [
         ("ls src", "a.txt"),
         ("cat src/a.txt | wc -l", "2"),
@@ -36,6 +41,12 @@ fn a_line_that_only_reads_ordinary_files_needs_no_question() {
         ("git status --short", "?? src/"),
         ("cd src && cat a.txt && git status --short .", "?? ./"),
         ("ls absent 2>/dev/null || true", "no output"),
+        ("awk -F o -v n=1 'NR>n {print toupper($1)}' src/a.txt", "TW"),
+        ("jq -r --arg a b '.deps.env' src/a.txt", "jq ran"),
+        ("file -b src/a.txt", "file ran"),
+        ("find src -name '*.txt' | xargs wc -l", "2 src/a.txt"),
+        ("cd src && find . -name a.txt -print0 2>/dev/null | xargs -0 grep -H two | cat", "./a.txt:two"),
+        ("rg -ni -g '*.txt' two src", "rg ran"),
     ];
     assert_holds(&play(&mut world, &free.map(|it| bash(it.0)), &["go"]), &free.map(|it| it.1));
     let asked = [
@@ -76,6 +87,36 @@ fn a_line_that_only_reads_ordinary_files_needs_no_question() {
         "cd nested && git status",
         "git -c core.pager=cat log",
         "PATH=. ls",
+        r#"awk 'BEGIN{system("touch list")}'"#,
+        r#"awk '{print > "list"}' src/a.txt"#,
+        r#"awk 'BEGIN{getline x < ".env"; print x}'"#,
+        r#"awk 'BEGIN{ARGV[1]=".env"; ARGC=2} 1'"#,
+        r#"awk 'BEGIN{print ENVIRON["HOME"]}'"#,
+        "awk -f src/a.txt",
+        "awk 1 nested/deep/.env",
+        "jq -n env",
+        "jq -n '{a: $ENV.HOME}'",
+        r#"jq -n 'import "x" as $x; $x'"#,
+        "jq -R . .env",
+        "jq -nf src/a.txt",
+        "file -f names",
+        "file -C -m src/a.txt",
+        "sort --files=names",
+        "rg --pre cat x src",
+        "rg -z x src",
+        "rg KEY nested",
+        "rg -e KEY nested",
+        "rg KEY",
+        "find nested -type f | xargs cat",
+        "find src -mmin -5 | xargs cat",
+        "find src -type f | xargs rm",
+        "find src -type f | xargs uniq",
+        "find src -type f | xargs -a names -0 cat",
+        "find odd -type f | xargs cat",
+        "cat names | xargs -0 cat",
+        "cat names | grep -a env 2>/dev/null | xargs -0 cat",
+        "find src -type f | xargs -0 cat < names",
+        "find src; xargs -0 cat",
         "env",
     ];
     for (line, result) in asked.iter().zip(play(&mut world, &asked.map(bash), &["go"])) {
@@ -109,11 +150,30 @@ fn a_patch_needs_no_question_unless_it_holds_a_file_of_secrets() {
         ("git diff -U1 HEAD~2 -- src", "-one"),
         ("git diff HEAD~1..HEAD", "+two"),
         ("git diff --stat HEAD~2", "secrets/db"),
+        ("git log -p -1 --pretty=format:%s", "+two"),
+        ("git log -p --graph -U1 -n 5 -- src", "+one"),
+        ("git blame -L 1,1 HEAD -- src/a.txt", "two"),
+        ("git grep -n three", "src/a.txt:1:three"),
+        ("git grep -e one HEAD~2 -- src", "a.txt:one"),
+        ("git ls-files | xargs cat", "three"),
     ];
     assert_holds(&play(&mut world, &free.map(|it| bash(it.0)), &["go"]), &free.map(|it| it.1));
     let [blob, tree] = ["secrets/db", "secrets"].map(|path| git(&world, &format!("rev-parse HEAD~2:{path}")));
     let (blob, trees) = (format!("git show --stat {blob}"), format!("git diff {tree}..HEAD"));
     let asked = ["git diff HEAD~2", "git show HEAD~1", "git show -3", "git show --oneline HEAD HEAD~2", &blob, &trees];
+    assert_holds(&play(&mut world, &asked.map(bash), &["go"]), &asked.map(|_| "!approval"));
+    let asked = [
+        "git log -p",
+        "git log -p -2",
+        "git log -U -1 HEAD~1",
+        "git log -p --full-diff -- src",
+        "git log -Sotter",
+        "git blame HEAD~2 -- secrets/db",
+        "git blame --contents src/a.txt src/a.txt",
+        "git grep absent HEAD~2",
+        "git grep -Ocat three",
+        "git grep --untracked three",
+    ];
     assert_holds(&play(&mut world, &asked.map(bash), &["go"]), &asked.map(|_| "!approval"));
     world.work.push("src");
     assert_holds(&play(&mut world, &[bash("git diff"), bash("git show HEAD~1")], &["go"]), &["+three", "!approval"]);
@@ -124,10 +184,12 @@ fn what_only_cuts_down_an_allowed_commands_output_needs_no_rule() {
     let mut world = World::new();
     world.program("cargo", "echo one; echo two");
     world.write("../home/.zyra/settings.json", r#"{"permissions": {"allow": ["Bash(cargo test *)"]}}"#);
-    let free = ["cargo test 2>&1 | tail -n 1", "cargo test | grep two | sort"];
-    assert_holds(&play(&mut world, &free.map(bash), &["go"]), &["two", "two"]);
+    let free = ["cargo test 2>&1 | tail -n 1", "cargo test | grep two | sort", "cargo test | awk 'NR>1'"];
+    assert_holds(&play(&mut world, &free.map(bash), &["go"]), &["two", "two", "two"]);
     let asked = [
         "| tail later",
+        "| awk 1 later",
+        "| xargs cat",
         "| grep -f later",
         "| grep -ex later",
         "| grep 5 later",

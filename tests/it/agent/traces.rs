@@ -37,3 +37,12 @@ fn a_busy_collector_is_tried_again_and_a_refusing_one_is_not() {
         assert_eq!(server.received().len(), tries);
     }
 }
+
+#[test]
+fn spans_that_a_collector_rejects_are_a_warning_and_are_not_sent_again() {
+    // `partial_success { rejected_spans: 2, error_message: "old" }`
+    let (mut world, server) = (World::new(), Server::script(vec![Answer::new(200, "\x0a\x07\x08\x02\x12\x03old")]));
+    script(world.set("OTEL_EXPORTER_OTLP_ENDPOINT", format!("http://{}", server.address)), &[]);
+    let run = world.zyra(&["agent", "run", "go"]).success();
+    assert!(run.stderr.contains("rejected 2 of its spans: old") && server.received().len() == 1, "{run}");
+}

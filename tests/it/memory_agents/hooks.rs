@@ -143,6 +143,7 @@ fn claudes_hook_is_silent_in_a_host_that_has_its_own() {
     let line = line(&world, CLAUDE, "/hooks/SessionStart/0/hooks/0/command");
     let speaks = |input| !fire(&world, &line, input).0.is_null();
     assert_eq!(["{}", r#"{"cursor_version": "3"}"#, r#"{"timestamp": 1}"#].map(speaks), [true, false, true]);
+    assert!(fire(&world, &line, r#"{"timestamp": 1}"#).0["additionalContext"].is_string(), "Copilot's own field");
     memory(&world, &["hooks", "install", "--clients", "copilot"]);
     assert!(!speaks(r#"{"timestamp": 1}"#));
 }

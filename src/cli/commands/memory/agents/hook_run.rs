@@ -60,9 +60,9 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
 
 fn answer(args: &Args, context: &Context) -> Result<Option<Value>> {
     let input = if args.moment == Moment::Prompt || args.client == Client::Claude { input() } else { Ok(Value::Null) };
+    let borrower = input.as_ref().ok().and_then(|input| clients::hooks::borrower(args.client, input));
     let is_repeat = |checkout: std::path::PathBuf| {
-        let is_prompt = args.moment == Moment::Prompt;
-        input.as_ref().is_ok_and(|input| clients::hooks::is_repeat(args.client, is_prompt, input, &checkout))
+        borrower.is_some_and(|host| clients::hooks::has_own(host, args.moment == Moment::Prompt, &checkout))
     };
     if super::checkout(None, context).is_ok_and(is_repeat) {
         return Ok(None);
@@ -87,7 +87,7 @@ fn answer(args: &Args, context: &Context) -> Result<Option<Value>> {
     let recalled = call("memory_context", json!({"scopes": scopes, "max_tokens": CONTEXT_TOKENS}))?;
     let text = format!("{}\n{}", ADVICE.replace("@SCOPE@", &args.scope), recalled["text"].as_str().unwrap_or_default());
     let nested = json!({"hookEventName": "SessionStart", "additionalContext": text.trim()});
-    Ok(Some(match args.client {
+    Ok(Some(match borrower.unwrap_or(args.client) {
         Client::Claude | Client::Codex => json!({"hookSpecificOutput": nested}),
         Client::Cursor => json!({"additional_context": text.trim()}),
         // Copilot reads the first, and VS Code the second.
