@@ -77,6 +77,11 @@ impl Content {
         self.title != derived_title(&self.body)
     }
 
+    /// The title for a file that people edit. One that was made from the body would go stale there.
+    pub(super) fn own_title(&self) -> &str {
+        if self.has_title() { &self.title } else { "" }
+    }
+
     /// The same for bodies that differ only in case, spacing or a last full stop.
     pub(super) fn gist(&self) -> String {
         plain_digest(&self.body)

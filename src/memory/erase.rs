@@ -76,6 +76,12 @@ impl Memory {
         }
     }
 
+    /// The ids of all that was erased, so that whoever keeps notes on one can drop them.
+    pub(crate) fn erased_ids(&self) -> Result<Vec<String>> {
+        let tombstones = entries::starting_with::<Tombstone>(&mut *self.store.read()?, TOMBSTONES, "")?;
+        Ok(tombstones.into_iter().flat_map(|(_, tombstone)| tombstone.ids).collect())
+    }
+
     /// Takes a whole id. `others` are copies to look into besides those that the store has noted.
     pub(crate) fn erase(&self, actor: &Actor, id: &str, others: &[Copy]) -> Result<Erasure> {
         let (erasure, tombstone) = self.write(actor, Role::Admin, |writing| {
@@ -104,6 +110,16 @@ impl Memory {
 
 pub(super) fn is_erased(store: &mut dyn Transaction, id: &str) -> Result<bool> {
     Ok(store.entry(TOMBSTONES, id)?.is_some())
+}
+
+/// How many erasures there have been.
+pub(super) fn count(store: &mut dyn Transaction) -> Result<usize> {
+    Ok(entries::starting_with::<serde::de::IgnoredAny>(store, TOMBSTONES, "")?.len())
+}
+
+/// JSON text in lower case, with one space for each run of spaces and line ends.
+fn flattened(json: &str) -> String {
+    json.replace("\\n", " ").replace("\\t", " ").split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 /// The erased id that starts with `start`.
@@ -195,7 +211,7 @@ impl Doomed {
 
     /// The starts of its bodies, as they stand in JSON.
     fn quotations(&self) -> Result<Vec<String>> {
-        let starts = self.contents().map(|content| head(&content.body, *QUOTATION.end()).trim_end_matches('.'));
+        let starts = self.contents().map(|content| head(&content.body, *QUOTATION.end()).trim_end_matches(['.', '!']));
         let starts: indexmap::IndexSet<_> = starts.filter(|start| QUOTATION.contains(&start.len())).collect();
         let unquoted = |json: String| json[1..json.len() - 1].to_owned();
         starts.iter().take(WORDINGS).map(|start| Ok(unquoted(serde_json::to_string(start)?))).collect()
@@ -240,15 +256,15 @@ impl Writing<'_> {
         Ok(())
     }
 
-    /// The records, proposals and entries that hold any of these texts, in any letter case.
+    /// The records, proposals and entries that hold any of these texts, in any letter case and however they are wrapped.
     fn holders_of(&mut self, marks: &[String]) -> Result<BTreeSet<String>> {
-        let marks: Vec<_> = marks.iter().map(|mark| mark.to_lowercase()).collect();
+        let marks: Vec<_> = marks.iter().map(|mark| flattened(mark)).collect();
         let is_marked = |data: String| marks.iter().any(|mark| data.contains(mark));
         let mut holders = BTreeSet::new();
         for table in ["revisions", "proposals", "entries"] {
             visit_texts(&mut *self.store, table, |texts| {
                 match texts {
-                    [.., data] if !is_marked(data.to_lowercase()) => false,
+                    [.., data] if !is_marked(flattened(data)) => false,
                     [space, ..] if table == "entries" => holders.insert(format!("a stored {space}")),
                     [id, ..] => holders.insert((*id).to_owned()),
                     [] => false,

@@ -15,6 +15,8 @@ const NAME_WORDS: usize = 8;
 #[serde(default, expecting = "fields such as title and body")]
 struct Row {
     title: Option<String>,
+    /// What an export's title was made from the body as. While the title is still that, it follows the body.
+    derived_title: Option<String>,
     name: Option<String>,
     description: Option<String>,
     body: Option<String>,
@@ -76,6 +78,7 @@ impl Row {
             self.r#type = self.r#type.or(nested.kind.or(nested.r#type).filter(|kind| kind.parse::<Kind>().is_ok()));
             self.tags = self.tags.or(nested.tags);
         }
+        self.title.take_if(|title| Some(&*title) == self.derived_title.as_ref());
         let given = |text: &String| !text.trim().is_empty();
         let mut tags = match self.tags {
             Some(List::One(word)) => word.text().split(',').map(str::to_owned).collect(),
@@ -185,12 +188,25 @@ pub(crate) fn read_markdown(name: &str, text: &str) -> Result<Capture> {
     Row { body: Some(lines.collect::<Vec<_>>().join("\n")), ..row }.capture().map_err(|error| failed(&error))
 }
 
+/// A line of JSONL.
+pub(crate) fn write_jsonl(record: &Record) -> Result<String> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        #[serde(flatten)]
+        record: &'a Record,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        derived_title: Option<&'a str>,
+    }
+    let derived_title = (!record.content.has_title()).then_some(record.content.title.as_str());
+    Ok(serde_json::to_string(&Line { record, derived_title })? + "\n")
+}
+
 /// A file's name and its text.
 pub(crate) fn write_markdown(record: &Record) -> Result<(String, String)> {
     let content = &record.content;
     let front = FrontMatter {
         id: &record.id,
-        title: &content.title,
+        title: content.own_title(),
         kind: content.kind,
         scope: content.scope.as_str(),
         tags: &content.tags,

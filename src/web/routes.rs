@@ -77,6 +77,7 @@ pub(super) fn all() -> Vec<Route> {
         post("/records/{id}/promote", |it| it.memory.promote(&it.approver()?, &it.body_with_id()?)),
         post("/records/{id}/archive", |it| it.memory.archive(&it.actor, &it.id, expected(it)?)),
         post("/records/{id}/restore", |it| it.memory.restore(&it.actor, &it.id, expected(it)?)),
+        get("/erased", |it| listed(it.memory.erased_ids())),
         get("/proposals", |it| it.memory.proposals(&it.query()?)),
         get("/proposals/{id}", |it| it.memory.review(&it.id)),
         post("/proposals/{id}/accept", |it| it.memory.accept(&it.actor, &it.id)),

@@ -245,6 +245,26 @@ fn loose_front_matter_and_keys_in_any_case_are_read() {
 }
 
 #[test]
+fn a_title_that_was_made_from_the_body_follows_an_edit_of_an_export() {
+    let world = World::new();
+    memory(&world, &["add", "Fishing is allowed"]);
+    memory(&world, &["add", "# Nets\nare banned"]);
+    memory(&world, &["export", "-o", "all.jsonl"]);
+    memory(&world, &["export", "-o", "notes", "--format", "markdown"]);
+    let jsonl = world.read("all.jsonl").replace(r#""body":"Fishing is allowed"#, r#""body":"Fishing is forbidden"#);
+    world.write("all.jsonl", jsonl);
+    for file in std::fs::read_dir(world.work.join("notes")).unwrap().map(|entry| entry.unwrap().path()) {
+        world.write(&file, world.read(&file).replace("\nFishing is allowed", "\nFishing is forbidden"));
+    }
+    for export in ["all.jsonl", "notes"] {
+        let other = World::new();
+        memory(&other, &["import", world.work.join(export).to_str().unwrap(), "--approve"]);
+        let found = contents(&other).concat();
+        assert!(!found.contains("allowed") && found.contains(r##"["# Nets","# Nets\nare banned""##), "{found}");
+    }
+}
+
+#[test]
 fn an_export_replaces_only_an_earlier_export() {
     let world = World::new();
     memory(&world, &["add", "Frames are PNG"]);

@@ -97,7 +97,7 @@ fn it_names_the_backups_and_exports_that_hold_the_record() {
 fn a_copy_in_another_letter_case_is_named_and_no_cached_view_is_left() {
     let world = World::new();
     let id = memory(&world, &["add", "The keeper is away today."])["id"].as_str().unwrap().to_owned();
-    let copy = memory(&world, &["add", "--scope", "department:buoys", "the Keeper is away today"]);
+    let copy = memory(&world, &["add", "--scope", "department:buoys", "the Keeper is\n  away today"]);
     let cached = world.home.join(".zyra/cache/views/of-a-removed-view");
     world.write(cached.join("objects"), "The keeper is away today.");
     let erased = memory(&world, &["erase", &id, "-y"]);

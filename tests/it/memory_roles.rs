@@ -29,6 +29,7 @@ const ROUTES: &[(Role, &str, &str, &str)] = &[
     (Reader, "GET /api/search?query=a&limit=3", "", ""),
     (Reader, "GET /api/records?status=archived&offset=1", "", ""),
     (Reader, "GET /api/records/{id}", "RECORD", ""),
+    (Reader, "GET /api/erased", "", ""),
     (Reader, "GET /api/proposals", "", ""),
     (Reader, "GET /api/proposals/{id}", "GOOD", ""),
     (Reader, "POST /api/context", "", r#"{"query": "a"}"#),

@@ -33,7 +33,7 @@ pub(super) fn metadata(record: &Record, title: Option<&str>) -> Result<String> {
 }
 
 pub(super) fn write(record: &Record) -> Result<String> {
-    Ok(format!("---\n{}---\n{}\n", metadata(record, Some(&record.content.title))?, record.content.body))
+    Ok(format!("---\n{}---\n{}\n", metadata(record, Some(record.content.own_title()))?, record.content.body))
 }
 
 pub(super) fn read(text: &str) -> Parsed {

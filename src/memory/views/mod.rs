@@ -4,6 +4,7 @@
 //! deleted, and an edit is written over only once a person has decided on it. Each document names its record and
 //! revision, so a sync that stops anywhere can simply run again.
 
+mod cache;
 mod confluence;
 mod erased;
 mod git;

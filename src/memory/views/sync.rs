@@ -1,12 +1,13 @@
 //! A sync: passes over a view until one of them is not overtaken.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use reqwest::Url;
 
+use super::cache::Cache;
 use super::confluence::Confluence;
 use super::git::Git;
 use super::lease::Lease;
@@ -14,8 +15,7 @@ use super::pass::Pass;
 use super::state::{self, Definitions, LINKS, Links, PROGRESS, Progress, Settlement};
 use super::view::View;
 use super::{Issue, Report, Target, Web};
-use crate::memory::{Actor, Error, Handlers, Memory, Result, Role, Scope, Writing};
-use crate::sys::files;
+use crate::memory::{Actor, Error, Handlers, Memory, Result, Role, Scope, Writing, erase};
 use crate::text::{display, redact};
 
 pub(super) const SYNC_JOB: &str = "sync";
@@ -75,8 +75,7 @@ impl Memory {
             let target = target.ok_or_else(|| Error::unknown("view of", scope.as_str()))?;
             let mut report =
                 Report { scope: scope.clone(), at: self.now(), published: 0, proposed: 0, issues: 0, error: None };
-            let found =
-                open(&target, scope, access, cancel).and_then(|mut view| self.passes(&mut *view, &lease, &mut report));
+            let found = self.visit(&target, access, cancel, &lease, &mut report);
             lease.write(|store| {
                 let mut progress: Progress = state::load(store, PROGRESS, scope)?;
                 match found {
@@ -89,6 +88,31 @@ impl Memory {
             })?;
             Ok(Some(report))
         })
+    }
+
+    fn visit(
+        &self,
+        target: &Target,
+        access: &Access,
+        cancel: &AtomicBool,
+        lease: &Lease<'_>,
+        report: &mut Report,
+    ) -> Result<Vec<Issue>> {
+        match target {
+            Target::Git { remote, branch, folder } => {
+                let erasures = || erase::count(&mut *self.store.read()?);
+                let cache = Cache::open(&access.cache, &report.scope, remote, erasures()?)?;
+                let mut view = Git::new(remote, branch.clone(), folder, cache.folder.clone(), cancel);
+                let found = self.passes(&mut view, lease, report);
+                cache.close(found.as_deref().ok(), report, erasures()?)?;
+                found
+            }
+            Target::Confluence { site, parent } => {
+                let api = Url::parse(&format!("{site}/wiki/api/v2/")).map_err(Error::invalid)?;
+                let web = (access.confluence)(&api).map_err(Error::View)?;
+                self.passes(&mut Confluence::new(web, api, parent, cancel), lease, report)
+            }
+        }
     }
 
     fn passes(&self, view: &mut dyn View, lease: &Lease<'_>, report: &mut Report) -> Result<Vec<Issue>> {
@@ -144,23 +168,6 @@ impl Handlers {
 fn enqueue_all(writing: &mut Writing<'_>) -> Result<()> {
     let views = Definitions::load(&mut *writing.store)?.views;
     views.keys().try_for_each(|scope| writing.enqueue(SYNC_JOB, scope.as_str(), &(), None))
-}
-
-fn open<'a>(target: &'a Target, scope: &Scope, access: &Access, cancel: &'a AtomicBool) -> Result<Box<dyn View + 'a>> {
-    Ok(match target {
-        Target::Git { remote, branch, folder } => {
-            Box::new(Git::new(remote, branch.clone(), folder, copy_in(&access.cache, scope, remote), cancel))
-        }
-        Target::Confluence { site, parent } => {
-            let api = Url::parse(&format!("{site}/wiki/api/v2/")).map_err(Error::invalid)?;
-            Box::new(Confluence::new((access.confluence)(&api).map_err(Error::View)?, api, parent, cancel))
-        }
-    })
-}
-
-/// Where a view's copy of its git remote is.
-fn copy_in(cache: &Path, scope: &Scope, remote: &str) -> PathBuf {
-    cache.join(&files::digest(format!("{scope} {remote}"))[..32])
 }
 
 /// An issue that is found again keeps its age, and a settlement that the sync has not acted on.

@@ -3,6 +3,7 @@
 
 import { SIGNED_OUT, TOKEN, Unauthorized, api, aside, button, element, row, tell } from "./common.js";
 import { dashboard } from "./dashboard.js";
+import { tidyDrafts } from "./drafts.js";
 import { edit } from "./edit.js";
 import { library, record } from "./library.js";
 import { entry, here, leave, placeIn, returnTo } from "./place.js";
@@ -96,7 +97,7 @@ const refresh = async () => {
   let page;
   try {
     if (!localStorage.getItem(TOKEN)) throw new Unauthorized();
-    const [{ role }, numbers] = await Promise.all([api("/me"), counts()]);
+    const [{ role }, numbers] = await Promise.all([api("/me"), counts(), tidyDrafts()]);
     const recount = () => counts().then(showCounts, () => {});
     const visit = { role, parameters: new URLSearchParams(query), refresh, recount, follow: (/** @type {() => Promise<void>} */ poll) => void (next.poll = poll) };
     page = await (PAGES.get(name) ?? review)(visit).catch(failure);
@@ -131,9 +132,10 @@ const refresh = async () => {
 };
 
 const poll = async () => {
-  if (shown && !document.hidden && !part("gate").hasChildNodes()) {
+  if (shown && !part("gate").hasChildNodes()) {
     // What is drawn stays while the server is away.
-    await Promise.all([counts().then(showCounts), shown.poll?.()]).catch(() => {});
+    if (await tidyDrafts().catch(() => false)) await refresh();
+    if (!document.hidden) await Promise.all([counts().then(showCounts), shown?.poll?.()]).catch(() => {});
   }
   setTimeout(poll, POLL_SECONDS * 1000);
 };

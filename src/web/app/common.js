@@ -92,6 +92,14 @@ export const button = (label, work, className = "") => {
   return node;
 };
 
+/** Has Enter in a field that is in no form press a button.
+ * @type {(input: HTMLInputElement, pressed: HTMLButtonElement) => void} */
+export const onEnter = (input, pressed) => input.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || event.repeat) return;
+  event.preventDefault();
+  pressed.click();
+});
+
 /** @type {(...children: Child[]) => HTMLElement} */
 export const row = (...children) => element("div", { className: "row" }, ...children);
 

@@ -1,29 +1,70 @@
 // @ts-check
 // What is typed and not yet saved. It outlives a redraw, a reload, a lost sign-in and the tab itself.
+// Each draft belongs to one tab. When that tab is gone, the next one that opens the same form takes the draft over.
 
-import { tell } from "./common.js";
+import { api, tell } from "./common.js";
 
 const PREFIX = "zyra-memory-draft ";
+/** Holds the tab's name only while it reloads, since a duplicate of a tab gets a copy of its session storage. */
+const RELOADING = "zyra-memory-tab";
+const TAB = sessionStorage.getItem(RELOADING) ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
+sessionStorage.removeItem(RELOADING);
+addEventListener("pagehide", () => sessionStorage.setItem(RELOADING, TAB));
+addEventListener("pageshow", () => sessionStorage.removeItem(RELOADING));
+// The browser gives the lock up with the tab, also after a crash. Only HTTPS and localhost have locks.
+navigator.locks?.request(TAB, { mode: "shared" }, () => new Promise(() => {}));
 
-/** This tab's own draft goes first, since another tab may have the same form open.
- * @type {(key: string) => any} */
-export const draftOf = (key) => JSON.parse(sessionStorage.getItem(PREFIX + key) ?? localStorage.getItem(PREFIX + key) ?? "null");
+/** The tabs that were open when last looked at.
+ * @type {(string | undefined)[]} */
+let openTabs = [];
+
+/** @type {(key: string) => string} */
+const ownName = (key) => `${PREFIX}${key}\n${TAB}`;
+
+/** @type {() => {name: string, key: string, tab: string}[]} */
+const allDrafts = () => Object.keys(localStorage).filter((name) => name.startsWith(PREFIX)).map((name) => {
+  const [key, tab] = name.slice(PREFIX.length).split("\n");
+  return { name, key, tab: tab ?? "" };
+});
+
+/** Learns which tabs are open, and drops the drafts about what was erased. Tells whether one of those was this tab's.
+ * @type {() => Promise<boolean>} */
+export const tidyDrafts = async () => {
+  openTabs = (await navigator.locks?.query())?.held?.map((lock) => lock.name) ?? [];
+  const about = allDrafts().flatMap((draft) => draft.key.match(/ ([mp]-\w+)$/i)?.slice(1).map((id) => ({ ...draft, id })) ?? []);
+  /** @type {string[]} */
+  const erased = about.length > 0 ? (await api("/erased")).results : [];
+  // Another tab's draft is left to it while it is open, so that it takes the text off its page too.
+  const gone = about.filter(({ id, tab }) =>
+    (tab === TAB || !openTabs.includes(tab)) && erased.some((whole) => whole.startsWith(id.toLowerCase())));
+  gone.forEach(({ name }) => localStorage.removeItem(name));
+  const wasOwn = gone.some(({ tab }) => tab === TAB);
+  if (wasOwn) tell("What you typed was about a text that has been erased, so it is dropped too.");
+  return wasOwn;
+};
+
+/** @type {(key: string) => any} */
+export const draftOf = (key) => {
+  const own = localStorage.getItem(ownName(key));
+  const left = own === null && allDrafts().find((draft) => draft.key === key && !openTabs.includes(draft.tab));
+  if (!left) return JSON.parse(own ?? "null");
+  const value = JSON.parse(localStorage.getItem(left.name) ?? "null");
+  localStorage.removeItem(left.name);
+  saveDraft(key, value);
+  return value;
+};
 
 /** @type {(key: string, value: unknown) => void} */
-export const saveDraft = (key, value) => {
+const saveDraft = (key, value) => {
   try {
-    for (const storage of [sessionStorage, localStorage]) storage.setItem(PREFIX + key, JSON.stringify(value));
+    localStorage.setItem(ownName(key), JSON.stringify(value));
   } catch {
     tell("The browser has no room to keep this text, so save it before you leave the page.", true);
   }
 };
 
 /** @type {(key: string) => void} */
-export const dropDraft = (key) => {
-  const own = sessionStorage.getItem(PREFIX + key);
-  sessionStorage.removeItem(PREFIX + key);
-  if (own === null || own === localStorage.getItem(PREFIX + key)) localStorage.removeItem(PREFIX + key);
-};
+const dropDraft = (key) => localStorage.removeItem(ownName(key));
 
 /** Gives a field its draft, and keeps what is typed in it.
  * @type {(key: string, input: HTMLInputElement) => HTMLInputElement} */

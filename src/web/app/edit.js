@@ -61,20 +61,30 @@ export const edit = async ({ parameters, role, refresh }) => {
   Object.entries(controls).forEach(([name, control]) => (control.name = name));
   const notice = element("div");
 
+  const isArchived = old?.status === "archived";
+  // Only the admin can bring a record back.
+  const target = isArchived && role !== "admin" ? undefined : old;
+
+  /** @type {(record: Loaded) => Promise<number>} */
+  const restore = async ({ id, revision }) => (await api(`/records/${id}/restore`, { expected_revision: revision })).record.revision;
+
   const save = async () => {
-    const { reason, ...fields } = old ? edits.changes : edits.values;
+    const { reason, ...fields } = target ? edits.changes : edits.values;
     const sent = Object.entries(fields).map(([name, value]) => [name, LISTS.includes(name) ? value?.split("\n") : value]);
-    const body = { ...Object.fromEntries(sent), ...(old && { reason, expected_revision: old.revision }) };
     /** @type {Outcome} */
     let done;
     try {
-      done = await api(`/records${old ? `/${old.id}/change` : ""}?approve=${role === "admin"}`, body);
+      const change = target && { reason, expected_revision: isArchived ? await restore(target) : target.revision };
+      const path = `/records${target ? `/${target.id}/change` : ""}?approve=${role === "admin"}`;
+      done = await api(path, { ...Object.fromEntries(sent), ...change });
     } catch (error) {
-      if (!(error instanceof Refused && error.code === "stale")) throw error;
-      await refresh();
+      const isStale = error instanceof Refused && error.code === "stale";
+      // The record may be active again, though the change was refused.
+      if (isStale || isArchived) await refresh();
+      if (!isStale) throw error;
       return scrollTo(0, 0);
     }
-    const cause = done.id === old?.id ? undefined : refusal(done);
+    const cause = done.id === target?.id ? undefined : refusal(done);
     if (cause) return notice.replaceChildren(warning(cause), element("a", { href: addressOf(done.id) }, `See ${done.id}`));
     edits.drop();
     tell({ proposed: "Proposed for review.", unchanged: "Nothing was changed." }[done.outcome] ?? "Saved.");
@@ -92,9 +102,11 @@ export const edit = async ({ parameters, role, refresh }) => {
     discard.hidden = !edits.isDirty;
   };
   const verb = role === "admin" ? "Save" : "Propose";
+  const label = isArchived ? (target ? "Restore and save" : "Propose as a new record") : old && edits.isOvertaken ? `${verb} over it` : verb;
   return element("div", {},
     element("h1", {}, old ? "Correct a record" : "Add a record"),
     !old && parameters.has("id") && warning("The record is gone. What you typed can be saved as a new one."),
+    isArchived && warning("This record is archived, so agents do not recall it."),
     old && edits.isOvertaken ? otherVersion(old) : edits.isDirty && aside("This is what you typed before. It is not saved yet."),
     element("form", { className: "card", oninput },
       field("Title", controls.title),
@@ -103,10 +115,10 @@ export const edit = async ({ parameters, role, refresh }) => {
       field("Scope", controls.scope),
       field("Tags, one a line", controls.tags),
       field("Evidence, one a line", controls.evidence),
-      old && field("Reason for the change", controls.reason),
+      target && field("Reason for the change", controls.reason),
       notice,
       row(
-        button(old && edits.isOvertaken ? `${verb} over it` : verb, save, "primary"),
+        button(label, save, "primary"),
         discard,
         element("a", { href: old ? addressOf(old.id) : "#library" }, "Cancel"),
       ),

@@ -1,7 +1,7 @@
 // @ts-check
 // One proposal as a card, and deciding it.
 
-import { MASKED, api, article, badge, button, diff, element, row, when } from "./common.js";
+import { MASKED, api, article, badge, button, diff, element, onEnter, row, when } from "./common.js";
 import { clear, kept } from "./drafts.js";
 
 /**
@@ -29,6 +29,7 @@ export class Card {
     this.accept = button("Accept", () => onDecide(this, "accept"), "primary");
     this.reject = button("Reject", () => onDecide(this, "reject"));
     this.reason = kept(`reason ${id}`, element("input", { placeholder: "Reason for rejecting (optional)", ariaLabel: "Reason for rejecting" }));
+    onEnter(this.reason, this.reject);
     this.tick = element("input", { type: "checkbox", ariaLabel: `Select ${title}` });
     const decides = mayDecide && proposal.status === "pending";
     // Accept is the card's first stop, so that Tab and Enter go from one card to the next.

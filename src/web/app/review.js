@@ -2,7 +2,7 @@
 // The proposals: those that wait for a decision, and those that were decided.
 
 import {
-  KINDS, MASKED, PAGE_SIZE, Refused, api, aside, button, element, filters, pageOf, pager, row, scopes, select, tell, warning,
+  KINDS, MASKED, PAGE_SIZE, Refused, api, aside, button, element, filters, onEnter, pageOf, pager, row, scopes, select, tell, warning,
 } from "./common.js";
 import { clear, kept } from "./drafts.js";
 import { land } from "./place.js";
@@ -46,10 +46,11 @@ class Queue {
   all = element("input", { type: "checkbox" });
   reason = kept("reason for several", element("input", { placeholder: "Reason for rejecting them (optional)", ariaLabel: "Reason for all selected" }));
   count = element("span", { className: "dim" });
+  rejectAll = button("Reject selected", () => this.decide(this.selected, "reject", this.reason));
   selection = element("div", { className: "row savebar unsaved", hidden: true },
     this.count,
     button("Accept selected", () => this.decide(this.selected, "accept"), "primary"),
-    button("Reject selected", () => this.decide(this.selected, "reject", this.reason)),
+    this.rejectAll,
     this.reason,
   );
   selectAll = element("label", { className: "check" }, this.all, "Select all on this page");
@@ -57,6 +58,7 @@ class Queue {
   /** @param {Visit} visit */
   constructor(visit) {
     this.visit = visit;
+    onEnter(this.reason, this.rejectAll);
     this.list.onchange = () => this.showSelection();
     this.all.onchange = () => {
       this.cards.forEach((card) => (card.tick.checked = this.all.checked && card.isPending));

@@ -77,6 +77,8 @@ scenarios!(
     review_filters_and_decides_many
     typed_text_outlives_a_conflict_and_a_restart
     a_save_stores_what_was_meant_or_says_why_not
+    a_draft_belongs_to_its_tab_and_goes_with_an_erasure
+    an_edit_outlives_archiving_and_enter_rejects_with_a_reason
     a_sync_conflict_shows_both_texts
 );
 

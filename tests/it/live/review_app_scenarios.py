@@ -243,7 +243,58 @@ def a_save_stores_what_was_meant_or_says_why_not(app):
     app.press("Save")
     expect(page.get_by_role("alert")).to_contain_text("replaced by <secret>")
     app.shoot("masked")
-    assert "hunter2" not in page.evaluate("JSON.stringify([{...localStorage}, {...sessionStorage}])")
+    assert "hunter2" not in stored(page)
+
+
+def stored(page):
+    return page.evaluate("JSON.stringify([{...localStorage}, {...sessionStorage}])")
+
+
+def a_draft_belongs_to_its_tab_and_goes_with_an_erasure(app):
+    page = app.page
+    app.open("edit")
+    page.get_by_label("Body").fill("First thought")
+    other = app.context.new_page()
+    other.goto(f"{app.url}/#edit")
+    expect(other.get_by_label("Body")).to_have_value("")
+    other.get_by_label("Body").fill("Second thought")
+    app.press("Save", other)
+    expect(other.get_by_role("heading", level=1)).to_have_text("Second thought")
+    page.reload()
+    expect(page.get_by_label("Body")).to_have_value("First thought")
+
+    # One draft is on a page that is open, and the other in a tab that was closed.
+    record = memory("add", "Quillfeather is ill")["id"]
+    for tab in (page, other):
+        tab.goto(f"{app.url}/#edit?id={record}")
+        expect(tab.get_by_label("Body")).to_have_value("Quillfeather is ill")
+        tab.get_by_label("Body").fill("Quillfeather is very ill")
+    other.close()
+    memory("erase", record, "-y")
+    expect(app.status).to_contain_text("has been erased")
+    expect(page.get_by_label("Body")).to_have_count(0)
+    assert "Quillfeather" not in stored(page) and "First thought" in stored(page)
+
+
+def an_edit_outlives_archiving_and_enter_rejects_with_a_reason(app):
+    page = app.page
+    record = memory("add", "Maps use jet")["id"]
+    app.open(f"edit?id={record}")
+    page.get_by_label("Body").fill("Maps use viridis")
+    memory("forget", record)
+    app.press("Save")
+    expect(page.get_by_text("This record is archived")).to_be_visible()
+    app.shoot("archived")
+    app.press("Restore and save")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Maps use viridis")
+    assert memory("show", record)["status"] == "active"
+
+    proposal = memory("add", "Tides are in feet", "--propose")["id"]
+    page.get_by_role("link", name="Review").click()
+    page.get_by_label("Reason for rejecting").fill("Metres")
+    page.keyboard.press("Enter")
+    expect(app.status).to_have_text("Rejected: Tides are in feet")
+    assert memory("show", proposal)["note"] == "Metres"
 
 
 def a_sync_conflict_shows_both_texts(app):

@@ -391,12 +391,36 @@ fn an_erased_record_s_documents_are_named_and_do_not_come_back() {
         assert_eq!(memory(world, &["erase", id, "-y"])["views"][0]["documents"], json!([document]));
     }
     assert!(!world.home.join(".zyra/cache/views").exists());
-    assert_eq!(sync(world), [0, 0, 2]);
+    assert_eq!((sync(world), cached(world)), ([0, 0, 2], None));
     let stored = fs::read(world.home.join(".zyra/memory/memory.db")).unwrap();
     assert!(!regex::bytes::Regex::new("(?i)colormap|viridis|keeper").unwrap().is_match(&stored));
     fs::remove_dir_all(file.parent().unwrap()).unwrap();
     team.push();
     assert_eq!(sync(world), [0; 3]);
+    assert!(cached(world).is_some_and(|objects| !objects.contains("viridis") && !objects.contains("keeper")));
+}
+
+/// All the objects in the copy of the remote, if there is one.
+fn cached(world: &World) -> Option<String> {
+    let copy = fs::read_dir(world.home.join(".zyra/cache/views")).ok()?.next()?.unwrap().path();
+    let mut git = world.command("git");
+    let listed = git.arg("--git-dir").arg(copy).args(["cat-file", "--batch-all-objects", "--batch"]).output().unwrap();
+    assert!(listed.status.success());
+    Some(String::from_utf8_lossy(&listed.stdout).into_owned())
+}
+
+#[test]
+fn a_copy_from_before_an_erasure_on_another_machine_is_dropped() {
+    let (team, id, file) = Team::with_record(World::new());
+    let (world, copies) = (&team.world, team.world.home.join(".zyra/cache/views"));
+    fs::rename(&copies, world.home.join("elsewhere")).unwrap();
+    memory(world, &["erase", &id, "-y"]);
+    fs::rename(world.home.join("elsewhere"), &copies).unwrap();
+    assert!(cached(world).unwrap().contains("viridis"));
+    fs::remove_file(file).unwrap();
+    team.push();
+    assert_eq!(sync(world), [0; 3]);
+    assert!(!cached(world).unwrap().contains("viridis"));
 }
 
 #[test]
@@ -406,7 +430,7 @@ fn an_erased_edit_is_written_over_and_a_conflict_shows_both_texts() {
     team.edit(&file, "viridis", "magma");
     sync(world);
     memory(world, &["erase", &text(&pending(world)[0]["id"]), "-y"]);
-    assert_eq!(sync(world), [1, 0, 0]);
+    assert_eq!((sync(world), cached(world)), ([1, 0, 0], None));
     team.edit(&file, "viridis", "turbo");
     memory(world, &["edit", &id, "--body", "Plots use cividis."]);
     assert_eq!(sync(world), [0, 0, 1]);

@@ -94,9 +94,7 @@ pub(super) fn export(
     out: &Output<'_>,
 ) -> Result {
     let records = &memory.export(scope)?;
-    let jsonl = || -> Result<String> {
-        records.iter().map(|record| Ok(serde_json::to_string(record).map_err(Error::failed)? + "\n")).collect()
-    };
+    let jsonl = || -> Result<String> { records.iter().map(|record| Ok(exchange::write_jsonl(record)?)).collect() };
     let Some(path) = output.filter(|path| *path != "-") else { return out.ui.write(jsonl()?) };
     match format {
         Format::Jsonl if is_markdown(path) => {
