@@ -78,7 +78,7 @@ fn log_is_ordinary(read: &Arguments<'_>, top: &Path, here: Standpoint<'_>) -> bo
     let mut words = vec!["log", "--name-status", "-z", "--no-relative", "--no-ext-diff", "--format="];
     // A graph has its own order, and so other commits may be its first ones.
     words.extend(read.has("--graph").then_some("--topo-order"));
-    let choosers = read.spelled("git-log-choosers");
+    let Some(choosers) = read.spelled("git-log-choosers") else { return false };
     words.extend(choosers.iter().map(String::as_str).chain(read.operands.iter().copied()));
     names_only_commits(&read.operands, here.folder)
         && printed(here.folder, &words, "").is_some_and(|names| are_free(names.split_terminator('\0'), top, here))

@@ -16,7 +16,7 @@ pub(super) struct Given<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    /// `None` if an option is not on the lists. The options of a program that `leads` end at its first operand.
+    /// `None` if an option is not on the lists. Those of a program under `leading-options` end at its first operand.
     pub(super) fn read(program: &str, words: &'a [String]) -> Option<Self> {
         let is = |list: &str, name: &str| is_in(&format!("{program}-{list}"), name);
         let (mut read, mut words) = (Self::default(), words.iter().map(String::as_str));
@@ -68,14 +68,15 @@ impl<'a> Arguments<'a> {
         self.operands.iter().enumerate().filter(|(at, _)| Some(*at) != end).map(|(_, word)| *word).collect()
     }
 
-    /// The options that are on `list`, each as one word.
-    pub(super) fn spelled(&self, list: &str) -> Vec<String> {
+    /// The options that are on `list`, each as one word, unless one would then mean something else.
+    pub(super) fn spelled(&self, list: &str) -> Option<Vec<String>> {
         let is_listed = |option: &&Given<'_>| {
             is_in(list, &option.name) || option.name[1..].parse::<u32>().is_ok() && is_in(list, "-NUM")
         };
         let spell = |Given { name, value }: &Given<'_>| match value {
-            Some(value) if name.starts_with("--") => format!("{name}={value}"),
-            _ => format!("{name}{}", value.unwrap_or_default()),
+            Some(value) if name.starts_with("--") => Some(format!("{name}={value}")),
+            Some(value) if value.is_empty() || value.starts_with('=') => None,
+            _ => Some(format!("{name}{}", value.unwrap_or_default())),
         };
         self.options.iter().filter(is_listed).map(spell).collect()
     }

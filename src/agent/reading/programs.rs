@@ -11,8 +11,8 @@ use crate::agent::shell::is_in;
 pub(super) fn awk_files(arguments: &[String]) -> Option<Vec<&str>> {
     let names = Arguments::read("awk", arguments)?.names();
     let (script, files) = names.split_first()?;
-    // The environment holds keys, and to gawk a file below `/inet` is a connection.
-    let reaches_further = ["ENVIRON", "PROCINFO"].iter().any(|name| script.contains(name))
+    // The environment holds keys, `ARGV` names further files, and to gawk a file below `/inet` is a connection.
+    let reaches_further = ["ENVIRON", "PROCINFO", "ARGV"].iter().any(|name| script.contains(name))
         || files.iter().any(|file| file.starts_with("/inet"));
     (!reaches_further).then(|| files.to_vec())
 }
@@ -39,9 +39,10 @@ impl Standpoint<'_> {
             paths.push(".");
         }
         paths.retain(|path| self.folder.join(path).exists());
+        let Some(choosers) = read.spelled("rg-choosers") else { return false };
         let mut listing = Command::new("rg");
         listing.current_dir(self.folder).args(["--files", "--null", "--color=never"]);
-        listing.args(read.spelled("rg-choosers")).arg("--").args(&paths);
+        listing.args(choosers).arg("--").args(&paths);
         paths.is_empty()
             || output(&mut listing, "", 1).is_some_and(|names| self.are_ordinary(names.split_terminator('\0')))
     }
