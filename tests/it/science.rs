@@ -132,7 +132,7 @@ fn what_cannot_be_done_or_is_not_there_is_named_and_never_sure() {
         ("plot t2m over Narnia from hrrr.grib2", "Narnia"),
         ("plot humidity from model.nc", "humidity"),
         ("plot the rain from rain.grib2", "also has tp_6h over 6 hours"),
-        ("plot the 24 hour rain from rain.grib2", "not the period of tp from the forecast's start"),
+        ("plot the 24 hour rain from rain.grib2", "does not cover that period"),
         ("contour psl every 4 hPa from model.nc", "need a range"),
         ("animate tas from model.nc to a.gif", "cannot write a GIF"),
     ] {
@@ -205,6 +205,7 @@ fn a_short_edit_reaches_every_step_of_the_last_plan() {
         ]
         .map(|(edits, pieces)| (last_plan(&world, &[vec![first], edits].concat()), pieces)),
     );
+    assert_eq!(last_plan(&world, &[first, "faster"])["sure"], false, "a still has no pace");
     let failed = "zyra visualize heatmap --input model.nc --var temperature --output t.png";
     check([(last_plan(&world, &[failed, "use tas instead"]), "--var tas … --output t.png")]);
     let unread = last_plan(&World::new(), &["heatmap of t2m from a.grib2", "add a colorbar", "same for b.grib2"]);

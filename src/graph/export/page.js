@@ -233,7 +233,7 @@ function find(query) {
     (item) => item.name === typed && item.kind !== "external",
     (item) => item.dotted.endsWith(whole) && item.kind !== "external",
     (item) => item.lower.endsWith(lower) || (isFile(item) && `/${item.name}`.endsWith(`/${typed}`)),
-    (item) => item.lower.endsWith(last),
+    (item) => item.lower.endsWith(last) || item.lower.endsWith(lower.replace(/\s+/g, ".")),
     (item) => item.lower.startsWith(last, item.lower.lastIndexOf(".")),
     () => true,
   ];

@@ -320,6 +320,7 @@ impl<'j, 'a> Job<'j, 'a> {
         };
         for option in &steps.dropped {
             let is_asked_for = wish.style.get(option).is_some_and(Option::is_some)
+                || option == "--fps" && wish.style.contains_key(style::PACE)
                 || option == "--output" && self.files.picture.is_some();
             if is_asked_for && !option.starts_with("--no-") {
                 self.doubt(format!("this kind of result has no {option}"));

@@ -20,6 +20,7 @@ with sync_playwright() as playwright:
         ("pkg.tags.load", "pkg/tags.py::load"),
         ("pkg/tags.py::load", "pkg/tags.py::load"),
         ("Store::open", "pkg/tags.py::Store.open"),
+        ("store open", "pkg/tags.py::Store.open"),
         ("tags.open()", "pkg/tags.py::Store.open"),
         ("tags.py", "pkg/tags.py"),
     ]:
