@@ -121,7 +121,10 @@ fn a_line_that_only_reads_ordinary_files_needs_no_question() {
         "find src; xargs -0 cat",
         "env",
     ];
-    for (line, result) in asked.iter().zip(play(&mut world, &asked.map(bash), &["go"])) {
+    // A run has a limit of turns.
+    let results: Vec<_> = asked.map(bash).chunks(40).flat_map(|turns| play(&mut world, turns, &["go"])).collect();
+    assert_eq!(results.len(), asked.len());
+    for (line, result) in asked.iter().zip(results) {
         assert!(result.starts_with('!') && result.contains("approval"), "{line}: {result}");
     }
     assert!(!world.exists("list") && world.exists("src/a.txt"));
