@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::Workspace;
 use crate::model::{Message, Role};
+use crate::syntax::words;
 use crate::sys::{files, git, secret_files};
 use crate::text::redact::held::{self, HeldLine};
 use crate::text::redact::{self, Secrets};
@@ -23,6 +24,7 @@ const VALUES_IN_FILES: usize = 2000;
 const VALUES_IN_A_FILE: usize = 400;
 /// Each costs a look at the rules for ignoring.
 const HIDDEN_FILES: usize = 200;
+const NAMED_FILES: usize = 20;
 /// The arguments that hold a file's text.
 const CODE: [&str; 5] = ["content", "old", "new", "old_string", "new_string"];
 
@@ -45,8 +47,8 @@ pub(crate) fn gather(
 }
 
 /// What to mask in the output of a command, which may have read any file: also those made since the agent started, and
-/// those that are hidden and ignored.
-pub(super) fn for_output(workspace: &Workspace) -> Secrets {
+/// those that are hidden and ignored. Of the files that its `line` names, it may print a piece that has no shape.
+pub(super) fn for_output(line: &str, workspace: &Workspace) -> Secrets {
     let is_candidate = |path: &Path| {
         secret_files::is_secret(path) || path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
     };
@@ -54,6 +56,11 @@ pub(super) fn for_output(workspace: &Workspace) -> Secrets {
     let (named, hidden): (Vec<_>, Vec<_>) = found.into_iter().partition(|path| workspace.is_named_secret(path));
     let mut secrets = workspace.secrets.clone();
     add_files(&mut secrets, &[nearby_files(&workspace.root), named].concat());
+    let words = words::of_command(line).into_iter().map(|word| workspace.root.join(word.text));
+    let named = words.filter(|path| path.is_file()).take(NAMED_FILES);
+    for text in named.filter_map(|path| files::read_text(&path, FILE_LIMIT).ok()) {
+        redact::find_keys(&text).into_iter().take(VALUES_IN_A_FILE).for_each(|value| add(&mut secrets, value));
+    }
     let ignored = hidden.iter().take(HIDDEN_FILES).filter(|path| workspace.is_ignored_and_hidden(path));
     let texts: Vec<_> = ignored.filter_map(|path| files::read_text(path, FILE_LIMIT).ok()).collect();
     // Most such files are an editor's or a tool's, so their values count only in their own lines.

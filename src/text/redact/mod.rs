@@ -118,6 +118,11 @@ fn values(text: &str) -> Vec<&str> {
     found
 }
 
+/// The lines of the private keys in `text`.
+pub(crate) fn find_keys(text: &str) -> Vec<&str> {
+    shapes::key_lines(text)
+}
+
 /// The secrets in source code, where a label alone gives nothing away.
 pub(crate) fn find_in_code(text: &str) -> Vec<&str> {
     [shapes::key_lines(text), shapes::tokens(text), labels::in_code(text)].concat()
@@ -235,6 +240,10 @@ mod tests {
             format!("{begin} {KEY_LINE} Qx9w== {end}"),
             format!("{begin}\n{}", &KEY_LINE[..30]),
             format!("@@ -3,3 +3,3 @@\n {KEY_LINE}\n-{KEY_LINE}\n Qx9w==\n {end}\n"),
+            format!("{KEY_LINE}\nQx9w==\n"),
+            format!("old key.txt:2:{KEY_LINE}\nold key.txt-3-Qx9w\n"),
+            format!("     2\t{KEY_LINE}\n     3\tQx9w==\n"),
+            format!("< {KEY_LINE}\n< Qx9w==\n"),
             format!("-----BEGIN PGP PRIVATE KEY BLOCK-----\n\n{KEY_LINE}\nQx9w\n-----END PGP PRIVATE KEY BLOCK-----"),
         ] {
             let masked = Secrets::default().mask_known(&text);
@@ -262,6 +271,7 @@ mod tests {
             "f'pg://{user}:{password}@db' or 'pg://user:password@db'",
             "if text.startswith('-----BEGIN PRIVATE KEY-----'):\n    return LoadUnencryptedKey(text)",
             &certificate,
+            &format!("integrity sha384-{KEY_LINE}"),
         ] {
             assert_eq!(Secrets::default().mask_code(text), text);
         }

@@ -80,23 +80,35 @@ pub(super) fn key_lines(text: &str) -> Vec<&str> {
     found
 }
 
-/// Lines that have a key's width and alphabet, and the one before a key's end.
+/// Lines that have a key's width and alphabet, and a key's shorter last line: after one of those, or before its end.
 fn stray_lines(text: &str) -> Vec<&str> {
     let (mut found, mut lines) = (Vec::new(), text.lines().peekable());
+    let mut follows_key = false;
     while let Some(line) = lines.next() {
-        let line = line.trim();
-        // A diff's mark; `+` is in the alphabet too.
-        let bare =
-            line.strip_prefix(['-', '+']).filter(|_| !KEY_WIDTHS.contains(&line.len())).unwrap_or(line).trim_start();
-        let is_last = lines.peek().is_some_and(|next| next.contains(END) && next.contains("PRIVATE KEY"));
-        if (is_last || KEY_WIDTHS.contains(&bare.len()) && is_random(bare))
-            && !bare.is_empty()
-            && bare.chars().all(is_base64)
-        {
-            found.push(bare);
-        }
+        let bare = without_margin(line.trim());
+        let is_whole = KEY_WIDTHS.contains(&bare.len()) && is_random(bare);
+        let is_before_end = lines.peek().is_some_and(|next| next.contains(END) && next.contains("PRIVATE KEY"));
+        let is_word = bare.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+        let is_rest = follows_key && bare.len() <= KEY_WIDTHS[1] && !is_word;
+        let is_key = (is_whole || is_before_end || is_rest) && !bare.is_empty() && bare.chars().all(is_base64);
+        found.extend(is_key.then_some(bare));
+        follows_key = is_key && is_whole;
     }
     found
+}
+
+/// A line without what a diff, `grep` or `cat -n` has put in front of it.
+fn without_margin(line: &str) -> &str {
+    let (margin, rest) = line.split_at(line.trim_end_matches(is_base64).len());
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_numbered =
+        margin.strip_suffix(['-', '\t', ' ']).and_then(|it| it.rsplit(['-', ':']).next()).is_some_and(is_number);
+    if is_numbered || margin.ends_with(':') || ["-", "<", ">", "+"].contains(&margin.trim_end()) {
+        rest
+    } else {
+        // A diff's `+` is in the alphabet too.
+        line.strip_prefix('+').filter(|_| !KEY_WIDTHS.contains(&line.len())).unwrap_or(line)
+    }
 }
 
 fn is_base64(character: char) -> bool {

@@ -218,3 +218,16 @@ fn a_command_shows_nothing_of_a_file_of_secrets_that_it_does_not_name() {
         assert!(sent.contains(shown), "{shown}: {sent}");
     }
 }
+
+#[test]
+fn no_line_of_a_key_in_an_ordinary_file_is_sent_however_it_is_cut_out() {
+    let mut world = World::new();
+    world.write(
+        "old.txt",
+        format!("-----BEGIN PRIVATE KEY-----\n{KEY_LINE}\nbW90aDQy7Q==\n-----END PRIVATE KEY-----\n"),
+    );
+    let server = model(&mut world, &["grep -rnv -e ----- --include=*.txt", "sed -n 3p old.txt"].map(bash));
+    world.zyra(&["agent", "run", "go", "--permission", "auto"]).success();
+    let sent = json!(sent_messages(&server)).to_string();
+    assert!(sent.contains("old.txt:3:<secret>") && !sent.contains("bW90aDQy"), "{sent}");
+}
