@@ -43,6 +43,7 @@ impl Recording {
         }
         if self.destroys {
             let files = self.journal.body.done.iter().filter(|(_, record)| record.before.is_file());
+            self.twins = self.store.twins(files.clone().map(|(path, record)| (path, &record.before)));
             self.erase(files.map(|(path, _)| path.clone()).collect())?;
         }
         self.store.prune(&self.run)

@@ -26,6 +26,7 @@
 mod assess;
 mod copies;
 mod entry;
+mod erase;
 mod foresee;
 mod git;
 mod journal;

@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicBool;
 use bytesize::ByteSize;
 
 use super::copies::{Copies, Kept, Meter};
+use super::erase::Twins;
 use super::journal::{self, Content, Header, Journal, RECORDING, Record, Records};
 use super::reach::{Ground, Line, Reach};
 use super::state::{self, State};
@@ -41,6 +42,8 @@ pub struct Recording {
     /// Why some line was not recorded, although nothing of it needed a copy.
     fault: Option<io::Error>,
     pub(super) destroys: bool,
+    /// Of the files that the running line may destroy.
+    pub(super) twins: Twins,
 }
 
 /// A line could lose something that undo cannot bring back, and no preview has said so.
@@ -70,7 +73,19 @@ impl Recording {
 
     fn with(store: Store, run: PathBuf, journal: Journal) -> Self {
         let (folder, copies, spare) = (PathBuf::from(&journal.header.folder), Copies::new(&run), BTreeMap::new());
-        Self { store, run, folder, journal, copies, lock: None, watch: None, spare, fault: None, destroys: false }
+        Self {
+            store,
+            run,
+            folder,
+            journal,
+            copies,
+            lock: None,
+            watch: None,
+            spare,
+            fault: None,
+            destroys: false,
+            twins: Twins::new(),
+        }
     }
 
     /// Closes a run whose process has gone. The caller holds the store's lock.
@@ -149,6 +164,7 @@ impl Recording {
         obstacles.iter().filter(|it| it.kind != Gap::NoCopy).for_each(|it| self.caveat(&it.what));
         if reach.destroys {
             self.release_spare();
+            self.twins = self.store.twins(found.iter().map(|(path, found)| (path, &found.seen.state)));
         }
         if !found.is_empty() || !prefixes.is_empty() {
             let is_at_stake = found.values().any(|it| it.means != Means::Nothing && it.ground != Ground::Precaution);
@@ -364,13 +380,6 @@ impl Recording {
         self.journal.header.commands = last.into_iter().collect();
         self.journal.header.undo_since = Some(journal::moment());
         earlier.close(&run)
-    }
-
-    /// Removes every earlier version of files that were destroyed on purpose.
-    pub(super) fn erase(&mut self, destroyed: Vec<PathBuf>) -> io::Result<()> {
-        let mut names = destroyed.into_iter().collect();
-        super::upkeep::erase_from(&mut self.journal, &self.run, &mut names)?;
-        self.store.erase(&mut names, &self.run)
     }
 
     fn release_spare(&mut self) {

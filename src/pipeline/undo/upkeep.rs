@@ -1,12 +1,11 @@
 //! Keeping the store within its budget, and clearing up after processes that were killed.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::journal::{self, Header, Journal, RECORDING};
-use super::{Direction, Recording, Store, state, turn};
+use super::{Direction, Recording, Store, turn};
 use crate::sys::files;
 
 /// How much the store holds, or held.
@@ -139,39 +138,6 @@ impl Store {
         }
         Ok(())
     }
-
-    /// Removes the copies of these files from all runs but `own`.
-    pub(super) fn erase(&self, names: &mut HashSet<PathBuf>, own: &Path) -> io::Result<()> {
-        let _lock = self.lock()?;
-        for run in self.runs()?.iter().filter(|run| *run != own && !is_unsettled(run)) {
-            if let Ok(Some(mut journal)) = Journal::read(run)
-                && erase_from(&mut journal, run, names)?
-            {
-                journal.close(run)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Overwrites and removes one run's copies of these files, and adds the names that they had before it moved them.
-pub(super) fn erase_from(journal: &mut Journal, run: &Path, names: &mut HashSet<PathBuf>) -> io::Result<bool> {
-    let is_renamed = |(_, record): &(&PathBuf, &journal::Record)| record.place().is_some_and(|it| names.contains(it));
-    let earlier: Vec<_> = journal.body.done.iter().filter(is_renamed).map(|(path, _)| path.clone()).collect();
-    names.extend(earlier);
-    let mut has_erased = false;
-    for (_, record) in journal.body.done.iter_mut().chain(&mut journal.body.undone).filter(|it| names.contains(it.0)) {
-        let Some(copy) = record.copy().map(|name| run.join(name)) else { continue };
-        let (state, stamp) = state::look(&copy)?;
-        if stamp.links == 1
-            && let Ok(mut file) = File::options().write(true).open(&copy)
-        {
-            io::copy(&mut io::repeat(0).take(state.bytes()), &mut file).and_then(|_| file.sync_all())?;
-        }
-        files::if_present(fs::remove_file(copy))?;
-        (record.content, has_erased) = (None, true);
-    }
-    Ok(has_erased)
 }
 
 /// Whether a process is still recording the run.
@@ -182,7 +148,7 @@ pub(super) fn is_live(run: &Path) -> bool {
     !is_free
 }
 
-fn is_unsettled(run: &Path) -> bool {
+pub(super) fn is_unsettled(run: &Path) -> bool {
     run.join(RECORDING).exists() || Header::read(run).is_ok_and(|header| header.is_some_and(|header| header.is_turning))
 }
 

@@ -62,6 +62,26 @@ fn nothing_is_kept_of_what_is_shredded() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn what_is_shredded_is_not_kept_under_another_name() {
+    for (earlier, is_undone) in
+        [("cp d/s t", true), ("cp -r d e", true), ("sort -o t d/s other", true), ("rm twin", false)]
+    {
+        let scene = Scene::with("mkdir d; echo hush > d/s; echo kept > other; echo hush > twin; echo kept > gone");
+        scene.run("rm gone");
+        scene.run(earlier);
+        if is_undone {
+            let entry = scene.last(Undo).unwrap();
+            let changes = entry.changes();
+            entry.apply(&changes).unwrap();
+        }
+        assert!(scene.holds("hush"), "{earlier}");
+        scene.run("shred -u d/s");
+        assert!(!scene.holds("hush") && scene.holds("kept"), "{earlier}");
+    }
+}
+
 #[test]
 fn old_runs_are_pruned_by_number_size_and_age() {
     let cases = [(Limits { runs: 2, ..LIMITS }, 2), (Limits { store_bytes: 5, ..LIMITS }, 1), (LIMITS, 3)];
