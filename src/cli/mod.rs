@@ -20,6 +20,7 @@ mod installed;
 mod memory;
 mod memory_setup;
 mod memory_store;
+mod name;
 mod project;
 mod provider;
 mod recipes;
@@ -42,7 +43,7 @@ use crate::terminal::{Error, Kind, Result, Ui, ui};
 
 /// Runs the program on the process's own arguments.
 pub fn main() -> ExitCode {
-    let (ui, mut words) = (Ui::new(), std::env::args_os().skip(1).collect::<Vec<_>>());
+    let (ui, mut words) = (Ui::new().with_advice(name::in_advice), std::env::args_os().skip(1).collect::<Vec<_>>());
     diagnostics::start(&ui);
     let context = Context::new(ui.clone(), Cli::command);
     let route = Route::of(&words, context.as_ref().ok());
@@ -86,7 +87,8 @@ fn run(words: &[OsString], route: Route, context: Result<Context>, ui: &Ui) -> R
     let cli = match Cli::try_parse_from(std::env::args_os().take(1).chain(words.iter().cloned())) {
         Ok(cli) => cli,
         Err(help) if !help.use_stderr() => {
-            return ui.write(if ui.has_colour() { help.render().ansi().to_string() } else { help.to_string() });
+            let text = if ui.has_colour() { help.render().ansi().to_string() } else { help.to_string() };
+            return ui.write(ui.advised(text));
         }
         Err(usage) => {
             // With stderr closed there is nobody to tell.

@@ -19,11 +19,15 @@ pub(crate) use self::line::{Line, Tone};
 pub(crate) use self::terminal::{SavedModes, has_input};
 use super::{Error, Kind, Result};
 
+/// Rewrites the commands that a message tells the user to type.
+type Advice = fn(String) -> String;
+
 #[derive(Clone)]
 pub(crate) struct Ui {
     colour_allowed: bool,
     is_dumb: bool,
     quiet: bool,
+    advice: Advice,
     interrupt: Arc<AtomicBool>,
     catches_interrupt: Arc<Once>,
     has_written: Arc<AtomicBool>,
@@ -39,6 +43,7 @@ impl Ui {
             colour_allowed,
             is_dumb,
             quiet: false,
+            advice: std::convert::identity,
             interrupt,
             catches_interrupt: Arc::new(Once::new()),
             has_written,
@@ -49,6 +54,16 @@ impl Ui {
     /// Leaves out notices and progress; warnings and errors stay.
     pub(crate) fn quiet(self, quiet: bool) -> Self {
         Self { quiet, ..self }
+    }
+
+    /// Passes all that goes to stderr through `advice`.
+    pub(crate) fn with_advice(self, advice: Advice) -> Self {
+        Self { advice, ..self }
+    }
+
+    /// `text` as stderr would get it, for advice that is part of a result.
+    pub(crate) fn advised(&self, text: impl Display) -> String {
+        (self.advice)(text.to_string())
     }
 
     pub(crate) fn is_quiet(&self) -> bool {
@@ -152,7 +167,7 @@ impl Ui {
     pub(crate) fn aside(&self, line: &Line) {
         let stderr = io::stderr();
         // There is nowhere left to report a failure to write here.
-        let _ = writeln!(stderr.lock(), "{}", line.render(self.colour_allowed && stderr.is_terminal()));
+        let _ = writeln!(stderr.lock(), "{}", self.advised(line.render(self.colour_allowed && stderr.is_terminal())));
     }
 
     /// A bar for `total` items, or a spinner where the total is not known. It clears itself when dropped.

@@ -99,6 +99,7 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     if args.json {
         context.ui.json(&serde_json::json!({ "ok": is_healthy, "checks": findings }))?;
     } else {
+        findings.iter_mut().flat_map(|finding| &mut finding.hint).for_each(|hint| *hint = context.ui.advised(&hint));
         context.ui.table(&[], findings.iter().flat_map(Finding::rows))?;
     }
     if is_healthy { Ok(()) } else { Err(Error::silent(Kind::Failed)) }
