@@ -3,6 +3,8 @@
 //! Invariant: nothing runs here. A search becomes a plan of its own, which has yet to pass the gate.
 
 use std::collections::HashSet;
+use std::fs;
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::describe::Call;
@@ -39,6 +41,7 @@ pub struct Hits {
     paths: Vec<String>,
     is_complete: bool,
     is_move: bool,
+    folder: PathBuf,
 }
 
 impl Hits {
@@ -50,6 +53,31 @@ impl Hits {
     /// How many there are. A folder counts as one.
     pub fn count(&self) -> usize {
         self.paths.len()
+    }
+
+    /// How many files go, with those inside the folders; `None` if there is no folder. It stops counting at `limit`.
+    pub fn files(&self, limit: usize) -> Option<usize> {
+        let is_folder = |path: &PathBuf| path.symlink_metadata().is_ok_and(|found| found.is_dir());
+        let (mut folders, files): (Vec<_>, Vec<_>) =
+            self.paths.iter().map(|path| self.folder.join(path)).partition(is_folder);
+        if folders.is_empty() {
+            return None;
+        }
+        // A search lists what is inside a folder as well.
+        let (mut files, mut opened) = (HashSet::<PathBuf>::from_iter(files), HashSet::new());
+        while let Some(folder) = folders.pop().filter(|_| files.len() < limit && opened.len() < limit) {
+            if !opened.insert(folder.clone()) {
+                continue;
+            }
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(limit) {
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    folders.push(entry.path());
+                } else {
+                    files.insert(entry.path());
+                }
+            }
+        }
+        Some(if opened.len() < limit { files.len().min(limit) } else { limit })
     }
 
     /// False if the search was cut short, after 2 seconds or 16 MiB of names, so that there may be more.
@@ -144,12 +172,28 @@ impl Search {
 }
 
 impl Foresight {
+    /// Whether `step` names a folder that it deletes, which says as little about the loss as a pattern does.
+    pub(super) fn deletes_folder(step: &Step) -> bool {
+        let is_folder = |path: &str| step.folder.join(path).symlink_metadata().is_ok_and(|found| found.is_dir());
+        let is_recursive = |word: &String| match word.strip_prefix("--") {
+            Some(name) => name == "recursive",
+            None => word.starts_with('-') && word.contains(['r', 'R']),
+        };
+        step.actual.iter().any(is_recursive)
+            && step.touches.iter().any(|touch| touch.fate > Some(Fate::Moved) && is_folder(&touch.path))
+    }
+
     /// For a step whose patterns have been expanded into its words.
     pub(super) fn of_words(step: &Step) -> Option<Self> {
         let hit = || step.touches.iter().filter(|touch| touch.fate >= Some(Fate::Moved));
         let is_move = hit().next()?.fate == Some(Fate::Moved);
         let present = hit().filter(|touch| step.folder.join(&touch.path).symlink_metadata().is_ok());
-        let hits = Hits { paths: present.map(|touch| touch.path.clone()).collect(), is_complete: true, is_move };
+        let hits = Hits {
+            paths: present.map(|touch| touch.path.clone()).collect(),
+            is_complete: true,
+            is_move,
+            folder: step.folder.clone(),
+        };
         Some(Self { search: Plan::no_match(), separator: Separator::Nul, is_move, found: Some(hits).into() })
     }
 
@@ -165,7 +209,7 @@ impl Foresight {
         let mut paths: Vec<_> = names.split(separators).filter(is_there).map(str::to_owned).collect();
         paths.sort();
         paths.dedup();
-        Hits { paths, is_complete, is_move: self.is_move }
+        Hits { paths, is_complete, is_move: self.is_move, folder: self.search.folder().to_owned() }
     }
 }
 

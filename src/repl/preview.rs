@@ -13,6 +13,7 @@ use crate::text::display::{self, escape};
 
 /// The most of a faulty line that is shown on each side of the fault.
 const CONTEXT: usize = 120;
+const FILES_COUNTED: usize = 100_000;
 const HITS_SHOWN: usize = 12;
 
 /// On a terminal each command has its notes under it. Otherwise stdout holds only the commands, and the notes go to
@@ -75,6 +76,11 @@ pub(crate) fn describe_hits(hits: &Hits, plan: &Plan) -> Line {
         (0, false) => return Line::styled(tone, format_args!("the search for what it {} was cut short", hits.verb())),
         (number, true) => display::count(number, "path"),
         (number, false) => format!("at least {}", display::count(number, "path")),
+    };
+    let amount = match hits.files(FILES_COUNTED) {
+        Some(FILES_COUNTED) => format!("{amount} with too many files to count"),
+        Some(files) => format!("{amount} with {} in all", display::count(files, "file")),
+        None => amount,
     };
     let shown = |path: &str| plan.secrets().mask(&escape(&quote(&display::shorten(path, CONTEXT))));
     let mut names: Vec<_> = hits.paths().iter().take(HITS_SHOWN).map(|path| shown(path)).collect();

@@ -9,6 +9,7 @@ use super::describe::Call;
 use super::dropped::Dropped;
 use super::grammar::{self, Fault, Reading, Token};
 use super::guard::Guard;
+use super::hits::Foresight;
 use super::ledger::{self, Ledger};
 use super::{
     Diagnostic, Draft, Effect, Invalid, Plan, Rejected, Step, Workspace, builtin, check, complete, describe, draft,
@@ -202,8 +203,8 @@ impl<'a> Validator<'a> {
         }
         let written = step.touches.iter().filter(|touch| touch.role == Some(Role::Output));
         self.produced.extend(written.map(|touch| touch.path.clone()));
-        if !command.patterns.is_empty() && step.foresight.is_none() {
-            step.foresight = super::hits::Foresight::of_words(step).map(Into::into);
+        if step.foresight.is_none() && (!command.patterns.is_empty() || Foresight::deletes_folder(step)) {
+            step.foresight = Foresight::of_words(step).map(Into::into);
         }
         step.danger = self.guard.danger(step, &self.steps[first..], &command.patterns);
         step.warnings.extend(step.danger.iter().map(|danger| format!("may delete or overwrite {danger}")));
