@@ -23,6 +23,9 @@ pub(crate) struct Selection {
     /// The programs come from a command line, and not from a request.
     #[arg(skip)]
     pub(super) is_for_line: bool,
+    /// The first word of a request that may be a command line.
+    #[arg(skip)]
+    pub(super) typed: Option<String>,
 }
 
 pub(super) fn load(selection: &Selection, context: &Context) -> Result<Catalog> {
@@ -45,8 +48,12 @@ pub(super) fn load(selection: &Selection, context: &Context) -> Result<Catalog> 
         manifests.push(tool(ZYRA, context)?);
     }
     let catalog = Catalog::new(manifests);
-    let open = if selection.is_for_line { open_for_line } else { open };
-    Ok(if selection.is_open && !is_chosen { open(catalog, context) } else { catalog })
+    Ok(match selection.typed.clone() {
+        _ if !selection.is_open || is_chosen => catalog,
+        _ if selection.is_for_line => open_for_line(catalog, context),
+        Some(typed) => catalog.with_installed(installed(context).preferring_help(move |program| program == typed)),
+        None => open(catalog, context),
+    })
 }
 
 /// The manifest of one program, with its overlays.
@@ -98,12 +105,16 @@ pub(super) fn with_overlays(mut manifest: Manifest, context: &Context) -> Result
 
 /// `catalog`, opened to every installed program that can be checked.
 pub(super) fn open(catalog: Catalog, context: &Context) -> Catalog {
-    catalog.with_installed(super::installed::programs(context).with_overlays(overlays(context)))
+    catalog.with_installed(installed(context))
 }
 
 /// Like [`open`], learning each program as exactly as can be done in a sandbox.
 pub(super) fn open_for_line(catalog: Catalog, context: &Context) -> Catalog {
-    catalog.with_installed(super::installed::programs(context).with_overlays(overlays(context)).preferring_help())
+    catalog.with_installed(installed(context).preferring_help(|_| true))
+}
+
+fn installed(context: &Context) -> crate::probe::Installed {
+    super::installed::programs(context).with_overlays(overlays(context))
 }
 
 /// A slip in a name would otherwise drop an effect or a secret in silence.

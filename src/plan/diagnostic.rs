@@ -50,6 +50,18 @@ impl Invalid {
         &self.diagnostics
     }
 
+    /// Makes a fault of each line that was left out, if there are any.
+    pub(crate) fn of_left_out(lines: &[Rejected]) -> Option<Self> {
+        let fault = |Rejected { line, reason }: &Rejected| Diagnostic {
+            message: reason.clone(),
+            hint: Some("`zyra try -- COMMAND` rehearses a command that cannot be checked".to_owned()),
+            line: line.clone(),
+            span: None,
+            command: None,
+        };
+        (!lines.is_empty()).then(|| Self { diagnostics: lines.iter().map(fault).collect() })
+    }
+
     pub(crate) fn rejected(&self) -> Vec<Rejected> {
         self.diagnostics
             .iter()

@@ -21,6 +21,7 @@ mod guard;
 pub(crate) mod hits;
 mod ledger;
 pub(crate) mod report;
+pub(crate) mod repository;
 mod script;
 mod stages;
 mod step;

@@ -61,7 +61,7 @@ pub struct Step {
     pub(super) search: Option<Search>,
     pub(crate) answers: Answers,
     pub(crate) foresight: Option<Arc<Foresight>>,
-    pub(super) lacks_input: bool,
+    pub(crate) lacks_input: bool,
     pub(crate) starts_commands: bool,
     pub(super) starts_unread_command: bool,
     /// It writes other than by a redirection.

@@ -1,6 +1,6 @@
 //! From a request in plain language to a validated [`Plan`], with or without a model.
 //!
-//! Invariants: whatever is returned has passed [`validate`](crate::plan::validate). No code here but `science` names a command: what
+//! Invariants: whatever is returned has passed [`validate`](crate::plan::validate). No code here but `science` and `typed` names a command: what
 //! is known about a program is in its manifest, and what is known about English is in data files.
 
 mod assisted;
@@ -17,6 +17,7 @@ mod science;
 mod score;
 mod sources;
 mod tasks;
+mod typed;
 mod verdict;
 
 pub use assisted::Answer;
@@ -25,7 +26,7 @@ pub use context::Context;
 pub use tasks::{RecipeError, Recipes};
 
 use crate::manifest::Catalog;
-use crate::plan::{Draft, Plan, Workspace};
+use crate::plan::{Decline, Draft, Invalid, Plan, Workspace};
 
 /// Plans requests for the programs of a catalog.
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +67,19 @@ impl<'a> Planner<'a> {
 
     /// The best plan that can be made with no model. It has no steps if nothing fits.
     pub fn plan(&self, request: &str) -> Plan {
-        science::plan(self, request)
+        self.try_plan(request).unwrap_or_else(|invalid| {
+            Plan::declined(Decline { reason: invalid.diagnostics()[0].message().to_owned(), nearest: Vec::new() })
+        })
+    }
+
+    /// Like [`plan`](Self::plan), with all the faults of a request that is itself a command line, and an invalid one.
+    pub(crate) fn try_plan(&self, request: &str) -> Result<Plan, Invalid> {
+        typed::plan(self, request).unwrap_or_else(|| Ok(science::plan(self, request)))
+    }
+
+    /// Whether `request` is a command line, which means what it does in a shell.
+    pub(crate) fn is_typed(&self, request: &str) -> bool {
+        typed::plan(self, request).is_some()
     }
 
     /// `draft` with the steps and options that its data files need as they are now.

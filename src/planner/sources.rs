@@ -1,8 +1,7 @@
 //! Choosing between the two sources of candidates: recipes, and the options that programs describe.
 
 use super::{Planner, Recipes, installed, options, tasks, verdict};
-use crate::plan::{Draft, Plan, Status, validate};
-use crate::text::terms;
+use crate::plan::Plan;
 
 /// Below this confidence, a recipe gives way to a sure plan for the toolkit or for one of our own commands.
 const PLAUSIBLE: f32 = 0.7;
@@ -22,17 +21,6 @@ pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
         } else {
             Some(from_tasks()).filter(Plan::is_sure).unwrap_or(plan)
         };
-    }
-    let starts_with_program = request.split_whitespace().next().is_some_and(|it| it == "cd" || catalog.offers(it));
-    let as_written = || {
-        let plan = validate(Draft::parse(request), catalog, planner.workspace).ok();
-        plan.filter(|plan| plan.status() == Status::Ready && plan.rejected().is_empty())
-    };
-    if starts_with_program
-        && (has_shell_syntax(request) || is_bare_command(planner, request))
-        && let Some(plan) = as_written()
-    {
-        return plan;
     }
     let task = from_tasks();
     // The options cannot win against it, so they are not worth the time.
@@ -66,28 +54,4 @@ pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
 
 fn readings(plan: &Plan) -> Vec<Plan> {
     Vec::from_iter((!plan.steps().is_empty()).then(|| plan.clone().with_alternatives(Vec::new())))
-}
-
-/// `rm *.txt`, `rmdir old` and `git stash pop` mean what they do in a shell, and a recipe might do more.
-fn is_bare_command(planner: &Planner<'_>, request: &str) -> bool {
-    let words: Vec<_> = request.split_whitespace().collect();
-    let is_operand = |word: &&str| planner.workspace.has(word) || !word.chars().all(char::is_alphabetic);
-    match &words[..] {
-        ["rmdir", rest @ ..] => rest.iter().all(is_operand),
-        ["cp" | "mv" | "rm" | "ln" | "chmod" | "gzip", rest @ ..] => {
-            rest.iter().all(is_operand) && rest.iter().any(|word| word.contains('*'))
-        }
-        [program @ "git", rest @ ..] if rest.len() == 2 => {
-            planner.catalog.manifest(program).is_some_and(|git| git.command(&rest.join(" ")).is_some())
-        }
-        _ => false,
-    }
-}
-
-/// "sort names.txt backwards" is English, though sort would take it for two files.
-fn has_shell_syntax(request: &str) -> bool {
-    let words = || request.split_whitespace().skip(1);
-    let is_prose = words().any(|word| word.len() > 1 && terms::is_stop_word(word));
-    let is_option = |word: &str| word.starts_with('-') && word.len() > 1 || word.find('=').is_some_and(|at| at > 0);
-    words().any(|word| ["&&", "|"].contains(&word)) || !is_prose && words().any(is_option)
 }

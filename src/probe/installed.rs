@@ -60,7 +60,7 @@ pub struct Installed {
     observer: Box<dyn Observer>,
     confinement: Option<Arc<dyn Confinement>>,
     confines_named: bool,
-    prefers_help: bool,
+    prefers_help: Box<dyn Fn(&str) -> bool + Send + Sync>,
     index: OnceLock<Index>,
 }
 
@@ -84,7 +84,7 @@ impl Installed {
             observer: Box::new(Unobserved),
             confinement: None,
             confines_named: false,
-            prefers_help: false,
+            prefers_help: Box::new(|_| false),
             index: OnceLock::new(),
         }
     }
@@ -111,8 +111,8 @@ impl Installed {
     }
 
     /// Asks an unknown program in the sandbox even if it has a man page, as suits the few programs of a typed line.
-    pub(crate) fn preferring_help(self) -> Self {
-        Self { prefers_help: true, ..self }
+    pub(crate) fn preferring_help(self, is_typed: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
+        Self { prefers_help: Box::new(is_typed), ..self }
     }
 
     /// The manifest of the program with this name or absolute path, with its overlays. Unless the cache has it, the
@@ -166,7 +166,7 @@ impl Installed {
         let cached = self.cached(&stranger).filter(|_| stranger.is_stranger());
         let from_manuals = || learn::from_manuals(&stranger).map(|facts| self.overlaid(facts));
         if cached.is_none()
-            && !self.prefers_help
+            && !(self.prefers_help)(name)
             && let Some(manifest) = from_manuals()
         {
             return manifest;

@@ -234,16 +234,6 @@ fn an_edit_by_way_of_a_new_file_keeps_the_mode_and_the_header() {
 }
 
 #[test]
-fn a_bare_command_means_what_it_does_in_a_shell() {
-    let world = world_of("examples");
-    for (request, wanted) in
-        [("rmdir tmp", "rmdir tmp"), ("rm *.tmp", "rm debug.tmp"), ("git stash pop", "git stash pop")]
-    {
-        assert_eq!(line(&plan(&world, request)), wanted);
-    }
-}
-
-#[test]
 fn a_users_recipe_combines_with_the_shipped_ones() {
     let world = world_of("examples");
     let recipe = "\u{feff}Recipe fingerprint: Sum files\r\n  is files -> lines, reads\r\n\r\n  says fingerprintize\r\n  run cksum {files}\r\n";

@@ -36,6 +36,7 @@ mod replies;
 mod sandbox;
 mod science;
 mod trust;
+mod typed;
 mod undo;
 mod wizard;
 mod wizard_terminal;

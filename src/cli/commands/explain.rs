@@ -36,7 +36,7 @@ pub(in crate::cli) fn run(Args { mut json, mut line }: Args, context: &Context) 
         [line] => line.clone(),
         words => words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" "),
     };
-    if !text.trim().contains(char::is_whitespace) && !text.trim().is_empty() {
+    if !text.trim().contains(char::is_whitespace) && !["", "cd"].contains(&text.trim()) {
         return describe(&catalog::tool(usual_name(text.trim()), context)?, json, context);
     }
     crate::repl::check::run(&text, &catalog_for(&text, context)?, &context.workspace(), None, json, &context.ui)

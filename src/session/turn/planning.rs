@@ -28,10 +28,10 @@ impl Session {
         }
         match self.provider.clone() {
             Some(provider) => self.consult(provider, None),
-            None => {
-                let plan = tracing::debug_span!("plan").in_scope(|| self.planner().plan(&self.turn.goal));
-                self.take_plan(plan, &[]);
-            }
+            None => match tracing::debug_span!("plan").in_scope(|| self.planner().try_plan(&self.turn.goal)) {
+                Ok(plan) => self.take_plan(plan, &[]),
+                Err(invalid) => self.finish(Outcome::Invalid(invalid)),
+            },
         }
     }
 

@@ -19,7 +19,8 @@ fn stems(text: &str) -> HashSet<String> {
 /// The valid example whose words cover most of the request. It is never sure, and its source is named.
 pub(super) fn draft(request: &str, catalog: &Catalog, context: &Context) -> Option<Draft> {
     let workspace = context.workspace();
-    let own = cheats::are_present(context).then(|| Planner::new(catalog, &workspace).plan(request))?;
+    let planner = Planner::new(catalog, &workspace);
+    let own = (cheats::are_present(context) && !planner.is_typed(request)).then(|| planner.plan(request))?;
     let left_over = if own.steps().is_empty() { usize::MAX } else { own.unused().len() };
     if left_over == 0 {
         return None;

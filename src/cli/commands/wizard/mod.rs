@@ -19,6 +19,7 @@ use crate::cli::{Context, Error, Result, catalog, provider, sandbox};
 use crate::manifest::Catalog;
 use crate::repl::{self, Console};
 use crate::session::{Editing, Event, OFFLINE, REQUEST_LIMIT, Records, Session, Settings};
+use crate::text::terms;
 
 /// Plan commands from a request in plain language, check them, and run them once you agree
 #[derive(Debug, Default, clap::Args)]
@@ -84,6 +85,9 @@ pub(crate) struct AskArgs {
 pub(in crate::cli) fn ask(AskArgs { wizard: mut args }: AskArgs, context: &Context) -> Result {
     args.selection.is_open = args.selection.tools.is_empty() && args.selection.manifests.is_empty();
     args.takes_input = true;
+    let is_terse = |request: &String| !request.split_whitespace().any(terms::is_stop_word);
+    let request = args.wizard.request().filter(is_terse).unwrap_or_default();
+    args.selection.typed = request.split_whitespace().next().map(str::to_owned);
     run(args, context)
 }
 
@@ -116,10 +120,13 @@ fn answer(console: Console<'_>, mut request: String, context: &Context) -> Resul
     // The process is about to end, so the manifests are not freed.
     let mut console = std::mem::ManuallyDrop::new(console);
     let (session, piped) = (console.session_mut(), Piped::take(context)?);
+    let is_offline = session.provider_name() == OFFLINE && request.len() <= REQUEST_LIMIT;
     if let Some(piped) = &piped {
+        if is_offline && session.planner().is_typed(&request) {
+            return console.take(Event::Draft(Box::new(piped.feeding(&request))));
+        }
         request = piped.give_to(session, request)?;
     }
-    let is_offline = session.provider_name() == OFFLINE && request.len() <= REQUEST_LIMIT;
     let borrowed = is_offline.then(|| borrowed::draft(&request, session.catalog(), context)).flatten();
     console.take(borrowed.map_or(Event::Request(request), |draft| Event::Draft(Box::new(draft))))
 }

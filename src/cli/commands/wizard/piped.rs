@@ -5,8 +5,9 @@ use std::io::{Read, Write};
 use tempfile::NamedTempFile;
 
 use crate::cli::{Context, Error, Result, Ui};
+use crate::plan::Draft;
 use crate::session::{OFFLINE, Session};
-use crate::syntax::{quote, words};
+use crate::syntax::{Word, quote, words};
 use crate::text::display::{head, tail};
 use crate::text::terms;
 
@@ -68,6 +69,16 @@ impl Piped {
         let mut file = tempfile::Builder::new().prefix("piped-").suffix(ending(&text)).tempfile().map_err(failed)?;
         file.write_all(&bytes).map_err(failed)?;
         Ok(Some(Self { file, excerpt: excerpt(&text) }))
+    }
+
+    /// A command `line` that reads this input, as it would in a shell.
+    pub(super) fn feeding(&self, line: &str) -> Draft {
+        let mut draft = Draft::parse(line);
+        let mut firsts = draft.statements.iter_mut().filter_map(|statement| statement.commands.first_mut());
+        if let Some(command) = firsts.find(|command| command.words.first().is_some_and(|word| word.text() != "cd")) {
+            command.stdin.get_or_insert(Word::literal(self.file.path().to_string_lossy()));
+        }
+        draft
     }
 
     /// Gives the session this input. Returns `request` as it is to be planned.
