@@ -100,10 +100,13 @@ pub(super) fn learn(
         pool.map_err(|error| Error::Run { program: program.name.clone(), source: std::io::Error::other(error) })?;
     let (mut commands, mut jobs) = (root.entries, root.children);
     let (done, mut known) = (AtomicUsize::new(0), 0);
-    // A program that answers its first subcommand with its general help has nothing more to say.
+    // A program that answers its first two subcommands with its general help has nothing more to say.
     let mut asks = !walk.has_one_help;
-    if let Some(first) = jobs.iter().find(|job| asks && !job.listed.is_indirect && job.path != "help") {
-        asks = !walk.visit(first, true)?.shares_help;
+    for job in jobs.iter().filter(|job| !walk.has_one_help && !job.listed.is_indirect && job.path != "help").take(2) {
+        asks = !walk.visit(job, true)?.shares_help;
+        if asks {
+            break;
+        }
     }
     for depth in 1.. {
         if jobs.is_empty() {
@@ -308,7 +311,7 @@ impl Walk<'_> {
         for pointer in std::mem::take(&mut page.pointers) {
             let words: Vec<_> = pointer.iter().map(String::as_str).collect();
             let said = self.ask(&words, self.call_time)?;
-            let lists_commands = path.is_empty() && !page.commands.is_empty();
+            let lists_commands = path.is_empty() && (!page.commands.is_empty() || page.takes_command());
             let more = help::parse(&said.text, &self.program.name, path, lists_commands);
             page.is_partial |= !more.is_help();
             page.extend(more);

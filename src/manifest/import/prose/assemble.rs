@@ -72,7 +72,8 @@ pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Com
     // The help and the man page may each have a name of their own for one value.
     let branches_in = |usages: &[String]| {
         let forms = usages.iter().take(USAGE_LIMIT).filter_map(|line| usage::parse(line, program, &path)).collect();
-        !split(forms, true, marks_values).1.is_empty()
+        // One bare word, as in `trace host`, is the name of a value.
+        split(forms, true, marks_values).1.len() > usize::from(!marks_values)
     };
     let may_branch =
         page.commands.is_empty() && !is_generated && (branches_in(&page.usages) || branches_in(&manual.usages));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Promise;
+use super::{Promise, words};
 use crate::manifest::{Argument, Example};
 
 /// No real command comes near this many options, and merging them takes the square of their number.
@@ -88,6 +88,15 @@ impl Page {
         self.usages.iter().any(|usage| {
             let names: Vec<_> = usage.split_whitespace().map(super::option::value_name).collect();
             matches!(&names[..], [_, command, options, ..] if command == "command" && options == "switches")
+        })
+    }
+
+    /// Whether a usage has a place for a subcommand before any other operand.
+    pub(crate) fn takes_command(&self) -> bool {
+        self.usages.iter().any(|usage| {
+            let pieces = usage.split([' ', '[', ']', '<', '>', '|', '.']).skip(1).filter(|piece| !piece.is_empty());
+            let mut operands = pieces.filter(|piece| !piece.starts_with('-') && !words::is("options", piece));
+            operands.next().is_some_and(|first| words::is("subcommand", first))
         })
     }
 

@@ -47,6 +47,8 @@ pub(super) fn parts(text: &str, program: &str) -> Vec<Part> {
             1
         } else if let Some(first) = after_usage_label(line.text) {
             usages(first, rest, program, &mut parts)
+        } else if is_bare_usage(line.text, program) && parts.iter().all(|part| matches!(part, Part::Usage(_))) {
+            usages(line.text, rest, program, &mut parts)
         } else if let Some(part) = bracketed(line.text) {
             parts.push(part);
             1
@@ -54,9 +56,10 @@ pub(super) fn parts(text: &str, program: &str) -> Vec<Part> {
             // Long options line up with those that follow a short one.
             let margin = line.indent + if line.text.starts_with("--") { 0 } else { 4 };
             let column = (!beside.is_empty()).then(|| line.indent + line.text.len() - beside.trim_start().len());
+            let long_column = line.text.find("  --").map(|at| line.indent + at + 2);
             let is_next = |next: &Line<'_>| {
-                column.map_or(next.indent <= margin, |column| next.indent < column.min(margin + 8))
-                    && entry(next).is_some()
+                let is_in_line = column.map_or(next.indent <= margin, |column| next.indent < column.min(margin + 8));
+                (is_in_line || long_column == Some(next.indent)) && entry(next).is_some()
             };
             let length = continuation(rest, |next| next.indent > line.indent && !is_next(next));
             let description = std::iter::once(beside).chain(rest[1..length].iter().map(|line| line.text));
@@ -68,7 +71,7 @@ pub(super) fn parts(text: &str, program: &str) -> Vec<Part> {
                 None => parts.push(Part::Option { head, description: unwrap(description) }),
             }
             length
-        } else if line.indent == 0 || is_title(line.text) {
+        } else if line.indent == 0 && !is_named_row(line.text) || is_title(line.text) {
             prose(rest, &mut parts)
         } else {
             row(rest, &mut parts)
@@ -108,7 +111,21 @@ fn second_column(beside: &str) -> Option<(&str, Vec<Spelling>, &str)> {
 }
 
 fn is_title(text: &str) -> bool {
-    text.ends_with(':') && text.starts_with(char::is_uppercase) && !text.contains("  ") && text.len() < 60
+    let is_headline = text.starts_with(char::is_uppercase) || text.starts_with("commands");
+    text.ends_with(':') && is_headline && !text.contains("  ") && text.len() < 60
+}
+
+/// `tool [OPTIONS] FILE`, with no label before it.
+fn is_bare_usage(text: &str, program: &str) -> bool {
+    text.strip_prefix(program).is_some_and(|rest| rest.starts_with(" [") || rest.starts_with(" <"))
+}
+
+/// `name   What it does`, or `n, name   What it does`. Two spaces after a full stop are prose.
+fn is_named_row(text: &str) -> bool {
+    text.split_once("  ").is_some_and(|(term, beside)| {
+        let is_sentence = beside.trim_start().contains(' ') && !beside.trim_start().contains("  ");
+        is_sentence && term.split([',', '|']).all(|name| words::is_command_name(name.trim()))
+    })
 }
 
 /// How many lines belong to the first. Blank lines count if more follows them.
@@ -142,7 +159,7 @@ fn usages(first: &str, lines: &[Line<'_>], program: &str, parts: &mut Vec<Part>)
         let names_program = line.text.split(' ').next().is_some_and(|word| word.rsplit('/').next() == Some(program));
         let is_like_form = line.text.contains(['[', '<']) || first.is_empty() && line.text.split(' ').count() <= 4;
         let starts_form = names_program && (line.indent > 0 || forms.is_empty() || !after_blank && is_like_form);
-        let is_table = line.text.contains("  ") && entry(line).is_some();
+        let is_table = line.text.contains("  ") && entry(line).is_some() || is_named_row(line.text) && !names_program;
         let is_remark = line.text.starts_with('(') && !line.text.contains(['|', '<']) && !line.text.starts_with("(-");
         let looks_on = line.indent > margin || line.indent > 0 && line.text.starts_with(['[', '(', '<', '{']);
         if line.text.is_empty() {
@@ -169,7 +186,8 @@ fn prose(lines: &[Line<'_>], parts: &mut Vec<Part>) -> usize {
         let is_capitals = text.len() < 40 && !text.contains(char::is_lowercase) && text.contains(char::is_uppercase);
         is_capitals
             || text.ends_with(':')
-            || !text.ends_with('.') && next.is_some_and(|next| next.indent > 0 && !next.text.is_empty())
+            || !text.ends_with('.')
+                && next.is_some_and(|next| next.indent > 0 && !next.text.is_empty() || is_named_row(next.text))
     };
     let is_plain = |at: &usize| {
         let line = &lines[*at];
@@ -178,6 +196,7 @@ fn prose(lines: &[Line<'_>], parts: &mut Vec<Part>) -> usize {
             && !leads_table(*at)
             && after_usage_label(line.text).is_none()
             && entry(line).is_none()
+            && !is_named_row(line.text)
     };
     let is_heading = leads_table(0);
     let length = if is_heading { 1 } else { 1 + (1..lines.len()).take_while(is_plain).count() };
@@ -190,8 +209,13 @@ fn row(lines: &[Line<'_>], parts: &mut Vec<Part>) -> usize {
     let (term, beside) =
         ["  ", " - ", " : "].iter().find_map(|gap| line.text.split_once(gap)).unwrap_or((line.text, ""));
     // argparse lists subcommands two columns further in than the name of their group.
+    let column = line.indent + line.text.len() - beside.trim_start().len();
+    // Rows may stand under an indented title, or be set flush right.
+    let is_another = |next: &Line<'_>| is_named_row(next.text) && (beside.is_empty() || next.indent < column);
     let is_deeper = |next: &Line<'_>| {
-        next.indent > line.indent + 2 && (entry(next).is_none() || !beside.is_empty() && next.indent > line.indent + 8)
+        next.indent > line.indent + 2
+            && (entry(next).is_none() || !beside.is_empty() && next.indent > line.indent + 8)
+            && !is_another(next)
     };
     let length = continuation(lines, is_deeper);
     let description = unwrap(std::iter::once(beside).chain(lines[1..length].iter().map(|line| line.text)));

@@ -6,18 +6,21 @@ mod layout;
 mod notes;
 mod pointers;
 mod rows;
+#[cfg(test)]
+mod tests;
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use self::layout::Part;
-use super::page::{Page, Style, USAGE_LIMIT};
+use super::page::{OPTION_LIMIT, Page, Style, USAGE_LIMIT};
 use super::usage::{self, Form};
 use super::{Promise, mentions, option, words};
 use crate::manifest::Example;
 
 const PROSE_LIMIT: usize = 2000;
+const LEAST_UNANNOUNCED: usize = 4;
 
 /// Reads the help of `program`'s command at `path`. With `lists_commands`, the text is known to be such a list.
 pub(crate) fn parse(text: &str, program: &str, path: &str, lists_commands: bool) -> Page {
@@ -26,6 +29,7 @@ pub(crate) fn parse(text: &str, program: &str, path: &str, lists_commands: bool)
     let (mut heading, mut prose, mut in_commands) = (String::new(), String::new(), lists_commands);
     let mut expects_commands = lists_commands;
     let (mut comment, mut bracketed) = (String::new(), Vec::new());
+    let (mut unannounced, mut is_other) = (Vec::new(), false);
     for part in layout::parts(&text, program) {
         match part {
             Part::Usage(usage) => page.usages.extend((page.usages.len() < USAGE_LIMIT).then_some(usage)),
@@ -38,9 +42,7 @@ pub(crate) fn parse(text: &str, program: &str, path: &str, lists_commands: bool)
                 expects_commands |= announces;
                 if is_heading {
                     let title = lower.split('(').next().unwrap_or_default();
-                    let is_other = title
-                        .split([' ', ':', ','])
-                        .any(|word| words::is("not_command_headings", word.trim_end_matches('s')));
+                    is_other = heads_other_things(title);
                     let names_them = announces || title.trim_end_matches([':', ' ']).ends_with("command");
                     in_commands =
                         if names_them { !is_other || lower.len() > 40 } else { expects_commands && !is_other };
@@ -71,8 +73,17 @@ pub(crate) fn parse(text: &str, program: &str, path: &str, lists_commands: bool)
                     prose.extend([" ", &row.lines.join(" ")]);
                 }
             }
-            Part::Row(row) => rows::read(&row, &heading, in_commands, &mut page),
+            Part::Row(row) => {
+                let listed = rows::listed(&row, &heading, program).filter(|it| !is_other && !it.summary.is_empty());
+                unannounced.extend(listed.filter(|_| unannounced.len() < OPTION_LIMIT));
+                rows::read(&row, &heading, in_commands, program, &mut page);
+            }
         }
+    }
+    // Where the usage wants a command and no heading announces them, a table of names can list nothing else.
+    let runs_others = words::occurs("runs_program", &prose) || page.style == Style::Argparse;
+    if page.commands.is_empty() && page.takes_command() && unannounced.len() >= LEAST_UNANNOUNCED && !runs_others {
+        unannounced.into_iter().for_each(|listed| page.add_command(listed));
     }
     for nodes in bracketed.iter().filter_map(|line| usage::parse(&format!("{program} {line}"), program, "")) {
         for option in Form::read(&nodes, &page).options {
@@ -96,6 +107,13 @@ pub(crate) fn parse(text: &str, program: &str, path: &str, lists_commands: bool)
     page.doc = prose[page.summary.len()..].trim().to_owned();
     page.pointers = pointers::find(&text, program, path, &page);
     page
+}
+
+/// "Output formats" lists no commands, though "Format conversion" may.
+fn heads_other_things(title: &str) -> bool {
+    let mut words = title.split([' ', ':', ',']).filter(|word| !word.is_empty()).map(|it| it.trim_end_matches('s'));
+    words.clone().any(|word| words::is("not_command_headings", word))
+        || words.next_back().is_some_and(|word| words::is("not_command_endings", word))
 }
 
 /// `text` without colours, overstrikes and tabs.

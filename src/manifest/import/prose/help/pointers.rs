@@ -10,13 +10,16 @@ const LIMIT: usize = 2;
 /// The arguments to run `program` with, subcommand included.
 pub(super) fn find(text: &str, program: &str, path: &str, page: &Page) -> Vec<Vec<String>> {
     let mut found: Vec<Vec<String>> = Vec::new();
+    // Programs that are built on Symfony's console answer with the help of their `list` command.
+    let describes_list = page.usages.iter().any(|usage| usage.starts_with("list [options]"));
+    found.extend((path.is_empty() && describes_list && text.contains("<namespace>")).then(|| vec!["list".to_owned()]));
     for line in text.lines().filter(|line| words::occurs("pointer_cues", line)) {
         let tokens: Vec<_> = line
             .split([' ', '\'', '"', '`'])
             .map(|word| word.trim_end_matches([',', '.']))
             .filter(|word| !word.is_empty())
             .collect();
-        let is_about_commands = line.contains("commands") && !page.commands.is_empty();
+        let is_about_commands = line.contains("commands") && (!page.commands.is_empty() || page.takes_command());
         for (at, &token) in tokens.iter().enumerate() {
             let next = tokens.get(at + 1).copied().unwrap_or_default();
             let topic = next

@@ -4,10 +4,12 @@ use super::layout::Row;
 use crate::manifest::import::prose::page::{Listed, OPTION_LIMIT, Page, Style};
 use crate::manifest::import::prose::{option, words};
 
-pub(super) fn read(row: &Row, heading: &str, in_commands: bool, page: &mut Page) {
+const PATH_LIMIT: usize = 3;
+
+pub(super) fn read(row: &Row, heading: &str, in_commands: bool, program: &str, page: &mut Page) {
     let description = words::squeeze(row.description.trim_start_matches(['-', ' ']));
     if page.style == Style::Argparse && is_subparser(row, page) {
-        return listed(row, description, heading).into_iter().for_each(|listed| page.add_command(listed));
+        return listed(row, heading, program).into_iter().for_each(|listed| page.add_command(listed));
     }
     if bullet(row, page) {
         return;
@@ -16,8 +18,7 @@ pub(super) fn read(row: &Row, heading: &str, in_commands: bool, page: &mut Page)
     if in_commands && description.is_empty() && names.len() > 2 && names.iter().all(|name| words::is_command_name(name))
     {
         names.into_iter().for_each(|name| page.add_command(Listed { name: name.to_owned(), ..Listed::default() }));
-    } else if let Some(listed) =
-        listed(row, description.clone(), heading).filter(|_| in_commands && page.style != Style::Argparse)
+    } else if let Some(listed) = listed(row, heading, program).filter(|_| in_commands && page.style != Style::Argparse)
     {
         page.add_command(listed);
     } else if page.terms.len() < OPTION_LIMIT {
@@ -51,8 +52,15 @@ fn is_subparser(row: &Row, page: &mut Page) -> bool {
     }
 }
 
-fn listed(row: &Row, summary: String, heading: &str) -> Option<Listed> {
-    let term = row.term.trim_end_matches([':', '*']);
+/// The row as a subcommand, whether or not its table lists those.
+pub(super) fn listed(row: &Row, heading: &str, program: &str) -> Option<Listed> {
+    let after_program = |text: &'_ str| Some(text.strip_prefix(program)?.strip_prefix(' ')?.to_owned());
+    // What a command does may stand above its line.
+    let (term, summary) = match after_program(&row.description).filter(|_| row.lines[0] == row.term) {
+        Some(line) if row.term.starts_with(char::is_uppercase) => (line, row.term.as_str()),
+        _ => (after_program(&row.term).unwrap_or_else(|| row.term.clone()), row.description.as_str()),
+    };
+    let (term, summary) = (term.trim_end_matches([':', '*']), words::squeeze(summary.trim_start_matches(['-', ' '])));
     let end = term
         .find(['<', '[', '{'])
         .into_iter()
@@ -60,7 +68,11 @@ fn listed(row: &Row, summary: String, heading: &str) -> Option<Listed> {
         .min();
     let (names, usage) = term.split_at(end.unwrap_or(term.len()));
     let mut names = names.split([',', '|', '(', ')']).map(str::trim).filter(|name| !name.is_empty());
-    let name = names.next().filter(|name| words::is_command_name(name))?.to_owned();
+    let first = names.next()?;
+    // Of `member list` and `add name`, the first word's own help tells the rest.
+    let is_short_path = !summary.is_empty() && first.split(' ').count() <= PATH_LIMIT;
+    let first = first.split(' ').next().filter(|_| is_short_path).unwrap_or(first);
+    let name = Some(first).filter(|name| words::is_command_name(name) && !words::is("stand_ins", name))?.to_owned();
     // A capital that starts a sentence, after a name too long for its column.
     let (usage, summary) =
         if usage.starts_with(char::is_uppercase) && usage.chars().nth(1).is_some_and(char::is_lowercase) {
@@ -71,7 +83,12 @@ fn listed(row: &Row, summary: String, heading: &str) -> Option<Listed> {
     let stated = ["[aliases: ", "[alias: ", "(aliases: ", "(alias: "].iter().find_map(|mark| summary.split_once(mark));
     let stated_names =
         stated.into_iter().flat_map(|(_, list)| list.split([']', ')']).next().unwrap_or_default().split(", "));
-    let aliases = names.chain(stated_names).filter(|alias| words::is_command_name(alias)).map(str::to_owned).collect();
+    let aliases = names.chain(stated_names).filter(|alias| words::is_command_name(alias));
+    let (mut name, mut aliases): (_, Vec<_>) = (name, aliases.map(str::to_owned).collect());
+    // `i, install` gives the short form first.
+    if let Some(full) = aliases.first_mut().filter(|full| name.len() <= 2 && full.len() > 2 && !term.contains('(')) {
+        std::mem::swap(&mut name, full);
+    }
     let is_indirect = words::occurs("indirect_headings", heading) || summary.starts_with("alias");
     let summary = stated.map_or(summary.as_str(), |(before, _)| before.trim()).to_owned();
     Some(Listed { name, aliases, summary, usage: usage.to_owned(), is_indirect })
