@@ -1,7 +1,7 @@
 //! The rules that hold between a command's arguments, once its words have been read.
 
 use super::grammar::{Binding, Fault, Reading, Token};
-use crate::manifest::{Argument, Gap, Grammar, Need, ValueType, formats};
+use crate::manifest::{Argument, Gap, Grammar, Need, ValueType, formats, shipped};
 use crate::text::{display, terms};
 
 /// Adds the faults of values and combinations to `reading`.
@@ -26,7 +26,19 @@ pub(crate) fn check(reading: &mut Reading<'_>, tokens: &[Token]) {
         && !reading.exits()
         && reading.faults.is_empty()
     {
-        faults.push(Fault::new(None, format!("{} needs a command", reading.title())).hint(reading.command_list()));
+        // A usage line that was written by hand leaves out the options that work alone.
+        let is_guess = reading.grammar() == Grammar::Getopt
+            && !shipped::has(reading.manifest.program())
+            && command.effects.is_empty();
+        let has_words =
+            reading.bindings.iter().any(|it| it.level + 1 == reading.levels.len()) || !reading.unverified.is_empty();
+        match is_guess && has_words {
+            true => reading
+                .unverified
+                .push(Fault::new(None, format!("the usage of {} also has a command", reading.title()))),
+            false => faults
+                .push(Fault::new(None, format!("{} needs a command", reading.title())).hint(reading.command_list())),
+        }
     }
     reading.faults.extend(faults);
     // argparse acts on `--help` at once, and never reads the words after it.

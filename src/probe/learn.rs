@@ -12,13 +12,16 @@ use super::answers::Answers;
 use super::manuals::Manuals;
 use super::program::Said;
 use super::{Error, Program};
+use crate::manifest::import::code;
 use crate::manifest::import::prose::{self, Listed, Page, Promise, Sources, Style, help, man, words};
-use crate::manifest::{Command, Gap, Manifest};
+use crate::manifest::{Command, Gap, Manifest, shipped};
+use crate::sys::files;
 
 const DEPTH_LIMIT: usize = 4;
 const COMMAND_LIMIT: usize = 2000;
 const MANUAL_LIMIT: usize = 300;
 const REFERENCE_LIMIT: usize = 6;
+const CODE_LIMIT: u64 = 8 << 20;
 const CALL_TIME: Duration = Duration::from_secs(15);
 /// A subcommand gets this many times as long as the program's own help took, and at least `LEAST_TIME`.
 const PATIENCE: u32 = 20;
@@ -168,6 +171,7 @@ pub(super) fn from_manuals(program: &Program) -> Option<Manifest> {
     let (completions, is_manual_foreign) = (super::completions::read(program), manuals.is_foreign);
     let sources = Sources { manual, completions, is_manual_foreign, ..Sources::default() };
     let mut commands = prose::assemble(name, sources, Style::Getopt);
+    read_code(program, &mut commands[0]);
     for word in manuals.below(name).into_iter().take(MANUAL_LIMIT) {
         let Some(source) = manuals.read(&format!("{name}-{word}")) else { continue };
         let manual = man::parse(&source, name);
@@ -185,6 +189,15 @@ pub(super) fn from_manuals(program: &Program) -> Option<Manifest> {
     commands.sort_by(|a, b| a.path.cmp(&b.path));
     commands.dedup_by(|a, b| a.path == b.path);
     Some(Manifest { commands: commands.into(), ..Manifest::blank(name) })
+}
+
+/// An overlay states the effects of the options that its writer could see, so such a program gets no others.
+fn read_code(program: &Program, root: &mut Command) {
+    if !shipped::has(&program.name)
+        && let Ok(bytes) = files::read(&program.file, CODE_LIMIT)
+    {
+        code::amend(root, &bytes);
+    }
 }
 
 /// What the program says its version is, if its help offers that.
@@ -238,7 +251,11 @@ impl Walk<'_> {
             page = Page { has_only_letters: page.has_only_letters, ..Page::default() };
         }
         let sources = Sources { help: Some(page), manual, completions, ..Sources::default() };
-        Ok((self.finish(sources, &text), version))
+        let mut found = self.finish(sources, &text);
+        if self.style == Style::Getopt {
+            read_code(self.program, &mut found.entries[0]);
+        }
+        Ok((found, version))
     }
 
     fn visit(&self, job: &Job, may_ask: bool) -> Result<Found, Error> {

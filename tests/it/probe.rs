@@ -188,3 +188,33 @@ fn completions_stand_in_for_poor_help() {
     assert_eq!(complaint(&mut world, "kiln -t 900 vase"), "");
     assert_eq!(generate(&world, "kiln")[""]["options"]["--temp"]["help"], "How hot");
 }
+
+#[test]
+fn the_programs_own_file_tells_what_its_help_does_not() {
+    let mut world = World::new();
+    let help = "Usage: kiln [options] POT\n  -a  all\n  -b  bisque\n  -c CONE  heat\n  -d  dry\n  -s TIME  soak\n";
+    world.program("kiln", &format!("case $1 in --vent) getopts 'abc:dsz' letter;; esac; printf '{help}'"));
+    assert_eq!(complaint(&mut world, "kiln -z vase -s"), "");
+    assert_eq!(complaint(&mut world, "kiln --vent vase"), "the manifest of `kiln` does not list --vent");
+    assert_eq!(complaint(&mut world, "kiln -y vase"), "error: `kiln` has no option -y");
+}
+
+#[test]
+fn help_that_was_written_by_hand_is_read_as_it_is_meant() {
+    let commands =
+        "Usage: kiln [options] <command>\n\nOptions:\n  -l  list\n\nCommands:\n  fi  (or fire)  - Heat\n  dry  Dry";
+    for (help, line, expected) in [
+        (commands, "kiln -l", "the usage of `kiln` also has a command"),
+        (commands, "kiln", "error: `kiln` needs a command"),
+        (commands, "kiln fire", ""),
+        (&format!("{commands} [default command]"), "kiln", ""),
+        ("Usage: kiln POT\n  --set:K=V  a setting\n  -q  quiet", "kiln --set:cone=6 vase", ""),
+        ("Usage: kiln\n  -x \"POT1 POT2\"  leave out\n  -q  quiet", "kiln -x vase", ""),
+        ("Usage: kiln [-q] [OVEN_OPTIONS]", "kiln -t", "the manifest of `kiln` does not list -t"),
+        ("Usage: kiln [-q] PROGRAM [ARG]...", "kiln oven --hot", "`kiln` is given --hot unchecked"),
+    ] {
+        let mut world = World::new();
+        world.program("kiln", &format!("echo '{help}'"));
+        assert_eq!(complaint(&mut world, line), expected, "{help}");
+    }
+}

@@ -51,6 +51,10 @@ pub(super) fn read(reading: &mut Reading<'_>, tokens: &[Token], start: usize, ch
     for &extra in reading.bind_positionals(&command.positionals, &words, tokens) {
         reading.extra_word(extra, &tokens[extra].text);
     }
+    if let Some(count) = before_trailing.filter(|&count| command.positionals[count].holds.is_none()) {
+        let end = reading.terminator.unwrap_or(usize::MAX);
+        reading.doubt_handed_on(words.iter().skip(count + 1).copied().filter(|&at| at < end), tokens);
+    }
     None
 }
 
@@ -60,6 +64,10 @@ fn read_option(reading: &mut Reading<'_>, tokens: &[Token], at: usize) -> usize 
     let (name, attached) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
     if let Some(option) = reading.option(name).filter(|_| attached.is_none() || name.len() > 2) {
         return read_values(reading, tokens, at, option, attached);
+    }
+    let before_colon = word.split_once(':').and_then(|(name, value)| Some((reading.option(name)?, value)));
+    if let Some((option, value)) = before_colon.filter(|(option, _)| word.starts_with("--") && option.attached) {
+        return read_values(reading, tokens, at, option, Some(value));
     }
     if word.starts_with("--") {
         // Some of these parsers accept an abbreviation and some do not, and their help does not tell.

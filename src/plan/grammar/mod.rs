@@ -8,7 +8,7 @@ mod getopt;
 
 use std::sync::LazyLock;
 
-use crate::manifest::{Argument, Arity, Command, Effect, Gap, Grammar, Manifest};
+use crate::manifest::{Argument, Arity, Command, Effect, Gap, Grammar, Manifest, shipped};
 use crate::text::{display, terms};
 
 /// Stands in for a group, such as `zyra process`, that has no entry of its own.
@@ -274,7 +274,9 @@ impl<'a> Reading<'a> {
         let takes_words = self.options().filter(|option| option.is_word()).count() > 1;
         let is_variant = |known: &str| {
             let word = known.trim_start_matches('-');
-            takes_words && word.len() > 1 && (word == bare || !known.starts_with("--") && word.starts_with(bare))
+            // Those that write `--LogFile` seldom mind the case.
+            word.len() > 3 && word.contains(char::is_uppercase) && known.eq_ignore_ascii_case(name)
+                || takes_words && word.len() > 1 && (word == bare || !known.starts_with("--") && word.starts_with(bare))
                 || self.has_gap(Gap::ShortOptions)
                     && (bare.strip_prefix("no-") == Some(word) || known.starts_with(name))
         };
@@ -339,6 +341,23 @@ impl<'a> Reading<'a> {
         if !names.is_empty() {
             let message = format!("the manifest of {} does not list {}", self.title(), names.join(", "));
             self.unverified.push(Fault::new(at, message));
+        }
+    }
+
+    /// Names the long options among words that are taken to be for another command, since nothing checks them.
+    fn doubt_handed_on(&mut self, words: impl Iterator<Item = usize>, tokens: &[Token]) {
+        let name = |at: usize| tokens[at].text.split('=').next().filter(|_| !tokens[at].is_open);
+        let unknown =
+            words.filter_map(name).filter(|it| it.len() > 2 && it.starts_with("--") && self.option(it).is_none());
+        let names: Vec<_> = unknown.take(5).map(|name| display::shorten(name, 60)).collect();
+        // With declared effects, an overlay has said what those words can do.
+        let is_declared = self.command().effects.iter().any(|effect| *effect < Effect::Network);
+        if !names.is_empty()
+            && self.grammar() == Grammar::Getopt
+            && !is_declared
+            && !shipped::has(self.manifest.program())
+        {
+            self.unverified.push(Fault::new(None, format!("{} is given {} unchecked", self.title(), names.join(", "))));
         }
     }
 

@@ -99,6 +99,12 @@ pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Com
     apply_forms(&mut command, &own, &mut page, has_children);
     command.subcommand_required |= own.is_empty() && !branches.is_empty();
 
+    command.subcommand_required &= !page.has_default_command;
+    // argparse writes the words that it hands on as dots alone.
+    if page.style == Style::Argparse && !has_children && page.usages.iter().any(|line| line.ends_with("] ...")) {
+        command.positionals.push(Argument { trailing: true, ..Argument::new("arguments", Arity::ANY) });
+    }
+
     // Bare words in a usage may be the names of values.
     let is_guess = !branches.is_empty() && (!marks_values || branches.len() < 3 && style != Style::Git);
     command.gaps.extend((is_guess || page.has_default_command && has_children).then_some(Gap::Subcommands));
@@ -158,7 +164,11 @@ fn unlisted_names(page: &Page, manual: &Page, completions: &Page) -> Vec<String>
     let is_listed = |name: &String| page.commands.iter().any(|row| row.name == *name);
     let commands =
         manual.commands.iter().map(|row| &row.name).filter(|name| !page.commands.is_empty() && !is_listed(name));
-    let names: BTreeSet<_> = mentions.filter(|name| page.option(name).is_none()).chain(commands).cloned().collect();
+    let is_unlisted = |name: &&String| match name.starts_with('-') {
+        true => page.option(name).is_none(),
+        false => !page.commands.is_empty() && !is_listed(name),
+    };
+    let names: BTreeSet<_> = mentions.filter(is_unlisted).chain(commands).cloned().collect();
     names.into_iter().collect()
 }
 

@@ -118,6 +118,12 @@ pub(super) fn word_length(text: &str) -> usize {
     text.len()
 }
 
+/// `'FILE1 FILE2'` is one value.
+fn quoted_length(text: &str) -> Option<usize> {
+    let quote = text.chars().next().filter(|first| ['\'', '"'].contains(first))?;
+    text[1..].split_once(quote).filter(|(inner, _)| !inner.contains("  ")).map(|(inner, _)| inner.len() + 2)
+}
+
 fn read_values<'a>(spelling: &mut Spelling, mut rest: &'a str, previous: Option<&Spelling>) -> &'a str {
     if let Some(after) = rest.strip_prefix("...") {
         (spelling.repeats, rest) = (true, after);
@@ -138,18 +144,23 @@ fn read_values<'a>(spelling: &mut Spelling, mut rest: &'a str, previous: Option<
         spelling.name.push_str(ending);
         rest = after;
     }
+    // `--define:NAME=VALUE`, whose name often does without.
+    if let Some(value) = rest.strip_prefix(':').filter(|it| it.starts_with(char::is_alphanumeric)) {
+        let (value, after) = value.split_at(word_length(value));
+        (spelling.values, spelling.attached, rest) = (vec![format!("[={value}]")], true, after);
+    }
     if rest.starts_with(['=', '[', '<', '{']) {
         let (value, after) = rest.split_at(word_length(rest));
         (spelling.values, spelling.attached, rest) = (vec![value.to_owned()], true, after);
     }
     while let Some(next) = rest.strip_prefix(' ').filter(|_| spelling.values.len() < SPELLING_LIMIT) {
-        let (word, after) = next.split_at(word_length(next));
+        let (word, after) = next.split_at(quoted_length(next).unwrap_or_else(|| word_length(next)));
         let ends_head =
             after.is_empty() || after.starts_with("  ") || after.trim_start_matches([',', ' ']).starts_with('-');
         let is_capitals = word.starts_with(|c: char| c.is_ascii_uppercase()) && !word.contains(char::is_lowercase);
         let is_value = match word.chars().next() {
             None | Some('-' | '|' | '/' | ':') => false,
-            _ if word == "or" => false,
+            _ if word == "or" || word == "and" => false,
             Some('<' | '{') => true,
             Some('[') => ends_head || !word.contains(' ') || word.contains("..."),
             _ if is_capitals => {

@@ -29,7 +29,7 @@ pub(crate) struct Page {
     pub(crate) pointers: Vec<Vec<String>>,
     /// The text admits that it leaves options out.
     pub(crate) is_partial: bool,
-    /// Every word in it that is spelled like an option.
+    /// Every word in it that is spelled like an option, or that an example has in the place of a subcommand.
     pub(crate) mentions: BTreeSet<String>,
     pub(crate) promise: Promise,
     /// The man pages that its opening refers to.

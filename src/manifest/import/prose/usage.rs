@@ -155,6 +155,14 @@ fn stands_for_options(word: &str) -> bool {
     value_name(word).rsplit(['-', '_', ' ']).next().is_some_and(|last| words::is("options", last))
 }
 
+/// `<log-options>` and `SSH_OPTIONS`, unlike `GLOBAL_OPTIONS`.
+fn names_other_options(word: &str) -> bool {
+    let name = value_name(word).to_lowercase();
+    word.starts_with('<') && name.ends_with("-options")
+        || !word.contains(char::is_lowercase)
+            && name.strip_suffix("_options").is_some_and(|owner| !words::is("own_options", owner))
+}
+
 /// Splits a form by the literal word that it starts with. `None` stands for the command itself.
 pub(super) fn branches(nodes: &[Node], marks_values: bool) -> Vec<(Option<String>, Vec<Node>)> {
     let Some(at) = nodes.iter().position(|node| !node.is_options()) else { return vec![(None, nodes.to_vec())] };
@@ -209,8 +217,7 @@ impl Form {
                     );
                 }
                 Shape::Word(word) if stands_for_options(word) => {
-                    self.borrows_options |=
-                        word.starts_with('<') && value_name(word).to_lowercase().ends_with("-options");
+                    self.borrows_options |= names_other_options(word);
                 }
                 Shape::Word(word) => positionals.extend(positional(word, is_optional)),
                 Shape::Group { is_optional: may_skip, alternatives } => {
@@ -316,7 +323,7 @@ impl Form {
 
 fn positional(word: &str, is_optional: bool) -> Option<Argument> {
     let choices = if word.starts_with('{') { option::listed_choices(word) } else { Vec::new() };
-    let main = if !choices.is_empty() { "choice" } else { word.split('[').next().unwrap_or(word) };
+    let main = if !choices.is_empty() || word == "{}" { "choice" } else { word.split('[').next().unwrap_or(word) };
     let name = value_name(main).trim_start_matches('+').to_lowercase().replace(' ', "-");
     let mut argument =
         Argument { choices, ..Argument::new(name, if is_optional { Arity::OPTIONAL } else { Arity::ONE }) };

@@ -28,6 +28,8 @@ pub(super) fn find(text: &str, program: &str, path: &str, page: &Page) -> Vec<Ve
             // In `--help   all the options`, "all" is the description.
             let topic = topic.filter(|_| line.contains(&format!("{token} {next}")));
             let joined = token.strip_prefix("--help").and_then(|rest| rest.strip_prefix(['-', '=']));
+            let joined =
+                joined.or(token.strip_prefix("--").and_then(|it| Some(it.strip_suffix("help")?.trim_end_matches('-'))));
             let follows_program = at > 0 && tokens[at - 1] == program;
             let words: Vec<&str> = match (token, topic) {
                 ("--help", Some(topic)) => path.split_whitespace().chain([token, topic]).collect(),

@@ -81,16 +81,19 @@ pub(super) fn listed(row: &Row, heading: &str, program: &str) -> Option<Listed> 
             (usage, summary)
         };
     let stated = ["[aliases: ", "[alias: ", "(aliases: ", "(alias: "].iter().find_map(|mark| summary.split_once(mark));
+    // `ed  (or edit)  - what it does`
+    let (other_name, summary_alone) = summary.strip_prefix("(or ").and_then(|rest| rest.split_once(')')).unzip();
     let stated_names =
         stated.into_iter().flat_map(|(_, list)| list.split([']', ')']).next().unwrap_or_default().split(", "));
-    let aliases = names.chain(stated_names).filter(|alias| words::is_command_name(alias));
+    let aliases = names.chain(stated_names).chain(other_name).filter(|alias| words::is_command_name(alias));
     let (mut name, mut aliases): (_, Vec<_>) = (name, aliases.map(str::to_owned).collect());
     // `i, install` gives the short form first.
     if let Some(full) = aliases.first_mut().filter(|full| name.len() <= 2 && full.len() > 2 && !term.contains('(')) {
         std::mem::swap(&mut name, full);
     }
     let is_indirect = words::occurs("indirect_headings", heading) || summary.starts_with("alias");
-    let summary = stated.map_or(summary.as_str(), |(before, _)| before.trim()).to_owned();
+    let summary =
+        stated.map(|(before, _)| before).or(summary_alone).unwrap_or(&summary).trim_matches([' ', '-']).to_owned();
     Some(Listed { name, aliases, summary, usage: usage.to_owned(), is_indirect })
 }
 

@@ -31,6 +31,7 @@ pub(crate) fn parse(source: &str, program: &str) -> Page {
         let text = || blocks.iter().map(|block| plain(&block.text)).collect::<Vec<_>>().join(" ");
         if title != "SEE ALSO" {
             page.mentions.extend(mentions::find(&text()));
+            page.mentions.extend(blocks.iter().flat_map(|block| shown_commands(block, program)));
         }
         if title == "DESCRIPTION" || title.contains("OPTIONS") {
             let opening = blocks.iter().filter(|it| it.kind == Kind::Text && it.depth == 0).take(OPENING_PARAGRAPHS);
@@ -59,6 +60,17 @@ pub(crate) fn parse(source: &str, program: &str) -> Page {
         }
     }
     page
+}
+
+/// The word after the program's name in each line of an example, which may be a subcommand that the help leaves out.
+fn shown_commands(block: &Block, program: &str) -> Vec<String> {
+    let second_word = |line: &str| {
+        let line = plain(line);
+        let mut words = line.trim_start_matches(['$', ' ']).split_whitespace();
+        let word = words.next().filter(|first| *first == program).and(words.next())?;
+        (words::is_command_name(word) && !crate::text::terms::is_stop_word(word)).then(|| word.to_owned())
+    };
+    block.text.lines().filter(|line| line.contains(program)).filter_map(second_word).collect()
 }
 
 /// The file that a page of one `.so` request stands for.
