@@ -59,7 +59,7 @@ pub(super) fn for_output(line: &str, workspace: &Workspace) -> Secrets {
     let words = words::of_command(line).into_iter().map(|word| workspace.root.join(word.text));
     let named = words.filter(|path| path.is_file()).take(NAMED_FILES);
     for text in named.filter_map(|path| files::read_text(&path, FILE_LIMIT).ok()) {
-        redact::find_keys(&text).into_iter().take(VALUES_IN_A_FILE).for_each(|value| add(&mut secrets, value));
+        secrets.add_keys(&text);
     }
     let ignored = hidden.iter().take(HIDDEN_FILES).filter(|path| workspace.is_ignored_and_hidden(path));
     let texts: Vec<_> = ignored.filter_map(|path| files::read_text(path, FILE_LIMIT).ok()).collect();

@@ -216,16 +216,30 @@ fn note_file(step: &mut Step, touch: Touch) {
     }
     let is_output = touch.role == Some(Role::Output);
     step.effects.extend(is_output.then_some(Effect::Writes));
-    // A repository's own files hold its history, and hooks and settings that name programs to run.
+    if is_output || touch.fate >= Some(Fate::Changed) {
+        rate_if_in_git(step, &touch);
+    }
+    step.touches.push(touch);
+}
+
+/// A step that writes and declares no output, as `gzip` and `tar -x` do, may change any path that it names.
+pub(super) fn rate_undeclared_writes(step: &mut Step) {
+    let has_output = step.touches.iter().any(|touch| touch.role == Some(Role::Output));
+    if step.has_effect(Effect::Writes) && !has_output && step.actual.first().is_some_and(|program| program != "git") {
+        step.touches.clone().iter().for_each(|touch| rate_if_in_git(step, touch));
+    }
+}
+
+/// A repository's own files hold its history, and hooks and settings that name programs to run.
+fn rate_if_in_git(step: &mut Step, touch: &Touch) {
     let is_in_git = || {
         let path = paths::real(&step.folder.join(&touch.path));
         path.components().any(|part| part.as_os_str().eq_ignore_ascii_case(".git"))
     };
-    if (is_output || touch.fate >= Some(Fate::Changed)) && !step.has_effect(Effect::Destructive) && is_in_git() {
+    if !step.has_effect(Effect::Destructive) && is_in_git() {
         step.effects.push(Effect::Destructive);
         step.warnings.push(format!("changes {}, which is one of git's own files", touch.shown));
     }
-    step.touches.push(touch);
 }
 
 fn missing(command: &Simple, reading: &Reading<'_>, step: usize) -> Vec<Missing> {

@@ -53,7 +53,9 @@ fn likeness(planner: &Planner<'_>, line: &str) -> Likeness {
     let has_arrow = line.split_whitespace().any(|word| ["->", "-->", "=>"].contains(&word));
     let commands: Vec<_> =
         pieces.split(|piece| piece.kind == Kind::Separator).filter(|command| !command.is_empty()).collect();
-    if has_arrow || !commands.first().is_some_and(|first| starts_command(planner, &first[0].text)) {
+    if has_arrow
+        || !line.contains("&&") && !commands.first().is_some_and(|first| starts_command(planner, &first[0].text))
+    {
         return Likeness::Prose;
     }
     let each: Vec<_> = commands.iter().map(|command| of_command(planner, command)).collect();
@@ -116,7 +118,8 @@ fn of_command(planner: &Planner<'_>, pieces: &[Piece]) -> Likeness {
         return Likeness::Plain;
     } else if has_prose {
         return Likeness::Prose;
-    } else if (has_option || has_count && (has_only_values || others().count() < 2)) && starts_command(planner, program)
+    } else if (has_option || has_count && (has_only_values || others().count() < 2 || !is_listed("english", program)))
+        && starts_command(planner, program)
     {
         return Likeness::Plain;
     } else if is_listed("starters", program) || is_assignment(program) {
@@ -130,6 +133,8 @@ fn of_command(planner: &Planner<'_>, pieces: &[Piece]) -> Likeness {
     }
     match of_operands(planner, program, operands) {
         Likeness::Terse if is_redirected => Likeness::Plain,
+        Likeness::Loose if is_redirected && !is_listed("english", program) => Likeness::Plain,
+        Likeness::Loose if is_redirected && is_listed("searching", program) && operands.len() == 2 => Likeness::Plain,
         likeness => likeness,
     }
 }

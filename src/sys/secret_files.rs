@@ -20,7 +20,9 @@ static PATTERNS: LazyLock<Vec<(&str, Pattern)>> = LazyLock::new(|| {
 
 fn is_in(class: &str, name: &std::ffi::OsStr) -> bool {
     let name = name.to_string_lossy().to_lowercase();
-    PATTERNS.iter().any(|(its_class, pattern)| *its_class == class && pattern.matches(&name))
+    // An editor's backup holds the same.
+    let name = name.trim_matches(['~', '#']);
+    PATTERNS.iter().any(|(its_class, pattern)| *its_class == class && pattern.matches(name))
 }
 
 /// Whether `path` is `.env` or one of its kin, such as `.env.local`.
@@ -60,8 +62,7 @@ mod tests {
 
     #[test]
     fn names_tell_secrets_from_examples_and_code() {
-        let secret =
-            ".env api/.ENV.local prod.env keys/id_ed25519 .npmrc .git/config tls/server.key .aws/config secrets/db";
+        let secret = ".env .env~ #.env# api/.ENV.local prod.env keys/id_ed25519 .npmrc .git/config tls/server.key .aws/config secrets/db";
         let plain =
             ".env.example id_rsa.pub src/secrets/mod.rs docs/secrets.md environment.yml tokenizer.py .gitignore";
         assert_eq!(secret.split(' ').find(|path| !is_secret(Path::new(path))), None);

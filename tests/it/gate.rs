@@ -104,6 +104,8 @@ fn words_that_change_more_than_they_seem_to_are_rated_so() {
         "dd if=a of=b",
         "echo x > .git/hooks/pre-commit",
         "cp a sub/../.git/config",
+        "gzip .git/HEAD",
+        "tar -xf a.tar -C .git",
     ];
     let unknown = ["sed 's/a/b/w c' a", "awk '{print > $1}' a", "git config core.pager x", "date 01010101"];
     let writes = ["sed -i s/a/b/ a", "git config user.name Ada", "chmod -w a", "ls 2> c", "git tag v1"];

@@ -41,6 +41,8 @@ fn a_line_that_cannot_be_run_gets_its_own_error_and_no_guess() {
     for (typed, cause) in [
         ("cd nope && rm a", "there is no folder nope"),
         ("sort a > a", "a would be emptied before it is read"),
+        ("grep b a > a", "a would be emptied before it is read"),
+        ("no-such-program a z && rm a", "no-such-program"),
         ("ls --colr tmp", "has no option --colr"),
         ("for f in *.txt; do rm $f; done", "a loop or a condition is not supported"),
         ("rm a || rm z.txt", "`||` is not supported"),

@@ -147,7 +147,13 @@ struct Left {
 
 impl Left {
     fn among(records: &Records, judgement: &Judgement) -> Self {
-        let mut left = Self::default();
+        let is_used_since = |(path, record): (&PathBuf, &Record)| {
+            let is_new_repository = record.before.is_absent() && path.ends_with(".git");
+            let branches = || fs::read_dir(path.join("refs/heads")).into_iter().flatten().flatten().map(|it| it.path());
+            is_new_repository
+                && branches().chain([path.join("index")]).any(|it| it.exists() && !records.contains_key(&it))
+        };
+        let mut left = Self { has_moved_on: records.iter().any(is_used_since), ..Self::default() };
         for (path, judged) in judgement.iter().filter(|(_, judged)| !judged.verdict.is_possible()) {
             let record = &records[path];
             let was_deleted = record.before.is_file() && record.after.as_ref().is_some_and(State::is_absent);

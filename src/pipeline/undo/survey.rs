@@ -17,6 +17,7 @@ use crate::sys::{names, paths};
 /// most likely stay is linked only where copying is slow.
 const LINKED_BYTES: u64 = 8 << 20;
 const LINKED_PAST: u64 = 512 << 20;
+const LINKED_FOLDERS: usize = 200;
 /// Marks a folder that its program can make again: <https://bford.info/cachedir/>.
 const CACHE_TAG: &str = "CACHEDIR.TAG";
 const KERNEL_FOLDERS: [&str; 3] = ["/proc", "/sys", "/dev"];
@@ -61,6 +62,8 @@ pub(super) struct Survey<'a> {
     /// Any name that starts like one of these is watched.
     pub(super) prefixes: Vec<PathBuf>,
     pub(super) obstacles: Vec<Obstacle>,
+    /// Folders elsewhere that links lead to, and that are still to be walked.
+    linked: Vec<Root>,
 }
 
 impl Obstacle {
@@ -72,9 +75,14 @@ impl Obstacle {
 impl<'a> Survey<'a> {
     pub(super) fn of(reach: &'a Reach, store: &'a Store) -> Self {
         let (found, prefixes, obstacles) = (BTreeMap::new(), Vec::new(), reach.obstacles.clone());
-        let mut survey = Self { store, reach, found, prefixes, obstacles };
-        let mut visited = HashSet::new();
+        let mut survey = Self { store, reach, found, prefixes, obstacles, linked: Vec::new() };
+        let (mut visited, mut followed) = (HashSet::new(), HashSet::new());
         reach.roots.iter().filter(|root| visited.insert(*root)).for_each(|root| survey.visit(root));
+        while let Some(root) = survey.linked.pop() {
+            if !survey.found.get(&root.path).is_some_and(|found| found.seen.is_listed && found.touch >= root.touch) {
+                survey.walk_linked(&root, &mut followed);
+            }
+        }
         survey.find_other_names();
         if !reach.destroys {
             survey.choose_means();
@@ -95,6 +103,26 @@ impl<'a> Survey<'a> {
             let absent = root.path.ancestors().take_while(|path| State::at(path).is_ok_and(|it| it.is_absent()));
             let path = absent.last().unwrap_or(&root.path).to_owned();
             self.walk(&Root { path, ..*root });
+        }
+    }
+
+    fn walk_linked(&mut self, root: &Root, followed: &mut HashSet<PathBuf>) {
+        if followed.len() >= LINKED_FOLDERS {
+            self.unwatched(root, format!("changes behind links: more than {LINKED_FOLDERS} lead to folders elsewhere"));
+        } else if followed.insert(root.path.clone()) {
+            self.walk(root);
+        }
+    }
+
+    /// A program that may change anything in a tree may do so through a link to a folder. Git never does.
+    fn follow(&mut self, link: &Path, root: &Root) {
+        if root.ground != Ground::Guessed || root.touch < Touch::MayRemove || self.reach.spares_objects {
+            return;
+        }
+        let path = paths::real(link);
+        let is_open = path.metadata().is_ok_and(|found| found.is_dir() && !found.permissions().readonly());
+        if is_open && !path.starts_with(&root.path) && !is_kernel_path(&path) && !self.store.ignored.contains(&path) {
+            self.linked.push(Root { path, extent: Extent::Tree, ..*root });
         }
     }
 
@@ -185,6 +213,9 @@ impl<'a> Survey<'a> {
                 is_whole &= State::at(&path).is_ok();
                 continue;
             };
+            if matches!(state, State::Link { .. }) {
+                self.follow(&path, root);
+            }
             if state.is_folder() && !self.store.ignored.contains(&path) {
                 listing.folders.push(path.clone());
             } else if matches!(state, State::Link { .. }) && root.touch == Touch::Writes {

@@ -189,6 +189,7 @@ impl<'a> Validator<'a> {
 
     /// Adds what only the whole step, among the steps before it, can tell. `first` is where its pipeline starts.
     fn settle(&mut self, step: &mut Step, command: &Simple, first: usize) {
+        describe::rate_undeclared_writes(step);
         self.ledger.admit(step, self.steps.len() + 1, &self.workspace);
         let folder = step.folder.strip_prefix(self.start).unwrap_or(&step.folder);
         for touch in &step.touches {

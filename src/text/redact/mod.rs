@@ -31,6 +31,8 @@ pub(crate) struct Secrets {
     values: Vec<String>,
     /// Lines of files of secrets, each with the place of its value.
     lines: BTreeMap<String, Range<usize>>,
+    /// The text of private keys, of which no piece may be printed.
+    keys: String,
 }
 
 impl Secrets {
@@ -47,10 +49,17 @@ impl Secrets {
         self.lines.insert(held.line.to_owned(), start..start + held.value.len());
     }
 
+    /// Masks any piece of the private keys in `text` in a program's output.
+    pub(crate) fn add_keys(&mut self, text: &str) {
+        self.keys.extend(shapes::key_lines(text));
+    }
+
     /// Like [`Self::mask`], for what a program has printed.
     pub(crate) fn mask_output(&self, text: &str) -> String {
         let copies = self.lines.iter().flat_map(|(line, value)| occurrences(text, line).map(|it| &it[value.clone()]));
-        self.mask(&replace(text, self.certain(text).chain(copies)))
+        let pieces = text.split(|c| !shapes::is_base64(c)).map(|run| run.trim_start_matches('+'));
+        let pieces = pieces.filter(|run| run.len() >= DISTINCTIVE && self.keys.contains(run));
+        self.mask(&replace(text, self.certain(text).chain(copies).chain(pieces)))
     }
 
     /// Adds the secrets that `text` gives away by their shape or their label.
@@ -116,11 +125,6 @@ fn values(text: &str) -> Vec<&str> {
     let mut found = [shapes::tokens(text), labels::in_code(text), labels::in_prose(text)].concat();
     found.retain(|value| is_literal(value));
     found
-}
-
-/// The lines of the private keys in `text`.
-pub(crate) fn find_keys(text: &str) -> Vec<&str> {
-    shapes::key_lines(text)
 }
 
 /// The secrets in source code, where a label alone gives nothing away.

@@ -111,7 +111,7 @@ fn without_margin(line: &str) -> &str {
     }
 }
 
-fn is_base64(character: char) -> bool {
+pub(super) fn is_base64(character: char) -> bool {
     character.is_ascii_alphanumeric() || "+/=".contains(character)
 }
 

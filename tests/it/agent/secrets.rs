@@ -226,8 +226,12 @@ fn no_line_of_a_key_in_an_ordinary_file_is_sent_however_it_is_cut_out() {
         "old.txt",
         format!("-----BEGIN PRIVATE KEY-----\n{KEY_LINE}\nbW90aDQy7Q==\n-----END PRIVATE KEY-----\n"),
     );
-    let server = model(&mut world, &["grep -rnv -e ----- --include=*.txt", "sed -n 3p old.txt"].map(bash));
+    let server =
+        model(&mut world, &["grep -rnv -e ----- --include=*.txt", "sed -n 3p old.txt", "cut -c2-28 old.txt"].map(bash));
     world.zyra(&["agent", "run", "go", "--permission", "auto"]).success();
     let sent = json!(sent_messages(&server)).to_string();
-    assert!(sent.contains("old.txt:3:<secret>") && !sent.contains("bW90aDQy"), "{sent}");
+    assert!(
+        sent.contains("old.txt:3:<secret>") && !sent.contains("W90aDQy") && !sent.contains(&KEY_LINE[2..20]),
+        "{sent}"
+    );
 }

@@ -14,10 +14,11 @@ use crate::repl::progress::Follower;
 use crate::sandbox::rehearsal::{Action, Changes, Refusal, Rehearsal};
 use crate::sandbox::{Mounts, bubblewrap};
 use crate::session::{Event, Outcome, Trial, is_undo};
-use crate::sys::names;
+use crate::sys::{names, secret_files};
 use crate::text::display::{count, escape};
 
 const STALE_NAMED: usize = 10;
+const HIDDEN_DEPTH: usize = 3;
 
 /// A rehearsal's runner, which writes only to its copy and has no network.
 struct OnCopy(bubblewrap::Bubblewrap);
@@ -69,12 +70,31 @@ impl Zyra<'_> {
         listing.show(false, ui)?;
         if changes.all.is_empty() {
             return Ok(if report.is_done() { Event::Ran(report) } else { Event::Dropped(report) });
-        } else if !report.is_done() || flags.is_dry() || !self.agrees(plan, &listing)? {
+        }
+        self.mind_hidden(plan, report.is_done() && !flags.is_dry())?;
+        if !report.is_done() || flags.is_dry() || !self.agrees(plan, &listing)? {
             ui.notice("Dropped; nothing was changed.");
             return Ok(Event::Dropped(report));
         }
         self.apply(rehearsal, changes, plan)?;
         Ok(Event::Ran(report))
+    }
+
+    /// An archive or a copy that was made in a rehearsal lacks the `.env` files.
+    fn mind_hidden(&self, plan: &Plan, may_apply: bool) -> Result {
+        let hidden = secret_files::find(plan.folder(), HIDDEN_DEPTH, secret_files::is_dotenv);
+        let mut words = plan.steps().iter().flat_map(|step| step.actual.iter().map(|word| step.folder.join(word)));
+        let shown = |path: &std::path::Path| path.strip_prefix(plan.folder()).unwrap_or(path).display().to_string();
+        if let Some(named) = words.find(|path| may_apply && hidden.contains(path)) {
+            let cause = format!("nothing was applied: the command names {}, which a rehearsal hides", shown(&named));
+            return Err(Error::failed(cause).hint("run it without a rehearsal"));
+        } else if let Some(first) = hidden.first() {
+            let (number, name) = (count(hidden.len(), "file"), shown(first));
+            self.context
+                .ui
+                .warn(format_args!("the rehearsal hid {number} like {name}; a copy or an archive made there lacks it"));
+        }
+        Ok(())
     }
 
     /// Names the steps that need the network. Only a person can have them rehearsed without it.

@@ -3,6 +3,7 @@
 //! For the common file programs that is told by their arguments. A program with declared outputs is trusted to stay
 //! mostly within them. Any other may change anything in its working folder, or at a path that it names.
 
+mod indirect;
 mod programs;
 mod words;
 
@@ -185,6 +186,9 @@ impl Reach {
         // One command may hand a name to another, or make a link for it.
         if has_guessed || changers > 1 && line.calls.iter().any(|call| call.program() == "ln") {
             line.calls.iter().for_each(|call| reach.add_named(call, Ground::Guessed));
+            for path in line.calls.iter().flat_map(indirect::paths) {
+                reach.add(&path, Extent::Tree, Touch::Writes, Ground::Guessed);
+            }
         }
         // A moved file may be changed under its new name.
         if changers > 1 {
@@ -214,6 +218,7 @@ impl Reach {
         if call.claim == Claim::ChangesNoFile || is_in("readers", program) {
             return false;
         }
+        indirect::worktrees(call).iter().for_each(|it| self.add(it, Extent::Tree, Touch::MayRemove, Ground::Told));
         let known = self.roots.len();
         if programs::tell(call, self).is_some() {
             return false;
@@ -232,8 +237,11 @@ impl Reach {
             self.object(Gap::Elsewhere, format!("what `{program}` changes other than files in this folder"));
         }
         // It may be started by `xargs`, `find -exec` or a shell.
-        let mut inner = call.words.iter().flat_map(|word| word.split([' ', '\t', '\n', ';', '|', '&', '(']));
-        if let Some(destroyer) = inner.find(|word| is_in("destroyers", word.rsplit('/').next().unwrap_or(word))) {
+        let inner = call.words.iter().flat_map(|word| word.split([' ', '\t', '\n', ';', '|', '&', '(']));
+        let reach = if is_in("starters", program) { usize::MAX } else { 1 };
+        if let Some(destroyer) =
+            inner.take(reach).find(|word| is_in("destroyers", word.rsplit('/').next().unwrap_or(word)))
+        {
             self.destroy(destroyer);
         }
         self.spares_objects = false;

@@ -162,3 +162,44 @@ fn a_move_in_a_journal_of_format_1_loses_nothing() {
         assert_eq!(scene.shell("ls; cat *"), format!("{expected}only\n"));
     }
 }
+
+#[test]
+fn what_is_reached_through_a_linked_folder_a_list_or_a_script_comes_back() {
+    for command in [
+        "tar -xf a.tar",
+        "find -L . -name x -delete",
+        "sh -c 'rm data/x'",
+        "xargs -a list rm",
+        "tar -cf n.tar --remove-files -T list",
+        "sed -n 'w ../far/y' list",
+        "sh -c 'rm ../far/y'",
+        "git worktree remove --force far",
+    ] {
+        let scene = Scene::with(
+            "git init -q; git commit -qm one --allow-empty; git worktree add -q ../far; echo mine > ../far/y
+             mkdir data; echo packed > data/x; tar -cf a.tar data/x; echo mine > data/x
+             mv data ../store; ln -s ../store data; echo ../far/y > list",
+        );
+        assert_eq!(scene.run(command), [""; 0], "{command}");
+        assert_ne!(scene.shell("cat data/x ../far/y || true"), "mine\nmine\n", "{command}");
+        scene.turn(Undo);
+        assert_eq!(scene.shell("cat data/x ../far/y"), "mine\nmine\n", "{command}");
+    }
+}
+
+#[test]
+fn a_word_that_is_only_named_like_a_destroyer_leaves_undo_on() {
+    let scene = Scene::with("echo mine > a; echo 'rm a' > task; chmod +x task");
+    assert_eq!(scene.run("./task wipe"), [""; 0]);
+    scene.turn(Undo);
+    assert_eq!(scene.shell("cat a"), "mine\n");
+}
+
+#[test]
+fn a_new_repository_stays_whole_once_it_has_been_used() {
+    let scene = Scene::with("echo one > a");
+    scene.run("git init -q");
+    scene.shell("git add a; git commit -qm mine");
+    scene.turn(Undo);
+    assert_eq!(scene.shell("git log --format=%s"), "mine\n");
+}
