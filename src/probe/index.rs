@@ -5,28 +5,30 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::{Installed, cache};
 use crate::manifest::{Overlay, Source, shipped};
-use crate::sys::files::{self, Access};
-use crate::text::terms;
+use crate::sys;
+use crate::text::{table, terms};
 
-const FORMAT_VERSION: u32 = 1;
-const SIZE_LIMIT: u64 = 32 << 20;
+const FORMAT_VERSION: u32 = 2;
+/// Starts the row that says that a program is in the index. No stem has this sign.
+const PROGRAM_MARK: char = '=';
 /// BM25's k1 and b.
 const SATURATION: f32 = 1.2;
 const LENGTH_WEIGHT: f32 = 0.5;
 /// Among thousands of programs, the everyday ones are the likelier.
 const KNOWN_FACTOR: f32 = 1.2;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Index {
-    format_version: u32,
-    /// The release, the folders of PATH and the programs learned so far.
-    made_from: Vec<String>,
-    /// Each program that can be checked, and the distinct stems of what is said about it.
-    programs: BTreeMap<String, String>,
+/// Sorted rows, which are searched where they lie: one for each program that can be checked, and one for each stem of what
+/// is said about them. A stem's row has `NAME/SCORE/` for each program that has it. The first row, with no name, has the
+/// number of programs.
+#[derive(Debug, Default)]
+pub(super) struct Index(String);
+
+/// Inverse document frequency.
+fn rarity(programs: usize, holders: usize) -> f32 {
+    (1.0 + programs as f32 / (holders as f32 + 0.5)).ln()
 }
 
 impl Index {
@@ -34,47 +36,65 @@ impl Index {
         let learned = installed.cache().into_iter().flat_map(cache::programs);
         let learned: BTreeSet<_> = learned.filter(|name| !shipped::has(name)).collect();
         let release = concat!(env!("CARGO_PKG_VERSION"), "+", env!("IMPORTER_DIGEST")).to_owned();
-        let folders = installed.folders().iter().map(|folder| crate::sys::cache::mark(folder));
+        let folders = installed.folders().iter().map(|folder| sys::cache::mark(folder));
         let made_from: Vec<_> = folders.chain([release]).chain(learned.iter().cloned()).collect();
-        let path = installed.cache().map(|folder| folder.join("index.json"));
-        let stored = path.as_ref().and_then(|path| files::read_text(path, SIZE_LIMIT).ok());
-        let stored = stored.and_then(|text| serde_json::from_str::<Self>(&text).ok());
-        if let Some(stored) = stored.filter(|it| it.format_version == FORMAT_VERSION && it.made_from == made_from) {
-            return stored;
+        let stamp = serde_json::json!({ "format_version": FORMAT_VERSION, "made_from": made_from }).to_string() + "\n";
+        let path = installed.cache().map(|folder| folder.join("index"));
+        if let Some((mut bytes, start)) = path.as_ref().and_then(|path| sys::cache::load(path, &stamp)) {
+            bytes.drain(..start);
+            return Self(String::from_utf8(bytes).unwrap_or_default());
         }
         let entry = |name: String| {
             let text = describe(&name, learned.contains(&name), installed)?;
-            Some((name, Vec::from_iter(stems(&text)).join(" ")))
+            Some((name, stems(&text)))
         };
-        let programs = installed.names().into_par_iter().filter_map(entry).collect();
-        let index = Self { format_version: FORMAT_VERSION, made_from, programs };
-        if let (Some(path), Ok(text)) = (path, serde_json::to_string(&index)) {
+        let names = installed.names().into_par_iter().filter(|name| !name.contains(char::is_control));
+        let index = Self::new(&names.filter_map(entry).collect());
+        if let Some(path) = path {
             // If this fails, the index is only made again.
-            let _ = files::write_atomic(&path, text, Access::Private);
+            let _ = sys::cache::store(&path, &stamp, index.0.as_bytes());
         }
         index
+    }
+
+    /// Scores each program for each of its stems, by BM25.
+    fn new(programs: &BTreeMap<String, BTreeSet<String>>) -> Self {
+        let usual_length =
+            programs.values().map(|stems| stems.len().max(1)).sum::<usize>() as f32 / programs.len() as f32;
+        let mut holders = BTreeMap::<&str, Vec<(&str, usize)>>::new();
+        for (name, stems) in programs {
+            stems.iter().for_each(|stem| holders.entry(stem).or_default().push((name, stems.len())));
+        }
+        let mut rows = vec![format!("\t{}\n", programs.len())];
+        rows.extend(programs.keys().map(|name| format!("{PROGRAM_MARK}{name}\t\n")));
+        for (stem, holders) in &holders {
+            let scored = |&(name, length): &(&str, usize)| {
+                let damping = SATURATION * (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * length as f32 / usual_length);
+                format!("{name}/{}/", rarity(programs.len(), holders.len()) * (SATURATION + 1.0) / (1.0 + damping))
+            };
+            rows.push(format!("{stem}\t{}\n", holders.iter().map(scored).collect::<String>()));
+        }
+        rows.sort_unstable();
+        Self(rows.concat())
+    }
+
+    fn row(&self, name: &str) -> Option<&str> {
+        table::from_line(&self.0, name).lines().next()?.strip_prefix(name)?.strip_prefix('\t')
+    }
+
+    /// Each program that has `stem`, with its score for that.
+    fn holders(&self, stem: &str) -> impl Iterator<Item = (&str, f32)> + use<'_> {
+        let mut fields = self.row(stem).unwrap_or_default().split('/');
+        std::iter::from_fn(move || Some((fields.next()?, fields.next()?.parse().ok()?)))
     }
 
     /// The programs that share a word with `request`, best first. A program's name counts as a word of its own, and so
     /// does a name that the index lacks if that program `can_be_learned`.
     pub(super) fn rank(&self, request: &str, can_be_learned: impl Fn(&str) -> bool) -> Vec<String> {
-        let total = self.programs.len() as f32;
-        let length = |text: &str| text.split(' ').count() as f32;
-        let usual_length = self.programs.values().map(|text| length(text)).sum::<f32>() / total;
-        let rarity = |holders: usize| (1.0 + total / (holders as f32 + 0.5)).ln();
-        let holders = |stem: &str| -> Vec<_> {
-            self.programs
-                .iter()
-                .filter(|(_, text)| text.contains(stem) && text.split(' ').any(|it| it == stem))
-                .collect()
-        };
+        let total = self.row("").and_then(|count| count.parse().ok()).unwrap_or_default();
         let mut scores = BTreeMap::<&str, f32>::new();
         for stem in stems(request) {
-            let holders = holders(&stem);
-            for (name, text) in &holders {
-                let damping = SATURATION * (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * length(text) / usual_length);
-                *scores.entry(name).or_default() += rarity(holders.len()) * (SATURATION + 1.0) / (1.0 + damping);
-            }
+            self.holders(&stem).for_each(|(name, score)| *scores.entry(name).or_default() += score);
         }
         let lower = request.to_lowercase();
         let typed: BTreeSet<_> = request
@@ -84,8 +104,8 @@ impl Index {
             .collect();
         for name in typed.into_iter().filter(|word| !terms::is_stop_word(word)) {
             // `file` and `size` are names, and ordinary words too.
-            if self.programs.contains_key(name) || can_be_learned(name) {
-                *scores.entry(name).or_default() += rarity(holders(&terms::stem(name)).len());
+            if self.row(&format!("{PROGRAM_MARK}{name}")).is_some() || can_be_learned(name) {
+                *scores.entry(name).or_default() += rarity(total, self.holders(&terms::stem(name)).count());
             }
         }
         let weighted = |(name, score)| (name, if shipped::has(name) { score * KNOWN_FACTOR } else { score });
@@ -108,4 +128,21 @@ fn describe(name: &str, is_learned: bool, installed: &Installed) -> Option<Strin
 fn stems(text: &str) -> BTreeSet<String> {
     let text = text.to_lowercase();
     terms::words(&text).filter(|word| !terms::is_stop_word(word)).map(terms::stem).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rare_word_a_short_summary_and_a_name_each_count() {
+        let summaries =
+            [("kiln", "fire pots"), ("oven", "fire bread rolls daily"), ("[", "test"), ("wheel", "turn pots")];
+        let index = Index::new(&summaries.map(|(name, text)| (name.to_owned(), stems(text))).into());
+        let rank = |request| index.rank(request, |name| name == "glaze");
+        assert_eq!(rank("fire it"), ["kiln", "oven"]);
+        assert_eq!(rank("fire the bread")[0], "oven");
+        assert_eq!(rank("wheel or glaze"), ["glaze", "wheel"]);
+        assert_eq!([rank("testing"), rank("tes zzz")], [vec!["["], vec![]]);
+    }
 }
