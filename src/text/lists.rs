@@ -11,10 +11,17 @@ pub(crate) fn words(file: &str) -> impl Iterator<Item = &str> {
     lines(file).flat_map(str::split_ascii_whitespace)
 }
 
+/// Like `split_once`, which spends more on preparing its search than it takes to read a short name.
+pub(crate) fn split_row<'a>(line: &'a str, separator: &str) -> Option<(&'a str, &'a str)> {
+    let (bytes, mark) = (line.as_bytes(), separator.as_bytes());
+    let at = (0..bytes.len()).find(|&at| bytes.get(at) == mark.first() && bytes[at..].starts_with(mark))?;
+    Some((&line[..at], &line[at + mark.len()..]))
+}
+
 /// The name before each line's first `separator`, and the words after it.
 pub(crate) fn rows<'a>(file: &'a str, separator: &'a str) -> impl Iterator<Item = (&'a str, SplitAsciiWhitespace<'a>)> {
     lines(file)
-        .filter_map(move |line| line.split_once(separator))
+        .filter_map(move |line| split_row(line, separator))
         .map(|(name, words)| (name, words.split_ascii_whitespace()))
 }
 

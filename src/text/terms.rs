@@ -111,7 +111,8 @@ impl Bag {
     pub(crate) fn holds(&self, phrase: &str) -> bool {
         // The planner reads a leading "no" as any negation.
         phrase
-            .trim_start_matches("no ")
+            .strip_prefix("no ")
+            .unwrap_or(phrase)
             .split(' ')
             .all(|piece| piece.split('|').any(|choice| words(choice).all(|word| self.has(word))))
     }
@@ -137,7 +138,10 @@ pub(crate) fn is_slip(typed: &str, name: &str) -> bool {
         1 => name.len() >= 5 && typed.len() >= 5,
         _ => false,
     };
-    is_possible && strsim::osa_distance(typed, name) == 1
+    // One edit leaves all but two characters alike, and the distance is slow.
+    let start = || typed.chars().zip(name.chars()).take_while(|(one, other)| one == other).count();
+    let end = || typed.chars().rev().zip(name.chars().rev()).take_while(|(one, other)| one == other).count();
+    is_possible && start() + end() + 2 >= name.chars().count() && strsim::osa_distance(typed, name) == 1
 }
 
 /// The candidate that `word` is most likely a slip for, if any is close.

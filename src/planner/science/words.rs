@@ -2,28 +2,38 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use crate::text::{lists, terms};
 
 type Phrase = Vec<&'static str>;
 
-/// Each meaning with its phrases, longest first.
-static ENGLISH: LazyLock<HashMap<&'static str, Vec<Phrase>>> = LazyLock::new(|| {
-    let mut table = HashMap::<_, Vec<Phrase>>::new();
-    for (meaning, phrases) in rows() {
-        table.entry(meaning).or_default().extend(phrases.split(" | ").map(|phrase| phrase.split(' ').collect()));
-    }
-    table.values_mut().for_each(|phrases| phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.len())));
+/// The rows of one meaning, and its phrases once something has asked for them.
+#[derive(Default)]
+struct Meaning {
+    rows: Vec<&'static str>,
+    /// Longest first.
+    phrases: OnceLock<Vec<Phrase>>,
+}
+
+static ENGLISH: LazyLock<HashMap<&'static str, Meaning>> = LazyLock::new(|| {
+    let mut table = HashMap::<_, Meaning>::new();
+    rows().for_each(|(meaning, phrases)| table.entry(meaning).or_default().rows.push(phrases));
     table
 });
 
 fn rows() -> impl Iterator<Item = (&'static str, &'static str)> {
-    lists::lines(include_str!("english.txt")).filter_map(|line| line.split_once(": "))
+    lists::lines(include_str!("english.txt")).filter_map(|line| lists::split_row(line, ": "))
 }
 
 fn phrases(meaning: &str) -> &'static [Phrase] {
-    ENGLISH.get(meaning).map_or(&[], Vec::as_slice)
+    let Some(Meaning { rows, phrases }) = ENGLISH.get(meaning) else { return &[] };
+    phrases.get_or_init(|| {
+        let texts = rows.iter().flat_map(|row| row.split(" | "));
+        let mut phrases: Vec<Phrase> = texts.map(|phrase| phrase.split(' ').collect()).collect();
+        phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.len()));
+        phrases
+    })
 }
 
 /// The meanings that start with `prefix`.

@@ -149,21 +149,23 @@ pub(super) fn month(word: &str) -> Option<u32> {
 
 /// The character that a word names, or is, if it may part fields.
 pub(super) fn separator(word: &str) -> Option<&'static str> {
-    let mut pairs = list("separators").filter_map(|pair| pair.split_once('='));
+    static PAIRS: LazyLock<Vec<(&str, &str)>> =
+        LazyLock::new(|| list("separators").filter_map(|pair| pair.split_once('=')).collect());
     let name = word.split('-').next().unwrap_or(word).trim_end_matches('s');
-    let (_, sign) = pairs.find(|&(known, sign)| known == name || sign == word)?;
+    let &(_, sign) = PAIRS.iter().find(|&&(known, sign)| known == name || sign == word)?;
     Some(if sign.is_empty() { " " } else { sign })
 }
 
 /// The one word that these two mean together.
 pub(super) fn idiom(first: &str, second: &str) -> Option<&'static str> {
-    lines(include_str!("idioms.txt"))
-        .find_map(|line| line.strip_prefix(first)?.strip_prefix(' ')?.strip_prefix(second)?.strip_prefix(": "))
+    shorthand(&[first, second].join(" "))
 }
 
 /// The word that a sign such as `w/` stands for.
 pub(super) fn shorthand(sign: &str) -> Option<&'static str> {
-    lines(include_str!("idioms.txt")).find_map(|line| line.strip_prefix(sign)?.strip_prefix(": "))
+    static IDIOMS: LazyLock<FxHashMap<&str, &str>> =
+        LazyLock::new(|| lines(include_str!("idioms.txt")).filter_map(|line| lists::split_row(line, ": ")).collect());
+    IDIOMS.get(sign).copied()
 }
 
 /// Each group of words that can stand for each other.
