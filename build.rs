@@ -5,6 +5,8 @@
 
 #![expect(dead_code, unused_imports, reason = "it uses only a part of the library's modules")]
 
+#[path = "build/linking.rs"]
+mod linking;
 #[path = "src/manifest/mod.rs"]
 mod manifest;
 #[path = "src/planner"]
@@ -31,6 +33,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() {
     println!("cargo::rustc-cfg=compiled");
+    linking::configure();
     if let Err(error) = mark_importers().and_then(|()| pack_manifests()).and_then(|()| pack_planner()) {
         println!("cargo::error={}", text::display::squeeze(&error.to_string()));
     }

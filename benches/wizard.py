@@ -7,6 +7,7 @@ The runs take turns, so that each meets the same load. CPU time is the figure to
 import argparse
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -27,6 +28,7 @@ EVERYDAY = {
     "delete the log files older than 30 days, but not those under keep": "find",
 }
 PROGRAMS = 1000
+SOURCE = Path(__file__).resolve().parent.parent
 MANUAL = ".TH {0} 1\n.SH NAME\n{0} \\- polish the widgets of kind {0}\n.SH OPTIONS\n.TP\n\\-q\nSay less.\n"
 
 
@@ -102,6 +104,26 @@ def furnish(root: Path, url: str) -> None:
     (root / "config.yaml").write_text(json.dumps({"model": "local:m", "clients": [client]}))
 
 
+def multiply(root: Path) -> None:
+    """Writes manifests with the toolkit's commands once and ten times, and nine more sets of the recipes."""
+    entries = json.loads((SOURCE / "manifests/zyra.json").read_text())
+    head = {**entries.pop(""), "program": "kit"}
+    entries = {path: {**entry, "aliases": []} for path, entry in entries.items() if "alias_of" not in entry}
+    for count in (1, 10):
+        copies = {f"{prefix}{path}": entry for prefix in ["", *"abcdefghi"][:count] for path, entry in entries.items()}
+        (root / f"kit{count}.json").write_text(json.dumps({"": head, **copies}))
+    text = "\n".join(path.read_text() for path in sorted(SOURCE.glob("recipes/*.recipes")))
+    recipes = "\n".join(re.findall(r"^recipe .*\n(?: .*\n)+", text, re.M)).replace(", implicit", "")
+    (root / "recipes").mkdir()
+    for letter in "abcdefghi":
+        # Each copy needs a word of its own, since more recipes would serve other requests.
+        copy = re.sub(r"^(  says .*)", rf"\1, widget{letter}", recipes, flags=re.M)
+        copy = re.sub(r"^recipe ", f"recipe {letter}-", copy, flags=re.M)
+        (root / "recipes" / f"{letter}.recipes").write_text(copy)
+    # A file that has just been written is not yet kept packed.
+    time.sleep(3)
+
+
 def jobs(zyra: str, url: str) -> dict[str, Job]:
     dry_run = [zyra, "wizard", "--dry-run", "--prompt"]
     vendor = {"OPENAI_BASE_URL": url, "OPENAI_API_KEY": "unused", "ZYRA_LLM_PROVIDER": "openai"}
@@ -111,6 +133,16 @@ def jobs(zyra: str, url: str) -> dict[str, Job]:
         "the same with --tool git": Job([*dry_run, "list all remote branches", "--tool", "git"], "git branch"),
         **{f"ask: {text[:30]}": Job([zyra, "ask", "--dry-run", text], word) for text, word in EVERYDAY.items()},
         "round trip to a model": Job([*dry_run, REQUEST], COMMAND, vendor),
+    }
+
+
+def scaled_jobs(zyra: str) -> dict[str, Job]:
+    dry_run = [zyra, "wizard", "--dry-run", "--prompt", REQUEST, "--manifest"]
+    request, word = next(iter(EVERYDAY.items()))
+    return {
+        "a manifest file": Job([*dry_run, "../kit1.json"], "convert-format"),
+        "ten times its commands": Job([*dry_run, "../kit10.json"], "convert-format"),
+        "ten times the recipes": Job([zyra, "ask", "--dry-run", request], word, {"ZYRA_HOME": ".."}),
     }
 
 
@@ -127,6 +159,7 @@ def main() -> None:
     url = f"http://127.0.0.1:{server.server_port}/v1"
     with tempfile.TemporaryDirectory() as folder:
         furnish(Path(folder), url)
+        multiply(Path(folder))
         mock = [options.toolkit, "wizard", "--dry-run", "--prompt", REQUEST, "--provider", "mock"]
         table = {
             "Python wizard, mock": Job(mock, "convert-format", every=10),
@@ -134,8 +167,8 @@ def main() -> None:
         }
         for number, zyra in enumerate(options.bin, 1):
             state = Path(folder, f"state{number}")
-            for name, job in jobs(zyra, url).items():
-                job.settings["ZYRA_HOME"] = str(state)
+            for name, job in (jobs(zyra, url) | scaled_jobs(zyra)).items():
+                job.settings.setdefault("ZYRA_HOME", str(state))
                 table[f"{number}: {name}"] = job
                 if name.startswith("ask"):
                     shutil.rmtree(state, ignore_errors=True)
