@@ -41,7 +41,6 @@ impl Screen {
             .env_clear()
             .env("TERM", "xterm")
             .envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        crate::support::with_default_signals(&mut sized);
         let mut process = PtyProcess::new(sized).unwrap();
         process.set_kill_timeout(Some(100));
         let keyboard = process.get_file_handle().unwrap();

@@ -5,9 +5,9 @@ use std::fmt;
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 pub const ZYRA: &str = env!("CARGO_BIN_EXE_zyra");
 
@@ -78,18 +78,18 @@ impl World {
 
     /// Any program, in this world's folder and environment. Use it as it is for a pseudo-terminal.
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
+        pass_on_default_signals();
         let mut command = Command::new(program.as_ref());
-        with_default_signals(&mut command);
         command.current_dir(&self.work).env_clear().envs(self.env.iter().map(|(name, value)| (name, value)));
         command
     }
 
     /// `zyra` with no controlling terminal, even when the tests have one.
-    #[allow(unsafe_code)]
     pub fn detached(&self, args: &[&str]) -> Command {
-        let mut command = self.command(ZYRA);
-        // SAFETY: `setsid` is a single system call, which is allowed between fork and exec.
-        unsafe { command.args(args).pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
+        // With `pre_exec`, or a name to look up, each run would fork this large process: a sixth of the tests' time.
+        static SETSID: LazyLock<PathBuf> = LazyLock::new(|| which::which("setsid").expect("setsid is installed"));
+        let mut command = self.command(&*SETSID);
+        command.arg(ZYRA).args(args);
         command
     }
 
@@ -138,20 +138,23 @@ impl fmt::Display for Run {
     }
 }
 
-/// A shell's `&` and `nohup` leave signals ignored, which every child inherits and no script can undo.
+/// A shell's `&` and `nohup` leave signals ignored, which every child would inherit and no script can undo. A child gets
+/// the default for a signal that is caught, so those are caught here instead.
 #[allow(unsafe_code)]
-pub fn with_default_signals(command: &mut Command) {
-    // SAFETY: these calls are async-signal-safe, and the set is initialized before it is read.
+fn pass_on_default_signals() {
+    extern "C" fn ignore(_: libc::c_int) {}
+    // SAFETY: the handler does nothing, and the action and the set are initialized before they are read.
     unsafe {
-        command.pre_exec(|| {
-            for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGCHLD, libc::SIGTSTP] {
-                libc::signal(signal, libc::SIG_DFL);
+        for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGCHLD, libc::SIGTSTP] {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action);
+            if action.sa_sigaction == libc::SIG_IGN {
+                libc::signal(signal, ignore as *const () as libc::sighandler_t);
             }
-            let mut none = std::mem::MaybeUninit::uninit();
-            libc::sigemptyset(none.as_mut_ptr());
-            libc::sigprocmask(libc::SIG_SETMASK, none.as_ptr(), std::ptr::null_mut());
-            Ok(())
-        });
+        }
+        let mut none = std::mem::MaybeUninit::uninit();
+        libc::sigemptyset(none.as_mut_ptr());
+        libc::pthread_sigmask(libc::SIG_SETMASK, none.as_ptr(), std::ptr::null_mut());
     }
 }
 

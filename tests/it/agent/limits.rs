@@ -38,7 +38,7 @@ fn large_arguments_are_refused_by_their_limit() {
     let grep = |pattern: String| call("grep", json!({ "pattern": pattern }));
     let turns = [
         glob("*a".repeat(1 << 19)),
-        glob("a".repeat(50 << 20)),
+        glob("a".repeat(8 << 20)),
         glob(format!("{}a{}", "{a,".repeat(1000), "}".repeat(1000))),
         grep("a|".repeat(1 << 19)),
         grep("(\\w{999}){999}".to_owned()),
