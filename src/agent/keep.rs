@@ -37,10 +37,11 @@ impl Agent<'_> {
         host: &mut dyn Host,
     ) -> Result<(), Failure> {
         let (workspace, cancel) = (self.setup.workspace, self.setup.cancel);
-        let line = line(script, workspace);
+        let mut line = line(script, workspace);
         if line.is_idle() {
             return Ok(());
         }
+        line.calls.extend(loops(text).into_iter().map(|words| Call::new(words, workspace.root.clone(), false)));
         let losses = match self.recording(text).keep_line(&line, cancel, &mut |_, _| {}) {
             Ok(losses) => losses,
             Err(cause) => return self.ask_to_go_on(&format!("$ {text}"), &cause, host),
@@ -113,6 +114,14 @@ impl Agent<'_> {
         recording.describe(format!("agent: {}", shorten(&workspace.secrets.mask(what), 200)));
         recording
     }
+}
+
+/// The head of each `for` loop, whose list names the paths that its commands get through a variable.
+fn loops(text: &str) -> Vec<Vec<String>> {
+    let pieces = crate::syntax::words::of_command(text);
+    let commands = pieces.split(|piece| piece.kind == crate::syntax::words::Kind::Separator);
+    let heads = commands.filter(|command| command.iter().take(2).any(|piece| piece.text == "for"));
+    heads.map(|head| head.iter().map(|piece| piece.text.clone()).collect()).collect()
 }
 
 /// After a `cd`, each command counts for every folder that the line may have reached.

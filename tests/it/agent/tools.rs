@@ -165,3 +165,14 @@ fn without_a_model_or_a_task_it_says_what_to_do() {
     assert!(run.code == 2 && run.stderr.contains("zyra wizard --init"), "{run}");
     assert!(world.zyra(&["agent", "run"]).stderr.contains("no task") && !world.exists(".zyra"));
 }
+
+#[test]
+fn undo_brings_back_what_a_loop_deleted_outside_the_folder() {
+    let mut world = World::new();
+    world.write("../far/a.txt", "one");
+    world.write("../near/b.txt", "two");
+    auto(&mut world, &[bash("for f in ../far/*.txt; do rm $f; done"), bash("rm $PWD/../near/b.txt")]);
+    assert!(!world.exists("../far/a.txt") && !world.exists("../near/b.txt"));
+    world.zyra(&["undo", "-y"]).success();
+    assert_eq!(world.read("../far/a.txt") + &world.read("../near/b.txt"), "onetwo");
+}
