@@ -151,3 +151,11 @@ fn any_command_is_tried_applied_and_undone() {
     world.zyra(&["undo", "-y"]).success();
     assert!(world.read("notes.txt") == "one\n" && world.exists("run1.csv"));
 }
+
+#[test]
+fn two_dashes_before_a_one_dash_word_are_no_slip() {
+    let world = scratch();
+    world.program("kiln", "printf 'Usage: kiln [options]\n  -all  every pot\n  -slow  take all day\n'");
+    let fixed = |line| lines(&world, &["fix", "--tool", "kiln", "--json", "--", line], "");
+    assert_eq!([fixed("kiln --all"), fixed("kiln -slwo")], ["", "kiln -slow"]);
+}

@@ -70,6 +70,10 @@ fn option(reading: &Reading<'_>, word: &Piece, is_wrong: bool) -> Option<Change>
     if spellings().any(|spelling| spelling == typed) || !is_wrong && bare.len() < TELLING_LENGTH - 1 {
         return None;
     }
+    // Parsers that take a word after one dash mostly take it after two as well.
+    if !is_wrong && spellings().any(|spelling| typed.strip_prefix('-') == Some(spelling)) {
+        return None;
+    }
     let slip = |spelling: &str| match spelling.trim_start_matches('-') {
         // The wrong number of dashes.
         name if name == bare => Some(Slip::LetterCase),

@@ -40,8 +40,8 @@ fn the_only_copy_in_sight_is_never_taken_away() {
 
 #[test]
 fn a_file_from_an_unwatched_place_stays() {
-    let scene = Scene::with("echo only > ../far; sleep 0.02");
-    scene.run("sh -c 'mv ../far near'");
+    let scene = Scene::with("echo only > ../far; echo 'mv ../far near' > task; sleep 0.02");
+    scene.run("sh task");
     // Without times of birth it cannot be told from a new file, and is kept for redo.
     if scene.work.metadata().unwrap().created().is_ok() {
         assert_eq!(scene.turn(Undo), ["OnlyCopy near"]);
