@@ -169,9 +169,10 @@ fn of_operands(planner: &Planner<'_>, program: &str, operands: &[Piece]) -> Like
     // `tar xzf a.tgz`
     let is_bundle =
         |word: &Piece| word.text.contains('f') && word.text.chars().all(|it| is_listed("tar_letters", &it.to_string()));
-    if program == "tar" && operands.len() > 1 && is_bundle(&operands[0]) && operands[1..].iter().all(is_value) {
-        return Likeness::Plain;
-    } else if program == "make" && !operands.is_empty() && operands.iter().all(|word| is_target(planner, &word.text)) {
+    let is_tar =
+        program == "tar" && operands.len() > 1 && is_bundle(&operands[0]) && operands[1..].iter().all(is_value);
+    let is_make = program == "make" && !operands.is_empty() && operands.iter().all(|it| is_target(planner, &it.text));
+    if is_tar || is_make {
         return Likeness::Plain;
     } else if is_listed("english", program) {
         return if operands.iter().all(is_value) { Likeness::Terse } else { Likeness::Loose };
