@@ -2,7 +2,7 @@
 
 use super::slip::{self, Slip};
 use super::{Change, Mender};
-use crate::manifest::Argument;
+use crate::manifest::{Argument, shipped};
 use crate::plan::grammar::Reading;
 use crate::syntax::words::Piece;
 
@@ -70,8 +70,9 @@ fn option(reading: &Reading<'_>, word: &Piece, is_wrong: bool) -> Option<Change>
     if spellings().any(|spelling| spelling == typed) || !is_wrong && bare.len() < TELLING_LENGTH - 1 {
         return None;
     }
-    // Parsers that take a word after one dash mostly take it after two as well.
-    if !is_wrong && spellings().any(|spelling| typed.strip_prefix('-') == Some(spelling)) {
+    // Parsers that take a word after one dash mostly take it after two as well. The overlays' programs do not.
+    let may_take_both = !is_wrong && !shipped::has(reading.manifest.program());
+    if may_take_both && spellings().any(|spelling| typed.strip_prefix('-') == Some(spelling)) {
         return None;
     }
     let slip = |spelling: &str| match spelling.trim_start_matches('-') {
