@@ -111,8 +111,7 @@ fn second_column(beside: &str) -> Option<(&str, Vec<Spelling>, &str)> {
 }
 
 fn is_title(text: &str) -> bool {
-    let is_headline = text.starts_with(char::is_uppercase) || text.starts_with("commands");
-    text.ends_with(':') && is_headline && !text.contains("  ") && text.len() < 60
+    text.ends_with(':') && text.starts_with(char::is_uppercase) && !text.contains("  ") && text.len() < 60
 }
 
 /// `tool [OPTIONS] FILE`, with no label before it.

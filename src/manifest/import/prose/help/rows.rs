@@ -70,7 +70,7 @@ pub(super) fn listed(row: &Row, heading: &str, program: &str) -> Option<Listed> 
     let mut names = names.split([',', '|', '(', ')']).map(str::trim).filter(|name| !name.is_empty());
     let first = names.next()?;
     // Of `member list` and `add name`, the first word's own help tells the rest.
-    let is_short_path = !summary.is_empty() && first.split(' ').count() <= PATH_LIMIT;
+    let is_short_path = heading.contains("command") && !summary.is_empty() && first.split(' ').count() <= PATH_LIMIT;
     let first = first.split(' ').next().filter(|_| is_short_path).unwrap_or(first);
     let name = Some(first).filter(|name| words::is_command_name(name) && !words::is("stand_ins", name))?.to_owned();
     // A capital that starts a sentence, after a name too long for its column.

@@ -36,6 +36,7 @@ fn a_row_may_hold_a_path_or_a_whole_line() {
         &["stone", "cut"],
     );
     lists("Commands:\n  Cut a stone\n      gem cut STONE\n  Weigh them\n      gem weigh\n", &["cut", "weigh"]);
+    lists("Commands:\n  cut   Cut one\n\nFormat syntax:\n  carriage return   ends a row\n", &["cut"]);
     lists("Commands:\n  command   See its own help\n    cut     Cut a stone\n", &["cut"]);
 }
 
