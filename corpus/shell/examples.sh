@@ -19,7 +19,7 @@ git remote add origin ../origin.git
 lines .gitignore '*.tmp'
 lines README.md '# Shop' 'Runs on localhost.'
 lines Makefile 'all:' $'\techo done'
-lines config.ini '# where to listen' '[server]' 'host = localhost' 'port = 8080' '' '[app]' 'debug = true'
+lines config.ini '# where to listen' '[server]' 'host = localhost' 'port = 8080' '' '[app]' 'debug = true' 'cache = false'
 lines notes.txt 'Ideas for the shop' '' '' 'the checkout is  slow  ' 'a shop sign in the shop window' 'ask the bank' 'new logo'
 lines src/main.py 'import os' 'from utils import get_user' '' 'def main():' '    # TODO: read the port' '    print(get_user(1))'
 lines src/utils.py 'def get_user(number):' '    return number'

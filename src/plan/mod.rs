@@ -107,6 +107,11 @@ impl Plan {
         Self { alternatives, ..self }
     }
 
+    pub(crate) fn in_doubt(mut self) -> Self {
+        self.draft.verdict.is_doubtful = true;
+        self
+    }
+
     /// Says what the offline planner thinks of the plan. Secrets in the reasons are masked.
     pub(crate) fn with_verdict(mut self, mut verdict: Verdict) -> Self {
         for reason in &mut verdict.reasons {

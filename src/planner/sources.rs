@@ -2,6 +2,7 @@
 
 use super::{Planner, Recipes, installed, options, tasks, verdict};
 use crate::plan::Plan;
+use crate::text::terms;
 
 /// Below this confidence, a recipe gives way to a sure plan for the toolkit or for one of our own commands.
 const PLAUSIBLE: f32 = 0.7;
@@ -36,7 +37,13 @@ pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
     let names_its_program =
         request.split_whitespace().next().is_some_and(|it| catalog.offers(it) && Recipes::may_ship_for(it));
     let is_open_to_given = !task.is_sure() && !names_its_program && task.confidence() < Some(PLAUSIBLE);
-    if given.is_sure() && (is_taught || is_open_to_given) {
+    if given.is_sure() && !is_taught && is_open_to_given && !is_named_in(request, &given) && has_rival(&given, &task) {
+        let given = given.in_doubt();
+        let mut plans = readings(&task).into_iter().chain(task.alternatives().first().cloned());
+        plans
+            .next()
+            .map_or(given.clone(), |best| best.with_alternatives(readings(&given).into_iter().chain(plans).collect()))
+    } else if given.is_sure() && (is_taught || is_open_to_given) {
         given
     } else if task.confidence() >= Some(PLAUSIBLE) {
         task
@@ -50,6 +57,19 @@ pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
             task.steps().is_empty() && given.unused().is_empty() && given.confidence() >= Some(PLAUSIBLE);
         other.unwrap_or(if is_only_offer { given } else { task })
     }
+}
+
+/// Whether the request has the name of the program, or of a command that the plan runs.
+fn is_named_in(request: &str, plan: &Plan) -> bool {
+    let mut names = plan.steps().iter().flat_map(|step| step.argv().iter().take(2));
+    names.any(|name| terms::words(request).any(|word| word.eq_ignore_ascii_case(name)))
+}
+
+/// "where is load used" asks for a search as much as for the code graph, which most folders do not have. Nor does a
+/// local copy need the toolkit.
+fn has_rival(given: &Plan, task: &Plan) -> bool {
+    let runs = |path: &[&str]| given.steps().iter().all(|step| step.argv()[1..].iter().take(path.len()).eq(path));
+    runs(&["graph"]) || runs(&["disseminate", "local"]) && !task.steps().is_empty()
 }
 
 fn readings(plan: &Plan) -> Vec<Plan> {

@@ -150,10 +150,115 @@ fn a_change_that_can_be_taken_in_two_ways_is_never_sure() {
         "move the files in docs/api to docs",
         "remove the first row of data/sales.csv",
         "restore README.md from docs/api",
+        "move docs/guide.md to docs/api",
+        "write \"call the bank\" to notes.txt",
+        "how do I delete the tmp folder?",
+        "replace port with socket in src/main.py",
+        "comment out the ERROR lines in logs/app.log except the timeout one",
     ] {
         let plan = plan(&world, request);
         assert!(!plan.is_sure(), "{request}: {}", line(&plan));
     }
+}
+
+#[test]
+fn a_thing_that_is_named_before_its_order_is_what_the_order_is_about() {
+    let world = world_of("examples");
+    world.write("downloads/a.pdf", "a");
+    world.write("downloads/b.png", "b");
+    world.write("docs/contract.pdf", "c");
+    for (request, action) in [
+        ("I don't need the pdfs in downloads, delete them", "-delete"),
+        ("I no longer need the pdfs in downloads any more, so get rid of them", "-delete"),
+        ("the pdfs in downloads are junk. Please delete them", "-delete"),
+        ("don't delete the pdfs, just move them from downloads to tmp", "-exec mv -t tmp '{}' +"),
+    ] {
+        assert_eq!(line(&plan(&world, request)), format!("find downloads -name '*.pdf' {action}"), "{request}");
+    }
+}
+
+#[test]
+fn a_file_is_not_deleted_for_something_in_it_or_about_it() {
+    let world = world_of("examples");
+    for request in [
+        "delete the password in config.ini",
+        "delete the backup of config.ini",
+        "remove src/main.py from the commit",
+        "remove scratch.txt from notes.txt",
+        "remove the folder",
+        "I don't need the TODO lines in src/main.py, delete them",
+        "show the ERROR lines in logs/app.log, then delete them",
+    ] {
+        let line = line(&plan(&world, request));
+        assert!(!line.contains("-delete") && !line.starts_with("rm ") && !line.contains(" rm "), "{request}: {line}");
+    }
+}
+
+#[test]
+fn an_edit_goes_by_what_the_file_holds() {
+    let world = world_of("examples");
+    let settings = "port: 80  # open\nadmin_port: 81\ntitle: \"A shop\"\nretries: 30\r\n";
+    for (request, name, before, after) in [
+        ("change retries to 5 in a.yaml", "a.yaml", settings, settings.replace("30", "5")),
+        ("set port to 90 in b.yaml", "b.yaml", settings, settings.replace("80", "90")),
+        ("change title to Teas in c.yaml", "c.yaml", settings, settings.replace("A shop", "Teas")),
+        ("comment out the port line in d.yaml", "d.yaml", settings, format!("# {settings}")),
+        ("comment out line 1 in e.js", "e.js", "go()\n", "// go()\n".into()),
+        ("rename foo to bar in f.py", "f.py", "foo = foobar\n", "bar = foobar\n".into()),
+        ("correct Mnday to Monday in h.txt", "h.txt", "Mnday: rain\n", "Monday: rain\n".into()),
+        ("remove flask from g.txt", "g.txt", "flask==3\nflask-cors==4\n", "flask-cors==4\n".into()),
+    ] {
+        world.write(name, before);
+        let line = line(&plan(&world, request));
+        assert!(world.command("bash").args(["-c", &line]).status().unwrap().success(), "{request}: {line}");
+        assert_eq!(world.read(name), after, "{request}: {line}");
+    }
+}
+
+#[test]
+fn an_exception_holds_for_all_that_it_lists() {
+    let world = world_of("examples");
+    for path in ["box/a.db", "box/b.txt", "box/c.png"] {
+        world.write(path, "x");
+    }
+    let line = line(&plan(&world, "delete everything in box except a.db and the txt files"));
+    assert!(world.command("bash").args(["-c", &line]).status().unwrap().success(), "{line}");
+    assert_eq!(["a.db", "b.txt", "c.png"].map(|name| world.exists(format!("box/{name}"))), [true, true, false]);
+}
+
+#[test]
+fn an_everyday_request_is_not_sure_to_mean_the_code_graph_or_the_toolkit() {
+    let world = world_of("examples");
+    for (request, program) in
+        [("where is get_user used", "grep"), ("copy the first line of notes.txt to scratch.txt", "head")]
+    {
+        let plan = world.zyra(&["ask", "--dry-run", "--json", request]).json();
+        assert!(plan["steps"][0]["line"].as_str().unwrap().contains(program), "{plan}");
+    }
+}
+
+#[test]
+fn a_year_is_a_date_though_a_folder_has_its_name() {
+    let world = world_of("examples");
+    world.write("data/2024/a.csv", "a\n");
+    let line = line(&plan(&world, "delete the .log files under logs from before 2024"));
+    assert_eq!(line, "find logs -name '*.log' -not -newermt 2024-01-01 -delete");
+}
+
+#[test]
+fn unpacking_is_sure_only_where_it_replaces_nothing() {
+    let world = world_of("examples");
+    let request = "extract backups/site.tar.gz into uploads";
+    assert!(plan(&world, request).is_sure());
+    world.write("uploads/site/index.html", "edited\n");
+    let plan = plan(&world, request);
+    assert_eq!((&*line(&plan), plan.is_sure()), ("tar -xf backups/site.tar.gz -C uploads", false));
+}
+
+#[test]
+fn tables_are_joined_only_on_a_column_that_both_have() {
+    let plan = plan(&world_of("examples"), "join data/staff.csv and data/sales.csv on amount");
+    assert!(!plan.is_sure(), "{}", line(&plan));
 }
 
 #[test]
@@ -221,6 +326,9 @@ fn a_follow_up_does_not_take_a_file_for_its_lines_or_everything_for_the_others()
         context.note_request(first);
         Planner::new(&CATALOG, &workspace).with_context(&context).plan(second)
     };
+    let alone = |request| line(&plan(&world, request));
+    let biggest = after("show the 3 biggest files under logs", "now delete them");
+    assert_eq!(line(&biggest), alone("delete the 3 biggest files under logs"));
     assert!(!after("show the ERROR lines in logs/app.log", "now delete them").is_sure());
     let others = line(&after("find the .log files under logs older than 30 days", "delete the others"));
     assert!(!others.contains("-delete") && !others.contains("rm "), "{others}");

@@ -164,6 +164,8 @@ impl<'a> Reader<'_, 'a> {
             reading.loose |= account.loose;
             reading.is_doubtful |= composed.is_doubtful;
             reading.loses_data |= composed.effect == Effect::Destructive || composed.edits;
+            // Whoever asks how may want only to see the command.
+            reading.is_doubtful |= reading.loses_data && request.saying("how") != 0;
             Reading { lacks: reading.lacks.or(composed.lacks), carry: composed.carry, ..reading }
         };
         allowed.map(reading).collect()

@@ -85,12 +85,19 @@ pub(super) fn account(
         let is_said_again =
             positions(covered).any(|other| request.source(other..other + 1) == request.source(at..at + 1));
         features.add("skip what is said again", f32::from(is_said_again));
-        let is_aside = holds(request.asides(), at);
+        // An aside that says which files are meant may also say where they are, and which are not.
+        let is_drawn_on = head.effect > Effect::Reads
+            && matches!(class, Class::Place | Class::Operator)
+            && request.aside_at(at) & covered & !request.fillers() != 0;
+        let is_aside = holds(request.asides(), at) && !is_drawn_on;
+        features.add("skip part of an aside that is drawn on", f32::from(holds(request.asides(), at) && is_drawn_on));
         let is_aimed_at = at > 0 && holds(request.saying("aiming"), at - 1);
         // "undelete notes.txt" does not ask to see it, and "the untracked files" are not all of them.
         let may_be_order = head.traits.is_implicit && at == clause.start && request.may_give_order(at);
-        let may_narrow = head.effect == Effect::Destructive && holds(request.saying("thing"), at + 1);
+        let destroys = head.effect == Effect::Destructive;
+        let may_narrow = destroys && holds(request.saying("thing"), at + 1);
         let is_weighty = match class {
+            _ if destroys && !is_aside && is_about_something_else(request, at, covered) => true,
             Class::Value | Class::Number => !is_said_again || is_aimed_at,
             Class::Operator => !is_aside || request.is_in_parentheses(at),
             Class::Verb => !is_aside && (request.is_clause_start(at) || holds(request.saying("delete"), at)),
@@ -106,6 +113,17 @@ pub(super) fn account(
     }
     features.add("explains nothing", f32::from(covered & !request.fillers() == 0));
     Account { features, unused, loose }
+}
+
+/// "delete the password in .env" and "remove a.txt from the commit" do not ask to delete those files.
+fn is_about_something_else(request: &Request<'_>, at: usize, covered: Mask) -> bool {
+    let lead = (0..at).rev().find(|&before| !holds(request.saying("article"), before));
+    let has_article = at > 0 && holds(request.saying("article"), at - 1);
+    let is_object = lead.is_some_and(|lead| holds(covered & request.saying("delete"), lead))
+        && holds(request.saying("in"), at + 1)
+        && at + 2 < request.words.len()
+        && request.class(at + 2) == Class::Value;
+    has_article && (is_object || lead.is_some_and(|lead| request.words[lead].lower == "from"))
 }
 
 fn content<'r>(request: &'r Request<'_>, words: Mask) -> impl Iterator<Item = usize> + 'r {

@@ -43,16 +43,42 @@ pub(super) fn shipped_weights() -> Weights {
 pub(super) fn propose(planner: &Planner<'_>, text: &str) -> Proposal {
     let (look, weights) = (Look::at(planner.workspace), shipped_weights());
     let (text, carry) = sequel::resolve(planner, text, &look, &weights);
-    let Some(request) = Request::read(&text, planner.recipes(), &look) else { return Proposal::default() };
-    confidence::proposal(&request, planner.catalog, read(planner, &request, &weights, carry), &weights)
+    let propose = |request: &Request<'_>, readings| confidence::proposal(request, planner.catalog, readings, &weights);
+    understand(planner, &text, &look, &weights, carry, propose).unwrap_or_default()
 }
 
 /// The readings under other weights than the shipped ones.
 #[cfg(any(test, feature = "fit"))]
 pub(super) fn readings(planner: &Planner<'_>, text: &str, weights: &Weights) -> Readings {
     let look = Look::at(planner.workspace);
-    let request = Request::read(text, planner.recipes(), &look);
-    request.map(|request| read(planner, &request, weights, Carry::default())).unwrap_or_default()
+    understand(planner, text, &look, weights, Carry::default(), |_, readings| readings).unwrap_or_default()
+}
+
+/// Hands `finish` the readings of the request, or of its restatement as one order where that is understood better.
+fn understand<T>(
+    planner: &Planner<'_>,
+    text: &str,
+    look: &Look<'_>,
+    weights: &Weights,
+    carry: Carry,
+    finish: impl FnOnce(&Request<'_>, Readings) -> T,
+) -> Option<T> {
+    let request = Request::read(text, planner.recipes(), look)?;
+    let as_said = || read(planner, &request, weights, carry.clone());
+    let Some(restatement) = request.restated() else { return Some(finish(&request, as_said())) };
+    let restated = Request::read(&restatement.text, planner.recipes(), look)?;
+    let mut readings = read(planner, &restated, weights, carry.clone());
+    if restatement.is_faithful {
+        return Some(finish(&restated, readings));
+    }
+    // "the files in tmp are empty, delete them" may be mistaken about some of them.
+    readings.all.iter_mut().for_each(|reading| reading.is_doubtful |= reading.loses_data);
+    let trust = |readings: &Readings| {
+        let is_whole = readings.all.first().is_some_and(|best| best.unused == 0);
+        confidence::confidences(readings, weights).first().copied().filter(|_| is_whole)
+    };
+    let as_said = as_said();
+    Some(if trust(&readings) > trust(&as_said) { finish(&restated, readings) } else { finish(&request, as_said) })
 }
 
 fn read(planner: &Planner<'_>, request: &Request<'_>, weights: &Weights, carry: Carry) -> Readings {

@@ -258,7 +258,10 @@ impl<'a> Finder<'_, 'a> {
                 Some(mask(at..request.phrase_end("staying", at)?))
                     .filter(|_| at > 0 && request.words[at - 1].pause < Pause::Comma)
             });
-        before.take(1).chain(after).chain([inside].into_iter().filter(|&words| words != 0)).collect()
+        // In "except a.db and the text files", the "and" hands the exception on.
+        let joint = (0..start.min(request.words.len())).rev().find(|&at| !holds(may_intervene, at));
+        let listed = joint.filter(|&at| request.continues_exception(at)).map(|at| 1 << at);
+        before.take(1).chain(listed).chain(after).chain([inside].into_iter().filter(|&words| words != 0)).collect()
     }
 
     fn features(&self, pattern: &Pattern, part: Option<&Part>, found: &Match, negation: Mask) -> Features {

@@ -92,9 +92,10 @@ fn explain(workspace: &Workspace, request: &str, weights: &Weights) {
     let confidences = tasks::confidences(&readings, weights);
     for (rank, reading) in readings.all.iter().enumerate().take(6) {
         println!(
-            "{:6.2} {:.2} {}  {:?}",
+            "{:6.2} {:.2}{} {}  {:?}",
             reading.score,
             confidences.get(rank).unwrap_or(&0.0),
+            if tasks::may_be_sure(reading) { "" } else { " (in doubt)" },
             reading.line(),
             reading.recipes
         );

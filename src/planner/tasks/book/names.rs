@@ -32,11 +32,12 @@ pub(super) const FILTERS: &[&str] = &[
     "grep", "regex", "pattern", "line", "extended", "nocase", "i", "replacement", "awk", "jq", "value", "glob", "set", "percent",
     "commas", "letters", "spaces", "fields", "first", "last", "column", "heading", "count",
     "next", "previous", "unit", "short", "clock", "ticks", "days", "ago", "end",
-    "bare", "name", "stem", "extension", "folder", "lower", "upper", "replace", "within", "relative",
+    "bare", "name", "stem", "extension", "folder", "comment", "lower", "upper", "replace", "within", "relative",
 ];
 
 pub(in crate::planner::tasks) fn singular(word: &str) -> Cow<'_, str> {
-    match word.strip_suffix('s').filter(|_| word.len() > 3 && word.bytes().all(|byte| byte.is_ascii_lowercase())) {
+    let is_long_enough = word.len() > 3 || word == "ids";
+    match word.strip_suffix('s').filter(|_| is_long_enough && word.bytes().all(|byte| byte.is_ascii_lowercase())) {
         Some(_) if let Some(start) = word.strip_suffix("ies") => format!("{start}y").into(),
         Some(_) if ["ches", "shes", "xes", "sses"].iter().any(|it| word.ends_with(it)) => word[..word.len() - 2].into(),
         Some(start) if !start.ends_with(['s', 'u', 'i']) => start.into(),

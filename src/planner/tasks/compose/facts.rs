@@ -1,7 +1,7 @@
 //! What a `run` line's conditions may ask about the task and the workspace.
 
 use super::Composer;
-use super::spelling::{parent, plain};
+use super::spelling::{name, parent, plain};
 use crate::planner::tasks::book::Condition;
 use crate::planner::tasks::look::{Layout, Presence};
 use crate::planner::tasks::read::{Binding, Form, Item, mask, positions};
@@ -102,6 +102,16 @@ impl Composer<'_, '_> {
             ("newline", _) => item.text.contains('\n'),
             ("days", _) => super::filters::apply("days", vec![item.clone()]).is_some(),
             ("nocase", _) => item.ignores_case,
+            ("year", _) => name(&item.text).parse().is_ok_and(|year: u16| (1900..2100).contains(&year)),
+            ("key", _) => !self.settings(item).is_empty(),
+            ("quoted", _) => self.settings(item).iter().any(|value| value.starts_with(['"', '\''])),
+            ("true" | "false", _) => matches!(&self.settings(item)[..], [value] if value.starts_with(fact)),
+            ("bak" | "orig", _) => self.presence(&format!("{}.{fact}", item.text)) == Presence::File,
+            ("shared", Form::Field { column, .. }) => self.hits().paths.iter().all(|path| {
+                look.table(path).is_some_and(|it| it.columns.iter().any(|it| it.names.first() == column.names.first()))
+            }),
+            ("entry", _) => self.opens_one_line(item),
+            ("partial", _) => self.is_also_part_of_words(item),
             ("number", _) => item.text.parse::<f64>().is_ok(),
             ("file", _) => self.presence(&item.text) == Presence::File,
             ("folder", _) => self.presence(&item.text) == Presence::Folder,

@@ -4,6 +4,7 @@
 
 use super::spelling::parent;
 use crate::planner::tasks::read::{Form, Item};
+use crate::text::lists;
 
 const MINUTE: u64 = 60;
 const HOUR: u64 = 3600;
@@ -90,11 +91,20 @@ fn each(filter: &str, item: Item) -> Option<Item> {
         ("stem", _) => stem.to_owned(),
         ("extension", _) => extension.to_owned(),
         ("folder", _) => return Some(Item::path(parent(text))),
+        ("comment", _) => comment_mark(name, extension)?.to_owned(),
         ("lower", _) => text.to_lowercase(),
         ("upper", _) => text.to_uppercase(),
         _ => return None,
     };
     Some(Item { text, form: Form::Literal, ..item })
+}
+
+/// What starts a comment in a file of this name.
+fn comment_mark(name: &str, extension: &str) -> Option<&'static str> {
+    let kind = if extension.is_empty() { name } else { &extension[1..] }.to_lowercase();
+    let mut rows = lists::lines(include_str!("comments.txt")).filter_map(|line| line.split_once(": "));
+    let listed = rows.find(|(kinds, _)| kinds.split(' ').any(|it| it == kind));
+    Some(listed.map_or("#", |(_, mark)| mark)).filter(|mark| *mark != "none")
 }
 
 fn is_in_days(seconds: u64) -> bool {

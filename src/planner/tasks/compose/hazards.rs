@@ -1,7 +1,5 @@
 //! Wordings that can be taken in two ways. A plan that only reads may go by the likelier; one that changes files is not sure.
 
-use std::collections::HashSet;
-
 use super::spelling::{is_below, name, parent, plain};
 use super::subject::{THESE, UNDER};
 use super::{CONTENTS, Composer};
@@ -10,6 +8,9 @@ use crate::planner::tasks::book::Type;
 use crate::planner::tasks::look::{Entry, Layout, Presence};
 use crate::planner::tasks::read::{Form, Item, Mention, Pause, holds, mask};
 use crate::planner::tasks::uses::Use;
+
+/// The ways of recognizing a name that are no more than a guess.
+const GUESSES: [&str; 7] = ["several", "stems", "slip", "folder stem", "word stem", "verb", "inside"];
 
 impl Composer<'_, '_> {
     /// A file that is named apart from the others is often named for some other reason, such as to keep it.
@@ -26,8 +27,7 @@ impl Composer<'_, '_> {
         });
         let mentions =
             || tests.iter().filter(|it| !it.is_negated()).flat_map(|it| it.bindings()).flat_map(|it| &it.mentions);
-        let is_guess =
-            mentions().any(|it| ["several", "stems", "slip", "folder stem", "word stem", "verb"].contains(&it.quality));
+        let is_guess = mentions().any(|it| GUESSES.contains(&it.quality));
         let extensions = || tests.iter().flat_map(|it| it.bindings()).filter(|it| it.slot.kind == "extension");
         let is_guess = is_guess || extensions().any(|it| it.mentions.iter().any(|it| it.quality == "absent"));
         let head = self.task.head().position();
@@ -104,10 +104,11 @@ impl Composer<'_, '_> {
             (mentions.any(|it| self.may_describe(it)), "a name that may describe"),
             (self.is_folder_for_contents(), "a folder for what is in it"),
             (request.has_little_word_for_a_name(), "a little word that is a name here"),
+            (self.has_idle_pronoun(), "a pronoun that means nothing"),
             (self.has_idle_exception(), "an exception that spares nothing"),
             (self.leaves_home(), "a search above the working folder"),
             (self.has_vague_destination(), "a destination that may be a folder"),
-            (self.moves_namesakes() || self.moves_over_others(), "names clash"),
+            (self.is_kind_for_folder(), "a folder for a kind of file in it"),
             (self.is_file_for_contents(), "a file for what is in it"),
             (self.spares_one_spelling(), "an exception in another letter case"),
             (self.takes_folders_unasked(), "folders that were not asked for"),
@@ -160,6 +161,14 @@ impl Composer<'_, '_> {
             && named.any(|it| is_place(&it.mentions[0]))
     }
 
+    /// "…and stage it" is not about everything.
+    fn has_idle_pronoun(&self) -> bool {
+        self.task.head().recipe.takes() == Type::Files
+            && self.subject.is_unnamed()
+            && !self.carry.head.is_empty()
+            && self.request.saying("pronoun") & mask(self.extent()) != 0
+    }
+
     /// It is misspelt, or it meant something else: "the files in backup that are not in docs".
     fn has_idle_exception(&self) -> bool {
         let is_searched = |spared: &Item| {
@@ -182,10 +191,6 @@ impl Composer<'_, '_> {
             && self.subject.paths.iter().any(is_above)
     }
 
-    fn destination(&self) -> Option<Item> {
-        self.items(self.task.head().binding("to")?)?.pop()
-    }
-
     /// "move a.txt to the trash" is no rename.
     fn has_vague_destination(&self) -> bool {
         let is_bare = |to: &Item| !to.text.contains(['.', '/']) && self.presence(&to.text) == Presence::Absent;
@@ -195,12 +200,13 @@ impl Composer<'_, '_> {
             && matches!(&self.subject.paths[..], [file] if has_extension(file))
     }
 
-    /// "delete main.py's backup" spares main.py.
+    /// "delete main.py's backup" and "delete the backup of main.py" spare main.py.
     fn takes_away_an_owner(&self) -> bool {
+        let is_origin = |it: &Mention| self.composed.effect == Effect::Destructive && self.is_origin(it);
         let named = self.task.others().filter(|it| !it.is_negated()).filter_map(|it| it.binding(THESE));
         self.task.head().recipe.traits.removes
             && !self.subject.is_search
-            && named.flat_map(|it| &it.mentions).any(|it| self.request.is_owner(it.words.end - 1))
+            && named.flat_map(|it| &it.mentions).any(|it| self.request.is_owner(it.words.end - 1) || is_origin(it))
     }
 
     /// "wipe the contents of app.log" leaves the file.
@@ -244,18 +250,83 @@ impl Composer<'_, '_> {
         bindings.filter(|it| it.slot.kind == "extension").flat_map(|it| &it.mentions).any(|it| is_folder(it))
     }
 
+    /// "delete the logs older than a month" need not mean `logs/README.txt`.
+    fn is_kind_for_folder(&self) -> bool {
+        let kinds = self.request.mentions("extension");
+        let named = self.task.others().filter(|it| !it.is_negated()).filter_map(|it| it.binding(THESE));
+        let has_other_kinds = |folder: &Mention| {
+            let endings = kinds.iter().filter(|kind| kind.words == folder.words).flat_map(|kind| &kind.items);
+            let endings: Vec<_> = endings.map(|ending| format!(".{}", ending.text.to_lowercase())).collect();
+            let is_of_kind = |hit: &String| endings.iter().any(|ending| hit.to_lowercase().contains(ending));
+            !holds(self.request.saying("container"), folder.words.end)
+                && self.hits().paths.iter().any(is_of_kind)
+                && !self.hits().paths.iter().all(is_of_kind)
+        };
+        self.subject.is_search && named.flat_map(|it| &it.mentions).any(|it| has_other_kinds(it))
+    }
+
+    /// "remove .env from .gitignore" and "delete the password in .env" are about a file's contents.
+    fn deletes_a_container(&self) -> bool {
+        let holds_something = |mention: &Mention| {
+            let lead = (0..mention.words.start).rev().find(|&at| !holds(self.request.saying("article"), at));
+            lead.is_some_and(|at| holds(self.request.saying("inside"), at))
+                && self.presence(&mention.items[0].text) == Presence::File
+        };
+        let named = self.task.others().filter(|it| !it.is_negated()).filter_map(|it| it.binding(THESE));
+        self.task.head().recipe.traits.removes
+            && self.composed.effect == Effect::Destructive
+            && named.flat_map(|it| &it.mentions).any(|it| holds_something(it))
+    }
+
+    /// In "the PDFs are not needed, delete them", no test before the order says what is to be spared.
+    fn spares_what_it_is_about(&self) -> bool {
+        let order = self.task.head().position();
+        let is_spared_before = |test: &Use<'_>| {
+            test.is_negated() && test.position() < order && test.recipe.traits.group.as_deref() == Some("name")
+        };
+        let has_own_subject = self
+            .task
+            .others()
+            .any(|it| it.recipe.is_test() && !it.is_negated() && it.binding(UNDER).is_none() && it.position() < order);
+        self.composed.effect > Effect::Reads
+            && holds(self.request.saying("acting"), order)
+            && !has_own_subject
+            && self.task.others().any(is_spared_before)
+    }
+
+    /// "without photos and downloads" does not ask for downloads.
+    fn takes_a_further_exception(&self) -> bool {
+        let request = self.request;
+        let follows_exception = |test: &Use<'_>| {
+            let little = request.glue() | request.saying("between");
+            let joint = (0..test.position().min(request.words.len())).rev().find(|&at| !holds(little, at));
+            joint.is_some_and(|at| request.continues_exception(at))
+        };
+        let names =
+            |test: &Use<'_>| test.binding(THESE).is_some() || test.recipe.traits.group.as_deref() == Some("name");
+        self.task.head().recipe.takes() == Type::Files
+            && self.task.others().any(|it| it.is_negated())
+            && self.task.others().any(|it| !it.is_negated() && names(it) && follows_exception(it))
+    }
+
+    /// "…and then remove the folder" is not about every folder.
+    fn deletes_all_for_one(&self) -> bool {
+        let words = self.extent();
+        let is_plural = |at: usize| self.request.words[at].lower != self.request.words[at].base;
+        self.composed.effect == Effect::Destructive
+            && self.subject.is_search
+            && self.subject.is_rootless
+            && !self.subject.is_restricted()
+            && self.ranking.is_empty()
+            && self.request.saying("all") & mask(words.clone()) == 0
+            && !words.into_iter().any(is_plural)
+    }
+
     fn counts_rows_as_lines(&self) -> bool {
         let is_numbered = |it: &Use<'_>| it.recipe.takes() == Type::Lines && it.binding("count").is_some();
         self.open.edits
             && self.task.others().any(is_numbered)
             && self.request.words[self.extent()].iter().any(|word| word.base == "row")
-    }
-
-    /// A search may find a file whose name is taken where it is to go.
-    fn moves_over_others(&self) -> bool {
-        let Some(to) = self.destination().filter(|_| self.task.head().recipe.traits.removes) else { return false };
-        let is_taken = |hit: &String| self.presence(&format!("{}/{}", to.text, name(hit))) != Presence::Absent;
-        (self.subject.is_search || self.hits().paths.len() > 1) && self.hits().paths.iter().any(is_taken)
     }
 
     /// Whether the reading changes files in a way that its words do not bear at all.
@@ -265,6 +336,10 @@ impl Composer<'_, '_> {
         // No test tells whether a file is in another folder too.
         let compares_places = self.request.saying("overlap") != 0 && self.subject.is_search;
         self.takes_away_an_owner()
+            || self.deletes_a_container()
+            || self.spares_what_it_is_about()
+            || self.takes_a_further_exception()
+            || self.deletes_all_for_one()
             || self.is_already_there()
             || self.composed.effect == Effect::Destructive && (spares_all_files || compares_places)
     }
@@ -279,15 +354,5 @@ impl Composer<'_, '_> {
             && self.task.head().binding("place").is_none()
             && ["move", "copy"].contains(&&*self.task.head().recipe.name)
             && self.destination().is_some_and(holds_it)
-    }
-
-    /// Two files of one name cannot both go into one folder.
-    fn moves_namesakes(&self) -> bool {
-        let is_folder = |to: Item| self.presence(&to.text) == Presence::Folder || !name(&to.text).contains('.');
-        let mut seen = HashSet::new();
-        self.task.head().option("parents").is_none()
-            && self.ranking.is_empty()
-            && self.destination().is_some_and(is_folder)
-            && !self.hits().paths.iter().all(|path| seen.insert(name(path)))
     }
 }

@@ -6,12 +6,14 @@
 mod conditions;
 mod criteria;
 mod doubts;
+mod edits;
 mod facts;
 mod files;
 mod fill;
 mod filters;
 mod hazards;
 mod lines;
+mod overwrites;
 mod rows;
 mod selection;
 mod spelling;
@@ -37,6 +39,7 @@ use crate::syntax::Statement;
 const CONTENTS: &str = "contents";
 const LIST: &str = "list";
 const ROWS: &str = "rows";
+const FILES_WITH: &str = "files-with";
 
 /// What earlier clauses leave for "it", "them" and "there".
 #[derive(Clone, Debug, Default)]
@@ -50,6 +53,8 @@ pub(super) struct Carry {
     /// That request was not understood for sure.
     is_guess: bool,
     head: String,
+    /// That clause printed some of its subject's lines or rows.
+    has_picked: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -106,6 +111,11 @@ impl Carry {
     /// After a request that has run, or was only shown.
     pub(super) fn remote(self, is_guess: bool) -> Self {
         Self { is_remote: true, is_guess, ..self }
+    }
+
+    /// Whether files were listed that a ranking or their contents picked, so that only the request itself says which.
+    pub(super) fn has_picked_files(&self) -> bool {
+        self.subject.is_none() && [LIST, FILES_WITH].contains(&&*self.head)
     }
 
     pub(super) fn of_file(path: &str) -> Self {
@@ -197,6 +207,8 @@ impl<'c, 'a> Composer<'c, 'a> {
         }
         self.note_subject();
         self.weigh_change();
+        self.weigh_edit();
+        self.weigh_overwriting();
         // Nobody deletes the folder that they are in by way of saying something else.
         let is_top = |path: &Item| [".", "..", "~", "/"].contains(&plain(&path.text));
         if head.recipe.traits.removes && !self.subject.is_search && self.subject.paths.iter().any(is_top) {
@@ -379,6 +391,10 @@ impl<'c, 'a> Composer<'c, 'a> {
         // After "show the errors in app.log", "them" is not the file.
         let is_plural = pronoun.is_some_and(|at| ["them", "those", "these"].contains(&&*self.request.words[at].lower));
         let is_one_file = !referent.is_search && matches!(&referent.paths[..], [only] if self.is_true_of("file", only));
+        let may_mean_lines = self.carry.has_picked && (is_plural || !has_pronoun);
+        if which == "subject" && may_mean_lines && self.task.head().recipe.traits.removes {
+            return None;
+        }
         self.doubt_if(is_plural && is_one_file && self.composed.effect > Effect::Reads, "they are one file");
         self.doubt_if(
             self.composed.effect == Effect::Destructive && (self.carry.result.is_some() || !has_pronoun),
@@ -441,13 +457,16 @@ impl<'c, 'a> Composer<'c, 'a> {
                 _ => Some(Selection::of(&made.path)),
             }
         });
+        // gunzip takes its file away, and these leave it.
+        let is_left = ["tar", "unzip"].iter().any(|program| self.pipeline.contains(&Token::literal(program)));
         Carry {
-            subject: subject.filter(|_| !head.traits.removes),
+            subject: subject.filter(|_| !head.traits.removes || is_left),
             result,
             made,
             is_remote: false,
             is_guess: self.carry.is_guess,
             head: head.name.clone(),
+            has_picked: (picks || head.takes() != Type::Files) && self.composed.effect == Effect::Reads,
         }
     }
 }

@@ -156,6 +156,8 @@ impl<'a> Composer<'_, 'a> {
                 || selection.paths.iter().any(|path| plain(&path.text) == "." || is_below(&spared.text, &path.text))
         });
         if !spares_within && has_file {
+            let is_no_file = |spared: &Item| look.presence(&spared.text) == Presence::Absent;
+            self.doubt_if(selection.spared.iter().any(is_no_file), "an exception that is no file");
             selection.spared.clear();
         }
         // A noun says nothing more about files that are named.

@@ -2,6 +2,7 @@
 //!
 //! Invariants: every read is bounded, opens only regular files, and runs nothing.
 
+mod archive;
 mod document;
 mod repository;
 mod table;
@@ -30,6 +31,7 @@ pub(super) struct Look<'a> {
     heads: Cache<Option<Rc<str>>>,
     tables: Cache<Option<Rc<Table>>>,
     documents: Cache<Option<Rc<Document>>>,
+    archives: Cache<Option<Rc<[String]>>>,
     repository: OnceCell<Option<Repository>>,
 }
 
@@ -67,6 +69,7 @@ impl<'a> Look<'a> {
             heads: Cache::default(),
             tables: Cache::default(),
             documents: Cache::default(),
+            archives: Cache::default(),
             repository: OnceCell::new(),
         }
     }
@@ -147,6 +150,11 @@ impl<'a> Look<'a> {
             Some(document) => document.table.clone().map(Rc::new),
             None => Table::read(path, &self.head(path)?).map(Rc::new),
         })
+    }
+
+    /// The files in a tar archive, if it can be read through at once.
+    pub(super) fn members(&self, path: &str) -> Option<Rc<[String]>> {
+        self.archives.get(path, || archive::members(&self.resolve(path)).map(Rc::from))
     }
 
     pub(super) fn repository(&self) -> Option<&Repository> {

@@ -2,6 +2,9 @@
 
 use super::{Form, Mask, Pause, Request, holds, mask, positions};
 
+/// How many words an exception may have before an "and" that adds to it.
+const LIST_REACH: usize = 6;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub(in crate::planner::tasks) enum Class {
@@ -46,6 +49,12 @@ impl Request<'_> {
         self.classes().asides
     }
 
+    /// The aside that the word stands in.
+    pub(in crate::planner::tasks) fn aside_at(&self, at: usize) -> Mask {
+        let start = (0..at).rfind(|&before| self.words[before].pause >= Pause::Comma).map_or(0, |before| before + 1);
+        self.until(start, Pause::Comma) & self.asides()
+    }
+
     pub(in crate::planner::tasks) fn is_in_parentheses(&self, at: usize) -> bool {
         self.words[at].is_in_parentheses
     }
@@ -53,6 +62,13 @@ impl Request<'_> {
     /// Whether the word stands in a question. "Can you convert it?" is an order.
     pub(in crate::planner::tasks) fn is_in_question(&self, at: usize) -> bool {
         holds(self.classes().questions, at)
+    }
+
+    /// Whether the word is an "and" or an "or" in a list of exceptions.
+    pub(in crate::planner::tasks) fn continues_exception(&self, at: usize) -> bool {
+        let is_in_list = |&before: &usize| self.words[before].pause < Pause::Comma && self.class(before) != Class::Verb;
+        let mut earlier = (at.saturating_sub(LIST_REACH)..at).rev().take_while(is_in_list).skip(1);
+        ["and", "or"].contains(&&*self.words[at].lower) && earlier.any(|before| holds(self.saying("excepting"), before))
     }
 
     /// Whether the word stands as a verb does, right before its object.

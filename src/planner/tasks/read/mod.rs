@@ -7,6 +7,7 @@ mod classes;
 mod fields;
 mod matching;
 mod paths;
+mod restating;
 mod revisions;
 mod texts;
 mod words;

@@ -253,6 +253,10 @@ fn fragment(request: &Request<'_>, unit: &Unit) -> Option<Mention> {
     if wanted.len() < 3 || unit.is_part || !request.may_be_value(unit.words.start) || wanted.starts_with('.') {
         return None;
     }
+    // "the logs" are `*.log` where there are such, and not `logo.png`.
+    if request.mentions("extension").iter().any(|it| it.words == unit.words && it.quality == "plural") {
+        return None;
+    }
     let place = |entry: &'_ Entry| {
         let stem = entry.name().rsplit_once('.').map_or(entry.name(), |(stem, _)| stem);
         let at = stem.to_ascii_lowercase().find(&*wanted).filter(|&at| !stem[..at].ends_with(char::is_alphabetic))?;

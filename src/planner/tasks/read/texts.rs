@@ -26,8 +26,16 @@ pub(super) fn find(request: &Request<'_>, kind: &str) -> Vec<Mention> {
     });
     // "what's" is two words too, and no value.
     let is_compound = |unit: &Unit| unit.words.len() > 1 && !unit.text.contains(['\'', '’']);
-    let units =
-        wholes.filter(|unit| is_compound(unit) || request.may_be_value(unit.words.start) || is_shouted(&unit.text));
+    // "teh" is read as "the", unless the files have that slip too.
+    let is_slip = |unit: &Unit| {
+        unit.text.len() > 2
+            && unit.words.len() == 1
+            && !unit.text.eq_ignore_ascii_case(&request.words[unit.words.start].lower)
+            && haystack(request).has_word_start(&format!("{} ", unit.text))
+    };
+    let units = wholes.filter(|unit| {
+        is_compound(unit) || request.may_be_value(unit.words.start) || is_shouted(&unit.text) || is_slip(unit)
+    });
     let plain = |unit: &Unit| Mention::of(unit.words.clone(), Item::literal(&unit.text), plainness(request, unit));
     match kind {
         "text" => units.flat_map(|unit| searched(request, unit)).chain(phrases(request)).collect(),

@@ -31,7 +31,7 @@ pub(in crate::planner::tasks) struct Word {
     pub(in crate::planner::tasks) base: String,
     pub(super) stem: String,
     pub(super) bytes: Range<usize>,
-    pub(super) is_quoted: bool,
+    pub(in crate::planner::tasks) is_quoted: bool,
     pub(in crate::planner::tasks) is_known: bool,
     pub(in crate::planner::tasks) is_mended: bool,
     pub(super) is_in_parentheses: bool,
