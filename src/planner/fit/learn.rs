@@ -41,9 +41,18 @@ pub(super) fn learn(choices: &[Choice], start: &Weights, settings: &Settings) ->
 #[derive(Default)]
 pub(super) struct Index {
     numbers: HashMap<String, u32>,
-    /// The starts of the names of features that are many and rare, and how much slower than others those move.
-    pub(super) rare: (&'static [&'static str], f32),
+    pub(super) rare: Option<Rare>,
     starts: Vec<f32>,
+}
+
+/// Features that are many, and each seldom seen.
+#[derive(Clone, Copy)]
+pub(super) struct Rare {
+    /// The starts of their names.
+    pub(super) headings: &'static [&'static str],
+    /// How much slower than others they move.
+    pub(super) slowness: f32,
+    pub(super) negligible: f32,
 }
 
 /// A candidate whose features are numbered.
@@ -96,9 +105,8 @@ impl Index {
         let parameter =
             |&start: &f32| Parameter { weight: start, start, rate: settings.rate, wear: 1.0, gradient: 0.0 };
         let mut model = Model { parameters: self.starts.iter().map(parameter).collect() };
-        let (headings, slowness) = self.rare;
-        for (_, &number) in self.numbers.iter().filter(|(name, _)| headings.iter().any(|it| name.starts_with(it))) {
-            model.parameters[number as usize].rate /= slowness;
+        for (name, &number) in &self.numbers {
+            model.parameters[number as usize].rate /= self.rarity(name).map_or(1.0, |rare| rare.slowness);
         }
         // The mean over the later passes depends less on the order than the last does.
         let (mut mean, averaged) = (vec![0.0; self.starts.len()], settings.passes.div_ceil(2));
@@ -118,7 +126,12 @@ impl Index {
 
     pub(super) fn table(&self, weights: &[f32], settings: &Settings) -> Weights {
         let named = self.numbers.iter().map(|(name, &number)| (name.as_str(), weights[number as usize]));
-        table(named.filter(|(_, weight)| weight.abs() >= settings.negligible))
+        let negligible = |name| self.rarity(name).map_or(settings.negligible, |rare| rare.negligible);
+        table(named.filter(|(name, weight)| weight.abs() >= negligible(name)))
+    }
+
+    fn rarity(&self, name: &str) -> Option<Rare> {
+        self.rare.filter(|rare| rare.headings.iter().any(|heading| name.starts_with(heading)))
     }
 }
 

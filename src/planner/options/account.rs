@@ -79,6 +79,12 @@ impl<'s, 'a> Account<'s, 'a> {
         })
     }
 
+    /// How many of the words that say something the plan has a use for.
+    pub(super) fn explained_words(&self) -> usize {
+        let tokens = self.scene.request.tokens.iter().zip(&self.is_explained);
+        tokens.filter(|&(token, &is_explained)| is_explained && !token.is_stop && !token.is(Class::Generic)).count()
+    }
+
     /// How many loose words are the names of files or folders that are there.
     pub(super) fn loose_files(&self) -> usize {
         let request = self.scene.request;
@@ -114,6 +120,9 @@ impl<'s, 'a> Account<'s, 'a> {
         for part in self.unused_values() {
             let mention = request.mentions.iter().find(|mention| mention.tokens == part);
             evidence += mention.map(|mention| judge.note(format_args!("unused {}", mention.value))).unwrap_or_default();
+            evidence += judge.note(format_args!("unused value in {}", phrasing::style(scene)))
+                + judge.when(request.tokens[part.start].quote == Some('`'), "unused term")
+                + judge.when(request.tokens[part.start].is_aside, "unused value in an aside");
         }
         let opening = (0..request.tokens.len()).find(|&at| !request.tokens[at].is_stop);
         let order = (0..request.tokens.len()).find(|&at| request.is_order(at));

@@ -109,7 +109,7 @@ pub(super) fn gain(offer: &Offer<'_>, chosen: &[Offer<'_>], command: &Command) -
 }
 
 /// The best sets of offers that can stand together, by a beam search.
-fn search(offers: &[&Offer<'_>], command: &Command) -> Vec<Selection> {
+fn search(offers: &[&Offer<'_>], command: &Command, wanted: usize) -> Vec<Selection> {
     let mut beam = vec![Selection { members: 0, score: 0.0 }];
     for (index, offer) in offers.iter().enumerate().take_while(|(_, offer)| offer.score() > -SEARCH_MARGIN) {
         let in_use = beam.iter().fold(0, |all, selection| all | selection.members);
@@ -123,7 +123,7 @@ fn search(offers: &[&Offer<'_>], command: &Command) -> Vec<Selection> {
             }
         }
         beam.sort_by(|a, b| b.score.total_cmp(&a.score));
-        beam.truncate(BEAM_WIDTH);
+        beam.truncate(BEAM_WIDTH.max(wanted));
     }
     beam
 }
@@ -149,7 +149,7 @@ impl<'p, 's, 'a> Problem<'p, 's, 'a> {
         }
         loop {
             // What a call lacks shows only when it is finished, so a few more are finished than are wanted.
-            let selections = search(&usable, self.ranked.command).into_iter().take(limit + 2);
+            let selections = search(&usable, self.ranked.command, limit + 2).into_iter().take(limit + 2);
             let mut calls: Vec<_> = selections.map(|selection| self.finish(selection, &usable)).collect();
             calls.sort_by(|a, b| b.evidence.score.total_cmp(&a.evidence.score));
             let before = usable.len();

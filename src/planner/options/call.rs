@@ -119,6 +119,7 @@ impl<'s, 'a> Call<'s, 'a> {
             + judge.when(self.offers.is_empty(), "no arguments")
             + judge.count("word speaks for two arguments", claimed - claims.len())
             + judge.count("positionals are out of order", self.disorder())
+            + judge.when(self.skips_a_positional(), "positional is skipped")
             + judge.when(self.writes_over_input(), "output is the input")
             + judge.when(self.changes_format_by_copying(), "copy has another format");
     }
@@ -139,6 +140,17 @@ impl<'s, 'a> Call<'s, 'a> {
         };
         let starts: Vec<_> = self.ranked.command.positionals.iter().filter_map(start).collect();
         starts.windows(2).filter(|pair| pair[0] > pair[1]).count()
+    }
+
+    /// Whether one place must be asked for, while another has a value that it can do without.
+    fn skips_a_positional(&self) -> bool {
+        let is_lacking = |positional: &Argument| self.lacking.iter().any(|it| std::ptr::eq(*it, positional));
+        let mut later = self.ranked.command.positionals.iter().skip_while(|it| !is_lacking(it));
+        let has_spare = |positional: &Argument| {
+            self.uses().filter(|(used, _)| std::ptr::eq(*used, positional)).flat_map(|(_, values)| values).count() > 1
+        };
+        let mut earlier = self.ranked.command.positionals.iter().rev().skip_while(|it| !is_lacking(it));
+        later.any(|positional| positional.arity().min == 0 && self.has(positional)) || earlier.any(has_spare)
     }
 
     fn writes_over_input(&self) -> bool {

@@ -17,11 +17,13 @@ use crate::manifest::{Kind, Role};
 const CUT_LIMIT: usize = 7;
 /// For each of the best commands in turn, how many calls are kept: for the whole request, and for a part of it.
 const CALLS: &[usize] = &[6, 4, 3, 2, 2, 1, 1, 1, 1, 1];
+/// A program with one command has its alternatives all in that one.
+const CALLS_FOR_THE_ONLY: &[usize] = &[20];
 const CALLS_FOR_PART: &[usize] = &[2, 2, 1, 1];
 /// How many ways of reaching a cut are followed up.
 const BEAM_WIDTH: usize = 3;
 /// How many ways of reaching the end are judged as a whole.
-const CHAIN_LIMIT: usize = 20;
+const CHAIN_LIMIT: usize = 24;
 /// Puts what a guide wants before all else.
 const GUIDED: f32 = 20.0;
 
@@ -98,7 +100,11 @@ impl<'s, 'a> Solver<'s, 'a> {
             let mut chains = Vec::new();
             for (cut, befores) in cuts.iter().zip(&reaching) {
                 let span = cut.at..end;
-                let limits = if span.len() == length { CALLS } else { CALLS_FOR_PART };
+                let limits = match scene.ranking.commands.len() {
+                    _ if span.len() < length => CALLS_FOR_PART,
+                    1 => CALLS_FOR_THE_ONLY,
+                    _ => CALLS,
+                };
                 let shortlist: Vec<_> = scene.ranking.best(&span).filter(is_allowed).zip(limits).collect();
                 for before in befores {
                     let carried = if cut.at == 0 { earlier.clone() } else { before.carried() };

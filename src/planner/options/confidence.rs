@@ -6,7 +6,7 @@ use super::chain::{Chain, Solver};
 use super::english::Class;
 use super::model::Family;
 use super::offers::Offer;
-use super::{Scene, wording};
+use super::{Scene, phrasing, wording};
 use crate::manifest::Role;
 use crate::planner::score::{Features, Weights, logistic};
 
@@ -84,12 +84,17 @@ pub(super) fn doubts(
         "steps that nothing asks for",
         chain.calls.iter().filter(|call| call.asking_tokens().next().is_none()).count(),
     );
+    let is_bare = chain.offers().next().is_none();
+    count("loose words and no arguments", account.telling_words().filter(|_| is_bare).count());
+    count("words that it accounts for", account.explained_words());
+    count(&format!("in {}", phrasing::style(scene)), 1);
     count("commands to choose from", usize::from(scene.ranking.commands.len() > 1));
     features
 }
 
 /// Whether a wrong guess would cost data, so that the reading is not sure at any confidence: it destroys and some word
-/// may be a restriction, or it writes over a file that no word points it to.
+/// may be a restriction, or it writes over a file that no word points it to. Nor is a reading sure that rests on one word
+/// beside others that the program knows nothing of: "find my phone" is no request for `find`.
 pub(super) fn is_risky(chain: &Chain<'_, '_>, account: &Account<'_, '_>, scene: &Scene<'_>) -> bool {
     let request = scene.request;
     let overwrites_unasked = |offer: &Offer<'_>| {
@@ -100,4 +105,7 @@ pub(super) fn is_risky(chain: &Chain<'_, '_>, account: &Account<'_, '_>, scene: 
     };
     chain.calls.iter().any(|call| call.destroys()) && account.telling_words().next().is_some()
         || chain.offers().any(overwrites_unasked)
+        || account.explained_words() <= 1
+            && chain.calls.iter().all(|call| !call.ranked.judge.family.has_phrases())
+            && account.telling_words().any(|at| !scene.ranking.is_known[at])
 }

@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-use super::english::Class;
+use super::english::{self, Class, Classes};
 use super::lexicon::{Lexicon, Likeness, Match, Said};
 use super::model::{Evidence, Judge};
 use super::request::{Pause, Request};
 use crate::manifest::Argument;
+use crate::text::terms;
 
 /// Beyond this many tokens a cue says nothing about a value.
 const REACH: usize = 14;
+/// How many words of its help may stand for the name of an option that has only a letter.
+const OPENING_WORDS: usize = 2;
 
 /// A cue, where it stands in the request.
 #[derive(Clone, Debug)]
@@ -31,6 +34,8 @@ pub(super) enum Source {
     Overlay,
     /// The argument's name, in words.
     Name,
+    /// How people ask for an option of that name in any program.
+    Convention,
     /// The option itself, dashes included.
     Spelling,
 }
@@ -87,12 +92,18 @@ pub(super) fn find<'a>(argument: &'a Argument, request: &Request<'_>, lexicon: &
         Cue { found, slot, source, argument: &argument.name, phrase, is_little, is_borrowed: false }
     };
     let mut cues = Vec::new();
-    for (phrase, source) in argument.cues.iter().map(|phrase| (phrase.as_str(), Source::Overlay)).chain(named) {
+    let conventional = conventions(argument).into_iter().map(|phrase| (phrase, Source::Convention));
+    let given = argument.cues.iter().map(|phrase| (phrase.as_str(), Source::Overlay));
+    for (phrase, source) in given.chain(named).chain(conventional) {
         let found = lexicon.find(phrase).into_iter().map(|found| cue(found, phrase, source));
         // The "bucket" of `my-bucket` points at no value.
         let is_part =
             |cue: &Cue<'_>| cue.found.words.len() == 1 && request.tokens[cue.found.first()].text.contains('-');
         cues.extend(found.filter(|cue| cue.slot == Slot::Anywhere || !is_part(cue)));
+    }
+    // "without the cache" asks for `--skip-cache` as it does for `--no-cache`.
+    if let Some((_, rest)) = name.split_once('-').filter(|(verb, _)| argument.cues.is_empty() && leaves_out(verb)) {
+        cues.extend(lexicon.find(&format!("no {rest}")).into_iter().map(|found| cue(found, name, Source::Name)));
     }
     for (token, typed) in request.tokens.iter().enumerate() {
         if typed.text.starts_with('-') && argument.answers_to(&typed.text) {
@@ -100,6 +111,29 @@ pub(super) fn find<'a>(argument: &'a Argument, request: &Request<'_>, lexicon: &
             cues.push(cue(found, "", Source::Spelling));
         }
     }
+    cues
+}
+
+fn leaves_out(verb: &str) -> bool {
+    let classes = Classes::of(verb);
+    verb != "no" && classes.has(Class::Negation) || verb == "ignore"
+}
+
+/// The cues that an option has by its name alone, or by the opening of its help if it has only a letter.
+fn conventions(option: &Argument) -> Vec<&'static str> {
+    if !option.is_option() || !option.cues.is_empty() {
+        return Vec::new();
+    }
+    let names = option.spellings().map(|it| it.trim_start_matches('-')).filter(|name| name.len() > 1);
+    let mut names: Vec<_> = names.map(|name| name.replace('_', "-")).collect();
+    if names.is_empty() {
+        let opening: Vec<_> = terms::words(&option.help).take(OPENING_WORDS).map(str::to_lowercase).collect();
+        names.extend(opening.windows(2).map(|pair| pair.join("-")).chain(opening.iter().cloned()));
+        names.retain(|name| !terms::is_stop_word(name) && !Classes::of(name).has(Class::Generic));
+    }
+    let mut cues: Vec<_> = names.iter().flat_map(|name| english::conventional_cues(name)).collect();
+    cues.sort_unstable();
+    cues.dedup();
     cues
 }
 
@@ -135,12 +169,19 @@ pub(super) fn shared_among(found: &Match, evidence: &Evidence) -> Vec<Claim> {
 impl Cue<'_> {
     /// What the cue is worth wherever it stands.
     pub(super) fn worth(&self, judge: Judge<'_>) -> Evidence {
-        let own =
-            (self.source == Source::Overlay).then(|| judge.own(format_args!("{} by {}", self.argument, self.phrase)));
+        let own = match self.source {
+            Source::Overlay => judge.own(format_args!("{} by {}", self.argument, self.phrase)),
+            Source::Convention => {
+                judge.word(format_args!("convention {}", self.phrase))
+                    + judge.when(self.slot != Slot::Anywhere, "convention has a slot")
+                    + judge.when(self.is_little, "convention is a little word")
+            }
+            Source::Name | Source::Spelling => Evidence::default(),
+        };
         judge.note(format_args!("cue from {}", self.source))
             + judge.count("cue is longer", self.found.words.len() - 1)
             + judge.when(self.found.likeness != Likeness::Word, "cue is misspelt")
-            + own.unwrap_or_default()
+            + own
     }
 
     /// How the cue holds the value in `tokens`. A value that could be any word must stand right beside it.

@@ -15,6 +15,7 @@ use crate::text::{display, terms};
 
 /// The first sentence says what an option does; the rest says when and how.
 const FIRST_SENTENCE_LIMIT: usize = 160;
+const OPENING_WORDS: usize = 4;
 
 /// Where in an option's entry a word was found.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
@@ -56,6 +57,21 @@ fn summary(argument: &Argument) -> &str {
 
 fn long_name(argument: &Argument) -> &str {
     argument.spellings().max_by_key(|spelling| spelling.len()).unwrap_or_default().trim_start_matches('-')
+}
+
+/// The stems that name the argument and its value; for one with no name to speak of, those that open its help.
+pub(super) fn labels(argument: &Argument) -> Vec<String> {
+    if !argument.takes_value() {
+        return Vec::new();
+    }
+    let name = long_name(argument);
+    let opening = terms::words(summary(argument)).take(if name.len() > 2 { 0 } else { OPENING_WORDS });
+    let words = terms::words(name).chain(argument.value_name.iter().flat_map(|it| terms::words(it))).chain(opening);
+    let telling = words.map(str::to_lowercase).filter(|word| word.len() > 1 && !terms::is_stop_word(word));
+    let mut labels: Vec<_> = telling.map(|word| terms::stem(word.trim_end_matches(char::is_numeric))).collect();
+    labels.sort_unstable();
+    labels.dedup();
+    labels
 }
 
 /// Whether the option leaves something out or undone, so that a negated word may ask for it.

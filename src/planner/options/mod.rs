@@ -26,6 +26,7 @@ mod offers;
 mod phrasing;
 mod rank;
 mod render;
+mod renown;
 mod request;
 mod sentence;
 #[cfg(test)]

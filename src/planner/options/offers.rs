@@ -1,16 +1,17 @@
 //! Every way in which a part of the request could become an argument of one command.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::cue::{self, Claim, Cue, Slot, Source, Support};
 use super::english::Class;
-use super::hint::Hints;
+use super::hint::{self, Hints};
 use super::lexicon::Likeness;
 use super::model::{Evidence, Judge};
 use super::rank::Ranked;
 use super::request::{Mention, Pause, Value};
-use super::{Scene, sentence, topic, value, wording};
-use crate::manifest::{Argument, Effect, Kind};
+use super::{Scene, phrasing, renown, sentence, topic, value, wording};
+use crate::manifest::{Argument, Arity, Command, Effect, Gap, Kind};
 
 /// An argument with its values. One that needs a value and has none is asked for.
 #[derive(Clone, Debug)]
@@ -43,6 +44,8 @@ pub(super) struct Naming<'a> {
     pub(super) cues: Vec<Cue<'a>>,
     pub(super) hints: Hints,
     pub(super) is_usual: bool,
+    /// The stems by which help describes its value, where no overlay does.
+    pub(super) labels: Vec<String>,
     /// How often the command has it when no word calls for it.
     habit: f32,
 }
@@ -54,6 +57,7 @@ pub(super) struct Collector<'s, 'a> {
     pub(super) judge: Judge<'a>,
     /// The tokens that name some argument or a topic, and so are seldom a value.
     pub(super) cue_tokens: Vec<usize>,
+    examples: Vec<renown::Shown<'a>>,
 }
 
 impl<'a> Offer<'a> {
@@ -103,6 +107,13 @@ impl<'a> Offer<'a> {
     }
 }
 
+/// The command's arguments. Where its help does not say which operands it takes, one stands for any.
+pub(super) fn arguments(command: &Command) -> impl Iterator<Item = &Argument> {
+    static ANY: LazyLock<Argument> = LazyLock::new(|| Argument::new("unlisted operand", Arity::ANY));
+    let is_open = command.positionals.is_empty() && command.gaps.contains(&Gap::Positionals);
+    command.arguments().chain(is_open.then(|| &*ANY))
+}
+
 /// The offers for `ranked` over the whole request, best first.
 pub(super) fn collect<'a>(ranked: &Ranked<'a>, scene: &Scene<'a>) -> Vec<Offer<'a>> {
     let (command, judge) = (ranked.command, ranked.judge);
@@ -119,15 +130,16 @@ pub(super) fn collect<'a>(ranked: &Ranked<'a>, scene: &Scene<'a>) -> Vec<Offer<'
             cues,
             hints,
             is_usual,
+            labels: if judge.family.has_phrases() { Vec::new() } else { hint::labels(argument) },
             habit: habits.get(argument.name.as_str()).copied().unwrap_or_default(),
         }
     };
     let namings: Vec<_> =
-        command.arguments().filter(|argument| !argument.hidden && !argument.exits).map(naming).collect();
+        arguments(command).filter(|argument| !argument.hidden && !argument.exits).map(naming).collect();
     let topics = topic::find(command, scene.lexicon);
     let cued = namings.iter().flat_map(|naming| &naming.cues).map(|cue| &cue.found);
     let cue_tokens = cued.chain(topics.iter().map(|topic| &topic.found)).flat_map(|found| found.tokens()).collect();
-    let collector = Collector { ranked, scene, judge, cue_tokens };
+    let collector = Collector { ranked, scene, judge, cue_tokens, examples: renown::examples(ranked, scene) };
     let mut offers = Vec::new();
     for naming in &namings {
         let mut own = if naming.argument.is_option() { collector.valueless(naming) } else { Vec::new() };
@@ -176,10 +188,27 @@ impl<'a> Collector<'_, 'a> {
             + judge.when(argument.effects.contains(&Effect::Destructive), "option is destructive")
             + judge.weigh("option is listed late", lateness)
             + judge.when(argument.help.is_empty(), "option has no help")
+            + self.renown(argument)
             + judge.count("words in the option's name", argument.name.trim_start_matches('-').matches('-').count())
             // The more options there are, the likelier one matches by chance.
             + judge.weigh("option is one of many", (command.options.len() as f32).ln_1p().sqrt());
         evidence + naming.hints.shared.clone()
+    }
+
+    /// What the rest of the help says of how much an option is used, and for what.
+    fn renown(&self, option: &Argument) -> Evidence {
+        let (judge, command) = (self.judge, self.ranked.command);
+        if judge.family.has_phrases() {
+            return Evidence::default();
+        }
+        let examples = self.examples.iter().filter(|example| example.uses(option));
+        let is_other = |other: &&Argument| !std::ptr::eq(*other, option);
+        let referrals = command.options.iter().filter(is_other).filter(|it| renown::mentions(&it.help, option));
+        judge.weigh("option is in the examples", examples.clone().count() as f32 / (self.examples.len() + 1) as f32)
+            + judge.when(examples.clone().next().is_some(), "option is in an example")
+            + judge.weigh("option is in a like example", examples.map(|it| it.likeness).fold(0.0, f32::max))
+            + judge.weigh("option is referred to", (referrals.count() as f32).ln_1p())
+            + judge.weigh("option has long help", (option.help.len() as f32).ln_1p().sqrt())
     }
 
     /// A switch, or an option whose value must be asked for.
@@ -194,12 +223,18 @@ impl<'a> Collector<'_, 'a> {
             (false, true) => "option lacks a value, among values",
             (false, false) => "option lacks a value",
         };
-        let offer = |support: &str| Offer::new(argument, Vec::new(), judge.note(kind) + judge.note(support));
+        let style = judge.when(!is_switch, format_args!("option lacks a value in {}", phrasing::style(self.scene)));
+        let offer =
+            |support: &str| Offer::new(argument, Vec::new(), judge.note(kind) + judge.note(support) + style.clone());
         let cued = |cue: &Cue<'_>| {
             let evidence =
                 judge.note(if is_switch { "cue for a switch" } else { "cue with no value" }) + cue.worth(judge);
             let claims = cue::shared_among(&cue.found, &evidence);
-            Offer { claims, is_guess: cue.source == Source::Name, ..offer("option by cue") }
+            Offer {
+                claims,
+                is_guess: matches!(cue.source, Source::Name | Source::Convention),
+                ..offer("option by cue")
+            }
         };
         let mut offers: Vec<_> =
             naming.cues.iter().filter(|cue| is_switch || cue.slot == Slot::Anywhere).map(cued).collect();

@@ -1,5 +1,6 @@
 //! How a request is put, beside how a help text is: the verb that each opens with, and the words that they have in a row.
 
+use super::Scene;
 use super::english::Class;
 use super::lexicon::{Lexicon, Likeness};
 use super::model::{Evidence, Judge};
@@ -9,6 +10,21 @@ use crate::text::terms;
 /// The request's first word that says something. In an order, that is its verb.
 pub(super) fn opening(request: &Request<'_>) -> Option<usize> {
     request.tokens.iter().position(|token| !token.is_stop && !token.is(Class::Courtesy))
+}
+
+/// How the request is put. A caption such as "List the open files" names no values, whatever its nouns look like.
+pub(super) fn style(scene: &Scene<'_>) -> &'static str {
+    let request = scene.request;
+    let is_formal = request.text.starts_with(char::is_uppercase);
+    let opens_with_verb = opening(request) == Some(0);
+    match (scene.is_plain_value.contains(&true), is_formal, opens_with_verb) {
+        (false, true, true) => "a caption",
+        (true, true, true) => "an order with values",
+        (false, true, false) => "a sentence",
+        (true, true, false) => "a sentence with values",
+        (false, false, _) => "a note",
+        (true, false, _) => "a note with values",
+    }
 }
 
 /// The stem of the first word of a help text.

@@ -1,7 +1,7 @@
 //! From a call to the words of a command line.
 
 use super::call::Call;
-use super::offers::Use;
+use super::offers::{self, Use};
 use crate::manifest::{Argument, Grammar, Kind, Manifest, Role, formats};
 use crate::plan::check;
 use crate::syntax::{self, Part, Statement, Word};
@@ -41,8 +41,7 @@ fn statement(call: &Call<'_, '_>) -> Statement {
     line(
         manifest,
         &command.path,
-        &command
-            .arguments()
+        &offers::arguments(command)
             .flat_map(|declared| uses.iter().filter(move |used| std::ptr::eq(used.argument, declared)).cloned())
             .collect::<Vec<_>>(),
     )

@@ -31,6 +31,10 @@ fn program(name: &str) -> Catalog {
             "positionals": [{"name": "pattern", "nargs": 1}, path("path", "input", json!(1))],
             "options": {"--numbers": switch("print line numbers"), "--wait": {"help": "give up after this many seconds"}},
         }),
+        "brew" => json!({
+            "description": "brew a pot of tea", "gaps": ["positionals"],
+            "options": {"--quiet": switch("hush"), "--dry-run": switch("pretend"), "--skip-milk": switch("")},
+        }),
         _ => {
             let mut toolkit = Manifest::from_json(include_str!("../../../manifests/zyra.json")).unwrap();
             toolkit.apply(&Overlay::from_yaml(include_str!("../../../manifests/zyra.yaml")).unwrap());
@@ -181,6 +185,27 @@ fn a_decline_says_why_and_what_is_near() {
     let decline = plan.decline().unwrap();
     assert_eq!(decline.reason(), "no command of zyra is known to interpolate");
     assert!(decline.nearest().iter().any(|line| line.starts_with("zyra process")), "{decline:?}");
+}
+
+#[test]
+fn an_option_that_many_programs_have_is_found_by_how_people_ask_for_it() {
+    for (request, line) in [
+        ("brew a pot without printing anything", "brew --quiet"),
+        ("show what would happen if I brew a pot", "brew --dry-run"),
+        ("brew a pot without milk", "brew --skip-milk"),
+    ] {
+        assert_eq!(plan("brew", &[], request).lines(), [line], "{request}");
+    }
+}
+
+#[test]
+fn a_command_whose_help_names_no_operands_still_takes_a_file() {
+    assert_eq!(plan("brew", &["assam.txt"], "please brew a pot of assam.txt").lines(), ["brew assam.txt"]);
+}
+
+#[test]
+fn a_programs_name_among_words_that_it_does_not_know_is_no_sure_request() {
+    assert!(!plan("brew", &[], "brew up some trouble").is_sure());
 }
 
 #[test]

@@ -6,10 +6,10 @@
 use super::cue;
 use super::english::Class;
 use super::form::{self, Fit};
-use super::hint;
 use super::model::Evidence;
 use super::offers::{Collector, Naming, Offer};
 use super::request::{Mention, Pause, Presence, Value};
+use super::{hint, phrasing};
 use crate::manifest::{Effect, Kind, Role, formats};
 use crate::text::terms;
 
@@ -76,7 +76,8 @@ impl<'a> Placing<'_, 'a> {
             + judge.when(first.is_spared, "value is to be kept")
             + judge.when(first.is_aside, "value is an aside")
             + judge.when(first.quote == Some('`') && scene.ranking.is_known[mention.tokens.start], "value is a term")
-            + self.neighbours();
+            + self.neighbours()
+            + self.labels(form);
         let is_file = matches!(mention.value, Value::Path(_) | Value::Url);
         // Most files are the command's input or output, whatever else could take their format.
         evidence += judge.when(is_file && !naming.is_usual && kind.is_place(), "file for an optional argument")
@@ -165,6 +166,19 @@ impl<'a> Placing<'_, 'a> {
         before.into_iter().chain(after).sum()
     }
 
+    /// Which values go with the words that any program's help uses for this argument.
+    fn labels(&self, form: &str) -> Evidence {
+        let (request, judge) = (self.collector.scene.request, self.collector.judge);
+        let before = request.word_before(self.mention.tokens.start).and_then(|at| request.stem(at)).unwrap_or("^");
+        let place = if self.naming.argument.is_option() { "option" } else { "operand" };
+        let (labels, value) = (&self.naming.labels, &self.mention.value);
+        let each = labels.iter().map(|label| {
+            judge.word(format_args!("{form} {value} for {place} {label}"))
+                + judge.word(format_args!("{place} {label} after {before}"))
+        });
+        each.sum::<Evidence>().times((labels.len().max(1) as f32).sqrt().recip())
+    }
+
     /// Whether an ordinary word looks like the user's own name for something.
     fn as_word(&self, is_evident: bool) -> Evidence {
         let (collector, at) = (self.collector, self.mention.tokens.start);
@@ -191,7 +205,9 @@ impl<'a> Placing<'_, 'a> {
             + judge.when(ends_phrase, "word ends a phrase")
             + judge.when(at == 0, "word opens the request")
             + judge.when(at > 0 && request.tokens[at - 1].says(&["a", "an"]), "word is indefinite")
-            + judge.when(!self.naming.is_usual, "word for an optional argument");
+            + judge.when(!self.naming.is_usual, "word for an optional argument")
+            + judge.note(format_args!("word in {}", phrasing::style(collector.scene)))
+            + judge.when(request.pause_between(at, request.tokens.len() - 1) == Pause::Sentence, "word in an opening");
         if let Some(stem) = request.stem(at) {
             evidence += judge.word(format_args!("value is {stem}"));
         }

@@ -227,7 +227,10 @@ impl Key<'_> {
 
     fn allows_value(&self, value: &str) -> bool {
         let known = self.case.values.as_ref().or(self.case.allowed_values.as_ref());
-        known.is_none_or(|known| known.iter().any(|other| is_same(other, value)))
+        // A sample stands for any value, and so for one that the request spells out.
+        let is_spelt_out =
+            self.case.values.is_none() && !value.chars().all(char::is_alphabetic) && self.case.prompt.contains(value);
+        is_spelt_out || known.is_none_or(|known| known.iter().any(|other| is_same(other, value)))
     }
 }
 

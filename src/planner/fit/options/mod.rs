@@ -80,6 +80,9 @@ pub(super) struct Training {
     /// A file of public pairs, each with a `request` and a `command`
     #[arg(long)]
     public: Vec<PathBuf>,
+    /// A folder with the manifests of more programs, whose requests are planned only as strangers'
+    #[arg(long)]
+    strangers: Vec<PathBuf>,
     /// A file of cases whose requests must not be learned from
     #[arg(long)]
     leave_out: Vec<PathBuf>,
@@ -148,7 +151,10 @@ impl Job {
 
 impl Training {
     fn run(self) -> Result {
-        let (programs, mut folders) = (Programs::load(&self.setting.manifests)?, Folders::new()?);
+        let (mut programs, mut folders) = (Programs::load(&self.setting.manifests)?, Folders::new()?);
+        for folder in &self.strangers {
+            programs.add_strangers(folder)?;
+        }
         let mut left_out = HashSet::new();
         for path in &self.leave_out {
             left_out.extend(read_lines::<Case>(path)?.iter().map(|case| hash(&case.prompt)));
@@ -163,6 +169,10 @@ impl Training {
             let mut cases: Vec<Case> = read_lines(path)?;
             cases.retain(|case| programs.manifest(case.program()).is_some());
             for (at, case) in cases.iter().enumerate() {
+                if !programs.is_known(case.program()) {
+                    add(case.clone(), stem(path), true, true, true)?;
+                    continue;
+                }
                 add(case.clone(), stem(path), false, true, true)?;
                 if case.tool.is_some() && (at.is_multiple_of(2) || case.is_off_topic()) {
                     add(case.clone(), format!("{}, as strangers", stem(path)), true, true, true)?;
@@ -188,6 +198,10 @@ impl Training {
             for case in pairs.iter().filter_map(|pair| pair.case(&programs)) {
                 let count = counts.entry(case.program().to_owned()).or_default();
                 *count += 1;
+                if !programs.is_known(case.program()) {
+                    add(case, format!("{}, of further programs", stem(path)), true, false, *count <= PLANNED_LIMIT)?;
+                    continue;
+                }
                 let (is_planned, is_stranger) = (*count <= PLANNED_LIMIT, count.is_multiple_of(2));
                 if is_planned && is_stranger {
                     add(case.clone(), format!("{}, as strangers", stem(path)), true, false, true)?;

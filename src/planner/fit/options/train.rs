@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::super::learn::{self, Index, Labelled, Row, Settings, yes_or_no};
+use super::super::learn::{self, Index, Labelled, Rare, Row, Settings, yes_or_no};
 use super::case::{Case, ZYRA};
 use super::lexicon::{self, Sighting};
 use super::programs::Programs;
@@ -24,7 +24,7 @@ const STUDIED: usize = 30;
 /// How many readings of a request teach the confidence.
 const CALIBRATED: usize = 3;
 /// Features of single words and single programs would otherwise learn each request by heart.
-const RARE: (&[&str], f32) = (&["for ", "word: "], 1.5);
+const RARE: Rare = Rare { headings: &["for ", "word: "], slowness: 1.5, negligible: 0.08 };
 const CONFIDENCE: Settings = Settings { passes: 30, rate: 0.05, restraint: 0.001, negligible: 0.005 };
 
 /// A request to learn from.
@@ -86,7 +86,7 @@ impl Trainer<'_> {
         let planned: Vec<_> = self.lessons.iter().filter(|lesson| lesson.is_planned).collect();
         let mut pools: Vec<_> = planned.iter().map(|_| Pool::default()).collect();
         let (mut index, mut weights) = (Index::new(self.start), first.unwrap_or_else(|| self.start.clone()));
-        index.rare = RARE;
+        index.rare = Some(RARE);
         for round in 1..=self.rounds {
             for (lesson, pool) in planned.iter().zip(&mut pools) {
                 let wording = (!lesson.is_stranger).then(|| &wordings[hash(&lesson.case.prompt) % FOLDS]);
@@ -125,7 +125,7 @@ impl Trainer<'_> {
             ));
         }
         let nowhere = Workspace::new("/nonexistent");
-        for (pair, program) in named.iter().filter(|(_, program)| self.programs.manifest(program).is_none()) {
+        for (pair, program) in named.iter().filter(|(_, program)| !self.programs.is_known(program)) {
             let signs = options::signs(&pair.request.replace(['[', ']'], ""), &nowhere);
             of_names.push((hash(program) % FOLDS, Sighting::of_names(program, &signs, &pair.names())));
         }

@@ -169,6 +169,20 @@ pub(super) fn shorthand(sign: &str) -> Option<&'static str> {
 }
 
 /// Each group of words that can stand for each other.
+/// The cues of the options that many programs call by this name.
+pub(super) fn conventional_cues(name: &str) -> impl Iterator<Item = &'static str> {
+    static BY_NAME: LazyLock<FxHashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
+        for (names, cues) in lines(include_str!("conventions.txt")).filter_map(|line| line.split_once(": ")) {
+            names.split(' ').for_each(|name| by_name.entry(name.trim_end_matches('*')).or_default().push(cues));
+        }
+        by_name
+    });
+    let family = name.find('-').map(|dash| &name[..=dash]);
+    let lists = [Some(name), family].into_iter().flatten().filter_map(|name| BY_NAME.get(name)).flatten();
+    lists.flat_map(|cues| cues.split("; "))
+}
+
 pub(super) fn synonym_groups() -> impl Iterator<Item = &'static str> {
     lines(include_str!("synonyms.txt"))
 }
