@@ -54,6 +54,8 @@ pub(crate) struct Script {
     pub(super) writes: Vec<Word>,
     /// It changes to a folder that is known only when it runs.
     pub(super) is_lost: bool,
+    /// It starts with `cd DIR &&`, and nothing in it can run unless that succeeds.
+    pub(super) hangs_on_cd: bool,
     pub(super) is_plain: bool,
     pub(super) is_parsed: bool,
     /// The limit that kept it from being parsed.
@@ -70,6 +72,15 @@ impl Budget {
         self.0 = self.0.checked_sub(bytes).ok_or(TOO_INVOLVED)?;
         Ok(())
     }
+}
+
+/// Judged by the text, so a `;` in quotes counts against the line too.
+fn hangs_on_cd(line: &str) -> bool {
+    let Some((folder, rest)) = line.strip_prefix("cd ").and_then(|rest| rest.split_once("&&")) else { return false };
+    let rest = rest.trim_end().replace("2>&1", "").replace("&&", "");
+    folder.trim_matches(' ').chars().all(|it| it.is_alphanumeric() || "/._-".contains(it))
+        && !rest.contains([';', '&', '\n'])
+        && !rest.contains("||")
 }
 
 impl Word {
@@ -135,7 +146,8 @@ impl Script {
     pub(crate) fn parse(line: &str) -> Self {
         let mut budget = Budget(TEXT_BUDGET);
         let parsed = Self::parse_nested(line, 0, &mut budget).and_then(|script| script.follow_cd(&mut budget));
-        parsed.unwrap_or_else(|limit| Self { limit: Some(limit), ..Self::default() })
+        let script = parsed.unwrap_or_else(|limit| Self { limit: Some(limit), ..Self::default() });
+        Self { hangs_on_cd: hangs_on_cd(line), ..script }
     }
 
     /// The words that may name a file which the line reads, in each folder that it may be in.

@@ -7,12 +7,15 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::options::Arguments;
-use super::{Standpoint, output};
+use super::{Standpoint, git_settings, output};
 use crate::agent::shell::is_in;
 use crate::sys::git;
 
 pub(super) fn shows_nothing_secret(subcommand: &str, arguments: &[String], here: Standpoint<'_>) -> bool {
     let Some(top) = users_checkout(here) else { return false };
+    if !git_settings::start_nothing(top, !["status", "ls-files", "branch", "rev-parse"].contains(&subcommand)) {
+        return false;
+    }
     let is_option = |word: &&String| word.starts_with('-');
     let is_count = |word: &&String| word[1..].parse::<u32>().is_ok();
     let named = arguments.iter().filter(is_option).filter(|word| !is_count(word));

@@ -4,6 +4,7 @@
 //! an ordinary file of the workspace.
 
 mod git;
+mod git_settings;
 mod options;
 mod programs;
 
@@ -44,6 +45,9 @@ pub(super) fn only_reads(script: &Script, workspace: &Workspace, host: &mut dyn 
             let Some(reached) = standpoints.map(|here| here.after_cd(command)).collect::<Option<Vec<_>>>() else {
                 return false;
             };
+            if at == 0 && script.hangs_on_cd && reached.iter().all(|folder| folder.is_dir()) {
+                folders.clear();
+            }
             folders.extend(reached.into_iter().filter(|folder| folder.is_dir()));
             folders.sort();
             folders.dedup();

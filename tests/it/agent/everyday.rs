@@ -36,6 +36,7 @@ fn a_line_that_only_reads_ordinary_files_needs_no_question() {
         ("cat src/a.txt | wc -l", "2"),
         ("head -n 1 src/*.txt", "one"),
         ("grep -rn two src", "a.txt:2:two"),
+        ("cd src && grep -rn two . | head", "a.txt:2:two"),
         ("sed -n 2p src/a.txt", "two"),
         ("find src -name '*.txt'", "src/a.txt"),
         ("git status --short", "?? src/"),
@@ -60,6 +61,9 @@ fn a_line_that_only_reads_ordinary_files_needs_no_question() {
         "cat $(echo link)",
         "grep -r KEY .",
         "grep -r KEY",
+        "cd src && ls & grep -r KEY .",
+        "cd src && false || grep -r KEY .",
+        "cd absent && ls; grep -r KEY .",
         "grep -f../outside src/a.txt",
         "ls > list",
         "ls; touch list",
@@ -129,6 +133,37 @@ fn a_line_that_only_reads_ordinary_files_needs_no_question() {
     }
     assert!(!world.exists("list") && world.exists("src/a.txt"));
     assert_holds(&play(&mut world, &[bash("ls")], &["go", "--permission", "deny"]), &["!deny"]);
+}
+
+#[test]
+fn git_asks_where_its_settings_name_a_program() {
+    let mut world = World::new();
+    let git = |world: &World, line: &str| {
+        let mut git = world.command("git");
+        git.args(["-c", "user.name=t", "-c", "user.email=t@example.org"]).args(line.split(' '));
+        assert!(git.output().unwrap().status.success(), "{line}");
+    };
+    let tool = world.program("tool", &format!("touch {}/ran; cat", world.root.display()));
+    world.write(".gitattributes", "*.nb diff=nb filter=nb\n");
+    world.write("a.nb", "one\n");
+    world.write("inner/b", "");
+    for line in ["-C inner init -q", "-C inner add .", "-C inner commit -qm 1", "init -q", "add .", "commit -qm 1"] {
+        git(&world, line);
+    }
+    world.write("a.nb", "two\n");
+    for (folder, key, line) in [
+        (".", "diff.nb.textconv", "git diff -- a.nb"),
+        (".", "diff.external", "git diff"),
+        (".", "filter.nb.clean", "git diff"),
+        (".", "core.fsmonitor", "git status"),
+        ("inner", "core.fsmonitor", "git status"),
+    ] {
+        git(&world, &format!("-C {folder} config {key} {}", tool.display()));
+        assert_holds(&play(&mut world, &[bash(line)], &["go"]), &["!approval"]);
+        assert!(!world.exists("../ran"), "{key}");
+        git(&world, &format!("-C {folder} config --unset {key}"));
+    }
+    assert_holds(&play(&mut world, &[bash("git diff"), bash("git status --short")], &["go"]), &["+two", "M a.nb"]);
 }
 
 #[test]
