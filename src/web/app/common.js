@@ -86,7 +86,16 @@ export const button = (label, work, className = "") => {
     if (event.detail > 1 || node.ariaDisabled || (node.type === "submit" && node.form?.reportValidity() === false)) return;
     // Not `disabled`, which would take the focus away.
     node.ariaDisabled = "true";
-    await work().catch((error) => tell(error.message, true));
+    const done = work().catch((error) => tell(error.message, true));
+    // What is typed now would not be sent, and would be dropped with what was.
+    const fields = [...(node.form ?? node.closest("article, main"))?.querySelectorAll("input, textarea") ?? []]
+      .map((it) => /** @type {HTMLInputElement} */ (it)).filter((it) => !it.readOnly);
+    const lists = [...node.form?.querySelectorAll("select") ?? []].filter((it) => !it.disabled);
+    fields.forEach((it) => (it.readOnly = true));
+    lists.forEach((it) => (it.disabled = true));
+    await done;
+    fields.forEach((it) => (it.readOnly = false));
+    lists.forEach((it) => (it.disabled = false));
     node.ariaDisabled = null;
   };
   return node;

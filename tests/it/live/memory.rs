@@ -72,6 +72,7 @@ macro_rules! scenarios {
 
 scenarios!(
     the_keyboard_goes_from_card_to_card
+    a_form_takes_no_text_while_it_is_being_saved
     back_returns_to_the_place_and_a_search_goes_on
     review_keeps_up_and_keeps_what_is_typed
     review_filters_and_decides_many

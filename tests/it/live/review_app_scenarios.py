@@ -95,6 +95,20 @@ def the_keyboard_goes_from_card_to_card(app):
     assert [found["body"] for found in memory("review", "--limit", "2")["results"]] == ["Fact 0", "Fact 1"]
 
 
+def a_form_takes_no_text_while_it_is_being_saved(app):
+    page, held = app.page, []
+    app.open("edit")
+    body = page.locator("textarea[name=body]")
+    body.fill("Buoys drift")
+    page.route("**/api/records?*", lambda route: held.append(route))
+    app.press("Save")
+    body.press_sequentially(" LATER")
+    expect(body).to_have_value("Buoys drift")
+    held[0].abort()
+    expect(body).to_be_editable()
+    expect(body).to_have_value("Buoys drift")
+
+
 def back_returns_to_the_place_and_a_search_goes_on(app):
     page = app.page
     load(({"body": f"Buoy {number} reports"} for number in range(45)), "--approve")
