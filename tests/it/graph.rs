@@ -261,3 +261,14 @@ fn a_call_that_a_syntax_error_hides_is_unresolved() {
         "{references}"
     );
 }
+
+#[test]
+fn the_page_counts_only_the_unresolved_uses_that_refs_lists() {
+    let world = World::new();
+    let classes = "class User:\n    def save(self): pass\n\nclass Post:\n    def save(self): pass\n";
+    world.write("a.py", format!("{classes}\ndef create(record): record.save()\n"));
+    world.zyra(&["graph", "learn"]).success();
+    assert_eq!(world.zyra(&["graph", "refs", "User.save", "--json"]).success().json()["unresolved"]["total"], 0);
+    let page = world.zyra(&["graph", "export", "--format", "html"]).success().stdout;
+    assert!(page.contains("User.save") && !page.contains("\"unresolved\":"));
+}

@@ -90,7 +90,7 @@ impl Graph {
 
     /// For each node that has any, how many unresolved uses may mean it.
     pub(in crate::graph) fn unresolved_counts(&self) -> Result<FxHashMap<u32, u32>> {
-        let mut counts = FxHashMap::default();
+        let mut counts = FxHashMap::<u32, u32>::default();
         if !store::records_unresolved(&self.connection)? {
             return Ok(counts);
         }
@@ -107,6 +107,21 @@ impl Graph {
             let (id, path, language, lines) = row?;
             if Language::of(&path).map(Language::family) == Some(language) {
                 *counts.entry(id).or_default() += lines;
+            }
+        }
+        // A use that is guessed to mean the node is shown as that guess.
+        let mut uses = FxHashMap::<(u32, u32, String), u32>::default();
+        let mut statement = self.connection.prepare("SELECT file, line, name FROM unresolved")?;
+        for row in statement.query_map([], |row| <(u32, u32, String)>::try_from(row))? {
+            *uses.entry(row?).or_default() += 1;
+        }
+        let mut statement = self.connection.prepare(
+            "SELECT DISTINCT e.target, e.file, e.line, n.name FROM edges e JOIN nodes n ON n.id = e.target WHERE e.guess",
+        )?;
+        for row in statement.query_map([], |row| <(u32, u32, u32, String)>::try_from(row))? {
+            let (id, file, line, name) = row?;
+            if let Some((count, guessed)) = counts.get_mut(&id).zip(uses.get(&(file, line, name))) {
+                *count = count.saturating_sub(*guessed);
             }
         }
         Ok(counts)
