@@ -119,3 +119,13 @@ fn only_a_yes_erases() {
     }
     assert!(world.zyra(&["memory", "erase", "m-0000", "-y"]).stderr.contains("there is no record"));
 }
+
+#[test]
+fn a_retry_after_an_erasure_says_that_nothing_is_stored() {
+    let (world, add) = (World::new(), ["memory", "add", "The buoy drifts", "--idempotency-key", "k"]);
+    let id = memory(&world, &add[1..])["id"].as_str().unwrap().to_owned();
+    assert!(world.zyra(&add).success().stdout.contains("Remembered"));
+    memory(&world, &["erase", &id, "-y"]);
+    let retry = world.zyra(&add).to_string();
+    assert!(retry.contains("has been erased") && !retry.contains("Remembered"), "{retry}");
+}

@@ -68,6 +68,12 @@ impl Output<'_> {
 
     pub(super) fn outcome(&self, outcome: &Outcome) -> Result {
         let verb = match outcome.outcome {
+            // The answer to a retry, whose text an erasure has taken out.
+            Effect::Created | Effect::Updated | Effect::Proposed
+                if outcome.record.is_none() && outcome.proposal.is_none() =>
+            {
+                "Not stored again, since it has been erased:"
+            }
             Effect::Created => "Remembered",
             Effect::Updated => "Updated",
             Effect::Proposed => "Proposed",
