@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::period::{self, Period};
-use super::time::Times;
+use super::time::{Calendar, Times};
 use super::{Error, Grid, Result, listed, number, units};
 use crate::text::terms;
 
@@ -40,6 +40,7 @@ pub(crate) struct Variable {
     pub(crate) units: String,
     /// What the CF conventions' `cell_methods` and `units_metadata` say of its values.
     pub(super) methods: String,
+    pub(super) gaps: Gaps,
     /// In the order in which they are stored.
     pub(crate) dimensions: Vec<Dimension>,
     pub(crate) grid: Option<Arc<Grid>>,
@@ -51,6 +52,16 @@ pub(crate) struct Variable {
     pub(crate) is_grid_relative: bool,
     /// Where a GRIB2 file has its fields.
     pub(super) records: Vec<Record>,
+}
+
+/// How missing values are told from data. The toolkit knows only the first way.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Gaps {
+    #[default]
+    StatedFill,
+    ValidRange,
+    /// NetCDF's own fill value stands wherever nothing was written.
+    DefaultFill,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -182,7 +193,21 @@ impl Variable {
             _ if self.path.is_some() => Some("is inside a group, where the toolkit does not look".to_owned()),
             Some(extra) => Some(format!("has a {} axis, and the toolkit draws only one layer", extra.name)),
             None if axes == [Axis::Column, Axis::Row] => Some("is stored by columns, and would be drawn turned".into()),
-            None => self.grid.as_ref()?.obstacle().map(str::to_owned),
+            None => {
+                let gaps = self.unseen_gaps().filter(|_| self.gaps == Gaps::ValidRange);
+                self.grid.as_ref().and_then(|grid| grid.obstacle()).or(gaps).map(str::to_owned)
+            }
+        }
+    }
+
+    /// Why the toolkit may draw missing values as data. The header cannot tell whether there are any.
+    pub(crate) fn unseen_gaps(&self) -> Option<&'static str> {
+        // A subset would only count the steps of a series whose dates we cannot read.
+        let keeps_axes = self.is_field() || self.times.as_ref().is_some_and(|it| it.calendar != Calendar::Undated);
+        match self.gaps {
+            Gaps::ValidRange => Some("has a valid range, and would be drawn with any values outside it"),
+            Gaps::DefaultFill if keeps_axes => Some("states no fill value, and would be drawn with any gaps as data"),
+            _ => None,
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use netcdf_reader::{NcFile, NcFormat, NcGroup, NcMetadataMode, NcOpenOptions, NcType, NcVariable};
 
-use super::dataset::{Axis, Dimension};
+use super::dataset::{Axis, Dimension, Gaps};
 use super::time::{Calendar, Times};
 use super::{Bounds, Dataset, Error, Format, Grid, Levels, Result, Variable, units};
 
@@ -135,6 +135,17 @@ fn text(variable: &NcVariable, name: &str) -> String {
     if text == "unknown" { String::new() } else { text.trim_matches(['\0', ' ']).to_owned() }
 }
 
+fn gaps_of(variable: &NcVariable) -> Gaps {
+    let has = |name: &str| variable.attributes.iter().any(|attribute| attribute.name == name);
+    if ["valid_range", "valid_min", "valid_max"].into_iter().any(has) {
+        Gaps::ValidRange
+    } else if has("_FillValue") {
+        Gaps::StatedFill
+    } else {
+        Gaps::DefaultFill
+    }
+}
+
 /// `Row` stands for a latitude and `Column` for a longitude.
 fn axis_of(variable: &NcVariable) -> Axis {
     let (units, standard) = (text(variable, "units").to_lowercase(), text(variable, "standard_name"));
@@ -223,6 +234,7 @@ impl<'a> Reader<'a> {
             standard_name,
             units: text(stored, "units"),
             methods: ["cell_methods", "units_metadata"].map(|name| text(stored, name)).join(" "),
+            gaps: gaps_of(stored),
             dimensions: stored.dimensions.iter().map(size).collect(),
             ..Variable::default()
         };

@@ -4,6 +4,8 @@ use super::{Error, Result, listed};
 use crate::text::lists;
 
 const UNITS: &str = include_str!("units.txt");
+/// Between which values weather lies, in each family's first unit.
+const USUAL: [(&str, [f64; 2]); 2] = [("temperature", [150.0, 350.0]), ("pressure", [5_000.0, 120_000.0])];
 
 /// From one unit to another.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -78,4 +80,19 @@ pub(crate) fn change(from: &str, to: &str) -> Result<Change> {
     }
     let (factor, offset) = (source.factor / target.factor, (source.offset - target.offset) / target.factor);
     Ok(Change { factor, offset, units: target.symbol().to_owned() })
+}
+
+/// Whether two spellings name one unit.
+pub(crate) fn are_same(one: &str, other: &str) -> bool {
+    one == other || change(one, other).is_ok_and(|it| (it.factor, it.offset) == (1.0, 0.0))
+}
+
+/// The unit in which `range` holds usual values, if it holds none in `units`.
+pub(crate) fn likelier(units: &str, range: [f64; 2]) -> Option<&'static str> {
+    let given = find(units)?;
+    let (_, [least, most]) = USUAL.into_iter().find(|(family, _)| *family == given.family)?;
+    let ends = |unit: &Unit| range.map(|value| value * unit.factor + unit.offset);
+    let [low, high] = ends(&given);
+    let fits = |unit: &Unit| unit.family == given.family && ends(unit).iter().all(|it| (least..=most).contains(it));
+    if high < least || low > most { word(all().find(fits)?.symbol()) } else { None }
 }

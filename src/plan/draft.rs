@@ -17,6 +17,8 @@ pub struct Draft {
     pub(crate) typed: String,
     pub(crate) unused: Vec<String>,
     pub(crate) verdict: super::Verdict,
+    /// Absent unless the planner has sorted them.
+    pub(super) doubts: Option<Vec<super::Doubt>>,
     pub(crate) secrets: Secrets,
     pub(super) is_fallback: bool,
     pub(super) is_oversized: bool,

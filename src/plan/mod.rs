@@ -10,6 +10,7 @@ pub(crate) mod complete;
 pub(crate) mod contents;
 mod describe;
 mod diagnostic;
+mod doubt;
 mod draft;
 mod dropped;
 pub(crate) mod expand;
@@ -33,6 +34,7 @@ mod wrapped;
 
 pub(crate) use answers::Answers;
 pub use diagnostic::{Diagnostic, Invalid};
+pub(crate) use doubt::{Doubt, Topic};
 pub use draft::Draft;
 pub use hits::Hits;
 use serde::Serialize;

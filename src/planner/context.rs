@@ -1,7 +1,7 @@
 //! What earlier turns have left behind.
 
 use crate::manifest::Example;
-use crate::plan::Step;
+use crate::plan::{Doubt, Effect, Step};
 use crate::syntax::Statement;
 use crate::text::terms::Bag;
 
@@ -16,6 +16,8 @@ pub struct Context {
     requests: Vec<String>,
     /// The last commands that were on offer or were tried, whether they ran or not.
     last_plan: Vec<Statement>,
+    /// What kept that plan from being sure.
+    doubts: Vec<Doubt>,
     /// Requests with the commands that the user corrected them to, oldest first.
     pub(crate) learned: Vec<Example>,
     /// What was piped in. It is no part of the request, so it can name no variable and no place to upload to.
@@ -29,6 +31,7 @@ impl Context {
             last_file: None,
             recent: Vec::new(),
             last_plan: Vec::new(),
+            doubts: Vec::new(),
             requests: Vec::new(),
             learned: Vec::new(),
             piped: String::new(),
@@ -42,8 +45,12 @@ impl Context {
     }
 
     /// Notes the commands that a short edit, such as "add a colorbar", would change.
-    pub(crate) fn note_plan(&mut self, statements: Vec<Statement>) {
-        self.last_plan = statements;
+    pub(crate) fn note_plan(&mut self, statements: Vec<Statement>, doubts: Vec<Doubt>) {
+        (self.last_plan, self.doubts) = (statements, doubts);
+    }
+
+    pub(super) fn doubts(&self) -> &[Doubt] {
+        &self.doubts
     }
 
     pub(crate) fn last_plan(&self) -> &[Statement] {
@@ -67,6 +74,10 @@ impl Context {
         let written = steps.iter().rev().find_map(|step| step.outputs.iter().find(is_shown));
         if let Some(path) = written.or_else(|| steps.first()?.inputs.first().filter(is_shown)) {
             self.last_file = Some(path.clone());
+        }
+        // Whoever runs a plan has agreed to its guesses. What it left out of the request is still left out.
+        if steps.iter().any(|step| step.effect() > Effect::Reads) {
+            self.doubts.retain(|doubt| doubt.unused.is_some());
         }
         self.recent.push(shown);
         self.recent.drain(..self.recent.len().saturating_sub(RECENT));

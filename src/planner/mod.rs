@@ -87,9 +87,9 @@ impl<'a> Planner<'a> {
         science::refitted(self, &draft, science::Labels::ForThisFile).unwrap_or(draft)
     }
 
-    /// The same for steps that were written for other files, whose labels may state other units.
-    pub(crate) fn refit_saved(&self, draft: Draft) -> Draft {
-        science::refitted(self, &draft, science::Labels::ForAnother).unwrap_or(draft)
+    /// The same for steps that were written, as `saved`, for other files, which may have had other units.
+    pub(crate) fn refit_saved(&self, draft: Draft, saved: &[crate::syntax::Statement]) -> Draft {
+        science::refitted(self, &draft, science::Labels::ForAnother(saved)).unwrap_or(draft)
     }
 
     /// Up to `limit` different plans for `request`, best first, made with no model.

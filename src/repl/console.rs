@@ -142,7 +142,9 @@ impl<'a> Console<'a> {
             Effect::Preview(preview) if self.args.json => self.turn.plan = Some(preview.plan().clone()),
             Effect::Preview(preview) => {
                 preview::show(&preview, self.args, self.session.catalog(), ui)?;
-                if !preview.plan().is_sure() && !preview.plan().steps().is_empty() {
+                // No other program would serve a request about data better.
+                let cuts_data = preview.plan().steps().iter().any(|step| step.command.starts_with("data "));
+                if !preview.plan().is_sure() && !preview.plan().steps().is_empty() && !cuts_data {
                     self.other_programs().into_iter().for_each(|way| ui.notice(format_args!("  hint: {way}")));
                 }
             }

@@ -35,6 +35,7 @@ mod repl;
 mod replies;
 mod sandbox;
 mod science;
+mod science_traps;
 mod trust;
 mod typed;
 mod undo;

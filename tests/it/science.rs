@@ -7,7 +7,7 @@ use crate::support::{World, ZYRA};
 
 const COLORADO: &str = "--extent -109.1 -102 36.9 41.1";
 
-fn world() -> World {
+pub fn world() -> World {
     let world = World::new();
     for name in ["hrrr.grib2", "day2.grib2", "model.nc", "rain.grib2", "groups.nc"] {
         world.write(name, std::fs::read(format!("{}/tests/fixtures/data/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap());
@@ -17,7 +17,7 @@ fn world() -> World {
 }
 
 /// With a toolkit that only writes a file for its `--output`.
-fn world_with_toolkit() -> World {
+pub fn world_with_toolkit() -> World {
     let mut world = world();
     let toolkit = world.program(
         "toolkit",
@@ -27,16 +27,16 @@ fn world_with_toolkit() -> World {
     world
 }
 
-fn plan(world: &World, request: &str) -> Value {
+pub fn plan(world: &World, request: &str) -> Value {
     world.zyra(&["wizard", "--json", "--prompt", request]).json()
 }
 
-fn lines(plan: &Value) -> Vec<&str> {
+pub fn lines(plan: &Value) -> Vec<&str> {
     plan["steps"].as_array().unwrap().iter().map(|step| step["line"].as_str().unwrap()).collect()
 }
 
 /// The plan for the last of `requests` in a session that runs nothing.
-fn last_plan(world: &World, requests: &[&str]) -> Value {
+pub fn last_plan(world: &World, requests: &[&str]) -> Value {
     let run = world.zyra_with_input(&["wizard", "--json"], &requests.join("\n"));
     let plans: Vec<Value> = serde_json::Deserializer::from_str(&run.stdout).into_iter().map(Result::unwrap).collect();
     assert_eq!(plans.len(), requests.len(), "{run}");
@@ -45,7 +45,7 @@ fn last_plan(world: &World, requests: &[&str]) -> Value {
 
 /// Each plan is sure, and has its pieces in order.
 #[track_caller]
-fn check(cases: impl IntoIterator<Item = (Value, &'static str)>) {
+pub fn check(cases: impl IntoIterator<Item = (Value, &'static str)>) {
     for (plan, pieces) in cases {
         let text = lines(&plan).join(" && ");
         let found = pieces.split(" … ").try_fold(text.as_str(), |rest, piece| Some(rest.split_once(piece)?.1));
@@ -361,7 +361,7 @@ fn no_order_of_words_makes_the_planner_panic() {
 }
 
 /// A NetCDF-3 file with one variable of 2 by 2 zeros, these attributes, and no coordinates.
-fn bare_netcdf(name: &str, attributes: &[(&str, &str)]) -> Vec<u8> {
+pub fn bare_netcdf(name: &str, attributes: &[(&str, &str)]) -> Vec<u8> {
     let numbers = |all: &[usize]| all.iter().flat_map(|it| (*it as u32).to_be_bytes()).collect::<Vec<_>>();
     let text = |it: &str| [numbers(&[it.len()]), it.into(), vec![0; it.len().next_multiple_of(4) - it.len()]].concat();
     let mut parts = vec![b"CDF\x01".to_vec(), numbers(&[0, 10, 2]), text("y"), numbers(&[2]), text("x")];
@@ -462,7 +462,7 @@ fn a_recipes_units_label_is_true_of_the_new_file() {
     world.zyra_with_input(&["wizard", "-y"], &format!("{step}\n:save map"));
     check([
         (plan(&world, "do map for celsius.nc"), "subset celsius.nc --var tas --units K … heatmap … --units K"),
-        (plan(&world, "do map for other.nc"), "heatmap --input other.nc … --units ppm"),
+        (plan(&world, "do map for other.nc"), "subset other.nc … heatmap … --units ppm"),
     ]);
 }
 

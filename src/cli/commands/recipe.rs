@@ -134,7 +134,11 @@ fn export(name: &str, saved: &Saved, format: Option<Format>, output: Option<Path
         output.as_ref().is_some_and(|path| crate::data::has_extension(&path.to_string_lossy(), &["yaml", "yml"]));
     let format = format.unwrap_or(if is_yaml { Format::Pipeline } else { Format::Script });
     let text = match format {
-        Format::Script => saved.script(name),
+        Format::Script => {
+            let tree = (context.command_tree)();
+            let is_own = |word: &str| tree.find_subcommand(word).is_some();
+            saved.script(name, &context.own_program()?.to_string_lossy(), is_own)
+        }
         Format::Pipeline => saved.pipeline(name, &catalog::toolkit(context)?)?,
     };
     let Some(path) = output else { return context.ui.write(text) };

@@ -1,9 +1,10 @@
 //! The files that a request names: the data to read, and where the results go.
 
-use super::Desk;
 use super::words::{self, Words};
+use super::{Desk, span};
 use crate::data::{self, has_extension};
 use crate::manifest::formats;
+use crate::plan::{Doubt, Topic};
 use crate::syntax::{self, Word};
 use crate::text::terms;
 
@@ -16,15 +17,72 @@ pub(super) struct Files {
     pub(super) video: Option<String>,
     /// A name that is not there, with the one that is read in its place.
     pub(super) slips: Vec<(String, String)>,
+    pub(super) notes: Vec<String>,
+    pub(super) doubts: Vec<Doubt>,
+}
+
+impl Files {
+    /// Reads the name at `at` as the end of a span, if it is a file that follows the last source in that way.
+    fn end_span(&mut self, words: &mut Words, at: usize, desk: &Desk<'_>) -> Option<()> {
+        let (first, last) = (self.sources.last()?.text(), words.all[at].text.clone());
+        let joint = at.checked_sub(if at > 1 && words.before(at - 1) == "up" { 2 } else { 1 })?;
+        let is_joined = words::is(words.before(at), "until")
+            || words.before(at) == "and" && words.before(joint.checked_sub(1)?) == "between";
+        let is_data = |name: &str| desk.workspace.resolve(name).is_file() && desk.workspace.source(name).is_ok();
+        let follows = is_joined && words.all[joint.checked_sub(1)?].text == first;
+        let is_result = says_save(words, at) && !span::are_siblings(&first, &last);
+        let are_alike = first != last && data::is_netcdf(&first) == data::is_netcdf(&last);
+        if !follows || is_result || !are_alike || !is_data(&first) || !is_data(&last) {
+            return None;
+        }
+        words.claim(joint..at + 1, "the data");
+        let way_out =
+            if data::is_netcdf(&last) { format!("; say \"save as {last}\" to replace it") } else { String::new() };
+        let Some(span) = span::between(&first, &last, desk) else {
+            let note =
+                format!("the names do not tell which files lie between {first} and {last}, so only those are read");
+            self.doubts.push(Doubt::guess(Topic::Source, note + &way_out));
+            self.sources.push(Word::path(&last));
+            return Some(());
+        };
+        let note = format!("{first} to {last} is taken for {} files", span.files.len());
+        match span.is_clear && !says_save(words, at) {
+            true => self.notes.push(note),
+            false => self.doubts.push(Doubt::guess(Topic::Source, note + &way_out)),
+        }
+        self.sources.pop();
+        self.sources.extend(span.files.iter().map(|name| Word::path(name)));
+        Some(())
+    }
+
+    /// A little word such as "to" is not enough to replace a data file, nor to make a result of the end of a span.
+    fn check_subset(&mut self, words: &Words, at: usize, desk: &Desk<'_>) {
+        let name = &words.all[at].text;
+        let is_sibling = self.sources.last().is_some_and(|first| span::are_siblings(&first.text(), name));
+        let note = match desk.workspace.has(name) {
+            _ if says_save(words, at) => return,
+            true => format!("{name} holds data, and is taken for the result; say \"save as {name}\" if that is meant"),
+            false if is_sibling && words.before(at) == "to" => {
+                format!("{name} does not exist, so it is taken for the result")
+            }
+            false => return,
+        };
+        self.doubts.push(Doubt::guess(Topic::Other, note));
+    }
+}
+
+fn says_save(words: &Words, before: usize) -> bool {
+    (0..before).any(|at| words::is(words.at(at), "saving") && !["model", "forecast"].contains(&words.before(at)))
 }
 
 pub(super) fn read(words: &mut Words, desk: &Desk<'_>) -> Files {
     let mut files = Files::default();
     for at in 0..words.len() {
-        let (name, before) = (words.all[at].text.clone(), words.before(at));
-        if words.all[at].is_claimed || formats::scheme(&name).is_some() {
+        let name = words.all[at].text.clone();
+        if words.all[at].is_claimed || formats::scheme(&name).is_some() || files.end_span(words, at, desk).is_some() {
             continue;
         }
+        let before = words.before(at);
         let (path, is_target) = (desk.workspace.resolve(&name), words::is(before, "into"));
         if has_extension(&name, &["gif"]) && is_target {
             // Only its format matters, which is among the things that cannot be made.
@@ -44,6 +102,7 @@ pub(super) fn read(words: &mut Words, desk: &Desk<'_>) -> Files {
             &mut files.video
         } else if data::is_netcdf(&name) && is_target && (!path.exists() || !files.sources.is_empty() || before == "as")
         {
+            files.check_subset(words, at, desk);
             &mut files.subset
         } else if let Some(source) = source(&name, looks_like_path, before, desk, &mut files.slips) {
             words.claim(at..at + 1, "the data");

@@ -1,5 +1,7 @@
 //! One request about data, from its words to its plan.
 
+use indexmap::IndexSet;
+
 use super::call::{Call, known};
 use super::figure::{Figure, Kind, Motion};
 use super::files::{self, Files};
@@ -9,7 +11,7 @@ use super::words::Words;
 use super::{Desk, steps};
 use crate::data::{self, Contents, Error};
 use crate::manifest::formats;
-use crate::plan::{Decline, Plan, Status};
+use crate::plan::{Decline, Doubt, Plan, Status, Topic};
 use crate::planner::verdict::{self, Candidate, Proposal};
 use crate::planner::{Context, Planner, sources};
 use crate::syntax::{Part, Statement, Word};
@@ -27,9 +29,10 @@ pub(super) struct Job<'j, 'a> {
     texts: Changes,
     /// The clause that sends the result on, as in "and upload it to …".
     sequel: Option<Words>,
-    unused: Vec<String>,
     notes: Vec<String>,
-    is_doubtful: bool,
+    doubts: Vec<Doubt>,
+    /// The steps give cause for doubt, as they will again after an edit that leaves the cause.
+    has_doubtful_steps: bool,
 }
 
 impl<'j, 'a> Job<'j, 'a> {
@@ -50,8 +53,9 @@ impl<'j, 'a> Job<'j, 'a> {
                 words.pass(cue.start + 1..(old + 1).min(words.len()));
             }
         }
-        let files = files::read(&mut words, desk);
-        Self { desk, request, words, files, texts, sequel, unused: Vec::new(), notes: Vec::new(), is_doubtful: false }
+        let mut files = files::read(&mut words, desk);
+        let (notes, doubts) = (std::mem::take(&mut files.notes), std::mem::take(&mut files.doubts));
+        Self { desk, request, words, files, texts, sequel, notes, doubts, has_doubtful_steps: false }
     }
 
     /// `None` if the request is not about data that can be read, nor an edit of the last figure. `kind` is what the
@@ -98,7 +102,7 @@ impl<'j, 'a> Job<'j, 'a> {
             ([first, others @ ..], _) => {
                 let known = called.iter().find(|name| Some(name.as_str()) == latest);
                 if !others.is_empty() && known.is_none() {
-                    self.doubt(format!("that name also fits {}", data::listed(others)));
+                    self.doubt(Topic::Source, format!("that name also fits {}", data::listed(others)));
                 }
                 vec![known.unwrap_or(first).clone()]
             }
@@ -122,9 +126,19 @@ impl<'j, 'a> Job<'j, 'a> {
         wish.is_ok_and(|wish| !wish.selection.variables.is_empty())
     }
 
-    fn doubt(&mut self, note: String) {
-        self.notes.push(note);
-        self.is_doubtful = true;
+    fn doubt(&mut self, topic: Topic, note: impl Into<String>) {
+        self.doubts.push(Doubt::guess(topic, note));
+    }
+
+    /// Takes over the doubts of the last plan that this edit does not settle.
+    fn inherit_doubts(&mut self, wish: &Wish) {
+        let is_said_again = |words: &String| self.words.all.iter().any(|word| word.text.eq_ignore_ascii_case(words));
+        let is_settled = |doubt: &&Doubt| match doubt.topic {
+            Topic::Source => !self.files.sources.is_empty(),
+            topic => wish.settles(topic) || doubt.unused.as_ref().is_some_and(is_said_again),
+        };
+        let open: Vec<_> = self.desk.planner.context.doubts().iter().filter(|it| !is_settled(it)).cloned().collect();
+        self.doubts.extend(open);
     }
 
     fn contents(&self, sources: &[Word]) -> Option<Contents> {
@@ -257,6 +271,11 @@ impl<'j, 'a> Job<'j, 'a> {
             return (phrase.contains(' ') || !self.desk.planner.catalog.is_open())
                 .then(|| declined(Error::new(sentence)));
         }
+        if !self.files.sources.is_empty() {
+            let note = wish.follow_units(&mut figure, &last, self.desk);
+            self.notes.extend(note);
+        }
+        self.inherit_doubts(&wish);
         self.make(figure, Some(last), wish, contents.as_ref())
     }
 
@@ -300,10 +319,20 @@ impl<'j, 'a> Job<'j, 'a> {
             }
         }
         wish.style.extend(found);
-        self.unused.extend(left.iter().map(|&at| self.words.all[at].text.clone()));
         wish.apply(&mut figure, &self.files, contents, left.is_empty());
+        for &at in &left {
+            let topic = match self.words.before(at) {
+                "over" => Topic::Place,
+                _ if figure.selection.variables.is_empty() && !figure.style.contains_key("--y") => Topic::Variable,
+                _ => Topic::Other,
+            };
+            self.doubts.push(Doubt::unused(topic, &self.words.all[at].text));
+        }
+        for (phrase, sentence) in std::mem::take(&mut wish.impossible) {
+            self.doubts.push(Doubt { note: Some(sentence), ..Doubt::unused(Topic::Other, phrase) });
+        }
         if let Some(last) = &last {
-            figure.rename_after(last, !self.unused.is_empty() || !wish.impossible.is_empty(), self.desk);
+            figure.rename_after(last, self.doubts.iter().any(|doubt| doubt.unused.is_some()), self.desk);
         }
         let Files { subset, picture, folder, video, .. } = &self.files;
         for (name, given) in [
@@ -323,16 +352,20 @@ impl<'j, 'a> Job<'j, 'a> {
                 || option == "--fps" && wish.style.contains_key(style::PACE)
                 || option == "--output" && self.files.picture.is_some();
             if is_asked_for && !option.starts_with("--no-") {
-                self.doubt(format!("this kind of result has no {option}"));
+                self.doubt(Topic::Other, format!("this kind of result has no {option}"));
+            } else if option == "--time" {
+                self.doubt(Topic::Time, "the request fits several times");
             }
-            self.is_doubtful |= option == "--time";
         }
-        self.is_doubtful |= wish.is_doubtful || steps.is_doubtful;
-        self.notes.extend(wish.notes.into_iter().chain(steps.notes));
-        for (phrase, sentence) in wish.impossible {
-            self.unused.push(phrase);
-            self.notes.push(sentence);
+        if let Some(name) = self.files.subset.clone().filter(|name| figure.subset.as_ref() != Some(name)) {
+            self.doubts.push(Doubt::unused(Topic::Other, name));
         }
+        self.has_doubtful_steps = steps.is_doubtful;
+        match wish.is_doubtful {
+            true => self.doubts.extend(wish.notes.into_iter().map(|note| Doubt::guess(Topic::Variable, note))),
+            false => self.notes.extend(wish.notes),
+        }
+        self.notes.extend(steps.notes);
         let after = self.sequel_of(&figure, last.as_ref());
         Some(self.offer([steps.statements, after].concat()))
     }
@@ -390,7 +423,9 @@ impl<'j, 'a> Job<'j, 'a> {
                 self.words.claim(at..at + 1, "an option of the picture");
             }
         }
-        self.is_doubtful |= !call.options.is_empty() && !plan.is_sure();
+        if !call.options.is_empty() && !plan.is_sure() {
+            self.doubt(Topic::Other, format!("these options are a guess: {}", data::listed(call.options.keys())));
+        }
         call.options.into_iter().map(|(option, values)| (option, Some(known(&values)))).collect()
     }
 
@@ -405,12 +440,15 @@ impl<'j, 'a> Job<'j, 'a> {
         if let Some(mut words) = self.sequel.take() {
             words.pass(1..words.phrase_at(1, "it").unwrap_or(1));
             let plan = self.plain(&format!("{} \"{result}\" {}", words.all[0].text, words.rest(1..words.len())));
-            self.unused.extend(if plan.status() == Status::NoMatch {
+            let unused = if plan.status() == Status::NoMatch {
                 vec![words.rest(0..words.len())]
             } else {
                 plan.unused().to_vec()
-            });
-            self.is_doubtful |= !plan.is_sure();
+            };
+            if unused.is_empty() && !plan.is_sure() {
+                self.doubt(Topic::Other, "where the result goes is a guess");
+            }
+            self.doubts.extend(unused.into_iter().map(|words| Doubt::unused(Topic::Other, words)));
             return plan.draft().statements.clone();
         }
         let mut after = figure.after.clone();
@@ -424,7 +462,7 @@ impl<'j, 'a> Job<'j, 'a> {
                 }
             }
             if after.iter().all(|statement| statement.to_string().matches(new).count() < 2) {
-                self.doubt("this goes to the place of the last result".to_owned());
+                self.doubt(Topic::Other, "this goes to the place of the last result");
             }
         }
         after.iter_mut().for_each(|statement| statement.source = statement.to_string());
@@ -433,14 +471,14 @@ impl<'j, 'a> Job<'j, 'a> {
 
     fn offer(&mut self, statements: Vec<Statement>) -> Plan {
         for (typed, near) in std::mem::take(&mut self.files.slips) {
-            self.doubt(format!("{typed} does not exist; did you mean {near}?"));
+            self.doubt(Topic::Source, format!("{typed} does not exist; did you mean {near}?"));
         }
-        let is_confident = !self.is_doubtful && self.unused.is_empty();
+        let is_confident = self.doubts.is_empty() && !self.has_doubtful_steps;
         let candidate = Candidate {
             statements,
             confidence: if is_confident { SURE } else { UNSURE },
             is_confident,
-            unused: self.unused.clone(),
+            unused: self.doubts.iter().filter_map(|doubt| doubt.unused.clone()).collect(),
             loose: Vec::new(),
             reasons: self.words.reasons.clone(),
         };
@@ -449,8 +487,8 @@ impl<'j, 'a> Job<'j, 'a> {
             self.request,
             Proposal { candidates: vec![candidate], ..Proposal::default() },
         );
-        self.notes.dedup();
-        self.notes.iter().fold(plan, |plan, note| plan.with_note(note))
+        let notes: IndexSet<_> = self.notes.iter().chain(self.doubts.iter().flat_map(|doubt| &doubt.note)).collect();
+        notes.into_iter().fold(plan, |plan, note| plan.with_note(note)).with_doubts(self.doubts.clone())
     }
 }
 

@@ -6,15 +6,16 @@ use super::{Desk, steps};
 use crate::data::{Contents, Variable, units};
 use crate::syntax::Statement;
 
-/// Which file the labels of a picture were written for.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::planner) enum Labels {
+/// Which file the labels and the range of a picture were written for.
+#[derive(Clone, Copy)]
+pub(in crate::planner) enum Labels<'a> {
     ForThisFile,
-    ForAnother,
+    /// That of these statements.
+    ForAnother(&'a [Statement]),
 }
 
 /// The statements with what their files show to be needed, if that is anything.
-pub(super) fn mend(statements: &[Statement], labels: Labels, desk: &Desk<'_>) -> Option<Vec<Statement>> {
+pub(super) fn mend(statements: &[Statement], labels: Labels<'_>, desk: &Desk<'_>) -> Option<Vec<Statement>> {
     let mut mended = refit(statements, labels, desk).unwrap_or_else(|| statements.to_vec());
     for statement in &mut mended {
         if let Some(call) = Call::of(statement, desk.manifest)
@@ -28,12 +29,20 @@ pub(super) fn mend(statements: &[Statement], labels: Labels, desk: &Desk<'_>) ->
 }
 
 /// The same figure, by the steps that its files need now.
-fn refit(statements: &[Statement], labels: Labels, desk: &Desk<'_>) -> Option<Vec<Statement>> {
+fn refit(statements: &[Statement], labels: Labels<'_>, desk: &Desk<'_>) -> Option<Vec<Statement>> {
     let mut figure = Figure::of(statements, desk)?;
     let dataset = desk.dataset(&figure.sources)?;
     let variable = figure.variable(&dataset)?;
-    if labels == Labels::ForAnother {
+    if let Labels::ForAnother(saved) = labels {
         match_units(&mut figure, variable);
+        match Figure::of(saved, desk).filter(|saved| desk.dataset(&saved.sources).is_some()) {
+            Some(saved) => drop(figure.keep_scale(&saved, desk)),
+            // The recipe's own file is gone, so only the numbers tell what the range is in.
+            None if figure.selection.units.is_none() && figure.units_of_range(variable, None).is_some() => {
+                figure.drop_range()
+            }
+            None => {}
+        }
     }
     let steps = steps::steps(&mut figure, desk).ok().filter(|steps| steps.dropped.is_empty())?;
     Some([steps.statements, figure.after].concat())
@@ -55,7 +64,13 @@ fn match_units(figure: &mut Figure, variable: &Variable) {
     match units::change(&variable.units, &stated) {
         Ok(change) if (change.factor, change.offset) == (1.0, 0.0) => {}
         Ok(_) => figure.selection.units = units::word(&stated).map(str::to_owned),
-        Err(_) => drop(figure.style.shift_remove(option)),
+        Err(_) => {
+            figure.style.shift_remove(option);
+            // A label that is no known unit may only be another spelling.
+            if units::word(&stated).is_some() {
+                figure.drop_range();
+            }
+        }
     }
 }
 

@@ -13,6 +13,8 @@ mod job;
 mod mend;
 mod naming;
 mod part;
+mod scale;
+mod span;
 mod steps;
 mod style;
 mod wish;
@@ -133,7 +135,7 @@ pub(super) fn mended(planner: &Planner<'_>, plan: Plan) -> Plan {
 }
 
 /// `draft` with the steps and options that its files need now, if those differ.
-pub(super) fn refitted(planner: &Planner<'_>, draft: &Draft, labels: Labels) -> Option<Draft> {
+pub(super) fn refitted(planner: &Planner<'_>, draft: &Draft, labels: Labels<'_>) -> Option<Draft> {
     let mut refitted = draft.clone();
     refitted.statements =
         mend::mend(&draft.as_written(planner.workspace), labels, &Desk::of(planner).filter(Desk::may_use_data)?)?;

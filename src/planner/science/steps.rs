@@ -5,7 +5,7 @@ use super::call::Call;
 use super::figure::{Figure, Kind, Motion};
 use crate::data::cut::{self, Cut, Region, Selection, Source};
 use crate::data::toolkit::{DATE_LINE, Placement, UNPLACED, arrow_density};
-use crate::data::{self, Contents, Error, Variable, number, period};
+use crate::data::{self, Contents, Error, Variable, number, period, units};
 use crate::syntax::{Statement, Word};
 
 const SUBSET: &str = "data subset";
@@ -61,12 +61,56 @@ pub(super) fn steps(figure: &mut Figure, desk: &Desk<'_>) -> data::Result<Steps>
     }
     writer.note_arithmetic();
     writer.note_periods();
+    writer.note_range();
     Ok(writer.steps)
 }
 
 impl<'w> Writer<'w, '_> {
     fn variable(&self) -> Option<&'w Variable> {
         self.figure.variable(&self.sources.first()?.dataset)
+    }
+
+    /// The variable as each of the files has it.
+    fn variables(&self) -> Vec<(&'w Source, &'w Variable)> {
+        self.sources.iter().filter_map(|source| Some((source, self.figure.variable(&source.dataset)?))).collect()
+    }
+
+    /// The pictures of several files share one label and one range, so their values must share their units.
+    fn share_units(&mut self) -> data::Result<()> {
+        let variables = self.variables();
+        let Some(&(source, first)) = variables.first() else { return Ok(()) };
+        let wanted = self.figure.selection.units.clone();
+        let shared = wanted.as_ref().unwrap_or(&first.units);
+        let others: Vec<_> = variables.iter().filter(|(_, it)| !units::are_same(&it.units, shared)).collect();
+        let would_show = wanted.is_some() || self.figure.has_range() || self.figure.style.contains_key("--colorbar");
+        match (others.iter().find(|(_, it)| it.change_to(shared).is_err()), others.first()) {
+            (Some((other, its)), _) if would_show && other.name != source.name => {
+                let own = if its.units.is_empty() { "no stated units" } else { &its.units };
+                let message = format!("{} has {} in {own}, which cannot be changed to {shared}", other.name, its.name);
+                return Err(Error::new(message).hint("draw that file on its own"));
+            }
+            (None, Some((other, its))) if wanted.is_none() => {
+                self.figure.selection.units = units::word(shared).map(str::to_owned);
+                self.steps.notes.push(format!(
+                    "{} is in {}, so all are drawn in {shared}, as {} is",
+                    other.name, its.units, source.name
+                ));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A range that is meant in other units gives a picture of one colour.
+    fn note_range(&mut self) {
+        let (Some(variable), chosen) = (self.variable(), self.figure.selection.units.as_ref()) else { return };
+        if let Some(meant) = self.figure.units_of_range(variable, chosen) {
+            let (name, drawn) = (&variable.name, chosen.unwrap_or(&variable.units));
+            self.steps.notes.push(format!(
+                "{name} is drawn in {drawn}, and the range looks like {meant}; if it is, say \"in {meant}\""
+            ));
+            self.steps.is_doubtful = true;
+        }
     }
 
     /// The kind of quantity is told from its names, so the plan says what it was taken for.
@@ -189,6 +233,9 @@ impl<'w> Writer<'w, '_> {
         let is_joined =
             selection.time_mean || selection.area_mean || selection.time.as_ref().is_some_and(|it| it != "first");
         let is_each = self.files.len() > 1 && !is_joined && kind != Kind::Timeseries;
+        if is_each {
+            self.share_units()?;
+        }
         let sources = if is_each { &self.sources[..self.sources.len().min(1)] } else { self.sources };
         let cut = self.cut(sources)?;
         if let Some(stack) = cut.as_ref().and_then(|cut| cut.written().next()) {
@@ -210,7 +257,11 @@ impl<'w> Writer<'w, '_> {
         let is_whole = *selection == Selection { variables: selection.variables.clone(), ..Selection::default() };
         let is_drawable =
             |file: &String| data::is_netcdf(file) || data::has_extension(file, &["npy", "tif", "tiff", "csv"]);
-        let obstacle = variable.filter(|it| kind != Kind::Timeseries || it.path.is_some()).and_then(Variable::obstacle);
+        let obstacle_of = |it: &Variable| {
+            let layout = if kind != Kind::Timeseries || it.path.is_some() { it.obstacle() } else { None };
+            layout.or_else(|| it.unseen_gaps().map(str::to_owned))
+        };
+        let obstacle = self.variables().into_iter().find_map(|(_, it)| obstacle_of(it));
         let is_open = !self.sources.is_empty() && variable.is_none();
         let is_direct = is_whole
             && obstacle.is_none()
@@ -348,6 +399,12 @@ impl<'w> Writer<'w, '_> {
         let (mut style, has) = (self.figure.style.clone(), |option: &str| command.argument(option).is_some());
         let is_labelled =
             call.path != FRAMES && (style.contains_key("--colorbar") && has("--colorbar") || kind == Kind::Timeseries);
+        // Where the files describe the variable differently, only its name is true of them all.
+        if let (Some(first), true) = (self.variable(), is_labelled && call.has("--inputs"))
+            && self.variables().iter().any(|(_, it)| it.title() != first.title())
+        {
+            style.entry("--label".to_owned()).or_insert(vec![first.name.clone()]);
+        }
         for (option, value) in
             self.variable().filter(|_| is_labelled).map(|it| self.figure.labels(it)).unwrap_or_default()
         {

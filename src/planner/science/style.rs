@@ -123,6 +123,12 @@ fn take_only(words: &mut Words, span: &Range<usize>) -> bool {
     before.or(after.map(|end| span.end..end)).map(|only| words.claim(only, "no other lines")).is_some()
 }
 
+/// Only contours are spaced by a quantity, as in "every 4 hPa".
+pub(super) fn implies_contours(words: &Words) -> bool {
+    let gap = words.find("interval").map(|cue| words.past(cue.end, &["of"]));
+    gap.is_some_and(|at| words.number(at).is_some() && units::word(words.at(at + 1)).is_some())
+}
+
 /// "every 4 hPa" among contours. Gives the units, if it names any.
 pub(super) fn interval(words: &mut Words, changes: &mut Changes) -> Option<String> {
     let cue = words.find("interval")?;

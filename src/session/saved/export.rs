@@ -37,7 +37,10 @@ impl Saved {
 
     /// A script that takes the inputs as its arguments, and names its outputs after the first. One for a single file runs
     /// once for each argument.
-    pub(crate) fn script(&self, name: &str) -> String {
+    ///
+    /// `zyra` may be the toolkit where the script runs, so the commands that `is_own` knows go to `zwiz`, or without one
+    /// to the program at `own_path`.
+    pub(crate) fn script(&self, name: &str, own_path: &str, is_own: impl Fn(&str) -> bool) -> String {
         let mut statements = self.statements();
         let mut head = vec!["#!/usr/bin/env bash".to_owned(), format!("# {} from the recipe {name}.", Self::MARK)];
         if self.steps.iter().any(|step| step.contains(" --extent ")) {
@@ -46,6 +49,16 @@ impl Saved {
         head.push("set -euo pipefail".to_owned());
         self.gather_lists(&mut statements);
         let variable = |name: &str| Part::Variable(name.to_owned());
+        let mut needs_wizard = false;
+        for command in statements.iter_mut().flat_map(|statement| &mut statement.commands) {
+            if let [program, first, ..] = &mut command.words[..]
+                && crate::plan::usual_name(&program.text()) == "zyra"
+                && is_own(&first.text())
+            {
+                (*program, needs_wizard) = (Word(vec![variable("wizard")]), true);
+            }
+        }
+        head.extend(needs_wizard.then(|| format!("wizard=$(command -v zwiz) || wizard={}", quote(own_path))));
         let is_repeated = matches!(&self.inputs[..], [only] if is_one_file(only));
         let mut body = Vec::new();
         if let Some(first) = self.inputs.first() {

@@ -143,7 +143,8 @@ fn write(path: &Path, value: &impl Serialize) -> io::Result<()> {
 impl Session {
     /// The steps of `saved` for these files, or for its own if there are none, fitted to what the files hold.
     pub(crate) fn rerun(&self, saved: &Saved, files: &[crate::syntax::Word]) -> Result<Draft, Error> {
-        let fitted = |statements| self.planner().refit_saved(Draft::of(statements, "")).statements;
+        let own = saved.statements();
+        let fitted = |statements| self.planner().refit_saved(Draft::of(statements, ""), &own).statements;
         let statements: Vec<_> = saved.runs(files, &self.workspace)?.into_iter().flat_map(fitted).collect();
         // The steps are the user's own, so the variables and places in them count as named.
         let typed: Vec<_> = statements.iter().map(ToString::to_string).collect();

@@ -52,7 +52,7 @@ impl Session {
         }
         // A look at a file, between a picture and an edit of it, leaves the picture as the thing to edit.
         if plan.steps().iter().any(|step| step.effect() > plan::Effect::Reads) {
-            self.context.note_plan(plan.draft().as_written(&self.workspace));
+            self.context.note_plan(plan.draft().as_written(&self.workspace), plan.doubts());
         }
         self.turn.lines = plan.lines();
         let request = self.turn.has_request().then(|| plan.secrets().mask(&self.turn.secrets.mask(&self.turn.goal)));

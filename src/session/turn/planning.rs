@@ -128,7 +128,7 @@ impl Session {
         match self.validate(draft) {
             Ok(plan) => self.offer(plan),
             Err(invalid) => {
-                self.context.note_plan(tried);
+                self.context.note_plan(tried, Vec::new());
                 self.finish(Outcome::Invalid(invalid));
             }
         }

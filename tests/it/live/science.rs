@@ -175,3 +175,26 @@ fn frames_replace_only_those_of_an_earlier_run() {
     assert!(refused.code != 0 && refused.stderr.contains("frame_0007.png' was not made by"), "{refused}");
     assert!(world.exists("out/frame_0000.png") && world.exists("out/frame_0007.png"));
 }
+
+#[test]
+#[ignore = "needs the Python toolkit"]
+fn missing_values_do_not_hide_the_spot() {
+    let mut world = World::new();
+    world.set("PATH", format!("{}:/usr/bin:/bin", live("ZYRA_LIVE_TOOLKIT")));
+    let script = "import netCDF4, numpy
+with netCDF4.Dataset('gaps.nc', 'w') as file:
+    for name, start in (('lat', 30.5), ('lon', -109.5)):
+        file.createDimension(name, 20)
+        file.createVariable(name, 'f8', (name,))[:] = start + numpy.arange(20)
+    ranged, unwritten = (file.createVariable(name, 'f4', ('lat', 'lon')) for name in ('ranged', 'unwritten'))
+    ranged[:] = 999
+    ranged.valid_range = numpy.array([150, 350], 'f4')
+    for variable in (ranged, unwritten):
+        variable[3:] = 280
+        variable[14, 4] = 300";
+    python(&world, script, &[]);
+    for name in ["ranged", "unwritten"] {
+        session(&world, &[&format!("plot {name} from gaps.nc {PLAIN} to {name}.png")]);
+        assert_spot(&world, &format!("{name}.png"), 0, [-110.0, -90.0, 30.0, 50.0], (-105.5, 44.5));
+    }
+}

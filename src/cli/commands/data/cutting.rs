@@ -17,6 +17,8 @@ use crate::sys::paths::real;
 use crate::sys::process;
 use crate::text::display::{count, escape};
 
+const OTHER_FORMATS: [&str; 9] = ["grib2", "grb2", "grib", "grb", "csv", "tsv", "png", "tif", "tiff"];
+
 pub(super) fn subset(args: &Subset, context: &Context) -> Result {
     let selection = Selection { time_mean: args.time_mean, area_mean: args.area_mean, ..selection(&args.part)? };
     if args.part.files.iter().any(|name| data::is_table(name)) {
@@ -37,6 +39,11 @@ pub(super) fn subset(args: &Subset, context: &Context) -> Result {
         if taken.contains(&path) {
             return Err(would_replace(&output));
         }
+        let holds_other = path.is_file()
+            && context.workspace().source(&output).is_ok_and(|it| it.dataset.format == data::Format::Grib2);
+        if holds_other || data::has_extension(&output, &OTHER_FORMATS) {
+            return Err(misnamed(&output, "NetCDF", "nc"));
+        }
         taken.push(path);
         let cut = cut::cut(group, &selection).map_err(failed)?;
         notices.push(format!("Wrote {}: {}", escape(&output), escape(&summary(&cut, &selection))));
@@ -52,10 +59,17 @@ fn would_replace(output: &str) -> Error {
         .hint("write to another name")
 }
 
+fn misnamed(output: &str, format: &str, ending: &str) -> Error {
+    Error::usage(format_args!("the result is {format}, and {} is a file of another format", escape(output)))
+        .hint(format_args!("write to a name that ends in .{ending}"))
+}
+
 fn copy_table(file: &str, output: &str, context: &Context) -> Result {
     let (from, to) = (context.cwd.join(file), context.cwd.join(output));
     if real(&from) == real(&to) {
         return Err(would_replace(output));
+    } else if data::is_gridded(output) {
+        return Err(misnamed(output, "CSV", "csv"));
     }
     let mut text = Vec::new();
     let rows = data::plain_copy(&from, &mut text).map_err(|error| unreadable(file, error, context))?;

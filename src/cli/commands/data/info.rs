@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::args::Info;
 use super::unreadable;
 use crate::cli::{Context, Result, Ui};
-use crate::data::time::{Times, duration};
+use crate::data::time::{Calendar, Times, duration};
 use crate::data::{self, Contents, Dataset, Frames, Grid, Levels, Table, Variable, listed, number};
 use crate::terminal::ui::{Line, Tone};
 use crate::text::display::{count, escape};
@@ -15,7 +15,9 @@ pub(super) fn run(Info { file, json }: &Info, context: &Context) -> Result {
     let contents = match (context.workspace().contents(file).and_then(Contents::whole), inside.first()) {
         // A folder stands for its files.
         (Err(_), Some(first)) => {
-            ui.notice(format_args!("{} holds {}; this is the first.", escape(file), count(inside.len(), "data file")));
+            let times = times_in(file, &inside, context).unwrap_or_default();
+            let files = count(inside.len(), "data file");
+            ui.notice(format_args!("{} holds {files}{times}; this is the first.", escape(file)));
             return run(&Info { file: format!("{}/{first}", file.trim_end_matches('/')), json: *json }, context);
         }
         (found, _) => found.map_err(|error| unreadable(file, error, context))?,
@@ -43,6 +45,21 @@ pub(super) fn run(Info { file, json }: &Info, context: &Context) -> Result {
             show_frames(&frames, ui)
         }
     }
+}
+
+/// The times that the files of a folder cover together, if they are few and all dated.
+fn times_in(folder: &str, names: &[String], context: &Context) -> Option<String> {
+    const MOST_FILES: usize = 100;
+    if names.len() > MOST_FILES {
+        return None;
+    }
+    let (workspace, mut labels) = (context.workspace(), std::collections::BTreeSet::new());
+    for name in names {
+        let dataset = workspace.source(&format!("{}/{name}", folder.trim_end_matches('/'))).ok()?.dataset;
+        let times = dataset.variables.iter().filter_map(|it| it.times.as_ref()).max_by_key(|times| times.len());
+        labels.extend(times.filter(|times| times.calendar != Calendar::Undated)?.labels());
+    }
+    Some(format!(" with {}, from {} to {}", count(labels.len(), "time"), labels.first()?, labels.last()?))
 }
 
 fn variable_as_json(variable: &Variable) -> Value {

@@ -6,7 +6,7 @@ use crate::data::{self, Contents, Dataset, Variable, listed, number, units};
 use crate::planner::science::figure::{Figure, Kind, Motion};
 use crate::planner::science::files::Files;
 use crate::planner::science::steps::SLOW_RATE;
-use crate::planner::science::{naming, style};
+use crate::planner::science::{Desk, naming, scale, style};
 
 /// The frames a second of a video that states none.
 const TOOLKIT_RATE: f64 = 30.0;
@@ -39,6 +39,24 @@ impl Wish {
             Some(Contents::Dataset(dataset)) => self.apply_to_grid(figure, Some(dataset), may_choose),
             _ => self.apply_to_grid(figure, None, false),
         }
+    }
+
+    /// Fits the range of `last` to the other files that `figure` reads, unless this wish brings its own.
+    pub(in crate::planner::science) fn follow_units(
+        &self,
+        figure: &mut Figure,
+        last: &Figure,
+        desk: &Desk<'_>,
+    ) -> Option<String> {
+        let note = figure.keep_scale(last, desk)?;
+        let has_range =
+            self.style.iter().any(|(option, values)| scale::is_range(option, values.as_deref().unwrap_or_default()));
+        let has_variable = !self.selection.variables.is_empty() && self.selection.variables != last.selection.variables;
+        if has_range || has_variable {
+            figure.drop_range();
+            figure.selection.units = None;
+        }
+        (!has_range && !has_variable && self.selection.units.is_none()).then_some(note)
     }
 
     fn apply_to_grid(&mut self, figure: &mut Figure, dataset: Option<&Dataset>, may_choose: bool) {
@@ -188,7 +206,15 @@ impl Wish {
             let to = |units: &Option<String>| variable.change_to(units.as_ref().unwrap_or(&variable.units)).ok();
             to(&before.units).zip(to(&now.units))
         });
+        // "in hPa", after a range that made no sense in Pa, says what the range was in.
+        let is_in_new_units = variable.filter(|_| is_same_field).is_some_and(|variable| {
+            let misfits = |units: &Option<String>| figure.units_of_range(variable, units.as_ref()).is_some();
+            misfits(&before.units) && !misfits(&now.units)
+        });
         let convert = |value: &str| {
+            if is_in_new_units {
+                return Some(value.to_owned());
+            }
             let (old, new) = changes.as_ref()?;
             Some(number(new.apply((value.parse::<f64>().ok()? - old.offset) / old.factor)))
         };
@@ -204,7 +230,7 @@ impl Wish {
             }
             _ => true,
         });
-        self.notes.extend(is_given_up.then(|| "the last range was for other values, so it is left out".to_owned()));
+        self.notes.extend(is_given_up.then(|| scale::LEFT_OUT.to_owned()));
     }
 
     /// The toolkit takes the levels themselves, and the headers do not tell between which values they should lie.

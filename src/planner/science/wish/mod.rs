@@ -10,6 +10,7 @@ use super::words::Words;
 use super::{Desk, part};
 use crate::data::cut::{Region, Selection};
 use crate::data::{self, Bounds, Contents, Dataset};
+use crate::plan::Topic;
 use crate::text::terms;
 
 #[derive(Clone, Default)]
@@ -62,10 +63,13 @@ impl Wish {
             wish.draws |= words.take("over time");
         } else {
             wish.selection.variables = dataset.map(|dataset| naming::by_name(words, dataset)).unwrap_or_default();
-            let has_contours = words.has("contour") || present == Some(Kind::Contour);
+            let implies_contours = style::implies_contours(words);
+            let has_contours = implies_contours || words.has("contour") || present == Some(Kind::Contour);
             let units = has_contours.then(|| style::interval(words, &mut wish.style)).flatten();
             wish.read_part(words, desk)?;
             wish.selection.units = wish.selection.units.take().or(units);
+            // Another kind that the request names is then left over.
+            wish.kind = implies_contours.then_some(Kind::Contour);
             wish.read_kind(words);
             if let Some(dataset) = dataset {
                 wish.read_variables(words, dataset, present);
@@ -214,6 +218,18 @@ impl Wish {
             || self.time_shift != 0
             || !self.selection.variables.is_empty();
         changes_data || self.kind.is_some() || self.motion.is_some() || !self.style.is_empty()
+    }
+
+    /// Whether it makes the choice that a doubt on `topic` was about. "plot tas" starts afresh, and so makes them all.
+    pub(super) fn settles(&self, topic: Topic) -> bool {
+        let names_variable = !self.selection.variables.is_empty() || self.style.contains_key("--y");
+        names_variable && self.draws
+            || match topic {
+                Topic::Variable => names_variable || self.cover.is_some(),
+                Topic::Place => self.selection.region.is_some() || self.wants_whole,
+                Topic::Time => self.selection.time.is_some() || self.wants_mean || self.motion.is_some(),
+                Topic::Source | Topic::Other => false,
+            }
     }
 
     pub(super) fn is_empty(&self) -> bool {
