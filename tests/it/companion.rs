@@ -150,6 +150,9 @@ fn any_command_is_tried_applied_and_undone() {
     assert!(world.read("notes.txt") == "one\ntwo\n" && !world.exists("run1.csv"));
     world.zyra(&["undo", "-y"]).success();
     assert!(world.read("notes.txt") == "one\n" && world.exists("run1.csv"));
+    assert_ne!(world.zyra(&["try", "-y", "--", "shred notes.txt"]).code, 0);
+    world.zyra(&["try", "-y", "--", "ls absent; cp notes.txt after.txt"]).success();
+    assert_eq!(world.read("after.txt"), "one\n");
 }
 
 #[test]

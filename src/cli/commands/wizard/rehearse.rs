@@ -8,6 +8,7 @@ use super::host::Zyra;
 use crate::cli::commands::undo;
 use crate::cli::ui::Line;
 use crate::cli::{Error, Kind, Result, sandbox};
+use crate::manifest::Effect;
 use crate::pipeline::{self, Confined, Exit, Process, Runner, Unattended};
 use crate::plan::Plan;
 use crate::repl::progress::Follower;
@@ -119,7 +120,9 @@ impl Zyra<'_> {
                 let error = Error::failed(format_args!("nothing was applied: it deletes {}", count(deleted, "path")));
                 return Err(error.hint("run it without -y, or add --allow-destructive"));
             }
-            let mut rule = Unattended::default().allow_destructive(may_destroy || by_changes);
+            // What `shred` overwrites shows as a mere change, and undo keeps none of it.
+            let is_final = plan.steps().iter().any(|step| step.could_lose() && step.has_effect(Effect::Destructive));
+            let mut rule = Unattended::default().allow_destructive(may_destroy || by_changes && !is_final);
             return Ok(pipeline::approve(plan.clone(), &mut rule).map_err(crate::repl::refusal)?.is_some());
         } else if !ui.can_ask() {
             let error = Error::usage("there is no terminal to ask on, so the changes were dropped");

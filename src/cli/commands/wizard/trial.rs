@@ -51,7 +51,10 @@ fn runnable_line(mut words: Vec<String>, context: &Context) -> String {
     let file = context.cwd.join(&words[0]);
     if !file.is_file() || !words[0].contains('/') && which::which(&words[0]).is_ok() {
         let line = line_of(&words).unwrap_or_default();
-        let needs_shell = Draft::parse(&line).statements.iter().any(|statement| statement.unsupported.is_some());
+        let statements = Draft::parse(&line).statements;
+        // A plan stops at its first failure, and a line with `;` goes on.
+        let goes_on = statements.len() > 1 && line.contains(';');
+        let needs_shell = goes_on || statements.iter().any(|statement| statement.unsupported.is_some());
         let shell = if which::which("bash").is_ok() { "bash" } else { "sh" };
         return if needs_shell { format!("{shell} -c {}", quote(&line)) } else { line };
     }
