@@ -153,6 +153,8 @@ fn a_change_that_can_be_taken_in_two_ways_is_never_sure() {
         "move docs/guide.md to docs/api",
         "write \"call the bank\" to notes.txt",
         "how do I delete the tmp folder?",
+        "remove the duplicate data/names.txt",
+        "delete the documents under assets",
         "replace port with socket in src/main.py",
         "comment out the ERROR lines in logs/app.log except the timeout one",
     ] {
@@ -186,6 +188,8 @@ fn a_file_is_not_deleted_for_something_in_it_or_about_it() {
         "remove src/main.py from the commit",
         "remove scratch.txt from notes.txt",
         "remove the folder",
+        "delete the scripts in src",
+        "remove the python cache",
         "I don't need the TODO lines in src/main.py, delete them",
         "show the ERROR lines in logs/app.log, then delete them",
     ] {
@@ -235,6 +239,14 @@ fn an_everyday_request_is_not_sure_to_mean_the_code_graph_or_the_toolkit() {
         let plan = world.zyra(&["ask", "--dry-run", "--json", request]).json();
         assert!(plan["steps"][0]["line"].as_str().unwrap().contains(program), "{plan}");
     }
+}
+
+#[test]
+fn a_word_is_found_in_each_case_that_the_file_has_it_in() {
+    let world = world_of("examples");
+    world.write("mixed.txt", "ERROR a\nError b\nerror c\nfine d\n");
+    let line = line(&plan(&world, "count the errors in mixed.txt"));
+    assert_eq!(world.command("bash").args(["-c", &line]).output().unwrap().stdout, b"3\n", "{line}");
 }
 
 #[test]

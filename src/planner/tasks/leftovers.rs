@@ -123,7 +123,12 @@ fn is_about_something_else(request: &Request<'_>, at: usize, covered: Mask) -> b
         && holds(request.saying("in"), at + 1)
         && at + 2 < request.words.len()
         && request.class(at + 2) == Class::Value;
-    has_article && (is_object || lead.is_some_and(|lead| request.words[lead].lower == "from"))
+    // "the python cache" is no Python file.
+    let follows_a_kind =
+        request.mentions("extension").iter().any(|kind| kind.words.end == at && kind.quality == "named")
+            && matches!(request.class(at), Class::Known | Class::Unknown | Class::Place)
+            && request.is_clause_end(at + 1);
+    follows_a_kind || has_article && (is_object || lead.is_some_and(|lead| request.words[lead].lower == "from"))
 }
 
 fn content<'r>(request: &'r Request<'_>, words: Mask) -> impl Iterator<Item = usize> + 'r {

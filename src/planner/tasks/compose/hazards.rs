@@ -62,6 +62,7 @@ impl Composer<'_, '_> {
             self.note_if(is_so, feature);
             self.composed.is_doubtful |= is_so && changes;
         }
+        self.doubt_if(request.has_little_word_for_a_name(), "a little word that is a name here");
         self.doubt_if(self.prints_a_destination(), "a destination that is only printed");
     }
 
@@ -103,7 +104,7 @@ impl Composer<'_, '_> {
             ),
             (mentions.any(|it| self.may_describe(it)), "a name that may describe"),
             (self.is_folder_for_contents(), "a folder for what is in it"),
-            (request.has_little_word_for_a_name(), "a little word that is a name here"),
+            (self.takes_documents_for_files(), "documents for any files"),
             (self.has_idle_pronoun(), "a pronoun that means nothing"),
             (self.has_idle_exception(), "an exception that spares nothing"),
             (self.leaves_home(), "a search above the working folder"),
@@ -253,13 +254,15 @@ impl Composer<'_, '_> {
     /// "delete the logs older than a month" need not mean `logs/README.txt`.
     fn is_kind_for_folder(&self) -> bool {
         let kinds = self.request.mentions("extension");
-        let named = self.task.others().filter(|it| !it.is_negated()).filter_map(|it| it.binding(THESE));
+        let tests = self.task.others().filter(|it| !it.is_negated());
+        let named =
+            tests.filter_map(|it| it.binding(THESE).or(it.binding(UNDER).filter(|_| it.mask.count_ones() == 1)));
         let has_other_kinds = |folder: &Mention| {
             let endings = kinds.iter().filter(|kind| kind.words == folder.words).flat_map(|kind| &kind.items);
             let endings: Vec<_> = endings.map(|ending| format!(".{}", ending.text.to_lowercase())).collect();
             let is_of_kind = |hit: &String| endings.iter().any(|ending| hit.to_lowercase().contains(ending));
             !holds(self.request.saying("container"), folder.words.end)
-                && self.hits().paths.iter().any(is_of_kind)
+                && !endings.is_empty()
                 && !self.hits().paths.iter().all(is_of_kind)
         };
         self.subject.is_search && named.flat_map(|it| &it.mentions).any(|it| has_other_kinds(it))
@@ -322,6 +325,20 @@ impl Composer<'_, '_> {
             && !words.into_iter().any(is_plural)
     }
 
+    /// "remove the duplicate report.pdf" is about the file, and not about its lines.
+    fn edits_what_it_describes(&self) -> bool {
+        let describing = self.task.uses.iter().filter(|it| it.recipe.traits.edits).fold(0, |all, it| all | it.mask);
+        let describing = describing & self.request.saying("duplicate");
+        let is_described = |test: &Use<'_>| test.binding(THESE).is_some() && holds(describing << 1, test.position());
+        self.task.others().any(is_described)
+    }
+
+    /// "the documents" are any files to some, and to others no pictures.
+    fn takes_documents_for_files(&self) -> bool {
+        let as_files = self.task.others().filter(|it| it.bindings().next().is_none()).fold(0, |all, it| all | it.mask);
+        as_files & self.request.saying("document") != 0
+    }
+
     fn counts_rows_as_lines(&self) -> bool {
         let is_numbered = |it: &Use<'_>| it.recipe.takes() == Type::Lines && it.binding("count").is_some();
         self.open.edits
@@ -340,6 +357,8 @@ impl Composer<'_, '_> {
             || self.spares_what_it_is_about()
             || self.takes_a_further_exception()
             || self.deletes_all_for_one()
+            || self.edits_what_it_describes()
+            || self.is_folder_for_contents() && self.subject.paths.len() > 1
             || self.is_already_there()
             || self.composed.effect == Effect::Destructive && (spares_all_files || compares_places)
     }

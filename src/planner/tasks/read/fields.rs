@@ -181,6 +181,10 @@ fn cells(request: &Request<'_>, file: &str, table: &Table) -> Vec<Mention> {
             else {
                 continue;
             };
+            // A test for one spelling would miss the others: "errors" are `ERROR` and `Error` alike.
+            if *cell != text && column.cells.iter().any(|it| it != cell && it.eq_ignore_ascii_case(cell)) {
+                continue;
+            }
             let quality = match () {
                 () if column.is_numeric => "number",
                 () if !request.may_be_value(words.start) && words.len() == 1 && *cell != text.to_uppercase() => {
