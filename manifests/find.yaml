@@ -30,6 +30,8 @@ commands:
         templates: { "-{}": [last, past, within], "+{}": [older] }
       # Their values have a sign and a unit of their own, which a number from a request lacks.
       -used, -atime, -ctime, -mmin, -amin, -cmin: { hidden: true }
+      # They bind by where they stand, which an offer of options does not choose.
+      -not, -or, -and: { hidden: true }
       -delete: { effects: [destructive], fate: deleted, cues: [delete, remove, erase] }
       -exec, -execdir, -ok, -okdir: { holds: command_per_file }
       -fprint, -fprint0, -fls: { kind: file, role: output, effects: [writes] }

@@ -80,7 +80,7 @@ fn checked(planner: &Planner<'_>, request: &str, candidate: Candidate, is_runner
 }
 
 fn changes_something(step: &Step) -> bool {
-    step.has_effect(Effect::Writes) || step.has_effect(Effect::Destructive)
+    step.has_effect(Effect::Writes) || step.has_effect(Effect::Destructive) || step.uploads
 }
 
 /// Whether the step deletes, or writes over a file that is there.

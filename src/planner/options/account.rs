@@ -10,9 +10,9 @@ use super::cue::{self, Slot};
 use super::english::{self, Class, Dimension};
 use super::model::{Evidence, Judge};
 use super::offers::Offer;
-use super::request::{Mention, Pause, Presence, Request, Value};
+use super::request::{Mention, Pause, Presence, Request, Token, Value};
 use super::{Scene, form, hint, phrasing};
-use crate::manifest::{Kind, Role};
+use crate::manifest::{Effect, Kind, Role};
 
 /// How many tokens after "if" or "only" belong to it.
 const OPERATOR_REACH: usize = 8;
@@ -50,7 +50,7 @@ impl<'s, 'a> Account<'s, 'a> {
     /// The parts of the request that the plan does not account for, in the user's words.
     pub(super) fn unused(&self) -> Vec<String> {
         let request = self.scene.request;
-        let mut parts: Vec<_> = self.unused_values().chain(self.lost_units()).collect();
+        let mut parts: Vec<_> = self.unused_values().chain(self.lost_units()).chain(self.bystanders()).collect();
         parts.extend((0..request.tokens.len()).filter_map(|at| self.unused_operator(at)));
         parts.sort_by_key(|part| part.start);
         parts.dedup_by(|next, kept| {
@@ -83,6 +83,19 @@ impl<'s, 'a> Account<'s, 'a> {
     pub(super) fn explained_words(&self) -> usize {
         let tokens = self.scene.request.tokens.iter().zip(&self.is_explained);
         tokens.filter(|&(token, &is_explained)| is_explained && !token.is_stop && !token.is(Class::Generic)).count()
+    }
+
+    /// How many values are plain words after "a" or "the" that name nothing here, as in "pull a muscle".
+    pub(super) fn idle_nouns(&self) -> usize {
+        let (scene, tokens) = (self.scene, &self.scene.request.tokens);
+        let is_idle = |&at: &usize| {
+            at > 0
+                && at + 1 == tokens.len()
+                && tokens[at - 1].says(&["a", "an", "the", "my"])
+                && !scene.is_plain_value[at]
+                && !scene.workspace.has(&tokens[at].text)
+        };
+        self.chain.offers().flat_map(|offer| offer.tokens.clone()).filter(is_idle).count()
     }
 
     /// How many loose words are the names of files or folders that are there.
@@ -185,6 +198,40 @@ impl<'s, 'a> Account<'s, 'a> {
             && !self.chain.offers().any(may_reach)
     }
 
+    /// The files that a step would destroy though they are named for some other reason: "because b.txt replaces it",
+    /// "a.txt in backup", "the copy of a.txt". What an order is about stands in one list.
+    fn bystanders(&self) -> Vec<Range<usize>> {
+        let (request, mut found) = (self.scene.request, Vec::new());
+        let tokens = &request.tokens;
+        let is_in_list = |token: &Token| {
+            token.is(Class::Joiner)
+                || token.is(Class::Filler)
+                || token.is(Class::FileNoun)
+                || token.is(Class::FolderNoun)
+        };
+        for call in self.chain.calls.iter().filter(|call| call.destroys()) {
+            let is_file = |offer: &&Offer<'_>| {
+                !offer.argument.is_option()
+                    && !offer.tokens.is_empty()
+                    && offer.values.iter().any(|value| self.scene.workspace.has(value))
+            };
+            let mut files: Vec<_> = call.offers.iter().filter(is_file).collect();
+            files.sort_by_key(|offer| offer.tokens.start);
+            for (index, file) in files.iter().enumerate() {
+                let Range { start, end } = file.tokens;
+                let is_owner =
+                    matches!(&tokens[..start], [.., noun, of] if noun.is(Class::Derived) && of.says(&["of"]));
+                let before = files[..index].last().filter(|before| before.is_for(file.argument));
+                let opens_remark = request.word_after(end).is_some_and(|next| tokens[next].is(Class::Question));
+                let is_apart = opens_remark && (before.is_some() || file.values.len() > 1)
+                    || before.is_some_and(|before| !tokens[before.tokens.end..start].iter().all(is_in_list));
+                let is_spared = tokens[start..end].iter().any(|token| token.is_spared);
+                found.extend((is_owner || is_apart || is_spared).then_some(start..end));
+            }
+        }
+        found
+    }
+
     /// The amounts whose number went to an argument that may measure in another unit.
     fn lost_units(&self) -> impl Iterator<Item = Range<usize>> {
         let request = self.scene.request;
@@ -225,7 +272,16 @@ impl<'s, 'a> Account<'s, 'a> {
             let is_operand =
                 |at: usize| self.chain.offers().any(|offer| !offer.argument.is_option() && offer.tokens.contains(&at));
             let honours = |at: usize| is_heard(at) && (token.says(&["only"]) || !is_operand(at));
-            clause.clone().skip(1).any(says_something) && !clause.clone().any(honours)
+            // A switch that shares a word with "if it is empty" tests nothing.
+            let is_tested = |offer: &Offer<'_>| {
+                offer.claims.iter().any(|claim| claim.is_cue && claim.token == at)
+                    || offer.argument.is_option() && !offer.tokens.is_empty() && clause.contains(&offer.tokens.start)
+            };
+            let is_untested = token.says(&["if", "unless"])
+                && !request.word_before(at).is_some_and(|before| request.tokens[before].says(&["even"]))
+                && self.chain.calls.iter().any(|call| call.ranked.command.effects.contains(&Effect::Destructive))
+                && !self.chain.offers().any(is_tested);
+            clause.clone().skip(1).any(says_something) && (is_untested || !clause.clone().any(honours))
         } else if token.is(Class::Comparison) {
             let sets_option =
                 |at: usize| self.chain.offers().any(|offer| offer.argument.is_option() && offer.rests_on(at));

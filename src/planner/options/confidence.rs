@@ -105,7 +105,7 @@ pub(super) fn is_risky(chain: &Chain<'_, '_>, account: &Account<'_, '_>, scene: 
     };
     chain.calls.iter().any(|call| call.destroys()) && account.telling_words().next().is_some()
         || chain.offers().any(overwrites_unasked)
-        || account.explained_words() <= 1
+        || account.explained_words() <= 1 + account.idle_nouns()
             && chain.calls.iter().all(|call| !call.ranked.judge.family.has_phrases())
-            && account.telling_words().any(|at| !scene.ranking.is_known[at])
+            && (account.idle_nouns() > 0 || account.telling_words().any(|at| !scene.ranking.is_known[at]))
 }

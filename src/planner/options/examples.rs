@@ -178,8 +178,9 @@ fn refill(command: &mut Simple, fillings: &[Filling], renamed: &mut Vec<String>,
         }
         let text = word.text();
         let (value, argument) = (value_in(&text), owner(at));
-        let is_output = argument
-            .is_some_and(|it| it.role == Some(Role::Output) && it.kind() != crate::manifest::Kind::Folder)
+        let is_given = |name: &String| reading.iter().any(|reading| reading.uses(name).next().is_some());
+        let is_written = |it: &Argument| it.role == Some(Role::Output) || it.output_with.iter().any(is_given);
+        let is_output = argument.is_some_and(|it| is_written(it) && it.kind() != crate::manifest::Kind::Folder)
             && formats::extension(value).is_some()
             || has_stdout && at == last && value != "/dev/null";
         let new = if let Some(new) = filled(value, fillings) {

@@ -77,6 +77,7 @@ fn what_is_to_be_kept_is_never_deleted() {
         "remove b.txt instead of a.txt",
         "remove b.txt and leave a.txt alone",
         "a.txt stays, delete b.txt",
+        "delete b.txt, I need a.txt",
         "don't delete a.txt, delete b.txt",
         "keep c.txt and a.txt, remove b.txt",
     ] {
@@ -103,6 +104,26 @@ fn a_deletion_that_passes_over_a_restriction_is_not_offered() {
         assert_eq!(readings(&plan), [""; 0], "{request}");
         assert!(!plan.decline().unwrap().reason().is_empty());
     }
+}
+
+#[test]
+fn a_file_that_is_named_for_another_reason_is_not_deleted() {
+    for request in [
+        "delete b.txt because a.txt replaces it",
+        "delete b.txt, a.txt is the good one",
+        "delete the copy of a.txt",
+        "delete a.txt in backup",
+        "delete a.txt if it is a directory",
+        "should I delete a.txt?",
+    ] {
+        let lines = readings(&plan("del", &["a.txt", "b.txt", "backup/"], request));
+        assert!(lines.iter().all(|line| !line.contains("a.txt")), "{request}: {lines:?}");
+    }
+}
+
+#[test]
+fn a_question_about_an_upload_uploads_nothing() {
+    assert!(plan("zyra", &["a.tif"], "did I upload a.tif to s3://maps/a.tif?").steps().iter().all(|it| !it.uploads));
 }
 
 #[test]

@@ -148,7 +148,9 @@ impl<'a> Placing<'_, 'a> {
             .word_before(self.mention.tokens.start)
             .is_some_and(|at| request.opens_clause(at) && request.tokens[at].is(Class::FromInput))
             && request.word_after(self.mention.tokens.end).is_some_and(|at| request.tokens[at].says(&["to", "into"]));
-        if is_output && is_source {
+        let before = &request.tokens[..self.mention.tokens.start];
+        let is_left = matches!(before, [.., out, of] if out.says(&["out"]) && of.says(&["of"]));
+        if is_output && (is_source || is_left) {
             return true;
         }
         tokens.iter().any(|token| token.is_forbidden && !is_excluded || token.is_spared && destroys && !is_excluded)

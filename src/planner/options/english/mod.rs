@@ -39,6 +39,8 @@ pub(super) enum Class {
     Courtesy,
     Exclusion,
     Keeping,
+    Needing,
+    Derived,
     Staying,
     Marking,
     Condition,

@@ -24,6 +24,9 @@ pub(super) fn bind(request: &mut Request<'_>) {
         let mut is_forbidden = lead.is_some_and(|at| tokens[at].is(Class::Negation) && tokens[place.start].is_negated);
         let mut is_spared =
             lead.is_some_and(|at| tokens[at].is(Class::Keeping) && !tokens[at].is_negated && !is_aimed_at);
+        // "delete a.txt, I need b.txt"
+        let is_needed = |at: usize| tokens[at].is(Class::Needing) && !tokens[at].is_negated;
+        is_spared |= lead.is_some_and(|at| is_needed(at) && tokens[..at].iter().any(|it| it.is(Class::Removal)));
         let mut after =
             tokens[place.end..].iter().take(3).take_while(|token| token.is_stop || token.is(Class::Staying));
         is_spared |= tokens[place.end - 1].pause == Pause::None && after.any(|token| token.is(Class::Staying));
@@ -82,8 +85,11 @@ impl Request<'_> {
             mention.value == Value::Path(super::Presence::Nothing)
                 && lead.is_some_and(|at| tokens[at].says(&["to", "into", "as"]))
         });
-        tokens[opening].is(Class::Question)
-            && !(asks_how || asks_for_a_way || asks_for_a_picture || names_output)
+        let asks_whether = tokens[opening].says(&["should", "shall", "must", "did", "do", "have", "am", "will"])
+            && tokens.get(opening + 1).is_some_and(|next| next.says(&["i", "we"]));
+        (asks_whether
+            || tokens[opening].is(Class::Question)
+                && !(asks_how || asks_for_a_way || asks_for_a_picture || names_output))
             && !(opening + 1..tokens.len())
                 .any(|at| is_later_order(at) && self.stem(at).is_some() && !tokens[at].is_stop)
     }
