@@ -228,6 +228,11 @@ impl<'s, 'a> Account<'s, 'a> {
                 let is_spared = tokens[start..end].iter().any(|token| token.is_spared);
                 found.extend((is_owner || is_apart || is_spared).then_some(start..end));
             }
+            let says_where = |&at: &usize| {
+                self.scene.workspace.has(&tokens[at].text)
+                    && request.word_before(at).is_some_and(|before| tokens[before].is(Class::Preposition))
+            };
+            found.extend(self.loose_words().filter(says_where).map(|at| at..at + 1));
         }
         found
     }

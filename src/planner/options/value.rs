@@ -63,7 +63,11 @@ impl<'a> Placing<'_, 'a> {
         // The `S3` of "an S3 bucket" is the catalog's own word.
         let is_own_name = collector.ranked.command.path.split(' ').any(|word| word == first.lower);
         let is_identifier = mention.value == Value::Identifier && !is_plain && !is_evident;
-        if needs_bridge && !naming.is_usual || is_identifier && is_own_name || self.is_ruled_out() {
+        if needs_bridge && !naming.is_usual
+            || is_identifier && is_own_name
+            || self.is_ruled_out()
+            || self.loses_its_unit()
+        {
             return None;
         }
         let form = if is_plain { "plain" } else { "loose" };
@@ -126,6 +130,14 @@ impl<'a> Placing<'_, 'a> {
             || argument.is_secret() && (!is_evident || kind == Kind::Pair);
         let needs_naming = argument.is_option() && is_grave;
         (is_named || !needs_naming).then_some(offer)
+    }
+
+    /// The 2 of "2 minutes" is no value for an argument that counts seconds.
+    fn loses_its_unit(&self) -> bool {
+        let is_number = matches!(self.mention.value, Value::Number(_));
+        let amount = is_number.then(|| self.collector.scene.request.unit_of(self.mention)).flatten();
+        let Some(&Value::Quantity(number, unit)) = amount.map(|amount| &amount.value) else { return false };
+        form::in_stated_unit(self.naming.argument, number, unit).is_some_and(|stated| stated != self.mention.text)
     }
 
     fn is_ruled_out(&self) -> bool {
