@@ -42,6 +42,13 @@ fn assert_spot(world: &World, picture: &str, rows: u32, [west, east, south, nort
     );
 }
 
+/// A folder in which every GRIB2 file has a temperature.
+fn with_two_days() -> World {
+    let world = with_data();
+    std::fs::remove_file(world.work.join("rain.grib2")).unwrap();
+    world
+}
+
 #[test]
 #[ignore = "needs the Python toolkit"]
 fn the_manuals_example_puts_the_spot_on_denver_and_a_recipe_repeats_it() {
@@ -98,7 +105,7 @@ fn subsets_hold_the_right_numbers() {
 #[test]
 #[ignore = "needs the Python toolkit and FFmpeg"]
 fn the_spot_moves_in_a_video() {
-    let world = with_data();
+    let world = with_two_days();
     session(&world, &[&format!("animate the temperature over Colorado from *.grib2 {PLAIN} to spot.mp4")]);
     assert!(world.command("ffmpeg").args(["-v", "error", "-i", "spot.mp4", "%d.png"]).status().unwrap().success());
     // The last rows hold the time.
@@ -109,7 +116,7 @@ fn the_spot_moves_in_a_video() {
 #[test]
 #[ignore = "needs the Python toolkit and FFmpeg"]
 fn plots_with_an_odd_side_make_a_video() {
-    let world = with_data();
+    let world = with_two_days();
     session(&world, &[&format!("heatmaps of t2m for *.grib2 over Utah with a colorbar {PLAIN} into maps/")]);
     python(
         &world,
