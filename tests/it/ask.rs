@@ -250,6 +250,12 @@ fn a_word_is_found_in_each_case_that_the_file_has_it_in() {
 }
 
 #[test]
+fn a_file_that_a_remark_is_about_is_not_deleted_with_the_one_before_it() {
+    let line = line(&plan(&world_of("examples"), "delete scratch.txt, notes.txt is the one I need"));
+    assert!(!line.contains("notes.txt") || !line.contains("rm "), "{line}");
+}
+
+#[test]
 fn a_year_is_a_date_though_a_folder_has_its_name() {
     let world = world_of("examples");
     world.write("data/2024/a.csv", "a\n");

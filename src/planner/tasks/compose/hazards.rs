@@ -339,6 +339,20 @@ impl Composer<'_, '_> {
         as_files & self.request.saying("document") != 0
     }
 
+    /// In "delete a.txt, b.txt is the one I need", the list ends at the comma.
+    fn takes_away_a_remarks_subject(&self) -> bool {
+        let (request, order) = (self.request, self.task.head().position());
+        let opens_remark = |it: &Mention| {
+            it.words.start > order + 1
+                && request.is_clause_start(it.words.start)
+                && holds(request.saying("predicate"), it.words.end)
+        };
+        let named = self.task.others().filter(|it| !it.is_negated()).filter_map(|it| it.binding(THESE));
+        self.task.head().recipe.traits.removes
+            && self.subject.paths.len() > 1
+            && named.flat_map(|it| &it.mentions).any(|it| opens_remark(it))
+    }
+
     fn counts_rows_as_lines(&self) -> bool {
         let is_numbered = |it: &Use<'_>| it.recipe.takes() == Type::Lines && it.binding("count").is_some();
         self.open.edits
@@ -358,6 +372,7 @@ impl Composer<'_, '_> {
             || self.takes_a_further_exception()
             || self.deletes_all_for_one()
             || self.edits_what_it_describes()
+            || self.takes_away_a_remarks_subject()
             || self.is_folder_for_contents() && self.subject.paths.len() > 1
             || self.is_already_there()
             || self.composed.effect == Effect::Destructive && (spares_all_files || compares_places)
