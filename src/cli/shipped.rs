@@ -26,7 +26,7 @@ pub(super) fn own_families(tree: clap::Command, is_hidden: bool) -> Vec<Family> 
             let adopted = |it: Command| Command { grammar: Some(Grammar::Clap), hidden: it.hidden || is_hidden, ..it };
             own.commands.drain(..).map(adopted).collect()
         };
-        Family::new(words.into_iter().map(str::to_owned).collect(), make).with_triggers(triggers)
+        Family::new(words.into_iter().map(str::to_owned).collect(), make).with_triggers(triggers).hidden(is_hidden)
     };
     let words = tree.get_subcommands().map(|it| [it.get_name()].into_iter().chain(it.get_all_aliases()).collect());
     [vec![""]].into_iter().chain(words).map(family).collect()

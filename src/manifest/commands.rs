@@ -25,6 +25,8 @@ pub(crate) struct Family {
     words: Vec<String>,
     /// All the topics and phrases of a family in which every command has topics. Empty where that is not known.
     triggers: &'static [&'static str],
+    /// No request can mean its commands.
+    is_hidden: bool,
     make: Maker,
     made: OnceLock<Vec<Command>>,
 }
@@ -35,11 +37,15 @@ pub(super) fn first_word(path: &str) -> &str {
 
 impl Family {
     pub(crate) fn new(words: Vec<String>, make: impl Fn() -> Vec<Command> + Send + Sync + 'static) -> Self {
-        Self { words, triggers: &[], make: Arc::new(make), made: OnceLock::new() }
+        Self { words, triggers: &[], is_hidden: false, make: Arc::new(make), made: OnceLock::new() }
     }
 
     pub(crate) fn with_triggers(self, triggers: &'static [&'static str]) -> Self {
         Self { triggers, ..self }
+    }
+
+    pub(crate) fn hidden(self, is_hidden: bool) -> Self {
+        Self { is_hidden, ..self }
     }
 
     /// The first words that lead to `commands`, their own first.
@@ -89,6 +95,11 @@ impl Commands {
     pub(super) fn first_words(&self) -> impl Iterator<Item = &str> {
         let plain = self.of_families(|_| false).flat_map(Command::paths).map(first_word);
         plain.chain(self.families.iter().flat_map(|family| &family.words).map(String::as_str))
+    }
+
+    /// Whether some families wait for a request that has their topics.
+    pub(crate) fn has_guests(&self) -> bool {
+        self.families.iter().any(|family| !family.triggers.is_empty() && !family.is_hidden)
     }
 
     /// Whether there is exactly one.

@@ -4,7 +4,7 @@
 
 use super::reference::{self, Detail, Topic};
 use super::{Planner, options};
-use crate::manifest::{Command, Manifest};
+use crate::manifest::{Catalog, Command, Manifest};
 use crate::model::{Message, Request};
 use crate::plan::{Invalid, Plan, Step, Workspace};
 use crate::text::display::{self, escape};
@@ -27,7 +27,9 @@ const FAULTS_SHOWN: usize = 10;
 
 /// The prompt, and the offline planner's answer. That is the prompt's draft, unless a plan has been `tried` already.
 pub(super) fn request(planner: &Planner<'_>, request: &str, tried: Option<&Plan>) -> (Request, Plan) {
-    let (draft, ranked) = (planner.plan(request), options::survey(planner, request, CANDIDATES));
+    let survey = options::Survey::of(request);
+    let draft = Planner { survey: Some(&survey), ..*planner }.plan(request);
+    let ranked = survey.commands(planner, CANDIDATES);
     (prompt(planner, request, tried.unwrap_or(&draft), ranked), draft)
 }
 
@@ -44,13 +46,10 @@ fn prompt(planner: &Planner<'_>, request: &str, draft: &Plan, ranked: Vec<(&Mani
             shown.push(manifest.title(&command.path));
         }
     }
-    let others = planner.catalog.plannable().map(|(manifest, command)| manifest.title(&command.path));
-    // A list that is too long is left out, so its rest need not be made.
-    let others: Vec<_> = others.filter(|title| !shown.contains(title)).scan(0, within_budget).collect();
-    let is_brief = others.iter().map(String::len).sum::<usize>() <= INDEX_BUDGET;
+    let others = other_commands(planner.catalog, &shown);
     let learned = planner.context.learned.iter().rev().filter(|example| topic.shared(&example.request) > 1).take(2);
     let sections = [
-        ("Other commands", if is_brief && !others.is_empty() { vec![others.join(", ")] } else { Vec::new() }),
+        ("Other commands", Vec::from_iter(others)),
         ("Files in the folder that the request may mean", files(planner.workspace, request, &topic)),
         ("What those data files hold", super::science::inventories(planner, request)),
         ("Last file", planner.context.last_file().map(str::to_owned).into_iter().collect()),
@@ -75,11 +74,19 @@ fn prompt(planner: &Planner<'_>, request: &str, draft: &Plan, ranked: Vec<(&Mani
     Request::new(vec![Message::user(mask(draft, request, request))]).with_system(system.trim_end())
 }
 
-/// Passes titles on, up to and with the one that goes over the budget.
-fn within_budget(size: &mut usize, title: String) -> Option<String> {
-    let was_within = *size <= INDEX_BUDGET;
-    *size += title.len();
-    was_within.then_some(title)
+/// The titles of the commands that are not `shown`, unless they are too many to list.
+fn other_commands(catalog: &Catalog, shown: &[String]) -> Option<String> {
+    // Our own commands are too many, and finding their titles is slow.
+    if catalog.manifests.iter().any(|manifest| manifest.commands.has_guests()) {
+        return None;
+    }
+    let (mut titles, mut room) = (Vec::new(), INDEX_BUDGET);
+    let all = catalog.plannable().map(|(manifest, command)| manifest.title(&command.path));
+    for title in all.filter(|title| !shown.contains(title)) {
+        room = room.checked_sub(title.len())?;
+        titles.push(title);
+    }
+    (!titles.is_empty()).then(|| titles.join(", "))
 }
 
 /// `text` without the secrets of the request, or its own.

@@ -40,7 +40,7 @@ pub(super) fn by_summary(planner: &Planner<'_>, request: &str) -> Option<Plan> {
         // One word in common is often chance, unless it is all that the request says and much of what the summary does.
         3 * shared >= 2 * telling.len() && (shared > 1 || 4 * shared >= said.len())
     };
-    plan(planner, request, is_described).filter(|_| !telling.is_empty())
+    if telling.is_empty() { None } else { plan(planner, request, is_described) }
 }
 
 fn words(request: &str) -> Vec<&str> {
@@ -50,7 +50,7 @@ fn words(request: &str) -> Vec<&str> {
 fn plan(planner: &Planner<'_>, request: &str, fits: impl Fn(&Manifest) -> bool) -> Option<Plan> {
     let chosen = planner.catalog.choose(request, CHOSEN_LIMIT).into_iter().find(|manifest| fits(manifest))?;
     let catalog = Catalog::new([chosen.clone()]);
-    let narrowed = Planner { catalog: &catalog, ..*planner };
+    let narrowed = Planner { catalog: &catalog, is_brief: false, survey: None, ..*planner };
     let plan = verdict::decide(&narrowed, request, options::propose(&narrowed, request));
     let verdict = Verdict { confidence: plan.confidence(), is_doubtful: true, reasons: plan.reasons().to_vec() };
     (!plan.steps().is_empty() && plan.unused().is_empty()).then(|| plan.with_verdict(verdict))

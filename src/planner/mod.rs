@@ -38,13 +38,16 @@ pub struct Planner<'a> {
     recipes: Option<&'a Recipes>,
     /// Approved records that bear on the request, for a model's prompt.
     memories: &'a str,
+    /// A sure plan gets no alternatives.
+    is_brief: bool,
+    survey: Option<&'a options::Survey<'a>>,
 }
 
 impl<'a> Planner<'a> {
     /// A planner that knows of no earlier turns.
     pub fn new(catalog: &'a Catalog, workspace: &'a Workspace) -> Self {
         static NONE: Context = Context::new();
-        Self { catalog, workspace, context: &NONE, recipes: None, memories: "" }
+        Self { catalog, workspace, context: &NONE, recipes: None, memories: "", is_brief: false, survey: None }
     }
 
     /// Lets requests refer to what has run before.
@@ -63,6 +66,11 @@ impl<'a> Planner<'a> {
 
     pub(crate) fn with_memories(self, memories: &'a str) -> Self {
         Self { memories, ..self }
+    }
+
+    /// Spares checking the alternatives to a sure plan, for a caller that would not show them.
+    pub(crate) fn brief(self, is_brief: bool) -> Self {
+        Self { is_brief, ..self }
     }
 
     /// The best plan that can be made with no model. It has no steps if nothing fits.

@@ -1,6 +1,6 @@
 //! A command's entry, written for a model to read.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::manifest::{Argument, Arity, Command, Manifest, Need, ValueType};
 use crate::text::display::shorten;
@@ -21,7 +21,7 @@ pub(super) struct Detail {
 
 /// What a request is about.
 pub(super) struct Topic {
-    stems: HashSet<String>,
+    stems: Vec<String>,
     /// The words of the offline planner's draft.
     drafted: HashSet<String>,
 }
@@ -33,18 +33,20 @@ fn stems(text: &str) -> impl Iterator<Item = String> {
 impl Topic {
     pub(super) fn new<'a>(request: &str, drafted: impl IntoIterator<Item = &'a String>) -> Self {
         let drafted = drafted.into_iter().map(|word| word.split('=').next().unwrap_or(word).to_owned());
-        Self { stems: stems(request).collect(), drafted: drafted.collect() }
+        Self { stems: Vec::from_iter(stems(request).collect::<HashSet<_>>()), drafted: drafted.collect() }
     }
 
     pub(super) fn shared(&self, text: &str) -> usize {
         // Stemming is slow, and changes at most the last two letters of what it keeps.
         let may_match = |word: &&str| {
-            let mut kept = self.stems.iter().map(|stem| &stem.as_bytes()[..stem.len().saturating_sub(2).max(1)]);
-            !word.is_ascii()
-                || kept.any(|kept| word.as_bytes().get(..kept.len()).is_some_and(|it| it.eq_ignore_ascii_case(kept)))
+            let initial = word.as_bytes()[0].to_ascii_lowercase();
+            let alike = self.stems.iter().filter(|stem| stem.as_bytes()[0] == initial);
+            let mut kept = alike.map(|stem| &stem.as_bytes()[..stem.len().saturating_sub(2).max(1)]);
+            kept.any(|kept| word.as_bytes().get(..kept.len()).is_some_and(|it| it.eq_ignore_ascii_case(kept)))
+                || !word.is_ascii()
         };
         let shared = terms::words(text).filter(may_match).flat_map(stems).filter(|stem| self.stems.contains(stem));
-        shared.collect::<HashSet<_>>().len()
+        shared.collect::<BTreeSet<_>>().len()
     }
 
     fn relevance(&self, option: &Argument, command: &Command) -> usize {

@@ -55,7 +55,7 @@ pub(super) fn decide(planner: &Planner<'_>, request: &str, proposal: Proposal) -
         } else if seen.insert(plan.lines()) {
             plans.push(plan.with_unused(loose));
         }
-        if plans.len() > ALTERNATIVES {
+        if plans.len() > ALTERNATIVES || planner.is_brief && plans.first().is_some_and(Plan::is_sure) {
             break;
         }
     }

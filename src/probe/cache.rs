@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 use serde::Serialize;
 
 use super::answers::Answers;
+use super::manuals::Manuals;
 use super::{Program, learn};
 use crate::manifest::Manifest;
 use crate::sys::cache::{self, mark};
@@ -37,6 +38,12 @@ impl Stamp {
         Self { format_version: FORMAT_VERSION, written_by, files }
     }
 
+    /// For what was read from man pages alone: a package may add the page of a subcommand.
+    pub(super) fn with_folders_of(mut self, manuals: &Manuals) -> Self {
+        self.files.extend(manuals.folders().map(|folder| mark(&folder)));
+        self
+    }
+
     fn line(&self) -> serde_json::Result<String> {
         Ok(serde_json::to_string(self)? + "\n")
     }
@@ -52,6 +59,10 @@ pub(super) fn programs(folder: &Path) -> impl Iterator<Item = String> {
 fn path(folder: &Path, program: &Program) -> PathBuf {
     let place = files::digest(program.file.as_os_str().as_encoded_bytes());
     folder.join(format!("{}-{}.bin", program.name, &place[..12]))
+}
+
+pub(super) fn has(folder: &Path, program: &Program) -> bool {
+    path(folder, program).exists()
 }
 
 /// The stored manifest, unless the program has changed since.

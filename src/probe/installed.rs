@@ -164,7 +164,7 @@ impl Installed {
         // The help is the more exact, but a request may bring up many programs, and reading a page is much quicker.
         let stranger = Program { confinement: self.confinement.clone(), starts_confined: None, ..program };
         let cached = self.cached(&stranger).filter(|_| stranger.is_stranger());
-        let from_manuals = || learn::from_manuals(&stranger).map(|facts| self.overlaid(facts));
+        let from_manuals = || self.facts_in_manuals(&stranger).map(|facts| self.overlaid(facts));
         if cached.is_none()
             && !(self.prefers_help)(name)
             && let Some(manifest) = from_manuals()
@@ -175,6 +175,20 @@ impl Installed {
             Err(unknown @ Error::Unknown { .. }) => from_manuals().unwrap_or(Err(unknown)),
             other => other,
         }
+    }
+
+    /// They are kept apart from what a program has said itself.
+    fn facts_in_manuals(&self, program: &Program) -> Option<Manifest> {
+        let Some(folder) = self.cache.as_ref().map(|folder| folder.join("manuals")) else {
+            return learn::from_manuals(program);
+        };
+        let stamp = Stamp::of(program).with_folders_of(&program.manuals()?);
+        cache::load(&folder, program, &stamp).or_else(|| {
+            let facts = learn::from_manuals(program)?;
+            // If this fails, the pages are only read again.
+            let _ = cache::store(&folder, program, &stamp, &facts);
+            Some(facts)
+        })
     }
 
     fn ask_confined(&self, program: Program, cached: Option<Manifest>) -> Result<Manifest, Error> {
@@ -201,7 +215,8 @@ impl Installed {
     }
 
     pub(super) fn cached(&self, program: &Program) -> Option<Manifest> {
-        cache::load(&self.cache_for(program)?, program, &Stamp::of(program))
+        let folder = self.cache_for(program).filter(|folder| cache::has(folder, program))?;
+        cache::load(&folder, program, &Stamp::of(program))
     }
 
     fn ask(&self, program: &Program, extent: Extent<'_>, answers: &Answers) -> Result<Manifest, Error> {
@@ -331,7 +346,9 @@ mod tests {
     fn machine(root: &Path) -> Installed {
         fs::create_dir_all(root.join("bin")).unwrap();
         fs::create_dir_all(root.join("man/man1")).unwrap();
-        fs::write(root.join("man/man1/frob.1"), PAGE).unwrap();
+        if !root.join("man/man1/frob.1").exists() {
+            fs::write(root.join("man/man1/frob.1"), PAGE).unwrap();
+        }
         for name in ["frob", "mute", "rmdir", "bash"] {
             let (file, mark) = (root.join("bin").join(name), root.join(format!("{name}.ran")));
             if !file.exists() {
@@ -341,6 +358,19 @@ mod tests {
             }
         }
         Installed::new([("PATH".into(), root.join("bin").into())]).with_cache(root.join("cache"))
+    }
+
+    #[test]
+    fn a_man_page_is_read_again_only_after_a_change() {
+        let root = tempfile::tempdir().unwrap();
+        let frob = || Source::learn(&machine(root.path()), "frob").unwrap();
+        let first = frob();
+        let copy = fs::read_dir(root.path().join("cache/manuals")).unwrap().next().unwrap().unwrap().path();
+        let written = crate::sys::cache::mark(&copy);
+        assert_eq!((frob(), crate::sys::cache::mark(&copy)), (first, written));
+
+        fs::write(root.path().join("man/man1/frob.1"), PAGE.replace("grit", "coarseness")).unwrap();
+        assert!(frob().commands[0].argument("--coarseness").is_some());
     }
 
     #[test]

@@ -27,7 +27,11 @@ impl Manuals {
         let beside = prefixes(program).into_iter().flat_map(|it| ["share/man", "man"].map(|folder| it.join(folder)));
         let own = beside.chain(chosen.iter().cloned()).map(|root| Self { root, is_foreign: false });
         let foreign = others.iter().map(|root| Self { root: root.clone(), is_foreign: true });
-        own.chain(foreign).find(|manuals| manuals.file(name).is_some())
+        own.chain(foreign).find(|manuals| manuals.root.is_dir() && manuals.file(name).is_some())
+    }
+
+    pub(super) fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        SECTIONS.iter().map(|section| self.root.join(format!("man{section}")))
     }
 
     /// The file of a page, such as `git-remote`.
@@ -40,7 +44,7 @@ impl Manuals {
     /// The words that follow `name-` in the names of pages, such as `remote` for `git-remote`.
     pub(super) fn below(&self, name: &str) -> Vec<String> {
         let prefix = format!("{name}-");
-        let files = SECTIONS.iter().flat_map(|section| self.root.join(format!("man{section}")).read_dir()).flatten();
+        let files = self.folders().flat_map(|folder| folder.read_dir()).flatten();
         let word = |file: std::fs::DirEntry| {
             Some(file.file_name().to_str()?.strip_prefix(&prefix)?.split('.').next()?.to_owned())
         };

@@ -79,7 +79,7 @@ impl Args {
             (_, true) => Editing::Never,
             _ => settings.editing,
         };
-        settings
+        Settings { is_brief: !self.json, ..settings }
             .editing(editing)
             .dry_run(settings.is_dry || self.is_dry())
             .unattended(settings.is_unattended || self.yes)

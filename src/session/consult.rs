@@ -19,6 +19,7 @@ pub struct Consultation {
     /// The run that is to be mended, if this is no new request.
     pub(super) failure: Option<Failure>,
     pub(super) notes: String,
+    pub(super) is_brief: bool,
     pub(super) turn: u64,
 }
 
@@ -59,7 +60,8 @@ impl Consultation {
         let planner = Planner::new(&self.catalog, &self.workspace)
             .with_recipes(self.recipes.as_deref())
             .with_context(&self.context)
-            .with_memories(&self.notes);
+            .with_memories(&self.notes)
+            .brief(self.is_brief);
         let answer = match &self.failure {
             Some(failure) => planner.plan_fix(&self.request, failure, provider, cancel),
             None => planner.plan_with(&self.request, provider, cancel),

@@ -16,6 +16,8 @@ pub struct Settings {
     pub(crate) completes_dry_runs: bool,
     pub(crate) offers_fixes: bool,
     pub(crate) logs_replies: bool,
+    /// Nobody will look at the alternatives to a sure plan.
+    pub(crate) is_brief: bool,
 }
 
 /// When commands are edited before they run.

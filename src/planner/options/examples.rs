@@ -39,7 +39,10 @@ pub(super) fn best<'e>(
     weights: &Weights,
 ) -> Option<Candidate> {
     // Most examples share no word with the request, and reading one costs far more than this look.
-    let is_close = |example: &&Example| scene.lexicon.terms_in(&example.request).next().is_some();
+    let is_close = |example: &&Example| {
+        let mut links = scene.lexicon.terms_in(&example.request).flat_map(|term| scene.lexicon.links(term));
+        links.any(|link| link.likeness <= super::lexicon::Likeness::Synonym)
+    };
     let aligned = examples.filter(is_close).filter_map(|example| Some((example, align(example, scene)?)));
     let (example, alignment) = aligned.max_by(|(_, one), (_, other)| one.likeness.total_cmp(&other.likeness))?;
     if alignment.likeness < weights.of("threshold example") {

@@ -287,10 +287,18 @@ impl<'a> Lexicon<'a> {
     /// Every place where the words of `phrase` stand in order and close together. `_` is passed over. A phrase that
     /// starts with "no" matches only what is negated, and any other only what is not. `a|b-c` matches "a" or "b c".
     pub(super) fn find(&self, phrase: &str) -> Vec<Match> {
-        let (is_denial, phrase) = phrase
-            .strip_prefix("no ")
-            .or_else(|| phrase.strip_prefix("no-"))
-            .map_or((false, phrase), |rest| (true, rest));
+        match phrase.strip_prefix("no ").or_else(|| phrase.strip_prefix("no-")) {
+            Some(rest) => self.find_denied(rest),
+            None => self.find_words(phrase, false),
+        }
+    }
+
+    /// Every place where `phrase` is negated.
+    pub(super) fn find_denied(&self, phrase: &str) -> Vec<Match> {
+        self.find_words(phrase, true)
+    }
+
+    fn find_words(&self, phrase: &str, is_denial: bool) -> Vec<Match> {
         let said = |word| self.term(word).filter(|&term| self.literal_words(term).next().is_some());
         // Nearly every phrase has no word of the request.
         if terms::words(phrase).all(|word| said(word).is_none()) {

@@ -36,6 +36,7 @@ mod value;
 pub(super) mod wording;
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 use self::account::Account;
 use self::chain::{Chain, Solver};
@@ -115,7 +116,11 @@ pub(super) fn propose_with(planner: &Planner<'_>, text: &str, tables: Tables<'_>
         let amended = planner.context.recent().last().and_then(|last| amend::amend(last, &solver, weights));
         let mut candidates: Vec<_> = remembered.into_iter().chain(amended).collect();
         let mut ceiling = candidates.first().map_or(1.0, |first| 1.0 - first.confidence);
-        let readings = read(planner, &solver, &model);
+        let chains = chains(planner, &solver);
+        if let Some(survey) = planner.survey.filter(|survey| survey.text == text && !planner.catalog.is_open()) {
+            survey.order.get_or_init(|| by_likelihood(&chains, &solver));
+        }
+        let readings = read(chains, &solver, &model);
         let shares = softmax(&readings.iter().map(|reading| reading.score).collect::<Vec<_>>());
         let is_declined = readings
             .first()
@@ -146,7 +151,10 @@ pub(super) fn readings(
     model: &Model<'_>,
     guide: Option<&dyn Guide>,
 ) -> (Vec<Reading>, bool) {
-    let work = |scene: &Scene<'_>| (read(planner, &Solver::new(scene), model), scene.request.asks_for_information());
+    let work = |scene: &Scene<'_>| {
+        let solver = Solver::new(scene);
+        (read(chains(planner, &solver), &solver, model), scene.request.asks_for_information())
+    };
     with_scene(planner, text, &in_play(planner, text), model, guide, work).unwrap_or_default()
 }
 
@@ -156,19 +164,42 @@ pub(super) fn signs(text: &str, workspace: &Workspace) -> Vec<wording::Sign> {
     wording::signs(&Request::read(text, workspace))
 }
 
-/// Up to `limit` commands that `text` may need: those of the best readings, then the rest by their words.
-pub(super) fn survey<'a>(planner: &Planner<'a>, text: &str, limit: usize) -> Vec<(&'a Manifest, &'a Command)> {
-    let (commands, model) = (in_play_or_installed(planner, text), Model::new(Tables::fitted(), false));
-    let indices = with_scene(planner, text, &commands, &model, None, |scene| {
-        let solver = Solver::new(scene);
-        let chains = solver.chains(planner.context.last_file()).into_iter().filter_map(|chain| solver.bridge(chain));
-        let planned =
-            chains.take(CANDIDATE_LIMIT).flat_map(|chain| chain.calls).filter_map(|call| solver.index_of(&call));
-        let mut seen = HashSet::new();
-        let all = planned.chain(scene.ranking.best(&(0..scene.request.tokens.len())));
-        all.filter(|&index| seen.insert(index)).take(limit).collect::<Vec<_>>()
-    });
-    indices.into_iter().flatten().map(|index| commands[index]).collect()
+/// Which commands a request may need. A planner that is given one fills it in on its way, to spare a second search.
+#[derive(Debug)]
+pub(super) struct Survey<'t> {
+    text: &'t str,
+    /// Indices into the commands in play.
+    order: OnceLock<Vec<usize>>,
+}
+
+impl<'t> Survey<'t> {
+    pub(super) fn of(text: &'t str) -> Self {
+        Self { text, order: OnceLock::new() }
+    }
+
+    /// The likeliest first.
+    pub(super) fn commands<'a>(self, planner: &Planner<'a>, limit: usize) -> Vec<(&'a Manifest, &'a Command)> {
+        let (commands, model) = (in_play_or_installed(planner, self.text), Model::new(Tables::fitted(), false));
+        let search = |scene: &Scene<'_>| {
+            let solver = Solver::new(scene);
+            by_likelihood(&chains(planner, &solver), &solver)
+        };
+        let order =
+            self.order.into_inner().or_else(|| with_scene(planner, self.text, &commands, &model, None, search).ok());
+        order.into_iter().flatten().take(limit).map(|index| commands[index]).collect()
+    }
+}
+
+/// The commands of the best chains, then the rest by their words.
+fn by_likelihood<'s, 'a>(chains: &[Chain<'s, 'a>], solver: &Solver<'s, 'a>) -> Vec<usize> {
+    let calls = chains.iter().take(CANDIDATE_LIMIT).flat_map(|chain| &chain.calls);
+    let by_words = solver.scene.ranking.best(&(0..solver.scene.request.tokens.len()));
+    let mut seen = HashSet::new();
+    calls.filter_map(|call| solver.index_of(call)).chain(by_words).filter(|&index| seen.insert(index)).collect()
+}
+
+fn chains<'s, 'a>(planner: &Planner<'_>, solver: &Solver<'s, 'a>) -> Vec<Chain<'s, 'a>> {
+    solver.chains(planner.context.last_file()).into_iter().filter_map(|chain| solver.bridge(chain)).collect()
 }
 
 fn in_play<'a>(planner: &Planner<'a>, text: &str) -> Vec<(&'a Manifest, &'a Command)> {
@@ -220,7 +251,7 @@ fn is_command_line(text: &str, catalog: &Catalog) -> bool {
 }
 
 /// The different plans for the request, and declining it, best first.
-fn read(planner: &Planner<'_>, solver: &Solver<'_, '_>, model: &Model<'_>) -> Vec<Reading> {
+fn read<'s, 'a>(chains: Vec<Chain<'s, 'a>>, solver: &Solver<'s, 'a>, model: &Model<'_>) -> Vec<Reading> {
     let scene = solver.scene;
     let reading = |chain: Chain<'_, '_>| {
         let (account, judge) = (Account::new(&chain, scene), chain.calls.first()?.ranked.judge);
@@ -240,8 +271,7 @@ fn read(planner: &Planner<'_>, solver: &Solver<'_, '_>, model: &Model<'_>) -> Ve
             reasons: explain::reasons(&chain, scene),
         })
     };
-    let chains = solver.chains(planner.context.last_file()).into_iter();
-    let mut readings: Vec<_> = chains.filter_map(|chain| solver.bridge(chain)).filter_map(reading).collect();
+    let mut readings: Vec<_> = chains.into_iter().filter_map(reading).collect();
     readings.extend(declining(scene, model));
     readings.sort_by(|a, b| b.score.total_cmp(&a.score));
     let mut seen = HashSet::new();

@@ -32,7 +32,7 @@ pub(in crate::planner) struct Tables<'a> {
 }
 
 /// How much is known about a command. A feature has a common weight, and another in each family.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub(in crate::planner) enum Family {
     /// An overlay gives most of its program's commands phrases.
@@ -103,13 +103,16 @@ impl<'a> Model<'a> {
         Judge { model: self, family, program }
     }
 
-    fn weigh(&self, name: impl Display, amount: f32) -> Evidence {
+    /// The feature is named by `name` with these texts around it.
+    fn weigh(&self, before: &[&str], name: &dyn Display, after: &[&str], amount: f32) -> Evidence {
         if amount == 0.0 {
             return Evidence::default();
         }
         let Seen { by_name, names, spelling } = &mut *self.seen.borrow_mut();
         spelling.clear();
+        spelling.extend(before.iter().copied());
         let _ = write!(spelling, "{name}");
+        spelling.extend(after.iter().copied());
         let (index, weight) = by_name.get(spelling).copied().unwrap_or_else(|| {
             let found = (names.len(), with_common(spelling).map(|name| self.tables.weights.of(name)).sum());
             names.extend(self.is_recording.then(|| spelling.clone()));
@@ -155,7 +158,7 @@ impl<'a> Judge<'a> {
     }
 
     pub(super) fn weigh(self, name: impl Display, amount: f32) -> Evidence {
-        self.model.weigh(format_args!("{name}{IN_FAMILY}{}", self.family), amount)
+        self.model.weigh(&[], &name, &[IN_FAMILY, self.family.into()], amount)
     }
 
     pub(super) fn note(self, name: impl Display) -> Evidence {
@@ -172,12 +175,12 @@ impl<'a> Judge<'a> {
 
     /// A feature of a single word or name. These are too many and too rare to tell families apart.
     pub(super) fn word(self, name: impl Display) -> Evidence {
-        self.model.weigh(format_args!("word: {name}"), 1.0)
+        self.model.weigh(&["word: "], &name, &[], 1.0)
     }
 
     /// A feature that holds in this program alone.
     pub(super) fn own(self, name: impl Display) -> Evidence {
-        self.model.weigh(format_args!("for {}: {name}", self.program), f32::from(self.model.tables.wording.is_some()))
+        self.model.weigh(&["for ", self.program, ": "], &name, &[], f32::from(self.model.tables.wording.is_some()))
     }
 }
 

@@ -70,13 +70,13 @@ impl<'a> Placing<'_, 'a> {
         {
             return None;
         }
+        let is_left_out = first.is_negated && hint::denies(argument);
         let form = if is_plain { "plain" } else { "loose" };
         evidence += collector.taking(&mention.tokens)
             + judge.when(!naming.is_usual, "value of an optional argument")
             + judge.note(format_args!("{kind:?} from {form} {}", mention.value))
             + judge.word(format_args!("{} from {form} {}", argument.name, mention.value))
-            + judge
-                .when(first.is_negated, if hint::denies(argument) { "value is left out" } else { "value is negated" })
+            + judge.when(first.is_negated, if is_left_out { "value is left out" } else { "value is negated" })
             + judge.when(first.is_spared, "value is to be kept")
             + judge.when(first.is_aside, "value is an aside")
             + judge.when(first.quote == Some('`') && scene.ranking.is_known[mention.tokens.start], "value is a term")
@@ -143,7 +143,7 @@ impl<'a> Placing<'_, 'a> {
     fn is_ruled_out(&self) -> bool {
         let (request, argument) = (self.collector.scene.request, self.naming.argument);
         let tokens = &request.tokens[self.mention.tokens.clone()];
-        let is_excluded = argument.is_option() && hint::denies(argument);
+        let is_excluded = || argument.is_option() && hint::denies(argument);
         let destroys = argument.effects.contains(&Effect::Destructive)
             || self.collector.ranked.command.effects.contains(&Effect::Destructive);
         let follows_its_like = request.mentions.iter().any(|list| {
@@ -165,7 +165,7 @@ impl<'a> Placing<'_, 'a> {
         if is_output && (is_source || is_left) {
             return true;
         }
-        tokens.iter().any(|token| token.is_forbidden && !is_excluded || token.is_spared && destroys && !is_excluded)
+        tokens.iter().any(|token| token.is_forbidden || token.is_spared && destroys) && !is_excluded()
             || follows_its_like && is_output && argument.is_option()
             || follows_its_like && is_output && request.tokens[self.mention.tokens.start - 1].is(Class::Joiner)
     }

@@ -431,7 +431,7 @@ impl<'j, 'a> Job<'j, 'a> {
 
     /// The plan for a request of our own making, which has no earlier turns.
     fn plain(&self, request: &str) -> Plan {
-        sources::plan(&Planner { context: &Context::new(), ..*self.desk.planner }, request)
+        sources::plan(&Planner { context: &Context::new(), survey: None, ..*self.desk.planner }, request)
     }
 
     /// The steps that send the result on: those that the request asks for, or those of the last figure.

@@ -28,7 +28,9 @@ impl Session {
         }
         match self.provider.clone() {
             Some(provider) => self.consult(provider, None),
-            None => match tracing::debug_span!("plan").in_scope(|| self.planner().try_plan(&self.turn.goal)) {
+            None => match tracing::debug_span!("plan")
+                .in_scope(|| self.planner().brief(self.settings.is_brief).try_plan(&self.turn.goal))
+            {
                 Ok(plan) => self.take_plan(plan, &[]),
                 Err(invalid) => self.finish(Outcome::Invalid(invalid)),
             },
@@ -53,6 +55,7 @@ impl Session {
             request: self.turn.goal.clone(),
             failure,
             notes: String::new(),
+            is_brief: self.settings.is_brief,
             turn: self.turn.number,
         };
         self.wait(State::Consulting, Effect::Consult(Box::new(consultation)));

@@ -1,7 +1,5 @@
 //! Tests in `find`'s words. The common ones can be tried here, to see what a search would hit.
 
-use std::time::SystemTime;
-
 use crate::planner::tasks::look::{Entry, EntryKind, Look};
 
 const MINUTE: u64 = 60;
@@ -15,8 +13,24 @@ pub(super) struct Test {
 }
 
 /// "And", where `None` is not known.
-pub(super) fn both(a: Option<bool>, b: Option<bool>) -> Option<bool> {
+fn both(a: Option<bool>, b: Option<bool>) -> Option<bool> {
     if a == Some(false) || b == Some(false) { Some(false) } else { a.and(b) }
+}
+
+/// Whether `entry` passes all the tests. Those after one that fails are not tried, which may spare a look at the file.
+pub(super) fn passes_all<'t>(
+    tests: impl IntoIterator<Item = &'t Test>,
+    entry: &Entry,
+    look: &Look<'_>,
+) -> Option<bool> {
+    let mut verdict = Some(true);
+    for test in tests {
+        verdict = both(verdict, test.passes(entry, look));
+        if verdict == Some(false) {
+            break;
+        }
+    }
+    verdict
 }
 
 impl Test {
@@ -29,7 +43,7 @@ impl Test {
     }
 
     pub(super) fn is_only(&self, words: &[&str]) -> bool {
-        *self == Self::of(words)
+        !self.is_negated && matches!(&self.alternatives[..], [row] if row == words)
     }
 
     pub(super) fn is_about_type(&self) -> bool {
@@ -42,6 +56,15 @@ impl Test {
             .iter()
             .map(|row| if let [test, pattern] = &row[..] { (test == "-name").then_some(&**pattern) } else { None })
             .collect()
+    }
+
+    /// Adds text that differs for different tests.
+    pub(super) fn identify(&self, key: &mut String) {
+        for row in &self.alternatives {
+            row.iter().for_each(|word| key.extend(["\0 ", word]));
+            key.push_str("\0|");
+        }
+        key.push_str(if self.is_negated { "\0!" } else { "\0&" });
     }
 
     pub(super) fn words(&self) -> Vec<String> {
@@ -70,8 +93,7 @@ impl Test {
 
 fn passes(row: &[String], entry: &Entry, look: &Look<'_>) -> Option<bool> {
     let (mut words, mut verdict, mut is_denied) = (row.iter().map(String::as_str), Some(true), false);
-    let about = || look.resolve(&entry.path).symlink_metadata().ok();
-    let age = || SystemTime::now().duration_since(about()?.modified().ok()?).ok().map(|age| age.as_secs());
+    let (bytes, age) = (|| Some(entry.measures(look)?.bytes), || entry.measures(look)?.age);
     while let Some(test) = words.next() {
         let passes = match test {
             "!" => {
@@ -97,7 +119,7 @@ fn passes(row: &[String], entry: &Entry, look: &Look<'_>) -> Option<bool> {
             "-empty" if entry.kind == EntryKind::Folder => {
                 Some(look.resolve(&entry.path).read_dir().ok()?.next().is_none())
             }
-            "-empty" => Some(entry.kind == EntryKind::File && about()?.len() == 0),
+            "-empty" => Some(entry.kind == EntryKind::File && bytes()? == 0),
             "-mtime" => compare(words.next()?, age()? / DAY),
             "-mmin" => compare(words.next()?, age()? / MINUTE),
             "-size" => {
@@ -105,7 +127,7 @@ fn passes(row: &[String], entry: &Entry, look: &Look<'_>) -> Option<bool> {
                 let unit = [('c', 0), ('k', 10), ('M', 20), ('G', 30)]
                     .into_iter()
                     .find(|(unit, _)| wanted.ends_with(*unit))?;
-                compare(&wanted[..wanted.len() - 1], about()?.len().div_ceil(1 << unit.1))
+                compare(&wanted[..wanted.len() - 1], bytes()?.div_ceil(1 << unit.1))
             }
             _ => return both(verdict, None),
         };
@@ -115,11 +137,15 @@ fn passes(row: &[String], entry: &Entry, look: &Look<'_>) -> Option<bool> {
 }
 
 fn matches(pattern: &str, text: &str) -> Option<bool> {
-    // Most patterns are a name or an ending, and compiling one for each file would be most of the work.
+    // Most patterns are a name or a part of one, and compiling one for each file would be most of the work.
     let is_plain = |text: &str| !text.contains(['*', '?', '[', '\\']);
     match pattern.strip_prefix('*') {
         _ if is_plain(pattern) => Some(pattern == text),
         Some(ending) if is_plain(ending) => Some(text.ends_with(ending)),
+        Some(rest) if let Some(inner) = rest.strip_suffix('*').filter(|it| !it.is_empty() && is_plain(it)) => {
+            Some(text.contains(inner))
+        }
+        None if let Some(start) = pattern.strip_suffix('*').filter(|it| is_plain(it)) => Some(text.starts_with(start)),
         _ if pattern.contains("[:") || pattern.contains('\\') => None,
         _ => Some(glob::Pattern::new(pattern).ok()?.matches(text)),
     }

@@ -19,15 +19,16 @@ mod selection;
 mod spelling;
 mod subject;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
+use std::rc::Rc;
 
 use self::fill::{Filler, Given, Token};
 use self::lines::Order;
-use self::selection::{Hits, Selection};
+use self::selection::Selection;
 use self::spelling::{is_below, plain};
 use super::book::{HOLES, Template, Type};
-use super::look::Presence;
+use super::look::{Hits, Presence};
 use super::read::{Item, Mask, Request};
 use super::search::Task;
 use super::uses::Use;
@@ -93,7 +94,9 @@ struct Composer<'c, 'a> {
     carry: &'c Carry,
     open: Open,
     subject: Selection,
-    hits: OnceCell<Hits>,
+    hits: OnceCell<Rc<Hits>>,
+    /// Set once it is clear that leaving out the subfolders gives another plan.
+    depth_matters: &'c Cell<bool>,
     /// A pipeline that prints the subject's names, each ended by a NUL.
     ranking: Vec<Token>,
     rows: Option<rows::Rows>,
@@ -131,9 +134,14 @@ pub(super) fn compose<'a>(request: &Request<'a>, catalog: &Catalog, task: &Task<
     for &edits in both_if(may_edit) {
         for order in Order::distinct(task) {
             for &means_what_was_made in both_if(carry.result.is_some() && carry.subject.is_some()) {
-                for &is_shallow in both_if(may_search) {
+                let depth_matters = Cell::new(false);
+                let composed = |is_shallow| {
                     let open = Open { edits, is_shallow, order, means_what_was_made };
-                    all.extend(Composer::new(request, catalog, task, carry, open).finish());
+                    Composer::new(request, catalog, task, carry, open, &depth_matters).finish()
+                };
+                all.extend(composed(false));
+                if may_search && depth_matters.get() {
+                    all.extend(composed(true));
                 }
             }
         }
@@ -142,7 +150,14 @@ pub(super) fn compose<'a>(request: &Request<'a>, catalog: &Catalog, task: &Task<
 }
 
 impl<'c, 'a> Composer<'c, 'a> {
-    fn new(request: &'c Request<'a>, catalog: &'c Catalog, task: &'c Task<'a>, carry: &'c Carry, open: Open) -> Self {
+    fn new(
+        request: &'c Request<'a>,
+        catalog: &'c Catalog,
+        task: &'c Task<'a>,
+        carry: &'c Carry,
+        open: Open,
+        depth_matters: &'c Cell<bool>,
+    ) -> Self {
         let composed = Composed {
             statements: Vec::new(),
             features: Features::default(),
@@ -162,6 +177,7 @@ impl<'c, 'a> Composer<'c, 'a> {
             open,
             subject: Selection::default(),
             hits: OnceCell::new(),
+            depth_matters,
             ranking: Vec::new(),
             rows: None,
             conditions: Vec::new(),
@@ -176,7 +192,7 @@ impl<'c, 'a> Composer<'c, 'a> {
     fn finish(mut self) -> Option<Composed> {
         let head = self.task.head();
         // "keep" spares something only from a change.
-        let is_kept = |it: &std::rc::Rc<Use<'_>>| it.pieces[0].negation & self.request.saying("kept") != 0;
+        let is_kept = |it: &Rc<Use<'_>>| it.pieces[0].negation & self.request.saying("kept") != 0;
         if self.composed.effect == Effect::Reads && !self.open.edits && self.task.uses.iter().any(is_kept) {
             return None;
         }
@@ -297,8 +313,9 @@ impl<'c, 'a> Composer<'c, 'a> {
             let is_root = |hit: &&String| shallow.paths.iter().any(|root| plain(&root.text) == plain(hit));
             hits.paths.iter().any(|hit| !is_root(&hit)) && hits.paths.len() < self.hits().paths.len()
         };
+        self.depth_matters.set(matters);
         if self.open.is_shallow {
-            self.set_subject(matters.then_some(shallow)?);
+            self.set_subject(shallow);
             let place = if self.subject.is_rootless {
                 "unsaid"
             } else if plain(&self.subject.paths[0].text) == "." {

@@ -1,8 +1,11 @@
 //! Which files are meant: some that are named, or those below some folders that pass some tests.
 
-use super::criteria::Test;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use super::criteria::{Test, passes_all};
 use super::spelling::is_below;
-use crate::planner::tasks::look::{Entry, EntryKind, Look, Presence};
+use crate::planner::tasks::look::{Entry, EntryKind, Hits, Look, Presence};
 use crate::planner::tasks::read::{Form, Item};
 use crate::syntax::{Part, Word};
 
@@ -26,14 +29,6 @@ pub(in crate::planner::tasks) struct Selection {
     pub(super) is_rootless: bool,
     /// It was everything in a folder, each entry as a whole.
     pub(super) is_contents: bool,
-}
-
-/// What a search finds, as far as can be told without running it.
-pub(super) struct Hits {
-    pub(super) paths: Vec<String>,
-    pub(super) has_folder: bool,
-    /// The tree was read whole, and every test understood.
-    pub(super) is_exact: bool,
 }
 
 impl Selection {
@@ -87,33 +82,19 @@ impl Selection {
         self.paths.iter().flat_map(expand).collect()
     }
 
-    pub(super) fn hits(&self, look: &Look<'_>) -> Hits {
-        let mut hits = Hits { paths: Vec::new(), has_folder: false, is_exact: true };
-        let spared: Vec<_> = self.spared.iter().map(|item| self.sparing(item, look)).collect();
-        for root in self.named(look) {
-            let is_folder = look.presence(&root) == Presence::Folder;
-            let kind = if is_folder { EntryKind::Folder } else { EntryKind::File };
-            let (own, tree) = (Entry { path: root.clone(), depth: 0, kind }, look.tree(&root));
-            let max_depth = if self.is_search { self.max_depth.unwrap_or(usize::MAX) } else { 0 };
-            hits.is_exact &= tree.is_whole || max_depth == 0;
-            let depths = self.min_depth.unwrap_or(0)..=max_depth;
-            for entry in [&own].into_iter().chain(&tree.entries).filter(|entry| depths.contains(&entry.depth)) {
-                let verdicts = self.tests.iter().chain(spared.iter().flatten()).map(|test| test.passes(entry, look));
-                let verdict = verdicts.fold(Some(true), super::criteria::both);
-                hits.is_exact &= verdict.is_some();
-                if verdict != Some(false) && (entry.name() != ".git" || entry.depth == 0) {
-                    hits.has_folder |= entry.kind == EntryKind::Folder;
-                    hits.paths.push(entry.short_path().to_owned());
-                }
-            }
-        }
-        hits
+    pub(super) fn hits(&self, look: &Look<'_>) -> Rc<Hits> {
+        let max_depth = if self.is_search { self.max_depth.unwrap_or(usize::MAX) } else { 0 };
+        self.hits_at(self.min_depth.unwrap_or(0)..=max_depth, look)
+    }
+
+    fn hits_at(&self, depths: RangeInclusive<usize>, look: &Look<'_>) -> Rc<Hits> {
+        let spared: Vec<_> = self.spared.iter().flat_map(|item| self.sparing(item, look)).collect();
+        search(&self.named(look), &depths, self.tests.iter().chain(&spared), look)
     }
 
     /// Whether a folder that is searched may itself pass the tests.
     pub(super) fn hits_a_root(&self, look: &Look<'_>) -> bool {
-        let roots = Self { min_depth: None, max_depth: Some(0), ..self.clone() };
-        !roots.hits(look).paths.is_empty()
+        !self.hits_at(0..=0, look).paths.is_empty()
     }
 
     /// The `find` command, up to its action.
@@ -171,11 +152,10 @@ impl Selection {
     fn repository_to_spare(&self, look: &Look<'_>) -> Option<Item> {
         let repository = self.repository(look).filter(|_| self.max_depth != Some(0))?;
         // The line stays short where its tests rule those files out anyway.
-        let tree = look.tree(&repository.text);
-        let own = Entry { path: repository.text.clone(), depth: 1, kind: EntryKind::Folder };
-        let inside = tree.entries.iter().filter(|_| self.max_depth != Some(1));
-        let passes = |entry: &Entry| self.tests.iter().all(|test| test.passes(entry, look) != Some(false));
-        (!tree.is_whole || [&own].into_iter().chain(inside).any(passes)).then_some(repository)
+        let depths = 0..=if self.max_depth == Some(1) { 0 } else { usize::MAX };
+        let is_hit =
+            || !search(std::slice::from_ref(&repository.text), &depths, self.tests.iter(), look).paths.is_empty();
+        (!look.tree(&repository.text).is_whole || is_hit()).then_some(repository)
     }
 
     /// The tests that leave `item` out, with whatever is below it.
@@ -205,6 +185,34 @@ impl Selection {
         }
         tests
     }
+}
+
+fn search<'t>(
+    roots: &[String],
+    depths: &RangeInclusive<usize>,
+    tests: impl Iterator<Item = &'t Test> + Clone,
+    look: &Look<'_>,
+) -> Rc<Hits> {
+    let mut key = format!("{} {} {}\0{}", depths.start(), depths.end(), roots.len(), roots.join("\0"));
+    tests.clone().for_each(|test| test.identify(&mut key));
+    look.searches.get(&key, || {
+        let mut hits = Hits { paths: Vec::new(), has_folder: false, is_exact: true };
+        for root in roots {
+            let kind = if look.presence(root) == Presence::Folder { EntryKind::Folder } else { EntryKind::File };
+            let (own, tree) = (Entry::new(root.clone(), 0, kind), (*depths.end() > 0).then(|| look.tree(root)));
+            hits.is_exact &= tree.as_ref().is_none_or(|tree| tree.is_whole);
+            let below = tree.iter().flat_map(|tree| &tree.entries);
+            for entry in [&own].into_iter().chain(below).filter(|entry| depths.contains(&entry.depth)) {
+                let verdict = passes_all(tests.clone(), entry, look);
+                hits.is_exact &= verdict.is_some();
+                if verdict != Some(false) && (entry.name() != ".git" || entry.depth == 0) {
+                    hits.has_folder |= entry.kind == EntryKind::Folder;
+                    hits.paths.push(entry.short_path().to_owned());
+                }
+            }
+        }
+        Rc::new(hits)
+    })
 }
 
 /// A path as a word that no program takes for an option.

@@ -20,12 +20,11 @@ pub(super) fn is_below(path: &str, folder: &str) -> bool {
 /// `path` as a search of `root` would print it, if it is that folder or lies inside. One of the two may be absolute, or
 /// lead through a link.
 pub(super) fn as_found(path: &str, root: &str, look: &Look<'_>) -> Option<String> {
-    let real = |folder: &str| look.resolve(folder).canonicalize().ok();
     let whole = match name(path) {
-        "." | ".." | "~" | "" => real(path)?,
-        name => real(parent(plain(path)))?.join(name),
+        "." | ".." | "~" | "" => look.real(path)?,
+        name => look.real(parent(plain(path)))?.join(name),
     };
-    let inside = whole.strip_prefix(real(root)?).ok()?.to_str()?;
+    let inside = whole.strip_prefix(look.real(root)?).ok()?.to_str()?;
     Some(match plain(root) {
         root if inside.is_empty() => root.to_owned(),
         "." => inside.to_owned(),

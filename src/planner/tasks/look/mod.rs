@@ -10,12 +10,13 @@ mod tree;
 
 use std::cell::{OnceCell, RefCell};
 use std::io::Read;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 pub(super) use document::{Document, address as jq_address};
 pub(super) use repository::Repository;
 pub(super) use table::{Column, Layout, Table};
-pub(super) use tree::{Entry, EntryKind, Tree};
+pub(super) use tree::{Entry, EntryKind, Hits, Tree};
 
 use super::read::{Form, Item};
 use crate::plan::Workspace;
@@ -27,7 +28,12 @@ const DOCUMENT_LIMIT: u64 = 8 << 20;
 
 pub(super) struct Look<'a> {
     pub(super) workspace: &'a Workspace,
+    presences: Cache<Presence>,
+    real_paths: Cache<Option<PathBuf>>,
+    expansions: Cache<Vec<String>>,
     trees: Cache<Rc<Tree>>,
+    /// Hundreds of readings of one request make the same few searches.
+    pub(super) searches: Cache<Rc<Hits>>,
     heads: Cache<Option<Rc<str>>>,
     tables: Cache<Option<Rc<Table>>>,
     documents: Cache<Option<Rc<Document>>>,
@@ -65,7 +71,11 @@ impl<'a> Look<'a> {
     pub(super) fn at(workspace: &'a Workspace) -> Self {
         Self {
             workspace,
+            presences: Cache::default(),
+            real_paths: Cache::default(),
+            expansions: Cache::default(),
             trees: Cache::default(),
+            searches: Cache::default(),
             heads: Cache::default(),
             tables: Cache::default(),
             documents: Cache::default(),
@@ -75,18 +85,25 @@ impl<'a> Look<'a> {
     }
 
     pub(super) fn presence(&self, path: &str) -> Presence {
-        if path.is_empty() {
-            Presence::Absent
-        } else if self.resolve(path).is_dir() {
-            Presence::Folder
-        } else if self.workspace.has(path) {
-            Presence::File
-        } else {
-            Presence::Absent
-        }
+        self.presences.get(path, || {
+            if path.is_empty() {
+                Presence::Absent
+            } else if self.resolve(path).is_dir() {
+                Presence::Folder
+            } else if self.workspace.has(path) {
+                Presence::File
+            } else {
+                Presence::Absent
+            }
+        })
     }
 
-    pub(super) fn resolve(&self, path: &str) -> std::path::PathBuf {
+    /// `path` with its links resolved, if anything is there.
+    pub(super) fn real(&self, path: &str) -> Option<PathBuf> {
+        self.real_paths.get(path, || self.resolve(path).canonicalize().ok())
+    }
+
+    pub(super) fn resolve(&self, path: &str) -> PathBuf {
         self.workspace.resolve(if path == "~" { "~/" } else { path })
     }
 
@@ -101,6 +118,10 @@ impl<'a> Look<'a> {
 
     /// What a shell would expand a pattern to.
     pub(super) fn matches(&self, pattern: &str) -> Vec<String> {
+        self.expansions.get(pattern, || self.expand(pattern))
+    }
+
+    fn expand(&self, pattern: &str) -> Vec<String> {
         let root = format!("{}/", self.workspace.folder().display());
         let whole = if pattern.starts_with('/') {
             pattern.to_owned()

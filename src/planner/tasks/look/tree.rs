@@ -1,7 +1,11 @@
 //! The names below a folder, nearest first.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::path::Path;
+use std::time::SystemTime;
+
+use super::Look;
 
 /// Enough to know a project's shape, and few enough to read in milliseconds.
 const ENTRY_LIMIT: usize = 3000;
@@ -17,6 +21,22 @@ pub(in crate::planner::tasks) struct Entry {
     pub(in crate::planner::tasks) path: String,
     pub(in crate::planner::tasks) depth: usize,
     pub(in crate::planner::tasks) kind: EntryKind,
+    measures: OnceCell<Option<Measures>>,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::planner::tasks) struct Measures {
+    pub(in crate::planner::tasks) bytes: u64,
+    /// In seconds. Nothing, for a time in the future.
+    pub(in crate::planner::tasks) age: Option<u64>,
+}
+
+/// What a search finds, as far as can be told without running it.
+pub(in crate::planner::tasks) struct Hits {
+    pub(in crate::planner::tasks) paths: Vec<String>,
+    pub(in crate::planner::tasks) has_folder: bool,
+    /// The tree was read whole, and every test understood.
+    pub(in crate::planner::tasks) is_exact: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +72,7 @@ impl Tree {
                 if kind == EntryKind::Folder && name != ".git" {
                     waiting.push_back((entry.path(), path.clone(), depth + 1));
                 }
-                tree.entries.push(Entry { path, depth, kind });
+                tree.entries.push(Entry::new(path, depth, kind));
             }
             if tree.entries.len() == ENTRY_LIMIT {
                 tree.is_whole &= waiting.is_empty();
@@ -64,6 +84,18 @@ impl Tree {
 }
 
 impl Entry {
+    pub(in crate::planner::tasks) fn new(path: String, depth: usize, kind: EntryKind) -> Self {
+        Self { path, depth, kind, measures: OnceCell::new() }
+    }
+
+    pub(in crate::planner::tasks) fn measures(&self, look: &Look<'_>) -> Option<Measures> {
+        *self.measures.get_or_init(|| {
+            let metadata = look.resolve(&self.path).symlink_metadata().ok()?;
+            let age = metadata.modified().ok().and_then(|time| SystemTime::now().duration_since(time).ok());
+            Some(Measures { bytes: metadata.len(), age: age.map(|age| age.as_secs()) })
+        })
+    }
+
     pub(in crate::planner::tasks) fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
     }

@@ -74,9 +74,11 @@ impl Request<'_> {
 
     /// Every word that is a part of the phrase called `name`.
     pub(in crate::planner::tasks) fn saying(&self, name: &str) -> Mask {
-        let Some(phrase) = self.recipes.phrase(name) else { return 0 };
-        let words_at = |at| self.phrase_at(phrase, at).iter().fold(0, |all, it| all | it.mask);
-        self.sayings.get(name, || (0..self.words.len()).map(words_at).fold(0, |a, b| a | b))
+        self.sayings.get(name, || {
+            let Some(phrase) = self.recipes.phrase(name) else { return 0 };
+            let words_at = |at| self.phrase_at(phrase, at).iter().fold(0, |all, it| all | it.mask);
+            (0..self.words.len()).map(words_at).fold(0, |a, b| a | b)
+        })
     }
 
     /// Where the longest wording of the phrase ends, if one starts at `at`.
