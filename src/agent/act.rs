@@ -8,7 +8,11 @@ use super::shell::Script;
 use super::workspace::Place;
 use crate::pipeline::{Action, Error, Review};
 use crate::plan::Effect;
+use crate::text::display::count;
 use crate::tools::Failure;
+
+/// How much of what would be sent a question shows.
+const PREVIEW_LINES: usize = 40;
 
 pub(crate) type Answer = Result<String, Failure>;
 type Call<'a> = dyn Fn(&AtomicBool) -> Answer + Send + Sync + 'a;
@@ -90,6 +94,15 @@ impl<'a> Act<'a> {
         let lines = vec![what.to_owned(), format!("A yes holds for {} until this session ends.", site.host)];
         Self { lines, site: Some(site), ..self }.needing_consent(Effect::Network)
     }
+}
+
+/// The lines of a question about sending `text`, which may hold secrets.
+pub(super) fn preview(heading: &str, text: &str) -> Vec<String> {
+    let mut lines = vec![format!("{heading}. The model would be sent this:")];
+    lines.extend(text.lines().take(PREVIEW_LINES).map(|line| format!("  {line}")));
+    let more = text.lines().count().saturating_sub(PREVIEW_LINES);
+    lines.extend((more > 0).then(|| format!("  and {} that are not shown here", count(more, "more line"))));
+    lines
 }
 
 impl crate::pipeline::Sealed for Act<'_> {}

@@ -1,6 +1,10 @@
 //! What the user hands the model beside a request: a file named with `@`, piped input, a command's output.
 
-use super::workspace::{self, Workspace};
+use super::act::preview;
+use super::workspace::{self, Place, Workspace};
+use super::{Host, secrets};
+use crate::pipeline::Review;
+use crate::plan::Effect;
 use crate::text::display::{head, shorten, tail};
 
 /// In bytes, and at most half of what the conversation may hold.
@@ -18,17 +22,18 @@ pub(crate) struct Attachment {
 }
 
 impl Attachment {
-    pub(crate) fn of_output(title: &str, output: &str, workspace: &Workspace) -> Self {
+    /// `line` is the shell line that printed `output`, if that is known.
+    pub(crate) fn of_output(title: &str, line: &str, output: &str, workspace: &Workspace) -> Self {
         let reach = SIZE_LIMIT + MARGIN;
-        let text = match output.len() > 2 * reach {
-            true => workspace.secrets.mask(&[head(output, reach), tail(output, reach)].join("\n")),
-            false => workspace.secrets.mask(output),
-        };
-        Self { title: workspace.secrets.mask(title), text }
+        let ends = (output.len() > 2 * reach).then(|| [head(output, reach), tail(output, reach)].join("\n"));
+        let output = ends.as_deref().unwrap_or(output);
+        let secrets = secrets::for_output(line, output, workspace);
+        Self { title: secrets.mask(title), text: secrets.mask_output(output) }
     }
 
-    /// The files that `request` names as `@path` or `@"a path"`, or why one cannot be had. Naming one is a yes to it.
-    pub(crate) fn mentioned_in(request: &str, workspace: &Workspace) -> Vec<Result<Self, String>> {
+    /// The files that `request` names as `@path` or `@"a path"`, or why one cannot be had.
+    pub(crate) fn mentioned_in(request: &str, workspace: &Workspace, host: &mut dyn Host) -> Vec<Result<Self, String>> {
+        workspace.forget_survey();
         let starts = request
             .match_indices('@')
             .filter(|(at, _)| request[..*at].chars().next_back().is_none_or(|c| c.is_whitespace() || c == '('));
@@ -49,14 +54,30 @@ impl Attachment {
                 misses.push(format!("{} is not attached: there is no such file", shorten(bare, 100)));
             }
         }
-        let attach = |place: workspace::Place| {
-            let failure = |cause: &dyn std::fmt::Display| format!("{} is not attached: {cause}", place.names[0]);
-            workspace.rules().denial("read_file", &place.names).map_or(Ok(()), |reason| Err(failure(&reason)))?;
-            let text = workspace::read(&place.path).map_err(|error| failure(&error))?.unwrap_or_default();
-            workspace.note_seen(&place.path, &text);
-            Ok(Self { title: format!("the file {}", place.names[0]), text: workspace.masked(&place.path, &text) })
+        let attach = |place: Place| {
+            Self::of_file(&place, workspace, host)
+                .map_err(|cause| format!("{} is not attached: {cause}", place.names[0]))
         };
         places.into_values().map(attach).chain(misses.into_iter().take(MISSES_NAMED).map(Err)).collect()
+    }
+
+    /// Naming a file is no yes to its secrets: the request may be pasted text, or come from another model.
+    fn of_file(place: &Place, workspace: &Workspace, host: &mut dyn Host) -> Result<Self, String> {
+        let name = &place.names[0];
+        workspace.rules().denial("read_file", &place.names).map_or(Ok(()), Err)?;
+        let content = workspace::read(&place.path).map_err(|error| error.to_string())?.unwrap_or_default();
+        let text = workspace.masked(&place.path, &content);
+        let is_allowed = workspace.rules().name_file(place);
+        if !is_allowed && let Some(why) = workspace.secrecy(place) {
+            if !host.can_ask() {
+                return Err(format!("{why}, so it needs a yes on a terminal or the rule Read({name})"));
+            }
+            let lines = preview(&format!("attach {name}; {why}"), &text);
+            let review = Review { lines, effect: Effect::Reads, needs_person: Vec::new(), risks: Vec::new() };
+            host.confirm(&review, &[]).ok_or("you said no")?;
+        }
+        workspace.note_seen(&place.path, &content);
+        Ok(Self { title: format!("the file {name}"), text })
     }
 
     /// The note for the model, and a warning if the text had to be cut.

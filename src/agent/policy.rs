@@ -107,7 +107,7 @@ impl Rules {
     }
 
     /// Whether an allow rule spells out the file's own name, or a part of it, as `Read(.env*)` does.
-    fn name_file(&self, place: &Place) -> bool {
+    pub(super) fn name_file(&self, place: &Place) -> bool {
         let is_specific = |rule: &&Rule| {
             let last = rule.pattern.as_deref().and_then(|pattern| pattern.rsplit('/').next());
             last.is_some_and(|last| last.contains(|c| c != '*'))

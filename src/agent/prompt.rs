@@ -32,7 +32,7 @@ pub(crate) fn system(workspace: &Workspace, mode: Mode, memories: &str, extra: &
         let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else { continue };
         match files::read_text(&real, super::workspace::FILE_LIMIT) {
             Ok(_) if !real.starts_with(folder) => warnings.push(format!("{} leads out of its folder", path.display())),
-            Ok(_) if workspace.is_named_secret(&real) => {
+            Ok(_) if workspace.holds_secrets(&real) => {
                 warnings.push(format!("{} leads to a file of secrets", path.display()))
             }
             Ok(body) => {

@@ -43,6 +43,7 @@ impl Approver for Gatekeeper<'_> {
 impl<'a> Agent<'a> {
     /// A result for each call, in order. Several calls are all read-only, and run at the same time.
     pub(super) fn run(&mut self, calls: &[ToolCall], job: &Job, host: &mut dyn Host) -> Vec<Message> {
+        self.setup.workspace.forget_survey();
         let admitted: Vec<_> = calls.iter().map(|call| self.admit(call, job, host)).collect();
         let cancel = self.setup.cancel;
         let answers: Vec<(Answer, Period)> = std::thread::scope(|scope| {

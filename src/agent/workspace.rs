@@ -7,9 +7,10 @@ use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 
 use super::policy::{Rule, Rules};
+use super::secrets::{History, Survey};
 use crate::graph::{self, Graph};
 use crate::sys::{files, secret_files};
 use crate::text::redact::Secrets;
@@ -31,7 +32,11 @@ pub(crate) struct Workspace {
     home: PathBuf,
     state: PathBuf,
     rules: RwLock<Rules>,
+    /// Those that were known at the start.
     pub(crate) secrets: Secrets,
+    /// Taken when it is first needed, and again after anything may have changed.
+    survey: Mutex<Option<Arc<Survey>>>,
+    history: Mutex<History>,
     /// A project's reference material, with its links resolved.
     pub(crate) assets: Option<PathBuf>,
     /// Files that a sandbox is built from, with their links resolved.
@@ -59,8 +64,22 @@ impl Workspace {
     pub(crate) fn new(root: &Path, home: &Path, state: &Path, rules: Rules) -> Self {
         let [root, home, state] = [root, home, state].map(|path| resolve(path).unwrap_or_else(|_| path.to_owned()));
         let rules = RwLock::new(rules);
-        let (secrets, assets, recipes, seen, is_graph_fresh, hosts, is_web_open) = Default::default();
-        Self { root, home, state, rules, secrets, assets, recipes, seen, is_graph_fresh, hosts, is_web_open }
+        let (secrets, survey, history, assets, recipes, seen, is_graph_fresh, hosts, is_web_open) = Default::default();
+        Self {
+            root,
+            home,
+            state,
+            rules,
+            secrets,
+            survey,
+            history,
+            assets,
+            recipes,
+            seen,
+            is_graph_fresh,
+            hosts,
+            is_web_open,
+        }
     }
 
     pub(super) fn home(&self) -> &Path {
@@ -110,9 +129,29 @@ impl Workspace {
         let is_named = self.is_named_secret(&place.path) || given.is_some_and(secret_files::is_dotenv);
         if is_named && !(place.path.is_dir() && secret_files::is_dotenv(&place.path)) {
             Some("it is named like a file of secrets")
+        } else if self.survey().is_copy(&place.path) {
+            Some("it has the same content as a file of secrets")
         } else {
             self.is_ignored_and_hidden(&place.path).then_some("it is hidden, and git ignores it")
         }
+    }
+
+    pub(super) fn survey(&self) -> Arc<Survey> {
+        let mut survey = self.survey.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(survey.get_or_insert_with(|| Arc::new(Survey::of(self))))
+    }
+
+    pub(super) fn forget_survey(&self) {
+        *self.survey.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+
+    pub(super) fn history(&self) -> MutexGuard<'_, History> {
+        self.history.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether `path` is a file of secrets, under its own name or another.
+    pub(super) fn holds_secrets(&self, path: &Path) -> bool {
+        self.is_named_secret(path) || self.survey().is_copy(path)
     }
 
     pub(super) fn is_named_secret(&self, path: &Path) -> bool {
@@ -139,7 +178,8 @@ impl Workspace {
 
     /// The text of the file at `path` as a model may see it, with every line in its place.
     pub(super) fn masked(&self, path: &Path, text: &str) -> String {
-        if self.is_named_secret(path) { self.secrets.mask_secret_file(text) } else { self.secrets.mask_code(text) }
+        let secrets = &self.survey().secrets;
+        if self.holds_secrets(path) { secrets.mask_secret_file(text) } else { secrets.mask_code(text) }
     }
 
     pub(super) fn grant_host(&self, host: &str) {

@@ -46,6 +46,13 @@ pub(crate) fn command(folder: &Path) -> Command {
     command
 }
 
+/// Like [`command`], for reading objects: a partial clone does not fetch those that it lacks.
+pub(crate) fn offline(folder: &Path) -> Command {
+    let mut command = command(folder);
+    command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
+    command
+}
+
 /// The exit code, if it is at most `highest_code`, and the whole output; otherwise the cause.
 pub(crate) fn run(
     git: &mut Command,

@@ -27,14 +27,23 @@ fn is_in(class: &str, name: &std::ffi::OsStr) -> bool {
 
 /// Whether `path` is `.env` or one of its kin, such as `.env.local`.
 pub(crate) fn is_dotenv(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| is_in("dotenv", name) && !is_in("except", name))
+    path.file_name().is_some_and(|name| is_in("dotenv", name) && !is_exempt(name))
+}
+
+/// Whether `path` is named like a pattern for such a file, as `.env.example` is.
+pub(crate) fn is_example(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| is_in("example", name))
+}
+
+fn is_exempt(name: &std::ffi::OsStr) -> bool {
+    is_in("example", name) || is_in("except", name)
 }
 
 /// Whether `path` is named like a secret's. Each folder in it counts, so it should be relative to the user's work.
 pub(crate) fn is_secret(path: &Path) -> bool {
     let Some(name) = path.file_name() else { return false };
     let is_named_so = is_in("dotenv", name) || is_in("file", name) || path.ends_with(".git/config");
-    (is_named_so || path.iter().any(|part| is_in("folder", part))) && !is_in("except", name)
+    (is_named_so || path.iter().any(|part| is_in("folder", part))) && !is_exempt(name)
 }
 
 /// The files below `root` whose relative paths are `wanted`, no more than `depth` folders down.

@@ -120,7 +120,7 @@ pub(in crate::agent) fn run(
         _ if cancel.load(Ordering::Relaxed) => "[the user interrupted it]".to_owned(),
         code => format!("[exit code {code}]"),
     };
-    let secrets = crate::agent::secrets::for_output(line, workspace);
+    let secrets = crate::agent::secrets::for_output(line, &[exit.stdout(), exit.stderr()].join("\n"), workspace);
     let parts = [fit(exit.stdout(), &secrets), fit(exit.stderr(), &secrets), ending.clone()];
     let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");
     if ending.is_empty() { Ok(text) } else { Err(Failure(text)) }

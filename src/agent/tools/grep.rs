@@ -63,7 +63,7 @@ pub(super) fn tool(workspace: &Workspace) -> Tool<'_> {
                 .is_ok_and(|place| workspace.secrecy(&place).is_some());
             for (path, name) in walk::files(root, it.glob.as_deref(), workspace, cancel)? {
                 let sink = Rows { name: &name, rows: &mut rows, secrets: None };
-                if !is_agreed && workspace.is_named_secret(&path) {
+                if !is_agreed && workspace.holds_secrets(&path) {
                     skipped.push(name);
                 } else if let Err(error) = search(&mut searcher, &matcher, &path, workspace, sink) {
                     rows.push(format!("[{name} could not be searched: {error}]"));

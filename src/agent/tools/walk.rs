@@ -6,14 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use globset::{GlobBuilder, GlobSetBuilder};
 
 use crate::agent::Workspace;
-use crate::agent::act::{Act, Answer};
+use crate::agent::act::{Act, Answer, preview};
 use crate::plan::Effect;
-use crate::text::display::count;
 use crate::tools::Failure;
 
 const GLOB_LIMIT: usize = 4 << 10;
-/// How much of what would be sent a question shows.
-const PREVIEW_LINES: usize = 40;
 
 /// The act of listing names at `path`. Outside the workspace it needs a yes, since they go to the model's vendor.
 pub(super) fn listing<'a>(
@@ -40,10 +37,7 @@ pub(super) fn reading<'a>(
         return Err(Failure(format!("not run: {reason}")));
     }
     let text = read(&place.path, &AtomicBool::new(false))?;
-    let mut lines = vec![format!("read {name}; {why}. The model would be sent this:")];
-    lines.extend(text.lines().take(PREVIEW_LINES).map(|line| format!("  {line}")));
-    let more = text.lines().count().saturating_sub(PREVIEW_LINES);
-    lines.extend((more > 0).then(|| format!("  and {} that are not shown here", count(more, "more line"))));
+    let lines = preview(&format!("read {name}; {why}"), &text);
     // The model has not seen it until there is a yes.
     let (digest, path) = (workspace.forget_seen(&place.path), place.path.clone());
     let act = Act::call("", move |_| {

@@ -4,6 +4,7 @@ use super::{is_literal, labels};
 
 /// From this length a mix of letters and digits is taken for a key, under any name.
 const KEY_LENGTH: usize = 16;
+const MADE_UP_LENGTH: usize = 8;
 /// In `.pgpass` the password is the last of this many fields.
 const PGPASS_FIELDS: usize = 5;
 
@@ -46,9 +47,18 @@ fn is_telling(value: &str) -> bool {
 }
 
 fn is_key(value: &str) -> bool {
+    has_mixed_run(value, KEY_LENGTH)
+}
+
+/// Whether `value` is unlike the names and versions that ordinary settings hold.
+pub(super) fn is_made_up(value: &str) -> bool {
+    has_mixed_run(value, MADE_UP_LENGTH)
+}
+
+fn has_mixed_run(value: &str, length: usize) -> bool {
     let is_mixed = |run: &str| run.contains(char::is_numeric) && run.contains(char::is_alphabetic);
     let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric() && !"+=".contains(c));
-    !value.contains(char::is_whitespace) && runs.any(|run| run.len() >= KEY_LENGTH && is_mixed(run))
+    !value.contains(char::is_whitespace) && runs.any(|run| run.len() >= length && is_mixed(run))
 }
 
 #[cfg(test)]

@@ -14,6 +14,7 @@ use std::fmt;
 use std::ops::Range;
 
 pub(crate) use self::names::{is_secret_name, is_secret_variable};
+pub(crate) use self::shapes::{holds_key, may_hold_piece_of_key};
 
 /// What stands for a secret. It is also a placeholder, so running a masked command asks for the value.
 pub(crate) const MASK: &str = "<secret>";
@@ -24,6 +25,8 @@ pub(crate) const MASK_NAME: &str = "secret";
 const DISTINCTIVE: usize = 6;
 /// How many of a text's secrets are also looked for in the rest of it. Each costs a pass.
 const REPEATED: usize = 1000;
+/// Each word of an output costs a pass over the text of the private keys.
+const KEY_BYTES: usize = 512 << 10;
 
 /// The secret values seen so far.
 #[derive(Clone, Default)]
@@ -51,13 +54,15 @@ impl Secrets {
 
     /// Masks any piece of the private keys in `text` in a program's output.
     pub(crate) fn add_keys(&mut self, text: &str) {
-        self.keys.extend(shapes::key_lines(text));
+        if self.keys.len() < KEY_BYTES {
+            self.keys.extend(shapes::real_key_lines(text));
+        }
     }
 
     /// Like [`Self::mask`], for what a program has printed.
     pub(crate) fn mask_output(&self, text: &str) -> String {
-        let copies = self.lines.iter().flat_map(|(line, value)| occurrences(text, line).map(|it| &it[value.clone()]));
-        let pieces = text.split(|c| !shapes::is_base64(c)).map(|run| run.trim_start_matches('+'));
+        let copies = self.values_of_lines(text, |_, _| true);
+        let pieces = text.split(|c| !shapes::is_base64(c)).map(|run| run.trim_matches('+'));
         let pieces = pieces.filter(|run| run.len() >= DISTINCTIVE && self.keys.contains(run));
         self.mask(&replace(text, self.certain(text).chain(copies).chain(pieces)))
     }
@@ -82,12 +87,20 @@ impl Secrets {
 
     /// For a file that a model may have to edit, where guessing from a label alone would garble the code.
     pub(crate) fn mask_code(&self, text: &str) -> String {
-        replace(text, self.certain(text).chain(labels::in_code(text)))
+        // Plain settings such as `namespace: default` stand in many files.
+        let copies = self.values_of_lines(text, |line, value| line != value && held::is_made_up(value));
+        replace(text, self.certain(text).chain(labels::in_code(text)).chain(copies))
     }
 
     /// For a file that is meant to hold secrets.
     pub(crate) fn mask_secret_file(&self, text: &str) -> String {
         replace(text, self.certain(text).chain(find_in_secret_file(text)))
+    }
+
+    /// The value in each place where `text` repeats a `wanted` line of a file of secrets.
+    fn values_of_lines<'a>(&'a self, text: &'a str, wanted: fn(&str, &str) -> bool) -> impl Iterator<Item = &'a str> {
+        let lines = self.lines.iter().filter(move |(line, value)| wanted(line, &line[(*value).clone()]));
+        lines.flat_map(move |(line, value)| occurrences(text, line).map(|copy| &copy[value.clone()]))
     }
 
     fn certain<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {

@@ -38,6 +38,8 @@ const WEAK_PREFIXES: &[&str] =
 const RANDOM_PART: usize = 16;
 /// The widths at which PEM and OpenSSH wrap a key.
 const KEY_WIDTHS: [usize; 2] = [64, 70];
+/// A shorter piece of a key is not worth a search for the rest.
+const TELLING_PIECE: usize = 12;
 const BEGIN: &str = "-----BEGIN ";
 const END: &str = "-----END ";
 const DASHES: &str = "-----";
@@ -78,6 +80,27 @@ pub(super) fn key_lines(text: &str) -> Vec<&str> {
         found.extend(stray_lines(after.unwrap_or_default()));
     }
     found
+}
+
+/// Like [`key_lines`], but nothing for an example that has only words between its markers.
+pub(super) fn real_key_lines(text: &str) -> Vec<&str> {
+    let lines = key_lines(text);
+    if lines.iter().any(|line| may_hold_piece_of_key(line)) { lines } else { Vec::new() }
+}
+
+/// Whether `text` has the marker with which a private key begins or ends.
+pub(crate) fn holds_key(text: &str) -> bool {
+    text.contains("PRIVATE KEY-----") || text.contains("PRIVATE KEY BLOCK-----")
+}
+
+/// Whether `text` has a stretch in a key's alphabet that is unlike any word.
+pub(crate) fn may_hold_piece_of_key(text: &str) -> bool {
+    runs(text, is_base64).any(|run| run.len() >= TELLING_PIECE && is_unlike_word(run))
+}
+
+fn is_unlike_word(run: &str) -> bool {
+    let capitals = run.bytes().filter(u8::is_ascii_uppercase).count();
+    is_random(run) || (run.len() / 3..run.len()).contains(&capitals)
 }
 
 /// Lines that have a key's width and alphabet, and a key's shorter last line: after one of those, or before its end.

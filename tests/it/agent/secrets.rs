@@ -235,3 +235,74 @@ fn no_line_of_a_key_in_an_ordinary_file_is_sent_however_it_is_cut_out() {
         "{sent}"
     );
 }
+
+fn shell(world: &World, line: &str) {
+    let line = format!("git() {{ command git -c user.name=t -c user.email=t@example.org \"$@\"; }}; {line}");
+    assert!(world.command("sh").args(["-ec", &line]).status().unwrap().success(), "{line}");
+}
+
+#[test]
+fn a_file_of_secrets_is_one_under_any_name() {
+    let mut world = World::new();
+    world.write("api/.env", "DOOR=otter lamp\nSTRIPE=pebble42moss\n");
+    shell(&world, "ln api/.env hard.md; cp api/.env copy; cat api/.env api/.env > joined");
+    let asked =
+        [read("hard.md"), read("copy"), bash("base64 hard.md"), call("grep", json!({"pattern": ".", "path": "copy"}))];
+    assert_holds(&auto(&mut world, &asked), &["!may hold secrets"; 4]);
+    let found = auto(&mut world, &[call("grep", json!({"pattern": "STRIPE"}))]).concat();
+    assert!(found.contains("joined:2:STRIPE=<secret>") && !found.contains("pebble"), "{found}");
+
+    world.write(".env", "STATION=Boulder\n");
+    world.write(".env.example", "STATION=Boulder\n");
+    assert_holds(&auto(&mut world, &[read(".env.example")]), &["STATION=Boulder"]);
+}
+
+#[test]
+fn git_shows_no_secret_of_a_file_that_is_gone() {
+    let mut world = World::new();
+    let key = |line: &str| format!("-----BEGIN PRIVATE KEY-----\n{KEY_LINE}\n{line}\n-----END PRIVATE KEY-----\n");
+    world.write(".env.old", "OLD=otter lamp\n");
+    world.write("gone.txt", key("Z29uZSBmb3IgZ29vZA7Qx9"));
+    shell(&world, "git init -q; git add .; git commit -qm one; git rm -q .env.old gone.txt; git commit -qm two");
+    world.write(".env.stashed", "NEXT=fern kettle\n");
+    shell(&world, "git stash -qu");
+    world.write("inner/.env", "INNER=maple anvil\n");
+    shell(&world, "cd inner; git init -q; git add .; git commit -qm one; git rm -q .env; git commit -qm two");
+    world.write("loose.txt", key("bmV2ZXIgY29tbWl0dGVk4Rk"));
+    let lines = [
+        "git -C inner log -p",
+        "git log -p",
+        "git log -p | grep OLD",
+        "git show HEAD~:gone.txt | cut -c3-30",
+        "git grep -h . HEAD~",
+        "git cat-file --batch --batch-all-objects | grep -a =",
+        "git stash show -p --include-untracked",
+        "grep -rh Rk --include=*.txt",
+    ];
+    let server = model(&mut world, &lines.map(bash));
+    world.zyra(&["agent", "run", "go", "--permission", "auto", "--no-sandbox"]).success();
+    let sent = json!(sent_messages(&server)).to_string();
+    for secret in ["otter", "kettle", "anvil", "uZSBmb3Ig", "ZXIgY29tbW", &KEY_LINE[4..20]] {
+        assert!(!sent.contains(secret), "{secret}: {sent}");
+    }
+    assert!(["+OLD=<secret>", "NEXT=<secret>", "-INNER=<secret>"].iter().all(|it| sent.contains(it)), "{sent}");
+}
+
+#[test]
+fn attaching_a_file_of_secrets_needs_a_yes_too() {
+    let mut world = World::new();
+    world.write(".env.local", "STATION=Boulder\n");
+    let request = ["agent", "run", "see @.env.local", "--permission", "auto", "--no-sandbox"];
+    let server = model(&mut world, &[]);
+    let run = world.zyra(&request).success();
+    assert!(run.stderr.contains(".env.local is not attached") && run.stderr.contains("Read(.env.local)"), "{run}");
+    assert!(!json!(sent_messages(&server)).to_string().contains("Boulder"));
+    for (answer, is_sent) in [("n", false), ("y", true)] {
+        let server = model(&mut world, &[]);
+        let mut terminal = world.terminal(&request);
+        assert!(terminal.exp_string("[y/N").unwrap().contains("STATION=Boulder"));
+        terminal.send_line(answer).unwrap();
+        terminal.exp_eof().unwrap();
+        assert_eq!(json!(sent_messages(&server)).to_string().contains("Boulder"), is_sent);
+    }
+}

@@ -79,7 +79,7 @@ fn shell(line: &str, desk: &mut Desk<'_>) -> Result {
     let exit = HostRunner::default().run(&[process], context.interrupt()).map_err(Error::failed)?;
     let title = format!("the output of `{}`, which they ran, and which exited with {}", line.trim(), exit.code());
     let attachment =
-        Attachment::of_output(&title, &[exit.stdout(), exit.stderr()].concat(), desk.agent.setup.workspace);
+        Attachment::of_output(&title, line, &[exit.stdout(), exit.stderr()].concat(), desk.agent.setup.workspace);
     desk.agent.attach(attachment, &mut desk.console);
     if exit.code() != 0 {
         context.ui.notice(format_args!("It exited with {}.", exit.code()));

@@ -55,7 +55,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGHUP, context.interrupt().clone());
     setup::with_agent(&args.flags, format, context, |desk| {
         if let Some(input) = input {
-            let attachment = Attachment::of_output("this input", &input, desk.agent.setup.workspace);
+            let attachment = Attachment::of_output("this input", "", &input, desk.agent.setup.workspace);
             desk.agent.attach(attachment, &mut desk.console);
         }
         work(desk, &prompt, format, out.as_deref())

@@ -146,7 +146,7 @@ impl Desk<'_> {
         if skill.is_some_and(|skill| skill.is_read_only) {
             self.agent.setup.mode = Mode::Plan;
         }
-        for attachment in Attachment::mentioned_in(request, self.agent.setup.workspace) {
+        for attachment in Attachment::mentioned_in(request, self.agent.setup.workspace, &mut self.console) {
             match attachment {
                 Ok(attachment) => self.agent.attach(attachment, &mut self.console),
                 Err(cause) => self.context.ui.warn(cause),

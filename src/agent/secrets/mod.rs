@@ -2,13 +2,18 @@
 //!
 //! Invariant: a session holds each message exactly as the model is given it.
 
+mod history;
+mod output;
+mod survey;
+
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::Workspace;
+pub(super) use self::history::History;
+pub(super) use self::output::for_output;
+pub(super) use self::survey::Survey;
 use crate::model::{Message, Role};
-use crate::syntax::words;
 use crate::sys::{files, git, secret_files};
 use crate::text::redact::held::{self, HeldLine};
 use crate::text::redact::{self, Secrets};
@@ -22,9 +27,6 @@ const FILE_LIMIT: u64 = 256 << 10;
 /// Each costs a pass over every text that is masked.
 const VALUES_IN_FILES: usize = 2000;
 const VALUES_IN_A_FILE: usize = 400;
-/// Each costs a look at the rules for ignoring.
-const HIDDEN_FILES: usize = 200;
-const NAMED_FILES: usize = 20;
 /// The arguments that hold a file's text.
 const CODE: [&str; 5] = ["content", "old", "new", "old_string", "new_string"];
 
@@ -46,29 +48,6 @@ pub(crate) fn gather(
     secrets
 }
 
-/// What to mask in the output of a command, which may have read any file: also those made since the agent started, and
-/// those that are hidden and ignored. Of the files that its `line` names, it may print a piece that has no shape.
-pub(super) fn for_output(line: &str, workspace: &Workspace) -> Secrets {
-    let is_candidate = |path: &Path| {
-        secret_files::is_secret(path) || path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
-    };
-    let found = secret_files::find(&workspace.root, SEARCH_DEPTH, is_candidate);
-    let (named, hidden): (Vec<_>, Vec<_>) = found.into_iter().partition(|path| workspace.is_named_secret(path));
-    let mut secrets = workspace.secrets.clone();
-    add_files(&mut secrets, &[nearby_files(&workspace.root), named].concat());
-    let words = words::of_command(line).into_iter().map(|word| workspace.root.join(word.text));
-    let named = words.filter(|path| path.is_file()).take(NAMED_FILES);
-    for text in named.filter_map(|path| files::read_text(&path, FILE_LIMIT).ok()) {
-        secrets.add_keys(&text);
-    }
-    let ignored = hidden.iter().take(HIDDEN_FILES).filter(|path| workspace.is_ignored_and_hidden(path));
-    let texts: Vec<_> = ignored.filter_map(|path| files::read_text(path, FILE_LIMIT).ok()).collect();
-    // Most such files are an editor's or a tool's, so their values count only in their own lines.
-    let lines = texts.iter().flat_map(|text| held::lines(text)).filter(|line| line.value.contains(char::is_alphabetic));
-    lines.take(VALUES_IN_FILES).for_each(|line| secrets.add_line(&line));
-    secrets
-}
-
 /// Those that a search of `folder` does not reach.
 fn nearby_files(folder: &Path) -> Vec<PathBuf> {
     let top = git::top(folder).unwrap_or(folder);
@@ -83,12 +62,23 @@ fn add(secrets: &mut Secrets, value: &str) {
     }
 }
 
+/// The text of a file of secrets, as it is or as it once was.
+#[derive(Clone)]
+struct Contents {
+    path: PathBuf,
+    text: String,
+}
+
 fn add_files(secrets: &mut Secrets, paths: &[PathBuf]) {
+    let read = |path: &PathBuf| Some(Contents { path: path.clone(), text: files::read_text(path, FILE_LIMIT).ok()? });
+    add_contents(secrets, paths.iter().filter_map(read));
+}
+
+fn add_contents(secrets: &mut Secrets, contents: impl IntoIterator<Item = Contents>) {
     let mut room = VALUES_IN_FILES;
-    for path in paths {
-        let Ok(text) = files::read_text(path, FILE_LIMIT) else { continue };
+    for Contents { path, text } in contents {
         // Its own reader knows its escapes and its values of several lines.
-        let dotenv = secret_files::is_dotenv(path).then(|| dotenvy::from_read_iter(text.as_bytes()).flatten());
+        let dotenv = secret_files::is_dotenv(&path).then(|| dotenvy::from_read_iter(text.as_bytes()).flatten());
         let named = dotenv.into_iter().flatten().filter(|(name, _)| redact::is_secret_variable(name));
         let is_code = path.extension().is_some_and(|ending| ["py", "js", "rb", "php"].iter().any(|it| ending == *it));
         let found = if is_code { redact::find_in_code(&text) } else { redact::find_in_secret_file(&text) };
