@@ -126,6 +126,16 @@ impl Bubblewrap {
         })
     }
 
+    /// In place of each file that is hidden in the workspace, shows the one that `decoy_for` gives.
+    pub(super) fn show_decoys(&mut self, mut decoy_for: impl FnMut(&Path) -> io::Result<PathBuf>) -> io::Result<()> {
+        for (path, layer) in &mut self.view.layers {
+            if *layer == Layer::Blocked && path.starts_with(&self.view.workspace) && path.is_file() {
+                *layer = Layer::Decoy(decoy_for(path)?);
+            }
+        }
+        Ok(())
+    }
+
     /// Starts a sandbox with nothing to do, to learn whether one can be had.
     pub(crate) fn try_out(&mut self) -> Result {
         let argv = [super::OWN_NAME, "--version"].map(str::to_owned).into();
@@ -166,7 +176,8 @@ impl Bubblewrap {
                 (Layer::Writable, None) => options.add("--bind", [path, path]),
                 (Layer::ReadOnly, _) => options.add("--ro-bind-try", [path, path]),
                 (Layer::Empty | Layer::Scratch, _) => options.add("--tmpfs", [path]),
-                (Layer::Blocked, _) if !path.exists() => {}
+                (Layer::Blocked | Layer::Decoy(_), _) if !path.exists() => {}
+                (Layer::Decoy(decoy), _) => options.add("--ro-bind", [decoy, path]),
                 (Layer::Blocked, _) => options.add("--ro-bind", [Path::new("/dev/null"), path]),
                 (Layer::Link(target), _) => options.add("--symlink", [target, path]),
             }

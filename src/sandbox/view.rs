@@ -23,6 +23,8 @@ pub(super) enum Layer {
     Scratch,
     /// A file or socket that cannot be opened.
     Blocked,
+    /// A file in whose place this one is shown.
+    Decoy(PathBuf),
     /// A symbolic link, made again in a hidden folder.
     Link(PathBuf),
 }

@@ -138,8 +138,8 @@ impl Container {
             let source = match layer {
                 Layer::Writable | Layer::ReadOnly => path,
                 Layer::Empty | Layer::Scratch => &empty,
-                Layer::Blocked if path.exists() => Path::new("/dev/null"),
-                Layer::Blocked | Layer::Link(_) => continue,
+                Layer::Blocked | Layer::Decoy(_) if path.exists() => Path::new("/dev/null"),
+                Layer::Blocked | Layer::Decoy(_) | Layer::Link(_) => continue,
             };
             for place in self.place(path).into_iter().chain(keeps_path(path).then(|| path.display().to_string())) {
                 let mount = bind(source, &place, *layer == Layer::Writable)?;

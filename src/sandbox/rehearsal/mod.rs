@@ -4,6 +4,7 @@
 //! change. A path is replaced only while it is as the rehearsal found it.
 
 mod apply;
+mod decoys;
 mod diff;
 mod links;
 mod node;
@@ -17,10 +18,12 @@ mod tests;
 #[path = "../../../tests/it/live/sandbox/trees.rs"]
 mod trees;
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::apply::{Recovered, Refusal, recover};
+use self::decoys::Decoys;
 pub(crate) use self::diff::Difference;
 pub(crate) use self::links::Tie;
 pub(crate) use self::node::Node;
@@ -34,6 +37,7 @@ use super::{Error, Host, Mounts, Result, Settings};
 pub(crate) struct Rehearsal {
     workspace: PathBuf,
     stage: Stage,
+    decoys: Decoys,
 }
 
 impl Rehearsal {
@@ -41,11 +45,11 @@ impl Rehearsal {
         let workspace = real(workspace);
         let stage = Stage::create(&workspace, state)
             .map_err(|error| Error::new(format_args!("there is no place for the rehearsal's changes: {error}")))?;
-        Ok(Self { workspace, stage })
+        Ok(Self { workspace, stage, decoys: Decoys::default() })
     }
 
     /// The `inputs` can be read even where the sandbox would hide them, unless that is where keys are kept.
-    pub(crate) fn runner(&self, settings: &Settings, inputs: &[PathBuf], host: &Host) -> Result<Bubblewrap> {
+    pub(crate) fn runner(&mut self, settings: &Settings, inputs: &[PathBuf], host: &Host) -> Result<Bubblewrap> {
         let (home, state) = (real(&host.home), real(&host.state));
         let is_private = |path: &Path| {
             let in_home = path.strip_prefix(&home).map(|rest| rest.as_os_str().as_encoded_bytes());
@@ -58,7 +62,21 @@ impl Rehearsal {
         };
         let mounts =
             Mounts { read_only: inputs.iter().filter(is_input).cloned().collect(), ..Mounts::new(&self.workspace) };
-        Bubblewrap::over(self.stage.upper(), self.stage.work(), &settings.for_rehearsal(), &mounts, host)
+        let mut runner =
+            Bubblewrap::over(self.stage.upper(), self.stage.work(), &settings.for_rehearsal(), &mounts, host)?;
+        runner
+            .show_decoys(|hidden| self.decoys.add(hidden, self.stage.folder()))
+            .map_err(|error| Error::new(format_args!("cannot hide the files of secrets: {error}")))?;
+        Ok(runner)
+    }
+
+    /// The hidden files that the commands tried to read, from the workspace. Call it once, after they have ended.
+    pub(crate) fn missed_files(&self) -> BTreeSet<PathBuf> {
+        self.decoys
+            .opened()
+            .iter()
+            .filter_map(|path| Some(path.strip_prefix(&self.workspace).ok()?.to_owned()))
+            .collect()
     }
 
     /// What the commands have done to the view. None may run after this.

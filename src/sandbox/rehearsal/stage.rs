@@ -69,6 +69,10 @@ impl Stage {
         format!(".zyra-rehearsal-{}", self.run.file_name().unwrap_or_default().display())
     }
 
+    pub(super) fn folder(&self) -> &Path {
+        &self.run
+    }
+
     pub(super) fn upper(&self) -> PathBuf {
         self.layers.join("upper")
     }

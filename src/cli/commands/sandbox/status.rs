@@ -58,7 +58,7 @@ pub(in crate::cli) fn rehearsal_standing(context: &Context) -> Standing {
         let (folder, state) =
             (tempfile::tempdir().map_err(Error::failed)?, tempfile::tempdir().map_err(Error::failed)?);
         let host = sandbox::host(&Mounts::new(folder.path()), context)?;
-        let rehearsal = Rehearsal::begin(folder.path(), state.path())?;
+        let mut rehearsal = Rehearsal::begin(folder.path(), state.path())?;
         rehearsal.runner(&Settings::default(), &[], &host)?.try_out()?;
         Ok(bubblewrap::version()?)
     };

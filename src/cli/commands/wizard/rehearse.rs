@@ -15,11 +15,10 @@ use crate::repl::progress::Follower;
 use crate::sandbox::rehearsal::{Action, Changes, Refusal, Rehearsal};
 use crate::sandbox::{Mounts, bubblewrap};
 use crate::session::{Event, Outcome, Trial, is_undo};
-use crate::sys::{names, secret_files};
+use crate::sys::names;
 use crate::text::display::{count, escape};
 
 const STALE_NAMED: usize = 10;
-const HIDDEN_DEPTH: usize = 3;
 
 /// A rehearsal's runner, which writes only to its copy and has no network.
 struct OnCopy(bubblewrap::Bubblewrap);
@@ -49,7 +48,7 @@ impl Zyra<'_> {
         } else if !self.accepts_no_network(plan)? {
             return Ok(Event::Cancel);
         }
-        let rehearsal = Rehearsal::begin(plan.folder(), &context.state)?;
+        let mut rehearsal = Rehearsal::begin(plan.folder(), &context.state)?;
         let host = sandbox::host(&Mounts::new(plan.folder()), context)?;
         let mut runner = OnCopy(rehearsal.runner(&settings, &contain::named_paths(plan), &host)?);
         ui.notice("Rehearsing on a copy of this folder, with no network.");
@@ -72,7 +71,7 @@ impl Zyra<'_> {
         if changes.all.is_empty() {
             return Ok(if report.is_done() { Event::Ran(report) } else { Event::Dropped(report) });
         }
-        self.mind_hidden(plan, report.is_done() && !flags.is_dry())?;
+        self.mind_hidden(&rehearsal, report.is_done() && !flags.is_dry())?;
         if !report.is_done() || flags.is_dry() || !self.agrees(plan, &listing)? {
             ui.notice("Dropped; nothing was changed.");
             return Ok(Event::Dropped(report));
@@ -81,20 +80,17 @@ impl Zyra<'_> {
         Ok(Event::Ran(report))
     }
 
-    /// An archive or a copy that was made in a rehearsal lacks the `.env` files.
-    fn mind_hidden(&self, plan: &Plan, may_apply: bool) -> Result {
-        let hidden = secret_files::find(plan.folder(), HIDDEN_DEPTH, secret_files::is_dotenv);
-        let mut words = plan.steps().iter().flat_map(|step| step.actual.iter().map(|word| step.folder.join(word)));
-        let shown = |path: &std::path::Path| path.strip_prefix(plan.folder()).unwrap_or(path).display().to_string();
-        if let Some(named) = words.find(|path| may_apply && hidden.contains(path)) {
-            let cause = format!("nothing was applied: the command names {}, which a rehearsal hides", shown(&named));
-            return Err(Error::failed(cause).hint("run it without a rehearsal"));
-        } else if let Some(first) = hidden.first() {
-            let (number, name) = (count(hidden.len(), "file"), shown(first));
-            self.context
-                .ui
-                .warn(format_args!("the rehearsal hid {number} like {name}; a copy or an archive made there lacks it"));
+    /// What a command made without a file that it wanted is applied only by a person who has been told so.
+    fn mind_hidden(&self, rehearsal: &Rehearsal, may_apply: bool) -> Result {
+        let missed: Vec<_> = rehearsal.missed_files().iter().map(|path| names::shown(path)).collect();
+        if missed.is_empty() {
+            return Ok(());
         }
+        let cause = format!("the command read {}, which a rehearsal hides", escape(&missed.join(", ")));
+        if may_apply && self.args.wizard.yes {
+            return Err(Error::failed(format_args!("nothing was applied: {cause}")).hint("run it without a rehearsal"));
+        }
+        self.context.ui.warn(format_args!("{cause}; what it made, such as an archive, lacks that content"));
         Ok(())
     }
 

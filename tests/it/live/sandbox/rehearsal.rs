@@ -204,3 +204,17 @@ fn hard_links_and_extended_attributes_are_applied_as_a_run_leaves_them() {
         }
     });
 }
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn what_was_made_without_a_hidden_file_is_not_applied_unasked() {
+    as_both_users(|site| {
+        site.host("mkdir api; echo DOOR=otter > api/.env; echo c > c; echo 'tar czf bk.tgz api' > save.sh").success();
+        for script in ["tar cf bk.tar api", "cp -r api bk", "sh save.sh", "cat api/.env | tee bk"] {
+            let run = site.shell(script, &["--rehearse", "--allow-destructive"]);
+            assert!(run.code == 1 && run.stderr.contains("read api/.env") && !run.stdout.contains("otter"), "{run}");
+        }
+        assert_eq!(site.host("ls").stdout, "api\nc\nsave.sh\n");
+        assert!(!site.shell("ls -AR > list", &["--rehearse"]).success().stderr.contains("hides"));
+    });
+}
