@@ -1,6 +1,7 @@
 //! The Model Context Protocol, through its official SDK.
 
 pub(crate) mod client;
+mod long_lines;
 mod server;
 
 pub(crate) use self::server::Server;

@@ -16,6 +16,7 @@ use rmcp::transport::streamable_http_server::session::never::NeverSessionManager
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
+use super::long_lines::LongLines;
 use crate::memory::{Actor, Role};
 use crate::providers::runtime::Runtime;
 use crate::tools::prompts::{self, Prompt};
@@ -36,11 +37,12 @@ impl Server {
         Self { tools: tools.into(), actor: None }
     }
 
-    /// Serves `actor` until stdin ends.
-    pub(crate) fn serve_stdio(self, actor: Actor) -> io::Result<()> {
+    /// Serves `actor` until stdin ends. `warn` is told of what no answer can report.
+    pub(crate) fn serve_stdio(self, actor: Actor, warn: impl Fn(String) + Send + Unpin + 'static) -> io::Result<()> {
         Runtime::new()?.block_on(async {
             let (input, output) = rmcp::transport::stdio();
-            let transport = AsyncRwTransport::new_server(input, output).with_max_line_length(super::MESSAGE_LIMIT);
+            let transport = AsyncRwTransport::new_server(LongLines::new(input, warn), output)
+                .with_max_line_length(super::MESSAGE_LIMIT);
             match (Self { actor: Some(actor), ..self }).serve(transport).await {
                 Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),

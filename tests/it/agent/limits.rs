@@ -117,6 +117,8 @@ fn our_mcp_server_refuses_a_long_line_and_goes_on() {
     };
     assert!(answer(1)["error"].is_object() && answer(3)["result"].is_object(), "{run}");
     assert!(answer(2).to_string().contains("limit of 1 MiB"), "{run}");
+    let run = capped(&World::new(), &["mcp", "serve"], &format!("{}\n", "x".repeat(5 << 20)));
+    assert_eq!(run.stderr.matches("limit of 4 MiB").count(), 1, "{run}");
 }
 
 #[test]

@@ -41,5 +41,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result {
         context.ui.notice("Waiting for an MCP client on stdin. An agent starts this command itself; Ctrl-C ends it.");
     }
     let actor = Actor::new("mcp client", if args.read_only { Role::Reader } else { Role::Writer });
-    mcp::Server::new(offered).serve_stdio(actor).map_err(|error| Error::failed(format_args!("MCP failed: {error}")))
+    let ui = context.ui.clone();
+    mcp::Server::new(offered)
+        .serve_stdio(actor, move |warning| ui.warn(warning))
+        .map_err(|error| Error::failed(format_args!("MCP failed: {error}")))
 }
