@@ -172,7 +172,10 @@ fn conclude(changes: &[Change], had_caveats: bool, direction: Direction, place: 
         0 => Error::failed("the files are already as this run left them"),
         _ => Error::failed(format_args!("{} could not be {verb}ne", count(left, "file"))),
     };
-    Err(error.hint(if changes.iter().any(Change::is_pending) {
+    let is_pending = changes.iter().any(Change::is_pending);
+    Err(error.hint(if is_pending && number(Verdict::Pruned) > 0 {
+        "pass over this run with --skip".to_owned()
+    } else if is_pending {
         format!("move the changed file away and {verb} again, or pass over this run with --skip")
     } else {
         format!("the next {verb} passes over this run")
@@ -222,6 +225,7 @@ fn describe(change: &Change, folder: &Path) -> Line {
         (Verdict::ChangedSince, _) => "it has changed since".to_owned(),
         (Verdict::Unfinished, _) => "the run was killed, and it may have changed since".to_owned(),
         (Verdict::NotKept, _) => "no copy was kept".to_owned(),
+        (Verdict::Pruned, _) => "git has since pruned what it named".to_owned(),
         (Verdict::OnlyCopy, _) => "it may be all that is left of a file that cannot be put back".to_owned(),
         (Verdict::Tied, Some(from)) => format!("it was moved to {}, which cannot be moved back", name(from)),
         (Verdict::Tied, None) => "it goes with a path that is left alone".to_owned(),

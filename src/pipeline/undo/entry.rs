@@ -65,6 +65,8 @@ pub enum Verdict {
     OnlyCopy,
     /// Left alone: it goes with another path that is, such as the other end of a move or the rest of a repository.
     Tied,
+    /// Left alone: it would name a commit or a file that git has pruned since.
+    Pruned,
 }
 
 impl Direction {
@@ -74,8 +76,16 @@ impl Direction {
 }
 
 impl Entry {
-    pub(super) fn open(store: Store, run: PathBuf, direction: Direction) -> io::Result<Option<Self>> {
-        Ok(Journal::read(&run)?.map(|journal| Self { store, run, direction, journal }))
+    /// `folder` is where the run's working folder is now, if that is known.
+    pub(super) fn open(
+        store: Store,
+        run: PathBuf,
+        direction: Direction,
+        folder: Option<&Path>,
+    ) -> io::Result<Option<Self>> {
+        let Some(mut journal) = Journal::read(&run)? else { return Ok(None) };
+        folder.into_iter().for_each(|folder| journal.follow(folder));
+        Ok(Some(Self { store, run, direction, journal }))
     }
 
     /// When the run started, in RFC 3339.
@@ -156,7 +166,10 @@ impl Entry {
         self.store.settle(&self.run)?;
         let turns = |it: &Journal| [Direction::Undo, Direction::Redo].map(|way| it.header.turn(way).cloned());
         match Journal::read(&self.run)? {
-            Some(now) if turns(&now) == turns(&self.journal) && !was_killed => self.journal = now,
+            Some(mut now) if turns(&now) == turns(&self.journal) && !was_killed => {
+                now.follow(self.folder());
+                self.journal = now;
+            }
             _ => return Err(io::Error::other("another process has dealt with that run meanwhile")),
         }
         Ok(lock)

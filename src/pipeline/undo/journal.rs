@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::state::State;
+use super::state::{self, Identity, State};
 use super::turn::Turning;
 use super::{Direction, version1};
 use crate::sys::{files, names};
@@ -33,6 +33,9 @@ pub(super) struct Header {
     pub(super) format_version: u32,
     pub(super) ts: String,
     pub(super) folder: String,
+    /// By which the folder is known after it has been renamed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) folder_identity: Option<Identity>,
     /// What ran, with secrets masked.
     pub(super) commands: Vec<String>,
     /// What the run may have done that cannot be undone.
@@ -97,10 +100,19 @@ impl Record {
         if let Some(Content::At(path)) = &self.content { Some(path) } else { None }
     }
 
+    fn stays_folder(&self) -> bool {
+        self.before.is_folder() && self.after.as_ref().is_some_and(State::is_folder)
+    }
+
     /// Where the file that was at `own` has gone, if it was moved.
     pub(super) fn moved_from(&self, own: &Path) -> Option<&Path> {
         self.place().filter(|place| *place != own)
     }
+}
+
+/// `None` where the file system does not tell when a folder was made, since its number is given out again.
+pub(super) fn lasting_identity(folder: &Path) -> Option<Identity> {
+    state::look(folder).ok().map(|(_, stamp)| stamp.identity).filter(|identity| identity.born.is_some())
 }
 
 /// For each path that holds an earlier file's content, the path which that file had.
@@ -115,6 +127,12 @@ impl Header {
             Some(file) => read_line(&mut BufReader::new(file), run).map(Some),
             None => Ok(version1::read(run)?.map(|journal| journal.header)),
         }
+    }
+
+    /// Whether the run's working folder is at `folder`, which is a real path, or has been renamed to that.
+    pub(super) fn belongs_to(&self, folder: &Path) -> bool {
+        self.folder == folder.display().to_string()
+            || self.folder_identity.is_some_and(|identity| lasting_identity(folder) == Some(identity))
     }
 
     pub(super) fn turn(&self, direction: Direction) -> Option<&String> {
@@ -154,6 +172,31 @@ impl Journal {
         let mut line = Vec::new();
         input.read_until(b'\n', &mut line)?;
         Ok(Some(Self { header, body: serde_json::from_slice(&line).map_err(|error| damaged(run, &error))? }))
+    }
+
+    /// Moves the paths along with the working folder, which is now at `folder`, unless the run itself moved that.
+    pub(super) fn follow(&mut self, folder: &Path) {
+        let (old, new) = (PathBuf::from(&self.header.folder), folder.display().to_string());
+        let has_moved_it = |records: &Records| records.get(&old).is_some_and(|record| !record.stays_folder());
+        if self.header.folder == new
+            || self.body.turning.is_some()
+            || [&self.body.done, &self.body.undone].into_iter().any(has_moved_it)
+        {
+            return;
+        }
+        let moved = |path: &Path| match path.strip_prefix(&old) {
+            Ok(rest) => folder.iter().chain(rest).collect(),
+            Err(_) => path.to_owned(),
+        };
+        for records in [&mut self.body.done, &mut self.body.undone] {
+            *records = std::mem::take(records).into_iter().map(|(path, record)| (moved(&path), record)).collect();
+            for record in records.values_mut() {
+                if let Some(Content::At(path) | Content::Copy(path)) = &mut record.content {
+                    *path = moved(path);
+                }
+            }
+        }
+        self.header.folder = new;
     }
 
     pub(super) fn save(&mut self, run: &Path) -> io::Result<()> {

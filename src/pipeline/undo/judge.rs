@@ -21,7 +21,7 @@ impl Judged {
     pub(super) fn is_pending(&self, record: &Record) -> bool {
         let is_in_the_way = matches!(self.verdict, Verdict::ChangedSince | Verdict::Unfinished);
         let is_moved_away = record.place().is_some() && record.after.as_ref().is_some_and(State::is_absent);
-        let has_copy = record.copy().is_some() && self.verdict != Verdict::NotKept;
+        let has_copy = record.copy().is_some() && !matches!(self.verdict, Verdict::NotKept | Verdict::Pruned);
         !self.verdict.is_possible() && (has_copy || is_in_the_way && is_moved_away)
     }
 }
@@ -42,6 +42,7 @@ pub(super) fn judge(records: &Records, run: &Path, is_agreed: &dyn Fn(&Path) -> 
             judgement.insert(path.clone(), Judged { present: present.unwrap_or(State::Special), verdict, obstruction });
         }
     }
+    leave_pruned(records, run, &mut judgement);
     settle(records, &mut judgement);
     // What was left alone when the question was asked stays so.
     let unasked = judgement.iter_mut().filter(|(path, judged)| judged.verdict.is_possible() && !is_agreed(path));
@@ -49,6 +50,23 @@ pub(super) fn judge(records: &Records, run: &Path, is_agreed: &dyn Fn(&Path) -> 
         settle(records, &mut judgement);
     }
     judgement
+}
+
+/// A ref to an object that is gone would break its repository.
+fn leave_pruned(records: &Records, run: &Path, judgement: &mut Judgement) {
+    let is_restored = |judged: &Judged| judged.verdict == Verdict::Restore;
+    let brings_objects_back =
+        judgement.iter().any(|(path, judged)| is_restored(judged) && git::objects(path).is_some());
+    if brings_objects_back {
+        return;
+    }
+    for (path, judged) in judgement.iter_mut().filter(|(_, judged)| is_restored(judged)) {
+        if records[path].copy().is_some_and(|name| git::names_pruned_object(path, &run.join(name))) {
+            judged.verdict = Verdict::Pruned;
+            // The rest of the run is tied to this one.
+            return;
+        }
+    }
 }
 
 /// `None` if it cannot be looked at.
@@ -158,7 +176,8 @@ impl Left {
             let record = &records[path];
             let was_deleted = record.before.is_file() && record.after.as_ref().is_some_and(State::is_absent);
             left.has_moved_on |=
-                matches!(judged.verdict, Verdict::ChangedSince | Verdict::Unfinished) && git::is_state(path);
+                matches!(judged.verdict, Verdict::ChangedSince | Verdict::Unfinished | Verdict::Pruned)
+                    && git::is_state(path);
             left.has_lost |= was_deleted && judged.verdict == Verdict::NotKept;
             left.has_blocked |= was_deleted && record.copy().is_some();
         }

@@ -138,11 +138,11 @@ impl Store {
         folder: Option<&Path>,
         direction: Direction,
     ) -> io::Result<impl Iterator<Item = io::Result<Entry>> + use<>> {
-        let folder = folder.map(|folder| paths::real(&absolute(folder)).display().to_string());
+        let folder = folder.map(|folder| paths::real(&absolute(folder)));
         let mut queue = Vec::new();
         for run in self.runs()? {
             match journal::Header::read(&run) {
-                Ok(Some(header)) if folder.as_ref().is_none_or(|folder| header.folder == *folder) => {
+                Ok(Some(header)) if folder.as_ref().is_none_or(|folder| header.belongs_to(folder)) => {
                     queue.extend(header.turn(direction).cloned().map(|since| (since, run)));
                 }
                 Ok(_) => {}
@@ -152,7 +152,9 @@ impl Store {
         }
         queue.sort_unstable_by(|a, b| b.cmp(a));
         let store = self.clone();
-        Ok(queue.into_iter().filter_map(move |(_, run)| Entry::open(store.clone(), run, direction).transpose()))
+        Ok(queue
+            .into_iter()
+            .filter_map(move |(_, run)| Entry::open(store.clone(), run, direction, folder.as_deref()).transpose()))
     }
 }
 

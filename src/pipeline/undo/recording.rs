@@ -66,7 +66,8 @@ impl Recording {
     pub(super) fn new(store: Store, folder: &Path) -> Self {
         let folder = paths::real(&absolute(folder));
         let ts = chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true);
-        let header = Header { ts, folder: folder.display().to_string(), ..Header::default() };
+        let folder_identity = journal::lasting_identity(&folder);
+        let header = Header { ts, folder: folder.display().to_string(), folder_identity, ..Header::default() };
         let run = new_run(&store);
         Self::with(store, run, Journal { header, ..Journal::default() })
     }

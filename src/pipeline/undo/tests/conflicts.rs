@@ -124,3 +124,19 @@ fn a_folder_that_became_a_link_is_not_followed() {
     scene.shell("mv d moved; ln -s moved d");
     assert_eq!(scene.turn(Undo), ["ChangedSince d/a"]);
 }
+
+#[test]
+fn runs_follow_a_working_folder_that_is_renamed() {
+    let mut scene = Scene::with("echo one > a; echo two > b");
+    scene.run("mv a c && rm b");
+    let renamed = scene.work.with_file_name("renamed");
+    fs::rename(&scene.work, &renamed).unwrap();
+    scene.work = renamed;
+    if journal::lasting_identity(&scene.work).is_none() {
+        return assert!(scene.last(Undo).is_none());
+    }
+    assert_eq!(scene.turn(Undo), ["Restore a", "Restore b", "Remove c"]);
+    assert_eq!(scene.shell("cat *; ls .."), "one\ntwo\nrenamed\n");
+    scene.turn(Redo);
+    assert_eq!(scene.shell("ls"), "c\n");
+}

@@ -82,6 +82,17 @@ fn what_is_shredded_is_not_kept_under_another_name() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn no_copy_of_an_older_version_outlasts_a_shredding() {
+    for order in [["cp s t", "rm t", "sed -i s/1/9/ s"], ["cp s t", "sed -i s/1/9/ s", "rm t"]] {
+        let scene = Scene::with("echo hush1 > s");
+        order.iter().for_each(|commands| drop(scene.run(commands)));
+        scene.run("shred -u s");
+        assert!(!scene.holds("hush"), "{order:?}");
+    }
+}
+
 #[test]
 fn old_runs_are_pruned_by_number_size_and_age() {
     let cases = [(Limits { runs: 2, ..LIMITS }, 2), (Limits { store_bytes: 5, ..LIMITS }, 1), (LIMITS, 3)];

@@ -41,3 +41,15 @@ fn a_repository_that_has_moved_on_is_left_whole() {
     assert!(scene.turn(Undo).contains(&"Tied a".to_owned()));
     assert!(scene.tree() == tree);
 }
+
+#[test]
+fn nothing_comes_back_that_names_a_pruned_object() {
+    for commands in ["git branch -D side", "git stash drop", "git rm -q --cached b"] {
+        let scene = Scene::with(REPOSITORY);
+        scene.run(commands);
+        scene.shell("git reflog expire --expire=now HEAD; git prune --expire=now");
+        let tree = scene.tree();
+        let changes = scene.turn(Undo);
+        assert!(changes.iter().any(|it| it.starts_with("Pruned")) && scene.tree() == tree, "{commands}: {changes:?}");
+    }
+}
