@@ -3,10 +3,16 @@
 use std::sync::atomic::AtomicBool;
 
 use super::{Planner, extract, ground};
-use crate::model::{self, ErrorKind, Message, Provider, Request};
+use crate::model::{self, ErrorKind, Event, Message, Provider, Request};
 use crate::plan::{Plan, validate};
 
 const REPAIRS: usize = 2;
+/// The limit on a reply, reasoning included. With the prompt it fits a window of 8k tokens.
+const REPLY_TOKENS: u32 = 4096;
+/// For a model that has spent all of those on reasoning.
+const REASONING_TOKENS: u32 = 16_384;
+/// For a server that counts the limit against a small window, or against a minute's allowance.
+const TIGHT_TOKENS: u32 = 1024;
 /// How much of an invalid reply goes back to the model, in bytes.
 const ECHO_LIMIT: usize = 8000;
 const ERROR_TAIL: usize = 2000;
@@ -84,8 +90,8 @@ impl Planner<'_> {
         let (mut replies, mut rejected) = (Vec::new(), Vec::new());
         let failure = loop {
             let span = tracing::debug_span!("ask", provider = provider.name(), repairs = replies.len());
-            let reply = match span.in_scope(|| provider.complete(&prompt, cancel, &mut |_| {})) {
-                Ok(reply) => reply.text().to_owned(),
+            let reply = match span.in_scope(|| ask(provider, &prompt, cancel)) {
+                Ok(reply) => reply,
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
                 Err(error) => {
                     break error
@@ -114,6 +120,27 @@ impl Planner<'_> {
         };
         Ok(Answer { plan: fallback.into_fallback(rejected), replies, failure: Some(failure) })
     }
+}
+
+/// One reply of limited length, since a model that loops never ends its own. A limit that does not suit is changed once.
+fn ask(provider: &dyn Provider, prompt: &Request, cancel: &AtomicBool) -> Result<String, model::Error> {
+    let within = |tokens: u32| {
+        let mut streamed = String::new();
+        let reply = provider.complete(&prompt.clone().with_max_tokens(tokens), cancel, &mut |event| match event {
+            Event::Text(piece) => streamed.push_str(&piece),
+            Event::Retry { .. } => streamed.clear(),
+            _ => {}
+        });
+        (reply.map(|reply| reply.text().to_owned()), streamed)
+    };
+    let (reply, streamed) = within(REPLY_TOKENS);
+    let tokens = match reply.as_ref().map_err(model::Error::kind) {
+        Err(ErrorKind::Truncated) if extract::without_reasoning(&streamed).trim().is_empty() => REASONING_TOKENS,
+        Err(ErrorKind::ContextFull) if streamed.is_empty() => TIGHT_TOKENS,
+        _ => return reply,
+    };
+    let (reply, _) = within(tokens);
+    reply
 }
 
 impl Answer {

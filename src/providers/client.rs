@@ -22,6 +22,10 @@ use crate::text::redact::Secrets;
 const FIRST_DELAY: Duration = Duration::from_millis(500);
 const LONGEST_DELAY: Duration = Duration::from_secs(60);
 const TEXT_LIMIT: usize = 2 << 20;
+/// Twice what a token of prose takes, so that only a server that has passed its limit is cut off.
+const BYTES_PER_TOKEN: usize = 8;
+/// A few tokens may all be long ones.
+const LEAST_TEXT_LIMIT: usize = 4 << 10;
 /// Of tool calls, and of reasoning that goes back to the server.
 const KEPT_LIMIT: usize = 4 << 20;
 const EMBEDDING_BATCH: usize = 64;
@@ -91,7 +95,7 @@ impl Client {
                 (lessons.wire, body, is_renamed)
             };
             let mut reply = PartialReply::to(&body);
-            let received = self.attempt(wire, &body, &events, &mut reply).await;
+            let received = self.attempt(wire, &body, request.max_tokens(), &events, &mut reply).await;
             spent += reply.usage;
             let failure = match received.and_then(|()| reply.finish(wire)) {
                 Ok(reply) => {
@@ -131,15 +135,18 @@ impl Client {
         error.with_hint(hint)
     }
 
+    /// Holds the reply to `max_tokens` by its size, since some servers refuse that field and others ignore it.
     async fn attempt(
         &self,
         wire: Wire,
         body: &Value,
+        max_tokens: Option<u32>,
         events: &Sender<Event>,
         reply: &mut PartialReply,
     ) -> Result<(), Failure> {
         let (mut response, mut frames) = (self.transport.send(wire.chat_path(), Some(body)).await?, Frames::default());
         let (mut size, mut is_open) = (0, true);
+        let allowed = max_tokens.map(|tokens| (tokens as usize).saturating_mul(BYTES_PER_TOKEN).max(LEAST_TEXT_LIMIT));
         while is_open && !reply.is_closed {
             let chunk = response.chunk().await?;
             is_open = chunk.is_some();
@@ -158,6 +165,8 @@ impl Client {
                     }
                     if size > TEXT_LIMIT {
                         return Err(transport::too_large(TEXT_LIMIT).into());
+                    } else if allowed.is_some_and(|allowed| size > allowed) {
+                        return Err(Error::new(ErrorKind::Truncated, "the reply ran past its length limit").into());
                     }
                     // The receiver outlives the call.
                     let _ = events.send(event);

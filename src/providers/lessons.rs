@@ -32,7 +32,6 @@ const fn field(
 }
 
 const EFFORT: Option<&str> = Some("the effort");
-const LIMIT: Option<&str> = Some("the limit on the reply's length");
 const SCHEMA: Option<&str> = Some("the reply's schema");
 const DISPENSABLE: &[Dispensable] = &[
     field("temperature", "", "temperature", Some("the temperature")),
@@ -45,9 +44,10 @@ const DISPENSABLE: &[Dispensable] = &[
     field("think", "", "think", EFFORT),
     field("think", "", "reasoning_effort", EFFORT),
     field("think", "", "reasoning", EFFORT),
-    field("max_completion_tokens", "", "max_completion_tokens", LIMIT),
-    field("max_output_tokens", "", "max_output_tokens", LIMIT),
-    field("max_tokens", "", "max_tokens", LIMIT),
+    // The client then keeps the limit itself.
+    field("max_completion_tokens", "", "max_completion_tokens", None),
+    field("max_output_tokens", "", "max_output_tokens", None),
+    field("max_tokens", "", "max_tokens", None),
     field("strict", "/response_format/json_schema", "strict", None),
     field("invalid schema", "/response_format/json_schema", "strict", None),
     field("invalid schema", "/text/format", "strict", None),

@@ -100,6 +100,50 @@ fn a_failing_model_gives_way_with_its_cause_and_yes_runs_nothing() {
 }
 
 #[test]
+fn a_reply_that_never_ends_is_cut_off_on_every_wire_and_never_run() {
+    let piece = "```bash\nkiln cool\n```\n";
+    let events = |event: Value| Answer::events(&[event]);
+    let chat = events(json!({"choices": [{"delta": {"content": piece}}]}));
+    let messages =
+        events(json!({"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": piece}}));
+    let responses = events(json!({"type": "response.output_text.delta", "delta": piece}));
+    let lines = Answer::new(200, format!("{}\n", json!({"message": {"content": piece}})));
+    let refusal = |words: &str| Answer::new(400, json!({"error": {"message": words}}));
+    let no_limits = vec![refusal("unknown max_completion_tokens"), refusal("unknown max_tokens")];
+    for (provider, refusals, answer, field, stated) in [
+        ("openai", vec![], chat.clone(), "/max_completion_tokens", Some(4096)),
+        ("openai", no_limits, chat, "/max_tokens", None),
+        ("openai", vec![refusal("use /v1/responses")], responses, "/max_output_tokens", Some(4096)),
+        ("anthropic", vec![], messages, "/max_tokens", Some(4096)),
+        ("ollama", vec![], lines, "/options/num_predict", Some(4096)),
+    ] {
+        let server = Server::script([refusals, vec![Answer { loops: true, ..answer }]].concat());
+        let mut world = kiln();
+        world.set("ZYRA_LLM_PROVIDER", provider).set("LLM_BASE_URL", &server.address);
+        let run = world.zyra(&args("cool the kiln", &["-y"]));
+        assert!(run.code == 1 && run.stderr.contains("ran past its length limit") && !world.exists("ran"), "{run}");
+        assert_eq!(server.received().pop().unwrap().body.pointer(field).and_then(Value::as_u64), stated, "{field}");
+    }
+}
+
+#[test]
+fn the_limit_on_a_reply_is_changed_once_for_long_reasoning_or_a_small_window() {
+    let cut = |delta: Value| Answer::events(&[json!({"choices": [{"delta": delta, "finish_reason": "length"}]})]);
+    let limits = |answers: Vec<Answer>| {
+        let mut world = kiln();
+        let server = serve(&mut world, answers);
+        let provider = world.zyra(&args("cool the kiln", &["--json"])).json()["provider"].clone();
+        let sent: Vec<_> = server.received().iter().map(|it| it.body["max_completion_tokens"].clone()).collect();
+        json!([provider, sent])
+    };
+    let small = Answer::new(400, json!({"error": {"message": "the maximum context length is 4096 tokens"}}));
+    assert_eq!(limits(vec![cut(json!({})), block("kiln cool")]), json!(["openai", [4096, 16_384]]));
+    assert_eq!(limits(vec![cut(json!({"content": "<think>so"}))]), json!(["offline", [4096, 16_384]]));
+    assert_eq!(limits(vec![cut(json!({"content": "kiln cool"}))]), json!(["offline", [4096]]));
+    assert_eq!(limits(vec![small, block("kiln cool")]), json!(["openai", [4096, 1024]]));
+}
+
+#[test]
 fn a_missing_key_or_model_is_named() {
     let mut world = kiln();
     let run = world.zyra(&args("cool the kiln", &["--json"]));

@@ -30,6 +30,8 @@ pub struct Answer {
     pub chunks: Vec<Vec<u8>>,
     /// Says nothing more until the client hangs up.
     pub stalls: bool,
+    /// Repeats its chunks until the client hangs up.
+    pub loops: bool,
 }
 
 impl Answer {
@@ -98,7 +100,8 @@ fn write(mut stream: TcpStream, answer: Answer) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let headers: String = answer.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
     write!(stream, "HTTP/1.1 {} X\r\nconnection: close\r\ntransfer-encoding: chunked\r\n{headers}\r\n", answer.status)?;
-    for chunk in answer.chunks.iter().filter(|chunk| !chunk.is_empty()) {
+    let count = if answer.loops { usize::MAX } else { answer.chunks.len() };
+    for chunk in answer.chunks.iter().cycle().take(count).filter(|chunk| !chunk.is_empty()) {
         stream.write_all(&[format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat())?;
     }
     if answer.stalls { stream.read(&mut [0]).map(drop) } else { stream.write_all(b"0\r\n\r\n") }
