@@ -74,13 +74,25 @@ impl Budget {
     }
 }
 
-/// Judged by the text, so a `;` in quotes counts against the line too.
-fn hangs_on_cd(line: &str) -> bool {
-    let Some((folder, rest)) = line.strip_prefix("cd ").and_then(|rest| rest.split_once("&&")) else { return false };
-    let rest = rest.trim_end().replace("2>&1", "").replace("&&", "");
-    folder.trim_matches(' ').chars().all(|it| it.is_alphanumeric() || "/._-".contains(it))
-        && !rest.contains([';', '&', '\n'])
-        && !rest.contains("||")
+/// Whether the line is `cd DIR && …`, joined by nothing that could run a command after a failure.
+///
+/// The tree's tokens are read, and not its shape, since the grammar nests pipes and redirections otherwise than bash.
+fn hangs_on_cd(program: Node<'_>, line: &str) -> bool {
+    let (mut stack, mut parts) = (vec![program], Vec::new());
+    while let Some(node) = stack.pop() {
+        match node.kind() {
+            "program" if node.named_child_count() != 1 => return false,
+            "program" | "list" | "pipeline" | "redirected_statement" => {
+                let children: Vec<_> = node.children(&mut node.walk()).collect();
+                stack.extend(children.into_iter().rev());
+            }
+            "command" | "file_redirect" | "&&" | "|" => parts.push(node),
+            _ => return false,
+        }
+    }
+    let [first, joint, ..] = parts[..] else { return false };
+    let is_cd = first.child_count() == 2 && first.child(0).is_some_and(|name| &line[name.byte_range()] == "cd");
+    is_cd && joint.kind() == "&&"
 }
 
 impl Word {
@@ -146,8 +158,7 @@ impl Script {
     pub(crate) fn parse(line: &str) -> Self {
         let mut budget = Budget(TEXT_BUDGET);
         let parsed = Self::parse_nested(line, 0, &mut budget).and_then(|script| script.follow_cd(&mut budget));
-        let script = parsed.unwrap_or_else(|limit| Self { limit: Some(limit), ..Self::default() });
-        Self { hangs_on_cd: hangs_on_cd(line), ..script }
+        parsed.unwrap_or_else(|limit| Self { limit: Some(limit), ..Self::default() })
     }
 
     /// The words that may name a file which the line reads, in each folder that it may be in.
@@ -199,7 +210,13 @@ impl Script {
         // Around these the grammar and bash disagree on where a word ends.
         let is_odd = |c: char| c == '`' || (c.is_control() || c.is_whitespace()) && !matches!(c, ' ' | '\t' | '\n');
         let is_plain = !line.contains(is_odd) && !line.contains("\\\n") && !line.contains("\n\\");
-        let mut script = Self { is_plain, is_parsed: !tree.root_node().has_error(), ..Self::default() };
+        let is_parsed = !tree.root_node().has_error();
+        let mut script = Self {
+            is_plain,
+            is_parsed,
+            hangs_on_cd: is_parsed && hangs_on_cd(tree.root_node(), line),
+            ..Self::default()
+        };
         let (mut stack, mut texts) = (vec![(tree.root_node(), 0)], Vec::new());
         while let Some((node, level)) = stack.pop() {
             if level > DEPTH_LIMIT {
@@ -302,4 +319,38 @@ fn bracket_depth(line: &str) -> usize {
 
 pub(super) fn is_in(class: &str, word: &str) -> bool {
     lists::named(WORDS, " ").any(|listed| listed == (word, class.trim_end()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Script;
+
+    #[test]
+    fn a_line_hangs_on_its_cd_only_if_nothing_can_run_without_it() {
+        for line in [
+            "cd src && grep 'a;b' . | head",
+            "cd 'my src' && ls 2>&1 && grep \"a||b&\" x\n",
+            " cd a&&ls 2>/dev/null | cat",
+        ] {
+            assert!(Script::parse(line).hangs_on_cd, "{line}");
+        }
+        for line in [
+            "cd a && ls; ls",
+            "cd a && ls\nls",
+            "cd a && ls & ls",
+            "cd a && ls &",
+            "cd a && ls || ls",
+            "cd a && ls 2>&1 | cat || ls",
+            "cd a | cat && ls",
+            "cd a > x && ls",
+            "! cd a && ls",
+            "(cd a) && ls",
+            "X=1 cd a && ls",
+            "ls && cd a && ls",
+            "cd a",
+            "cd a && ls '",
+        ] {
+            assert!(!Script::parse(line).hangs_on_cd, "{line}");
+        }
+    }
 }
