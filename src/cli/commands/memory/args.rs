@@ -299,7 +299,7 @@ pub(super) struct Fields {
     /// The scope that it applies to
     #[arg(long, value_name = "SCOPE")]
     pub(super) scope: Option<String>,
-    /// A tag to find it by; repeat it for several
+    /// A tag to find it by; for several, repeat it or put commas between them
     #[arg(long = "tag", value_name = "TAG", value_delimiter = ',')]
     pub(super) tags: Vec<String>,
     /// A file, URL or quotation that it rests on; repeat it for several
