@@ -100,3 +100,12 @@ pub(super) fn own_name() -> &'static str {
     let started = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
     if started.file_stem().is_some_and(|name| name == "zwiz") { "zwiz" } else { "zyra" }
 }
+
+/// The shortest name by which the shell reaches the program at `own`, and not the Python toolkit.
+pub(super) fn name_in_shell(own: &Path) -> String {
+    let is_ours = |name: &&str| {
+        let found = which::which(name).ok().and_then(|path| path.canonicalize().ok());
+        found.is_some_and(|found| found == own || *name != "zyra" && found.parent() == own.parent())
+    };
+    ["zyra", "zwiz"].into_iter().find(is_ours).map_or_else(|| own.display().to_string(), str::to_owned)
+}

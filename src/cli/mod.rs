@@ -43,7 +43,10 @@ use crate::terminal::{Error, Kind, Result, Ui, ui};
 
 /// Runs the program on the process's own arguments.
 pub fn main() -> ExitCode {
-    let (ui, mut words) = (Ui::new().with_advice(name::in_advice), std::env::args_os().skip(1).collect::<Vec<_>>());
+    let (ui, mut words) = (
+        Ui::new().with_advice(name::in_advice).with_spelling(name::in_step),
+        std::env::args_os().skip(1).collect::<Vec<_>>(),
+    );
     diagnostics::start(&ui);
     let context = Context::new(ui.clone(), Cli::command);
     let route = Route::of(&words, context.as_ref().ok());

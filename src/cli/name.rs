@@ -1,12 +1,27 @@
-//! Advice names this program as the user started it, since `zyra` may be the Python toolkit for them.
+//! What this program is called in the lines that a user may type, since `zyra` may be the Python toolkit for them.
 
 use clap::Subcommand;
 
 use super::args::Command;
-use super::context::own_name;
+use super::catalog::ZYRA;
+use super::context::{name_in_shell, own_name};
+use crate::syntax::quote;
 
 const USUAL: &str = "zyra ";
 
+/// A step's line as the shell must get it: a command of our own cannot go to another program that is called `zyra`.
+pub(super) fn in_step(line: String) -> String {
+    let is_own = |rest: &&str| rest.split(' ').find(|word| !word.starts_with('-')).is_some_and(Command::has_subcommand);
+    if let Some(rest) = line.strip_prefix(USUAL).filter(is_own)
+        && which::which(ZYRA).is_ok()
+        && let Ok(own) = std::env::current_exe()
+    {
+        return format!("{} {rest}", quote(&name_in_shell(&own)));
+    }
+    line
+}
+
+/// Advice names this program as the user started it.
 pub(super) fn in_advice(text: String) -> String {
     if own_name() == USUAL.trim_end() { text } else { renamed(&text, own_name()) }
 }

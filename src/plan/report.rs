@@ -62,6 +62,15 @@ impl<'a> Report<'a> {
         }
     }
 
+    /// Passes each step's line through `spell`, which knows what the caller's shell calls its program.
+    pub(crate) fn spelled(mut self, spell: impl Fn(String) -> String) -> Self {
+        let others = self.alternatives.iter_mut().flat_map(|alternative| &mut alternative.steps);
+        for step in self.steps.iter_mut().chain(others) {
+            step.line = spell(std::mem::take(&mut step.line));
+        }
+        self
+    }
+
     pub(crate) fn with_error(self, error: &'a str) -> Self {
         Self { error: Some(error), ..self }
     }

@@ -100,7 +100,7 @@ impl<'a> Console<'a> {
         let result = self.judge(outcome);
         let Some(plan) = self.turn.plan.take() else { return result };
         let error = result.as_ref().err().filter(|error| !error.message.is_empty());
-        let report = Report::of(&plan, self.session.author(&plan));
+        let report = Report::of(&plan, self.session.author(&plan)).spelled(self.ui.spelling());
         let report = if let Some(error) = error { report.with_error(&error.message) } else { report };
         if self.session.settings().rehearses {
             self.ui.json(&Rehearsed { plan: report, rehearsal: self.turn.rehearsal.take() })?;

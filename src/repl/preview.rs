@@ -40,7 +40,7 @@ pub(super) fn show(preview: &Preview, args: &Args, catalog: &Catalog, ui: &Ui) -
         if explains { "Suggested commands (with explanations):" } else { "Suggested commands:" },
     ))?;
     for (number, steps) in (1..).zip(plan.pipelines()) {
-        let mut line = Line::plain("  ").add(Tone::Accent, Step::pipeline_text(steps));
+        let mut line = Line::plain("  ").add(Tone::Accent, shell_line(steps, ui));
         if explains {
             line = line.add(Tone::Dim, format_args!("  # {}", escape(&comment(steps, catalog))));
         }
@@ -66,6 +66,11 @@ pub(super) fn show(preview: &Preview, args: &Args, catalog: &Catalog, ui: &Ui) -
         (2..).zip(others).for_each(|(number, other)| show_reading(number, other, ui));
     }
     Ok(())
+}
+
+/// A pipeline as it can be pasted into the user's shell.
+pub(super) fn shell_line(steps: &[Step], ui: &Ui) -> String {
+    steps.iter().map(Step::to_string).map(ui.spelling()).collect::<Vec<_>>().join(" | ")
 }
 
 /// What a deletion or a move by pattern will reach: how many, and the first names.
@@ -152,7 +157,7 @@ fn show_reasons(plan: &Plan, ui: &Ui) {
 pub(super) fn show_reading(number: usize, plan: &Plan, ui: &Ui) {
     for (index, steps) in plan.pipelines().enumerate() {
         let label = if index == 0 { format!("  {number}. ") } else { " ".repeat(5) };
-        let line = Line::styled(Tone::Strong, label).add(Tone::Accent, Step::pipeline_text(steps));
+        let line = Line::styled(Tone::Strong, label).add(Tone::Accent, shell_line(steps, ui));
         let is_destructive = steps.iter().any(|step| step.has_effect(Effect::Destructive));
         ui.aside(&if is_destructive { line.text("  ").join(effect_label(Effect::Destructive)) } else { line });
     }

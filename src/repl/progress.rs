@@ -2,7 +2,6 @@
 
 use indicatif::ProgressBar;
 
-use crate::plan::Step;
 use crate::session::{Outcome, Progress, Report};
 use crate::terminal::Ui;
 use crate::terminal::ui::{Line, SavedModes, Tone};
@@ -36,7 +35,7 @@ impl<'a> Follower<'a> {
             Progress::Copying { .. } => {}
             Progress::Notice(notice) => self.ui.notice(notice),
             Progress::Starting(steps) => {
-                self.say(&Line::styled(Tone::Dim, "$ ").add(Tone::Strong, Step::pipeline_text(steps)));
+                self.say(&Line::styled(Tone::Dim, "$ ").add(Tone::Strong, super::preview::shell_line(steps, self.ui)));
                 self.modes = Some(SavedModes::now());
             }
             Progress::Finished(..) => self.modes = None,

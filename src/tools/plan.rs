@@ -24,6 +24,8 @@ pub(crate) struct Planning {
     pub(crate) memory: Memory,
     /// Says which steps could be undone.
     pub(crate) undo: Store,
+    /// Makes a step's line one that the caller's shell would run as the plan does.
+    pub(crate) spelling: fn(String) -> String,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -74,7 +76,7 @@ impl Planning {
         match outcome {
             Outcome::Suggested(plan) => {
                 let plan = self.undo.assess(*plan);
-                Output::json(&Report::of(&plan, session.author(&plan)))
+                Output::json(&Report::of(&plan, session.author(&plan)).spelled(self.spelling))
             }
             other => Err(Failure(other.to_string())),
         }
@@ -87,7 +89,7 @@ impl Planning {
         };
         let diagnostics =
             diagnostics.iter().map(|it| json!({"line": it.line(), "message": it.message(), "hint": it.hint()}));
-        let report = serde_json::to_value(Report::of(&plan, OFFLINE))?;
+        let report = serde_json::to_value(Report::of(&plan, OFFLINE).spelled(self.spelling))?;
         Output::json(&json!({
             "valid": report["status"] == "ready" && plan.rejected().is_empty(),
             "steps": report["steps"],

@@ -28,6 +28,7 @@ pub(crate) struct Ui {
     is_dumb: bool,
     quiet: bool,
     advice: Advice,
+    spelling: Advice,
     interrupt: Arc<AtomicBool>,
     catches_interrupt: Arc<Once>,
     has_written: Arc<AtomicBool>,
@@ -44,6 +45,7 @@ impl Ui {
             is_dumb,
             quiet: false,
             advice: std::convert::identity,
+            spelling: std::convert::identity,
             interrupt,
             catches_interrupt: Arc::new(Once::new()),
             has_written,
@@ -64,6 +66,15 @@ impl Ui {
     /// `text` as stderr would get it, for advice that is part of a result.
     pub(crate) fn advised(&self, text: impl Display) -> String {
         (self.advice)(text.to_string())
+    }
+
+    /// Sets what makes a step's line one that the user's shell would run as the plan does.
+    pub(crate) fn with_spelling(self, spelling: Advice) -> Self {
+        Self { spelling, ..self }
+    }
+
+    pub(crate) fn spelling(&self) -> Advice {
+        self.spelling
     }
 
     pub(crate) fn is_quiet(&self) -> bool {

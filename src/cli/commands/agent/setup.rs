@@ -86,6 +86,7 @@ pub(super) fn with_agent(
             provider: None,
             memory: memory.clone(),
             undo: undo::store(context),
+            spelling: context.ui.spelling(),
         })
     };
     let mut tools = tools::basic(&workspace, &settings.allow_hosts, &search);

@@ -32,6 +32,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result {
         provider: Choice::unasked(&args.model, context)?.connect(context)?.map(Into::into),
         memory: memory.clone(),
         undo: crate::cli::commands::undo::store(context),
+        spelling: context.ui.spelling(),
     });
     offered.extend(tools::graph::tools(&context.cwd));
     if memory_setup::offers_mcp(context)? {

@@ -1,9 +1,8 @@
 //! The plan as one line for the user's own shell, which is what the shell key asks for.
 
-use std::path::Path;
-
 use crate::cli::catalog::ZYRA;
 use crate::cli::commands::shell_init::Shell;
+use crate::cli::context::name_in_shell;
 use crate::cli::{Context, Result, Ui};
 use crate::plan::{Effect, Plan, Step};
 use crate::repl::{Console, preview};
@@ -11,7 +10,7 @@ use crate::syntax::{self, Part, Simple, Word, quote};
 
 /// Prints the line and runs nothing. The user's Enter is the approval, so the warnings of a preview go to stderr.
 pub(super) fn print(mut console: Console<'_>, request: &str, shell: Shell, context: &Context) -> Result {
-    let (ui, plan, own) = (&context.ui, console.suggest(request)?, own_name(context)?);
+    let (ui, plan, own) = (&context.ui, console.suggest(request)?, name_in_shell(&context.own_program()?));
     let mut lines = Vec::new();
     warn(&plan, ui);
     // Read back from the masked text, since this line ends up in a history.
@@ -38,16 +37,6 @@ pub(super) fn warn(plan: &Plan, ui: &Ui) {
         }
         steps.iter().filter_map(Step::hits).for_each(|hits| ui.aside(&preview::describe_hits(hits, plan)));
     }
-}
-
-/// The shortest name by which the shell reaches this program, and not the Python toolkit.
-fn own_name(context: &Context) -> Result<String> {
-    let own = context.own_program()?;
-    let is_ours = |name: &&str| {
-        let found = which::which(name).ok().and_then(|path| path.canonicalize().ok());
-        found.is_some_and(|found| found == own || *name != ZYRA && found.parent() == own.parent())
-    };
-    Ok([ZYRA, "zwiz"].into_iter().find(is_ours).map_or_else(|| Path::display(&own).to_string(), str::to_owned))
 }
 
 fn render(command: &Simple, own: &str, shell: Shell) -> String {
