@@ -10,7 +10,7 @@ use super::grib::Inventory;
 use super::{Dataset, Error, Result};
 use crate::sys::files::{self, Access};
 
-const FORMAT_VERSION: u32 = 2;
+const FORMAT_VERSION: u32 = 3;
 const IN_MEMORY: usize = 64;
 const ON_DISK: usize = 500;
 /// A file with fewer fields is scanned faster than its entry could be read.

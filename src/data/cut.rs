@@ -77,6 +77,11 @@ pub(crate) struct Stack {
     /// One for each of `layers`, unless the values hold for an instant.
     #[serde(skip)]
     pub(crate) periods: Vec<Period>,
+    /// The times of all the files, of which `steps` are taken.
+    #[serde(skip)]
+    pub(crate) axis: Times,
+    #[serde(skip)]
+    pub(crate) steps: Vec<usize>,
     /// The names of a NetCDF variable's rows and columns.
     plane: Vec<String>,
     /// By time, and then by level. GRIB2 need not have every level at every time.
@@ -181,6 +186,11 @@ pub(crate) fn cut(sources: &[Source], selection: &Selection) -> Result<Cut> {
     Ok(Cut { files, window, variables, turned, time_mean, area_mean, speed })
 }
 
+/// The times of a variable in all of `sources`.
+pub(crate) fn times(sources: &[Source], name: &str) -> Result<Times> {
+    joined(&mut steps(sources, name)?, sources)
+}
+
 /// The named variables, or else all that share the first map's grid and have the wanted level.
 fn choose<'a>(dataset: &'a Dataset, selection: &Selection) -> Result<Vec<&'a Variable>> {
     let mut chosen = Vec::<&Variable>::new();
@@ -221,15 +231,14 @@ fn stack(sources: &[Source], first: &Variable, selection: &Selection) -> Result<
         ))));
     }
     let levels = levels(&sources[0].dataset, first, selection.level.as_deref()).map_err(named)?;
-    let mut steps = Vec::new();
-    for (file, source) in sources.iter().enumerate() {
-        let variable = source.dataset.variable(&first.name).map_err(|error| source.about(error))?;
-        if (&variable.grid, &variable.levels, &variable.units) != (&first.grid, &first.levels, &first.units) {
-            let message =
-                format!("{} has another grid, other levels or other units than in {}", first.name, sources[0].name);
-            return Err(source.about(Error::new(message)));
-        }
-        steps.extend((0..variable.time_count()).map(|time| Step { file, variable, time }));
+    let mut steps = steps(sources, &first.name)?;
+    let is_unlike = |Step { variable, time, .. }: &&Step<'_>| {
+        *time == 0 && (&variable.grid, &variable.levels, &variable.units) != (&first.grid, &first.levels, &first.units)
+    };
+    if let Some(other) = steps.iter().find(is_unlike) {
+        let message =
+            format!("{} has another grid, other levels or other units than in {}", first.name, sources[0].name);
+        return Err(sources[other.file].about(Error::new(message)));
     }
     let times = joined(&mut steps, sources)?;
     let indices = match &selection.time {
@@ -264,6 +273,8 @@ fn stack(sources: &[Source], first: &Variable, selection: &Selection) -> Result<
         plane: plane.map(|dimension| dimension.name.clone()).collect(),
         layers: indices.iter().map(layers).collect(),
         is_helper: false,
+        axis: times,
+        steps: indices,
     })
 }
 
@@ -309,6 +320,15 @@ impl Step<'_> {
             index: index.collect(),
         })
     }
+}
+
+fn steps<'a>(sources: &'a [Source], name: &str) -> Result<Vec<Step<'a>>> {
+    let mut steps = Vec::new();
+    for (file, source) in sources.iter().enumerate() {
+        let variable = source.dataset.variable(name).map_err(|error| source.about(error))?;
+        steps.extend((0..variable.time_count()).map(|time| Step { file, variable, time }));
+    }
+    Ok(steps)
 }
 
 /// Puts the steps of several files in the order of time. Undated ones keep the order of their files.

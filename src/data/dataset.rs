@@ -180,6 +180,12 @@ impl Variable {
         self.levels.as_ref().map_or(1, |levels| levels.values.len())
     }
 
+    /// Whether its levels lie under the ground or the sea.
+    pub(crate) fn has_depths(&self) -> bool {
+        let is_depth = |it: &Dimension| it.axis == Axis::Level && it.name.to_lowercase().contains("dep");
+        self.dimensions.iter().any(is_depth) || self.levels.is_some() && self.long_name.contains(" below ")
+    }
+
     /// Whether it has rows and columns, and so can be drawn as a map.
     pub(crate) fn is_field(&self) -> bool {
         self.dimensions.iter().any(|dimension| dimension.axis == Axis::Column)

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::outline::Outline;
 use super::{Error, Result, number};
 
 /// The most points on a side of a grid that we make.
@@ -30,6 +31,8 @@ pub(crate) enum Grid {
         /// Its bounds and the degrees of latitude between its points, where the header gives them away.
         footprint: Option<Bounds>,
         step: Option<f64>,
+        /// Its edge, which leaves the corners of those bounds empty.
+        outline: Option<Outline>,
         /// The NetCDF variables with each point's latitude and longitude.
         coordinates: Option<(String, String)>,
     },
@@ -43,6 +46,16 @@ pub(crate) struct Window {
     /// The rows and columns of a straight grid that hold its values. Each point of a curved one takes the nearest value.
     picks: Option<(Vec<usize>, Vec<usize>)>,
     coordinates: Option<(String, String)>,
+    /// The size of a cell, for a side that has only one.
+    #[serde(skip)]
+    cell: Cell,
+}
+
+/// In degrees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Cell {
+    width: f64,
+    height: f64,
 }
 
 impl Bounds {
@@ -98,7 +111,11 @@ impl Bounds {
         [self.west, self.east, self.south, self.north].map(number)
     }
 
-    fn circles_globe(&self) -> bool {
+    fn area(&self) -> f64 {
+        (self.east - self.west) * (self.north - self.south)
+    }
+
+    pub(super) fn circles_globe(&self) -> bool {
         self.east - self.west >= 360.0 - SLACK
     }
 
@@ -152,12 +169,23 @@ impl Grid {
         }
     }
 
+    /// The share of `wanted`, from 0 to 1, in which it has data, as far as the header tells.
+    pub(crate) fn coverage(&self, wanted: Bounds) -> f64 {
+        let (bounds, outline) = match self {
+            Self::Straight { .. } => (self.window(None).ok().map(|window| window.edges()), None),
+            Self::Curved { footprint, outline, .. } => (*footprint, outline.as_ref()),
+        };
+        let Some(shared) = wanted.within(&bounds.unwrap_or(Bounds::GLOBE)) else { return 0.0 };
+        let share = if wanted.area() > 0.0 { shared.area() / wanted.area() } else { 1.0 };
+        share * outline.map_or(1.0, |outline| outline.coverage(shared))
+    }
+
     /// The part in `wanted`, or all of it.
     pub(crate) fn window(&self, wanted: Option<Bounds>) -> Result<Window> {
         let outside = || {
             let error = Error::new(format_args!("the data do not reach {}", wanted.unwrap_or(Bounds::GLOBE)));
             match wanted.and_then(|_| self.bounds()) {
-                Some(bounds) => error.hint(format_args!("they cover {bounds}")),
+                Some(bounds) => error.hint(format_args!("they lie within {bounds}")),
                 None => error,
             }
         };
@@ -169,14 +197,16 @@ impl Grid {
                 let start = if whole { western_edge(longitudes) } else { (west + east) / 2.0 - 180.0 };
                 let turned: Vec<_> = longitudes.iter().map(|it| wrapped(*it, start - SLACK)).collect();
                 let (west, east) = if whole { (start, start + 360.0) } else { (west, east) };
+                let cell = Cell { width: finest(&turned).unwrap_or(1.0), height: finest(latitudes).unwrap_or(1.0) };
                 let (rows, latitudes) = pick(latitudes, south, north).ok_or_else(outside)?;
                 let (columns, mut longitudes) = pick(&turned, west, east).ok_or_else(outside)?;
                 let turn = wrapped(longitudes[0], -180.0 - SLACK) - longitudes[0];
                 longitudes.iter_mut().for_each(|it| *it += turn);
-                Ok(Window { latitudes, longitudes, picks: Some((rows, columns)), coordinates: None })
+                Ok(Window { latitudes, longitudes, picks: Some((rows, columns)), coordinates: None, cell })
             }
-            Self::Curved { projection, footprint, step, coordinates } => {
+            Self::Curved { projection, footprint, step, coordinates, .. } => {
                 let bounds = match (wanted, footprint) {
+                    (Some(wanted), _) if self.coverage(wanted) == 0.0 => return Err(outside()),
                     (Some(wanted), Some(footprint)) => wanted.within(footprint).ok_or_else(outside)?,
                     _ => wanted.or(*footprint).ok_or_else(|| {
                         Error::new(format_args!("the edges of this {projection} grid are not known"))
@@ -186,7 +216,8 @@ impl Grid {
                 let step = step.filter(|it| *it > 0.0).unwrap_or((bounds.north - bounds.south).max(0.1) / 500.0);
                 let (latitudes, longitudes) =
                     (cells(bounds.south, bounds.north, step), cells(bounds.west, bounds.east, step));
-                Ok(Window { latitudes, longitudes, picks: None, coordinates: coordinates.clone() })
+                let cell = Cell { width: step, height: step };
+                Ok(Window { latitudes, longitudes, picks: None, coordinates: coordinates.clone(), cell })
             }
         }
     }
@@ -202,9 +233,9 @@ impl Window {
 
     /// Half a cell more on each side, which is how a heatmap is placed.
     pub(crate) fn edges(&self) -> Bounds {
-        let half = |axis: &[f64]| if axis.len() < 2 { 0.5 } else { spacing(axis) / 2.0 };
+        let half = |axis: &[f64], cell: f64| if axis.len() < 2 { cell / 2.0 } else { spacing(axis) / 2.0 };
         let (Bounds { west, east, south, north }, wide, high) =
-            (self.centres(), half(&self.longitudes), half(&self.latitudes));
+            (self.centres(), half(&self.longitudes, self.cell.width), half(&self.latitudes, self.cell.height));
         let east = if east <= 180.0 + SLACK { (east + wide).min(180.0) } else { east + wide };
         let edges = Bounds {
             west: (west - wide).max(-180.0),
@@ -218,12 +249,19 @@ impl Window {
 }
 
 /// The same longitude, in the turn that begins at `start`.
-fn wrapped(longitude: f64, start: f64) -> f64 {
+pub(super) fn wrapped(longitude: f64, start: f64) -> f64 {
     longitude - 360.0 * ((longitude - start) / 360.0).floor()
 }
 
 fn spacing(axis: &[f64]) -> f64 {
     (axis[axis.len() - 1] - axis[0]).abs() / (axis.len() - 1).max(1) as f64
+}
+
+/// The least gap between two different points, in any order.
+fn finest(axis: &[f64]) -> Option<f64> {
+    let mut sorted = axis.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted.windows(2).map(|pair| pair[1] - pair[0]).filter(|gap| *gap >= SLACK / 10.0).reduce(f64::min)
 }
 
 /// No point is a third of a cell from where even spacing would put it. Gaussian latitudes pass.
@@ -256,18 +294,17 @@ fn pick(axis: &[f64], low: f64, high: f64) -> Option<(Vec<usize>, Vec<f64>)> {
         let near = among[after.saturating_sub(1)..].iter().take(2);
         near.copied().min_by(|a, b| (axis[*a] - value).abs().total_cmp(&(axis[*b] - value).abs()))
     };
-    let finest = |among: &[usize]| among.windows(2).map(|pair| axis[pair[1]] - axis[pair[0]]).reduce(f64::min);
     let mut inside: Vec<_> =
         order.iter().copied().filter(|&at| (low - SLACK..=high + SLACK).contains(&axis[at])).collect();
     if inside.is_empty() {
-        let (middle, reach) = ((low + high) / 2.0, finest(&order).unwrap_or(0.0) * 0.6);
+        let (middle, reach) = ((low + high) / 2.0, finest(axis).unwrap_or(0.0) * 0.6);
         inside.push(nearest(&order, middle).filter(|&at| (low - reach..=high + reach).contains(&axis[at]))?);
     }
     let values: Vec<_> = inside.iter().map(|&at| axis[at]).collect();
     if is_even(&values) {
         return Some((inside, values));
     }
-    let even = cells(values[0], values[values.len() - 1], finest(&inside)?);
+    let even = cells(values[0], values[values.len() - 1], finest(&values)?);
     Some((even.iter().map(|value| nearest(&inside, *value)).collect::<Option<_>>()?, even))
 }
 

@@ -3,12 +3,14 @@
 //! Invariants: only headers and coordinates are read, and nothing is run. A damaged file is an [`Error`], never a panic.
 
 mod cache;
+mod choice;
 pub(crate) mod cut;
 mod dataset;
 mod frames;
 mod grib;
 mod grid;
 mod netcdf;
+mod outline;
 pub(crate) mod period;
 pub(crate) mod places;
 mod projection;
@@ -19,6 +21,7 @@ mod tests;
 pub(crate) mod time;
 pub(crate) mod toolkit;
 pub(crate) mod units;
+pub(crate) mod when;
 
 use std::fs::File;
 use std::io::Read;

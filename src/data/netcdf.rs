@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use netcdf_reader::{NcFile, NcFormat, NcGroup, NcMetadataMode, NcOpenOptions, NcType, NcVariable};
 
 use super::dataset::{Axis, Dimension, Gaps};
+use super::outline::Outline;
 use super::time::{Calendar, Times};
 use super::{Bounds, Dataset, Error, Format, Grid, Levels, Result, Variable, units};
 
@@ -318,7 +319,7 @@ impl<'a> Reader<'a> {
             self.all().find(|it| it.name == text(stored, "grid_mapping")).map(|it| text(it, "grid_mapping_name"));
         let names = mapping.into_iter().chain([text(stored, "GRIB_gridType"), "curvilinear".to_owned()]);
         let projection = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default().replace('_', " ");
-        let outline = || {
+        let survey = || {
             let (latitudes, longitudes) = (self.values(latitude, CURVED_LIMIT)?, self.values(longitude, CURVED_LIMIT)?);
             let point = |(row, column): (usize, usize)| {
                 Some((*latitudes.get(row * columns + column)?, *longitudes.get(row * columns + column)?))
@@ -328,10 +329,14 @@ impl<'a> Reader<'a> {
             let edge: Vec<_> = south.chain(east).chain(north).chain(west).map(point).collect::<Option<_>>()?;
             let (middle, next) = (point((rows / 2, columns / 2))?, point(((rows / 2).checked_sub(1)?, columns / 2))?);
             let across = ((next.1 - middle.1 + 180.0).rem_euclid(360.0) - 180.0) * middle.0.to_radians().cos();
-            Some((Bounds::around(&edge), Some((next.0 - middle.0).hypot(across)).filter(|it| it.is_finite())))
+            Some((edge, Some((next.0 - middle.0).hypot(across)).filter(|it| it.is_finite())))
         };
-        let (footprint, step) = outline().unwrap_or_default();
-        Grid::Curved { projection, footprint, step, coordinates: Some((self.path(latitude), self.path(longitude))) }
+        let (edge, step) = survey().unwrap_or_default();
+        let footprint = Bounds::around(&edge);
+        // The edge of a global ocean model's grid is a seam, and encloses nothing.
+        let outline = Outline::through(&edge).filter(|_| footprint.is_some_and(|it| !it.circles_globe()));
+        let coordinates = Some((self.path(latitude), self.path(longitude)));
+        Grid::Curved { projection, footprint, step, outline, coordinates }
     }
 
     /// Finds the time and the level, each an axis or a single value.

@@ -3,6 +3,7 @@
 use std::f64::consts::FRAC_PI_4;
 
 use super::grib::Octets;
+use super::outline::Outline;
 use super::{Bounds, Grid};
 
 const EARTH_RADIUS: f64 = 6_371_229.0;
@@ -28,6 +29,7 @@ pub(super) fn geometry(section: Octets<'_>) -> Option<Geometry> {
         projection: projection.into(),
         footprint,
         step,
+        outline: None,
         coordinates: None,
     };
     let (grid, flags) = match template {
@@ -59,10 +61,14 @@ pub(super) fn geometry(section: Octets<'_>) -> Option<Geometry> {
             let (x, y) = cone.project(degrees(39)?, degrees(43)?);
             let (width, height) = (steps.0 * f64::from(columns - 1), steps.1 * f64::from(rows - 1));
             let edge: Vec<_> = outline().map(|(across, up)| cone.locate(x + across * width, y + up * height)).collect();
-            (
-                curved(name, Bounds::around(&edge), Some((steps.1.abs() / EARTH_RADIUS).to_degrees())),
-                section.unsigned(47, 1),
-            )
+            let grid = Grid::Curved {
+                projection: name.into(),
+                footprint: Bounds::around(&edge),
+                step: Some((steps.1.abs() / EARTH_RADIUS).to_degrees()),
+                outline: Outline::through(&edge),
+                coordinates: None,
+            };
+            (grid, section.unsigned(47, 1))
         }
         1 | 32768 | 32769 => (curved("rotated", None, None), section.unsigned(55, 1)),
         other => (curved(&format!("template 3.{other}"), None, None), None),

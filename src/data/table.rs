@@ -165,7 +165,13 @@ pub(crate) fn chart_obstacle(path: &Path, horizontal: Option<&str>, vertical: Op
         let text: String = cells.iter().find(|cell| !is_number(cell))?.chars().take(40).collect();
         Some(format!("has the text {text:?} in {name}, so its values would be drawn as labels, on no scale"))
     };
-    vertical.and_then(|name| as_labels(name, &column(name)?)).or_else(|| {
+    let as_data = |name: &str, cells: &[Cow<'_, str>]| {
+        let marker = gap_marker(&cells.iter().flat_map(|cell| cell.trim().parse()).collect::<Vec<_>>())?;
+        Some(format!("has {marker:?} in {name}, which looks like a missing value and would be drawn as data"))
+    };
+    let of_values =
+        |name: &str| column(name).and_then(|cells| as_labels(name, &cells).or_else(|| as_data(name, &cells)));
+    vertical.and_then(of_values).or_else(|| {
         let (name, cells) = (horizontal?, column(horizontal?)?);
         if 2 * cells.iter().filter(|cell| is_number(cell)).count() > cells.len() {
             return as_labels(name, &cells);
@@ -177,6 +183,21 @@ pub(crate) fn chart_obstacle(path: &Path, horizontal: Option<&str>, vertical: Op
         (!evenness.is_empty() && !evenness.contains(&true))
             .then(|| format!("has times in {name} that do not rise evenly, and they would be drawn as if they did"))
     })
+}
+
+/// A number such as -9999 or 1e20 that lies far from all the others.
+fn gap_marker(values: &[f64]) -> Option<f64> {
+    const HUGE: f64 = 1e20;
+    let is_marker = |value: &f64| {
+        let digits = value.abs().to_string().replace('.', "");
+        let is_nines = digits.len() >= 2 && digits.bytes().all(|digit| digit == b'9') && !(0.0..99.5).contains(value);
+        is_nines || value.abs() >= HUGE || [-32_768.0, -32_767.0, 32_767.0].contains(value)
+    };
+    let (markers, others): (Vec<f64>, Vec<f64>) =
+        values.iter().filter(|it| it.is_finite()).partition(|it| is_marker(it));
+    let (least, most) = (others.iter().copied().reduce(f64::min)?, others.iter().copied().reduce(f64::max)?);
+    let reach = (most - least).max(most.abs() / 10.0) / 2.0;
+    markers.into_iter().find(|marker| !(least - reach..=most + reach).contains(marker))
 }
 
 /// A date with or without a time of day. Its zone is left out.

@@ -145,6 +145,71 @@ fn times_are_chosen_by_their_start_their_hour_their_number_or_a_span() {
     }
 }
 
+/// The 15th of each month of 2020 to 2022, and each hour of July 1 to 3, 2024.
+fn monthly_and_hourly() -> (Times, Times) {
+    let days: Vec<_> = (0..36).map(|month| (f64::from(month) * 30.44 + 14.0).round()).collect();
+    let hours: Vec<_> = (0..72).map(f64::from).collect();
+    let times = |units, values: &[f64]| Times::decode(units, "", values).unwrap();
+    (times("days since 2020-01-01", &days), times("hours since 2024-07-01", &hours))
+}
+
+#[test]
+fn a_span_whose_ends_recur_recurs_and_an_end_that_says_less_stays_near_the_other() {
+    let (monthly, hourly) = monthly_and_hourly();
+    let cases: [(&Times, &str, &[usize]); 10] = [
+        (&monthly, "jun..aug", &[5, 6, 7, 17, 18, 19, 29, 30, 31]),
+        (&monthly, "dec..feb", &[0, 1, 11, 12, 13, 23, 24, 25, 35]),
+        (&monthly, "dec..2021-02", &[11, 12, 13]),
+        (&monthly, "2021-11..feb", &[22, 23, 24, 25]),
+        (&monthly, "feb-01..feb-29", &[1, 13, 25]),
+        (&monthly, "feb-30", &[]),
+        (&hourly, "06:00..07:00", &[6, 7, 30, 31, 54, 55]),
+        (&hourly, "23:00..00:00", &[0, 23, 24, 47, 48, 71]),
+        (&hourly, "23:00..jul-02T01:00", &[23, 24, 25]),
+        (&hourly, "2024-07-03T22..", &[70, 71]),
+    ];
+    for (times, wanted, steps) in cases {
+        assert_eq!(times.select(wanted).unwrap_or_default(), steps, "{wanted}");
+    }
+}
+
+#[test]
+fn a_period_is_covered_if_no_step_is_lacking_at_the_datas_own_pace() {
+    let (monthly, hourly) = monthly_and_hourly();
+    let holed = Times::decode("hours since 2024-07-01", "", &[0.0, 3.0, 6.0, 15.0, 18.0, 21.0]).unwrap();
+    let forecast = source("rain.grib2").dataset.variables[0].times.clone().unwrap();
+    for (times, covered, short) in [
+        (&monthly, "2021 2020..2022 dec..feb jul 2021-06.. 1..36", "2015..2021 2022-06..2023-01 2019.. 30..40"),
+        (&hourly, "jul-02 06:00..12:00 2024-07-01..2024-07-03", "2024 jul jul-01..jul-04"),
+        (&holed, "00:00..06:00", "jul-01"),
+        (&forecast, "+6h..+18h +1h..+20h", "+0h..+18h +6h..+24h"),
+    ] {
+        let cover = |wanted: &str| times.cover(when::When::parse(wanted).unwrap());
+        covered.split(' ').for_each(|wanted| assert!(cover(wanted), "{wanted}"));
+        short.split(' ').for_each(|wanted| assert!(!cover(wanted), "{wanted}"));
+    }
+}
+
+#[test]
+fn a_projected_grid_covers_only_what_is_inside_its_edge() {
+    let grid = source("hrrr.grib2").dataset.variables[0].grid.clone().unwrap();
+    let coverage = |place| grid.coverage(places::named(place).unwrap().bounds);
+    assert_eq!((coverage("Colorado"), coverage("Alaska")), (1.0, 0.0));
+    assert!((0.3..0.7).contains(&coverage("Mexico")), "{}", coverage("Mexico"));
+    assert!(grid.window(Some(places::named("Alaska").unwrap().bounds)).is_err());
+
+    let arctic: Vec<_> = (0..36).map(|at| (60.0, f64::from(at) * 10.0)).collect();
+    let coverage =
+        |south, north| outline::Outline::through(&arctic).unwrap().coverage(Bounds { south, north, ..Bounds::GLOBE });
+    assert_eq!((coverage(70.0, 90.0), coverage(50.0, 70.0), coverage(0.0, 50.0)), (1.0, 0.5, 0.0));
+}
+
+#[test]
+fn a_single_point_keeps_the_size_of_its_cell() {
+    let window = global(2.0).window(Some(Bounds::new(-77.2, -77.1, 38.8, 38.9).unwrap())).unwrap();
+    assert_eq!(window.edges().words().join(" "), "-79 -77 37 39");
+}
+
 #[test]
 fn units_change_by_a_factor_and_an_offset() {
     let changed = |value, from, to| number(units::change(from, to).unwrap().apply(value));

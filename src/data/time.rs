@@ -1,8 +1,9 @@
-//! Time axes in the calendars of the CF conventions, and choosing from them.
+//! Time axes in the calendars of the CF conventions.
+
+use std::ops::Range;
 
 use chrono::{Datelike, NaiveDate};
 
-use super::{Error, Result, listed, number};
 use crate::text::display::count;
 
 pub(crate) const MONTHS: [&str; 12] = [
@@ -19,7 +20,7 @@ pub(crate) const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
-const DAY: i64 = 86_400;
+pub(crate) const DAY: i64 = 86_400;
 const MONTH_DAYS: [i64; 12] = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,7 +60,14 @@ impl Calendar {
         Some(days * DAY + clock)
     }
 
-    fn date(self, days: i64) -> Option<(i64, i64, i64)> {
+    /// The seconds of `count` months, from this one on.
+    pub(super) fn months(self, year: i64, month: i64, count: i64) -> Option<Range<i64>> {
+        let later = month - 1 + count;
+        Some(self.seconds(year, month, 1, 0)?..self.seconds(year + later / 12, later % 12 + 1, 1, 0)?)
+    }
+
+    /// The year, the month and the day.
+    pub(super) fn date(self, days: i64) -> Option<(i64, i64, i64)> {
         match self {
             Self::Gregorian => {
                 let date = NaiveDate::from_num_days_from_ce_opt((days + 1).try_into().ok()?)?;
@@ -152,70 +160,6 @@ impl Times {
             1 => self.label(0),
             count => format!("{} to {}", self.label(0), self.label(count - 1)),
         }
-    }
-
-    /// The steps that `wanted` names: `first`, `last`, a number from 1, the start of a date, `06:00`, `jul`, `jul-04`, or
-    /// `FROM..TO`. `+6h` is the sixth hour of a forecast.
-    pub(crate) fn select(&self, wanted: &str) -> Result<Vec<usize>> {
-        let chosen = match wanted.split_once("..") {
-            Some((from, to)) => self.between(from, to),
-            None => self.matching(wanted),
-        };
-        if !chosen.is_empty() {
-            return Ok(chosen);
-        }
-        let mut known = if self.len() <= 6 { listed(self.labels()) } else { self.span() };
-        if wanted.contains('+') {
-            known = match self.forecast_hours() {
-                Some(hours) => format!("the forecast hours {hours}"),
-                None => format!("{known}, and does not say when its forecast starts"),
-            };
-        }
-        Err(Error::new(format_args!("no time matches `{wanted}`")).hint(format_args!("it has {known}")))
-    }
-
-    fn forecast_hours(&self) -> Option<String> {
-        (!self.leads.is_empty()).then(|| listed(self.leads.iter().map(|lead| number(*lead as f64 / 3600.0))))
-    }
-
-    fn between(&self, from: &str, to: &str) -> Vec<usize> {
-        // A date need not be one of the file's to be a limit.
-        let is_date = |limit: &str| limit.is_empty() || limit.bytes().take_while(u8::is_ascii_digit).count() == 4;
-        let (first, last) = (self.matching(from).first().copied(), self.matching(to).last().copied());
-        let is_inside = |&index: &usize| {
-            let label = self.label(index);
-            let is_after = if is_date(from) { *label >= *from } else { first.is_some_and(|first| index >= first) };
-            is_after && if is_date(to) { *label <= *to || label.starts_with(to) } else { Some(index) <= last }
-        };
-        (0..self.len()).filter(is_inside).collect()
-    }
-
-    fn matching(&self, wanted: &str) -> Vec<usize> {
-        let wanted = wanted.trim().to_lowercase();
-        if let Some(Ok(hours)) = wanted.strip_prefix('+').map(|it| it.trim_end_matches('h').parse::<f64>()) {
-            return (0..self.leads.len()).filter(|&index| self.leads[index] as f64 == hours * 3600.0).collect();
-        }
-        let step = match wanted.as_str() {
-            "first" => Some(1),
-            "last" => Some(self.len()),
-            digits => digits.parse().ok().filter(|_| digits.len() != 4 || self.calendar == Calendar::Undated),
-        };
-        if let Some(step) = step {
-            return step.checked_sub(1).filter(|index| *index < self.len()).into_iter().collect();
-        }
-        let (name, rest) = wanted.split_at(wanted.find(|it: char| !it.is_alphabetic()).unwrap_or(wanted.len()));
-        let month = MONTHS.iter().position(|month| name.len() >= 3 && month.starts_with(name));
-        let tidy = |text: &str| text.trim_end_matches('z').replace([' ', 't'], "T");
-        let (skipped, start) = match month {
-            Some(month) => ("2024-".len(), format!("{:02}{}", month + 1, tidy(rest))),
-            None if wanted.find(':') == Some(2) => ("2024-01-31T".len(), tidy(&wanted)),
-            None => (0, tidy(&wanted)),
-        };
-        let fits = |label: String| {
-            let rest = format!("{label}:00").get(skipped..).and_then(|it| it.strip_prefix(&start).map(str::to_owned));
-            rest.is_some_and(|rest| !rest.starts_with(|it: char| it.is_ascii_digit()))
-        };
-        (0..self.len()).filter(|&index| fits(self.label(index))).collect()
     }
 }
 

@@ -15,6 +15,7 @@ pub(crate) struct Doubt {
 pub(crate) enum Topic {
     Source,
     Variable,
+    Level,
     Place,
     Time,
     Other,
@@ -27,6 +28,11 @@ impl Doubt {
 
     pub(crate) fn unused(topic: Topic, words: impl Into<String>) -> Self {
         Self { topic, unused: Some(words.into()), note: None }
+    }
+
+    /// Words that were understood, with the reason why the plan does not do what they say.
+    pub(crate) fn unmet(topic: Topic, words: impl Into<String>, note: impl Into<String>) -> Self {
+        Self { topic, unused: Some(words.into()), note: Some(note.into()) }
     }
 }
 

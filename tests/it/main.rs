@@ -35,7 +35,6 @@ mod repl;
 mod replies;
 mod sandbox;
 mod science;
-mod science_traps;
 mod trust;
 mod typed;
 mod undo;

@@ -6,8 +6,9 @@ use indexmap::IndexMap;
 use super::Desk;
 use super::call::{Call, known};
 use crate::data::cut::{self, Region, Selection};
+use crate::data::time::Times;
 use crate::data::toolkit::Placement;
-use crate::data::{Bounds, Dataset, Variable, places};
+use crate::data::{Bounds, Dataset, Levels, Variable, places};
 use crate::syntax::{Statement, Word};
 use crate::text::terms;
 
@@ -95,6 +96,7 @@ impl Figure {
             "compose-video" if self.folder.is_some() && call.take("--frames") == self.folder => {
                 (self.motion, self.video) = (Motion::Video, call.take("--output"));
                 call.take("--size");
+                call.take("--glob");
             }
             kind if self.kind.is_none() && !call.has("--u") && !call.has("--data-encoded") => {
                 if kind == "animate" {
@@ -168,6 +170,26 @@ impl Figure {
     /// The variable that is drawn, or the first of two.
     pub(super) fn variable<'d>(&self, dataset: &'d Dataset) -> Option<&'d Variable> {
         dataset.variable(self.selection.variables.first()?).ok()
+    }
+
+    /// The level that it shows, be that chosen or the variable's only one. The usual heights near the ground are none.
+    pub(super) fn level(&self, dataset: &Dataset) -> Option<String> {
+        let is_aloft =
+            |its: &&Levels| matches!(its.values[..], [only] if its.units == "hPa" || its.units == "m" && only > 10.0);
+        let own = self.variable(dataset).and_then(|it| it.levels.as_deref());
+        let only = own.filter(is_aloft).and_then(|its| its.labels().pop());
+        self.selection.level.clone().or(only)
+    }
+
+    /// The times of its variable in all of its files.
+    pub(super) fn times(&self, desk: &Desk<'_>) -> Option<Times> {
+        cut::times(&desk.sources(&self.sources).ok()?, self.selection.variables.first()?).ok()
+    }
+
+    /// Several files make one picture if they are averaged, charted or searched for a time.
+    pub(super) fn joins_files(&self) -> bool {
+        let Selection { time, time_mean, area_mean, .. } = &self.selection;
+        *time_mean || *area_mean || time.as_ref().is_some_and(|it| it != "first") || self.kind == Some(Kind::Timeseries)
     }
 
     /// What the colour bar says, unless the user has chosen otherwise.

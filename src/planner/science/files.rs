@@ -22,6 +22,11 @@ pub(super) struct Files {
 }
 
 impl Files {
+    pub(super) fn names_any(&self) -> bool {
+        !self.sources.is_empty()
+            || [&self.subset, &self.picture, &self.folder, &self.video].iter().any(|it| it.is_some())
+    }
+
     /// Reads the name at `at` as the end of a span, if it is a file that follows the last source in that way.
     fn end_span(&mut self, words: &mut Words, at: usize, desk: &Desk<'_>) -> Option<()> {
         let (first, last) = (self.sources.last()?.text(), words.all[at].text.clone());
@@ -87,6 +92,11 @@ pub(super) fn read(words: &mut Words, desk: &Desk<'_>) -> Files {
         if has_extension(&name, &["gif"]) && is_target {
             // Only its format matters, which is among the things that cannot be made.
             (words.all[at].text, words.all[at].lower) = ("GIF".to_owned(), "gif".to_owned());
+            continue;
+        }
+        if data::is_table(&name) && is_target && !files.sources.is_empty() && (says_save(words, at) || !path.exists()) {
+            words.pass(at..at + 1);
+            files.doubts.push(Doubt::unmet(Topic::Other, name, "the toolkit cannot write the data as a table"));
             continue;
         }
         let looks_like_path = name.contains(['.', '/']) && data::units::word(&name).is_none();

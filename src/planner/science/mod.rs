@@ -4,7 +4,11 @@
 //! planner, this module names commands, since its job is to route round what those commands get wrong.
 //!
 //! Invariants: a new request about files that are absent, empty or unreadable is planned as if this module were not
-//! there. A word that no part of the wish has claimed keeps the plan from being sure.
+//! there. A plan is sure only if
+//!
+//! - each telling word is claimed by a part of the wish (`words`), and the figure has that part (`wish::audit`);
+//! - the files wholly bear out each time, level, place and run that it selects (`steps::review`, `wish::audit`);
+//! - as an edit, it loses nothing of the last figure that the request does not speak of (`wish::audit`).
 
 mod call;
 mod figure;
@@ -25,6 +29,7 @@ use std::sync::Arc;
 use self::job::Job;
 pub(super) use self::mend::Labels;
 use super::{Planner, sources};
+use crate::data::cut::Source;
 use crate::data::{self, Dataset};
 use crate::manifest::Manifest;
 use crate::plan::{Draft, Plan, Status, Workspace, expand, validate};
@@ -60,6 +65,10 @@ impl<'a> Desk<'a> {
         let names =
             sources.iter().flat_map(|word| expand::paths(word, self.workspace).unwrap_or_default()).map(|it| it.text());
         names.flat_map(|name| data::files_of(&name, &self.workspace.resolve(&name))).collect()
+    }
+
+    fn sources(&self, sources: &[Word]) -> data::Result<Vec<Source>> {
+        self.files(sources).iter().map(|file| self.workspace.source(file)).collect()
     }
 
     /// A name that is not in use.

@@ -16,6 +16,8 @@ pub(super) struct Named {
     /// What the user should know about the choice.
     pub(super) note: Option<String>,
     pub(super) is_doubtful: bool,
+    /// The words also say where the quantity is, as "surface wind" does.
+    pub(super) says_where: bool,
 }
 
 struct Candidate<'a> {
@@ -54,12 +56,23 @@ fn matching(words: &Words, open: &[(usize, Vec<String>)], known: &HashSet<String
     if places.iter().any(is_head) { places } else { Vec::new() }
 }
 
+/// Whether the word at `at` means the surface itself, and not the air near it.
+fn is_surface(words: &Words, at: usize) -> bool {
+    ["surface", "ground"].contains(&words.at(at)) && !["near", "above", "below", "sea"].contains(&words.governing(at))
+}
+
+fn lies_at_surface(variable: &Variable) -> bool {
+    let title = Words::of(&variable.title(), |_| false);
+    (0..title.len()).any(|at| is_surface(&title, at))
+}
+
 fn open_words(words: &Words) -> Vec<(usize, Vec<String>)> {
     let left = words.left();
     let is_open = |at: &usize| left.contains(at) || words::is(words.at(*at), "neutral");
+    let meant = |at: usize| if is_surface(words, at) { "surface" } else { words.at(at) };
     (0..words.len())
         .filter(is_open)
-        .map(|at| (at, plain_words(&[words.at(at)]).iter().flat_map(|it| stems(it)).collect::<Vec<_>>()))
+        .map(|at| (at, plain_words(&[meant(at)]).iter().flat_map(|it| stems(it)).collect::<Vec<_>>()))
         .filter(|(_, stems)| !stems.is_empty())
         .collect()
 }
@@ -110,7 +123,9 @@ pub(super) fn by_meaning(
     let candidates = dataset.variables.iter().filter(|it| !is_second(it)).map(|variable| {
         let Variable { name, long_name, standard_name, .. } = variable;
         let north = vectors.iter().find(|(east, _)| east.name == *name).map(|(_, north)| *north);
-        let terms = terms_of(&[name, long_name, standard_name, if north.is_some() { "speed" } else { "" }]);
+        let speed = if north.is_some() { "speed" } else { "" };
+        let surface = if words::is(name, "near ground") { "near surface" } else { "" };
+        let terms = terms_of(&[name, long_name, standard_name, speed, surface]);
         Candidate { variable, north, terms }
     });
     // "pressure" is not the wind "on pressure levels".
@@ -131,6 +146,7 @@ pub(super) fn by_meaning(
         all
     };
     let is_other_quantity = |it: &Candidate<'_>| unsaid(it).iter().any(|word| words::is(word, "qualifier"));
+    let surface = open.iter().map(|(at, _)| *at).find(|&at| is_surface(words, at));
     let rank = |(places, it): &(Vec<usize>, Candidate<'_>)| {
         let has_level = level.is_some_and(|level| {
             it.variable.levels.as_ref().is_some_and(|its| its.find(level).is_some()) || implies(it.variable, level)
@@ -143,6 +159,7 @@ pub(super) fn by_meaning(
         (
             Reverse(places.len()),
             is_other_quantity(it),
+            surface.is_some() && !lies_at_surface(it.variable),
             !has_level,
             it.north.is_some() != wants_arrows,
             !is_usual,
@@ -154,10 +171,19 @@ pub(super) fn by_meaning(
     let (places, best) = fitting.first()?;
     // Those that differ only in their period are told apart later, by the words for that.
     let is_twin = |it: &Variable| !it.periods.is_empty() && it.long_name == best.variable.long_name;
-    let rivals = fitting[1..].iter().filter(|it| rank(it) == rank(&fitting[0])).map(|(_, it)| it.variable);
+    // "Surface temperature" is also said of the air 2 m up, and "at the surface" is not.
+    let is_loose = surface.is_some_and(|at| words.at(at) == "surface" && !["at", "on"].contains(&words.governing(at)));
+    let is_rival = |other: &&(Vec<usize>, Candidate<'_>)| {
+        let (its_places, Candidate { variable, .. }) = other;
+        rank(other) == rank(&fitting[0]) || is_loose && its_places == places && words::is(&variable.name, "default")
+    };
+    let rivals = fitting[1..].iter().filter(is_rival).map(|(_, it)| it.variable);
     let rivals: Vec<_> = rivals.filter(|it| !is_twin(it)).map(|it| &it.name).collect();
     let (said, name) = (places.iter().map(|&at| words.at(at)).collect::<Vec<_>>().join(" "), &best.variable.name);
-    let is_doubtful = !rivals.is_empty() || is_other_quantity(best);
+    let is_doubtful = !rivals.is_empty()
+        || is_other_quantity(best)
+        || surface.is_some_and(|at| words.at(at) == "ground" && places.contains(&at))
+            && !lies_at_surface(best.variable);
     let others = if rivals.is_empty() { String::new() } else { format!("; it could also be {}", listed(rivals)) };
     let named = Named {
         names: [best.variable].into_iter().chain(best.north).map(|it| it.name.clone()).collect(),
@@ -165,6 +191,7 @@ pub(super) fn by_meaning(
         note: (is_doubtful || best.north.is_none() && fitting[1..].iter().any(|(_, it)| !is_twin(it.variable)))
             .then(|| format!("\"{said}\" is taken for {name}, {}{others}", best.variable.title())),
         is_doubtful,
+        says_where: places.iter().any(|&at| words::is(words.at(at), "where")),
     };
     places.iter().for_each(|&at| words.claim(at..at + 1, &format!("the variable {}", named.names.join(" and "))));
     Some(named)

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use super::part::pair;
+use super::part::{pair, starts_time};
 use super::words::{self, Words};
 use crate::data::{number, units};
 use crate::manifest::Manifest;
@@ -54,7 +54,8 @@ pub(super) fn texts(words: &mut Words, changes: &mut Changes) {
     }
 }
 
-pub(super) fn read(words: &mut Words, manifest: &Manifest, changes: &mut Changes) {
+/// Gives the units of a range, if it names any.
+pub(super) fn read(words: &mut Words, manifest: &Manifest, changes: &mut Changes) -> Option<String> {
     // In "no coastlines or borders" the first is denied before the second looks back at it.
     let mut switches = SWITCHES;
     switches.sort_by_key(|(meaning, _)| words.find(meaning).map(|span| span.start));
@@ -82,7 +83,7 @@ pub(super) fn read(words: &mut Words, manifest: &Manifest, changes: &mut Changes
             changes.insert(PACE.to_owned(), Some(vec![factor.to_owned()]));
         }
     }
-    range(words, changes);
+    let units = range(words, changes);
     colours(words, manifest, changes);
     for (meaning, option) in [("dpi", "--dpi"), ("width", "--width"), ("height", "--height")] {
         let Some(cue) = words.find(meaning) else { continue };
@@ -111,6 +112,7 @@ pub(super) fn read(words: &mut Words, manifest: &Manifest, changes: &mut Changes
             set(changes, words, at..end + usize::from(words.at(end) == "levels"), "--levels", count);
         }
     }
+    units
 }
 
 /// Claims the "only" of "borders only" or of "only the borders".
@@ -160,19 +162,25 @@ fn switch(words: &mut Words, meaning: &str) -> bool {
     denial.is_none()
 }
 
-fn range(words: &mut Words, changes: &mut Changes) {
+fn range(words: &mut Words, changes: &mut Changes) -> Option<String> {
     let little = ["from", "of", "to", "between", "go", "run", "be", "is", "at", "=", "it", "the"];
     let named = (0..words.len())
         .find_map(|at| Some((at, pair(words, words.past(words.phrase_at(at, "range")?, &little), false)?)));
     let is_year = |value: &f64| (1800.0..2400.0).contains(value);
+    // "from 2020-06", "from 6 to 12 UTC" and "from 850 to 500" are of times and levels.
+    let is_of_values = |(start, (end, values)): &(usize, (usize, Vec<f64>))| {
+        let is_dated =
+            values.iter().all(is_year) || is_year(&values[0]) && words::starts_with_year(words.at(start + 1));
+        !is_dated && !starts_time(words, *end) && values.is_sorted()
+    };
     let bare = || {
         let starts = (0..words.len()).filter(|&at| ["from", "between"].contains(&words.at(at)));
-        starts
-            .filter_map(|at| Some((at, pair(words, at + 1, false)?)))
-            .find(|(_, (_, values))| !values.iter().all(is_year))
+        starts.filter_map(|at| Some((at, pair(words, at + 1, false)?))).find(is_of_values)
     };
+    let mut unit = None;
     if let Some((start, (end, values))) = named.or_else(bare) {
-        set(changes, words, start..end, "--vmin", number(values[0].min(values[1])));
+        unit = units::word(words.at(end)).map(str::to_owned);
+        set(changes, words, start..end + usize::from(unit.is_some()), "--vmin", number(values[0].min(values[1])));
         changes.insert("--vmax".to_owned(), Some(vec![number(values[0].max(values[1]))]));
     }
     for (meaning, option) in [("lowest", "--vmin"), ("highest", "--vmax")] {
@@ -182,6 +190,7 @@ fn range(words: &mut Words, changes: &mut Changes) {
             set(changes, words, cue.start..at + 1, option, value);
         }
     }
+    unit
 }
 
 fn colours(words: &mut Words, manifest: &Manifest, changes: &mut Changes) {

@@ -169,6 +169,16 @@ impl Words {
         self.pass(span);
     }
 
+    /// The first words that led to this.
+    pub(super) fn said(&self, led_to: &str) -> Option<&str> {
+        self.reasons.iter().find(|reason| reason.led_to == led_to).map(|reason| reason.words.as_str())
+    }
+
+    /// The last word before `at` that is not "the".
+    pub(super) fn governing(&self, at: usize) -> &str {
+        self.all[..at].iter().rfind(|word| word.lower != "the").map_or("", |word| &word.lower)
+    }
+
     /// Claims words that lead to nothing of their own.
     pub(super) fn pass(&mut self, span: Range<usize>) {
         self.all[span].iter_mut().for_each(|word| word.is_claimed = true);

@@ -42,10 +42,12 @@ fn assert_spot(world: &World, picture: &str, rows: u32, [west, east, south, nort
     );
 }
 
-/// A folder in which every GRIB2 file has a temperature.
+/// A folder in which all the GRIB2 files have one grid.
 fn with_two_days() -> World {
     let world = with_data();
-    std::fs::remove_file(world.work.join("rain.grib2")).unwrap();
+    for name in ["rain.grib2", "forecast.grib2"] {
+        std::fs::remove_file(world.work.join(name)).unwrap();
+    }
     world
 }
 
@@ -204,4 +206,13 @@ with netCDF4.Dataset('gaps.nc', 'w') as file:
         session(&world, &[&format!("plot {name} from gaps.nc {PLAIN} to {name}.png")]);
         assert_spot(&world, &format!("{name}.png"), 0, [-110.0, -90.0, 30.0, 50.0], (-105.5, 44.5));
     }
+}
+
+#[test]
+#[ignore = "needs the Python toolkit"]
+fn a_mean_of_some_months_takes_them_from_every_year_and_nothing_between() {
+    let world = with_data();
+    session(&world, &["the mean sst from June to August in seasons.nc to summer.nc"]);
+    let mean = python(&world, "import netCDF4; print(netCDF4.Dataset('summer.nc')['sst'][:].mean())", &[]);
+    assert_eq!(mean, "30.0");
 }

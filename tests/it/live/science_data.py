@@ -118,8 +118,42 @@ def groups():
             file.createVariable(path, "f4", ("line", "pixel"))[:] = values
 
 
+def forecast():
+    """The 06Z run over two days, with the temperature and the wind at the ground, near it and aloft."""
+    template, latitudes, _ = message({
+        "dataTime": 600, "Ni": 3, "Nj": 3, "latitudeOfFirstGridPoint": 45_000_000, "latitudeOfLastGridPoint": 35_000_000,
+        "longitudeOfFirstGridPoint": 250_000_000, "longitudeOfLastGridPoint": 260_000_000,
+        "iDirectionIncrement": 5_000_000, "jDirectionIncrement": 5_000_000,
+    })  # fmt: skip
+    low = [((0, 0), 1, 0), ((0, 0), 103, 2), ((1, 1), 103, 2), ((2, 2), 103, 10), ((2, 3), 103, 10), ((3, 1), 101, 0)]
+    aloft = [(parameter, 100, level) for parameter in [(0, 0), (2, 2), (2, 3)] for level in (25_000, 50_000)]
+    with open("forecast.grib2", "wb") as file:
+        for hour in range(0, 42, 6):
+            for field in [*low, *aloft, ((3, 5), 100, 50_000)]:
+                write(file, template, *field, 280 + 0 * latitudes, hour)
+
+
+def seasons():
+    """Each month of 2020 to 2022, which is 30 degrees warm from June to August and otherwise 0."""
+    with netCDF4.Dataset("seasons.nc", "w", format="NETCDF3_CLASSIC") as file:
+        axes = {
+            "time": (np.arange(36) * 30.44 // 1 + 14, "days since 2020-01-01"),
+            "lat": ([-60, -30, 0, 30, 60], "degrees_north"),
+            "lon": (np.arange(0, 360, 30), "degrees_east"),
+        }
+        for axis, (values, units) in axes.items():
+            file.createDimension(axis, len(values))
+            variable = file.createVariable(axis, "f8", (axis,))
+            variable.units, variable[:] = units, values
+        variable = file.createVariable("sst", "i1", tuple(axes))
+        variable.setncatts({"long_name": "Sea surface temperature", "units": "degC"})
+        variable[:] = [np.full((5, 12), 30 if month % 12 in (5, 6, 7) else 0) for month in range(36)]
+
+
 rain()
 groups()
+forecast()
+seasons()
 hrrr({"hrrr.grib2": 0, "day2.grib2": 1})
 model("model.nc", "NETCDF4")
 model("classic.nc", "NETCDF3_CLASSIC")

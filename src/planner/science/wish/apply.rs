@@ -3,6 +3,7 @@
 use super::Wish;
 use crate::data::cut::{Region, Selection};
 use crate::data::{self, Contents, Dataset, Variable, listed, number, units};
+use crate::plan::{Doubt, Topic};
 use crate::planner::science::figure::{Figure, Kind, Motion};
 use crate::planner::science::files::Files;
 use crate::planner::science::steps::SLOW_RATE;
@@ -18,6 +19,7 @@ impl Wish {
         figure: &mut Figure,
         files: &Files,
         contents: Option<&Contents>,
+        desk: &Desk<'_>,
         may_choose: bool,
     ) {
         let is_html = files.picture.as_ref().is_some_and(|name| data::has_extension(name, &["html"]));
@@ -36,8 +38,8 @@ impl Wish {
                     figure.style.entry("--y".to_owned()).or_insert(vec![value.to_owned()]);
                 }
             }
-            Some(Contents::Dataset(dataset)) => self.apply_to_grid(figure, Some(dataset), may_choose),
-            _ => self.apply_to_grid(figure, None, false),
+            Some(Contents::Dataset(dataset)) => self.apply_to_grid(figure, Some(dataset), desk, may_choose),
+            _ => self.apply_to_grid(figure, None, desk, false),
         }
     }
 
@@ -59,9 +61,10 @@ impl Wish {
         (!has_range && !has_variable && self.selection.units.is_none()).then_some(note)
     }
 
-    fn apply_to_grid(&mut self, figure: &mut Figure, dataset: Option<&Dataset>, may_choose: bool) {
+    fn apply_to_grid(&mut self, figure: &mut Figure, dataset: Option<&Dataset>, desk: &Desk<'_>, may_choose: bool) {
         let before = figure.selection.clone();
         if let Some(dataset) = dataset {
+            figure.selection.level = figure.level(dataset);
             self.settle_variables(figure, dataset, may_choose);
             self.follow_level(figure, dataset);
             self.settle_period(figure, dataset);
@@ -70,23 +73,12 @@ impl Wish {
         }
         let variable = dataset.and_then(|dataset| figure.variable(dataset));
         self.settle_kind(figure, variable);
+        let keeps_mean = self.settle_time(figure, variable, desk) && figure.motion == Motion::Still;
         let (wanted, selection) = (&self.selection, &mut figure.selection);
         if let Some(variable) = variable {
-            // What was chosen for another variable, or for one still picture, need not hold now.
+            // What was chosen for another variable need not hold now.
             selection.level.take_if(|level| variable.levels.as_ref().is_none_or(|its| its.find(level).is_none()));
             selection.units.take_if(|unit| units::change(&variable.units, unit).is_err());
-            selection.time.take_if(|time| time == "first" || variable.times.is_none());
-        }
-        let spans_time =
-            self.motion.is_some() || self.wants_mean || wanted.time_mean || self.kind == Some(Kind::Timeseries);
-        selection.time.take_if(|time| spans_time && !time.contains(".."));
-        selection.time = wanted.time.clone().or(selection.time.take());
-        if self.time_shift != 0 {
-            let present = variable.and_then(|it| it.times.as_ref()?.select(before.time.as_deref()?).ok()?.pop());
-            match present {
-                Some(index) => selection.time = Some((index as isize + 1 + self.time_shift).to_string()),
-                None => self.impossible.push(("time".to_owned(), "there is no time to go on from".to_owned())),
-            }
         }
         selection.level = wanted.level.clone().or(selection.level.take());
         selection
@@ -95,8 +87,7 @@ impl Wish {
         selection.units = wanted.units.clone().or(selection.units.take());
         selection.region = wanted.region.or(selection.region.filter(|_| !self.wants_whole));
         let is_series = figure.kind == Some(Kind::Timeseries);
-        let keeps_mean = selection.time_mean && self.motion.is_none() && wanted.time.is_none();
-        selection.time_mean = wanted.time_mean || !is_series && !wanted.area_mean && (self.wants_mean || keeps_mean);
+        selection.time_mean = !is_series && (wanted.time_mean || !wanted.area_mean && (self.wants_mean || keeps_mean));
         selection.area_mean = wanted.area_mean || selection.area_mean && figure.kind.is_none();
         // An array with no coordinates cannot be cropped, so a box can only say where it lies.
         if let Some(Region::Box(bounds)) = selection.region.take_if(|it| {
@@ -188,8 +179,8 @@ impl Wish {
                 }
             }
         } else if self.is_described && !twins.is_empty() {
-            self.notes.push(format!("the file also has {}", listed(twins.iter().map(described))));
-            self.is_doubtful = true;
+            let note = format!("the file also has {}", listed(twins.iter().map(described)));
+            self.doubts.push(Doubt::guess(Topic::Variable, note));
         }
     }
 
@@ -263,10 +254,11 @@ impl Wish {
         }
         let has_arrows = figure.selection.variables.len() == 2 && !figure.selection.speed;
         let is_point = self.selection.region.is_some_and(|it| it.bounds().west == it.bounds().east);
-        let is_over_time = self.wants_all_times && self.motion.is_none() && !self.wants_mean;
+        let is_over_time = self.wants_course && !self.wants_every_time && self.motion.is_none() && !self.wants_mean;
         let is_series =
             variable.is_some_and(|it| !it.is_field()) || self.selection.area_mean || is_point || is_over_time;
-        let kept = figure.kind.filter(|kind| variable.is_none() || (*kind == Kind::Vector) == has_arrows);
+        let mut kept = figure.kind.filter(|kind| variable.is_none() || (*kind == Kind::Vector) == has_arrows);
+        kept.take_if(|kind| *kind == Kind::Timeseries && (self.wants_map || self.motion.is_some()));
         let usual = if has_arrows { Kind::Vector } else { Kind::Heatmap };
         let kind = self.kind.or(is_series.then_some(Kind::Timeseries)).or(kept).unwrap_or(usual);
         figure.selection.speed |= has_arrows && kind != Kind::Vector;

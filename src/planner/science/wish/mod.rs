@@ -1,17 +1,23 @@
 //! What one request asks of a figure, be it a new one or the last.
 
 mod apply;
+mod audit;
+mod time;
 
+pub(super) use self::audit::addition;
 use super::figure::{Figure, Kind, Motion};
 use super::naming::{self, Named};
-use super::part::Cover;
+use super::part::{Cover, Timing};
 use super::style::{self, Changes};
 use super::words::Words;
 use super::{Desk, part};
 use crate::data::cut::{Region, Selection};
-use crate::data::{self, Bounds, Contents, Dataset};
-use crate::plan::Topic;
+use crate::data::{self, Bounds, Contents, Dataset, Variable};
+use crate::plan::{Doubt, Topic};
 use crate::text::terms;
+
+/// A smaller number may well be something else than a pressure level.
+const LEAST_BARE_LEVEL: f64 = 100.0;
 
 #[derive(Clone, Default)]
 pub(super) struct Wish {
@@ -22,32 +28,42 @@ pub(super) struct Wish {
     /// It asks for a picture, of whatever kind.
     pub(super) draws: bool,
     pub(super) cuts: bool,
-    wants_whole: bool,
+    pub(super) wants_whole: bool,
+    wants_globe: bool,
+    wants_crop: bool,
+    /// It asks for a map, of whatever kind.
+    wants_map: bool,
     /// It says "mean", and not over what.
     wants_mean: bool,
-    wants_all_times: bool,
+    /// It says "over time".
+    wants_course: bool,
+    /// It gives up whatever times were chosen.
+    wants_every_time: bool,
     /// What an accumulation is to cover, with the words that say so.
     cover: Option<(Cover, String)>,
+    /// The request itself names variables, which are then in `selection`.
+    names_variable: bool,
     /// The variables are called by what they are, and not by their names.
     is_described: bool,
-    /// How many steps on from the last figure's time.
-    time_shift: isize,
+    /// That description says where they are, and so stands for a level.
+    says_where: bool,
+    timing: Timing,
     pub(super) notes: Vec<String>,
-    pub(super) is_doubtful: bool,
+    pub(super) doubts: Vec<Doubt>,
     /// What cannot be done, in the request's words and in a sentence.
     pub(super) impossible: Vec<(String, String)>,
 }
 
 impl Wish {
-    /// `contents` are those of the data, if they can be read. `present` is the kind of the figure that is being edited.
+    /// `contents` are those of the data, if they can be read. `last` is the figure that is being edited.
     pub(super) fn read(
         words: &mut Words,
         style: Changes,
         contents: Option<&Contents>,
-        present: Option<Kind>,
+        last: Option<&Figure>,
         desk: &Desk<'_>,
     ) -> data::Result<Self> {
-        let mut wish = Self { style, ..Self::default() };
+        let (mut wish, present) = (Self { style, ..Self::default() }, last.and_then(|it| it.kind));
         let dataset = match contents {
             Some(Contents::Dataset(dataset)) => Some(&**dataset),
             _ => None,
@@ -72,9 +88,10 @@ impl Wish {
             wish.kind = implies_contours.then_some(Kind::Contour);
             wish.read_kind(words);
             if let Some(dataset) = dataset {
-                wish.read_variables(words, dataset, present);
+                wish.read_variables(words, dataset, last);
             }
         }
+        wish.names_variable = !wish.selection.variables.is_empty();
         wish.impossible.extend(style::impossible(words, |_| true));
         Ok(wish)
     }
@@ -83,14 +100,15 @@ impl Wish {
         let bounds = part::bounds(words).transpose()?;
         self.wants_whole = words.take("whole");
         self.selection.level = part::level(words);
-        style::read(words, desk.manifest, &mut self.style);
+        let range_units = style::read(words, desk.manifest, &mut self.style);
         self.selection.region = bounds.or_else(|| part::place(words));
-        if self.selection.region.is_some_and(|region| region.bounds() == Bounds::GLOBE) {
-            (self.selection.region, self.wants_whole) = (None, true);
-        }
-        self.selection.time = part::time(words);
-        self.time_shift = part::time_shift(words);
-        self.selection.units = part::units(words);
+        let is_globe = self.selection.region.take_if(|region| region.bounds() == Bounds::GLOBE).is_some();
+        self.wants_globe = is_globe || words.has("globe") && self.selection.region.is_none();
+        self.wants_whole |= self.wants_globe;
+        self.timing = Timing::read(words);
+        self.selection.time.clone_from(&self.timing.when);
+        self.wants_every_time = words.has("every time");
+        self.selection.units = range_units.or_else(|| part::units(words));
         // "mean sea level" asks for no mean.
         if let Some(at) = (0..words.len()).find(|&at| words.at(at) == "mean" && words.at(at + 1) == "sea") {
             words.pass(at..at + 1);
@@ -98,6 +116,12 @@ impl Wish {
         self.selection.area_mean = words.take("area mean");
         self.selection.time_mean = words.take("time mean");
         self.wants_mean = words.take("mean");
+        if self.wants_globe {
+            words.take("globe");
+        }
+        if let Some(meaning) = self.timing.name_of_mean(words).filter(|_| self.wants_mean || self.selection.time_mean) {
+            words.take(meaning);
+        }
         Ok(())
     }
 
@@ -119,12 +143,19 @@ impl Wish {
         }
         let (is_video, has_frames) = (words.take("animation"), words.take("frames"));
         self.motion = if is_video { Some(Motion::Video) } else { has_frames.then_some(Motion::Frames) };
+        self.wants_map = words.has("map") || words.at(0) == "map";
+        if self.motion.is_none() && words.take("still") {
+            self.motion = Some(Motion::Still);
+        }
         self.draws = words.take("draw") || self.kind.is_some() || self.motion.is_some();
+        self.wants_crop = words.has("crop");
         self.cuts = words.take("subset");
     }
 
-    fn read_variables(&mut self, words: &mut Words, dataset: &Dataset, present: Option<Kind>) {
-        self.wants_all_times = words.take("over time");
+    fn read_variables(&mut self, words: &mut Words, dataset: &Dataset, last: Option<&Figure>) {
+        let present = last.and_then(|it| it.kind);
+        self.wants_course = words.take("over time");
+        words.take("every time");
         if dataset.variables.iter().any(|it| !it.periods.is_empty()) {
             self.cover = part::cover(words);
         }
@@ -135,42 +166,53 @@ impl Wish {
             .any(|it| it.levels.as_ref().is_some_and(|its| its.values.len() > 1 || its.units == "hPa"));
         let is_alone =
             |at: usize| present.is_some() && has_choice && words.number(at).is_some() && words.left() == [at];
-        // "at 850" is one if the file has it.
-        let has_level = |at: &usize| {
-            dataset.variables.iter().filter_map(|it| it.levels.as_ref()).any(|it| it.find(words.at(*at)).is_some())
+        // "at 850" is one if the file has it, and so is "850 temperature" if that is a pressure.
+        let has_level = |&at: &usize| {
+            let is_usual_pressure = words.number(at).is_some_and(|it| it >= LEAST_BARE_LEVEL);
+            let mut all = dataset.variables.iter().filter_map(|it| it.levels.as_ref());
+            all.any(|its| {
+                (words.before(at) == "at" || is_usual_pressure && its.units == "hPa")
+                    && its.find(words.at(at)).is_some()
+            })
         };
-        if let Some(at) = (0..words.len())
-            .find(|at| is_alone(*at) || words.before(*at) == "at" && has_level(at))
-            .filter(|_| self.selection.level.is_none())
+        if let Some(at) =
+            (0..words.len()).find(|at| is_alone(*at) || has_level(at)).filter(|_| self.selection.level.is_none())
         {
             self.selection.level = Some(words.at(at).to_owned());
             words.claim(at..at + 1, "--level");
         }
+        if self.selection.level.is_some() && dataset.variables.iter().any(Variable::has_depths) {
+            words.take("depth");
+        }
+        let level = self.selection.level.clone().or_else(|| last?.level(dataset));
         let wants_arrows =
             self.kind.map(|kind| kind == Kind::Vector).or((present == Some(Kind::Timeseries)).then_some(false));
         let is_picture = self.draws || present.is_some();
         if !self.selection.variables.is_empty() {
             // In "the 2 m temperature t2m" the words only repeat the name.
             let mut trial = words.clone();
-            let again = naming::by_meaning(&mut trial, dataset, self.selection.level.as_deref(), wants_arrows);
+            let again = naming::by_meaning(&mut trial, dataset, level.as_deref(), wants_arrows);
             if let Some(again) = again.filter(|it| it.names.iter().any(|name| self.selection.variables.contains(name)))
             {
                 (*words, self.selection.speed) = (trial, again.is_speed && self.selection.variables.len() == 2);
             }
         }
         while (!is_picture || self.selection.variables.is_empty())
-            && let Some(named) = naming::by_meaning(words, dataset, self.selection.level.as_deref(), wants_arrows)
+            && let Some(named) = naming::by_meaning(words, dataset, level.as_deref(), wants_arrows)
         {
             self.choose(named);
         }
     }
 
-    fn choose(&mut self, Named { names, is_speed, note, is_doubtful }: Named) {
+    fn choose(&mut self, Named { names, is_speed, note, is_doubtful, says_where }: Named) {
         self.selection.variables.extend(names);
         self.is_described = true;
         self.selection.speed |= is_speed;
-        self.notes.extend(note);
-        self.is_doubtful |= is_doubtful;
+        self.says_where |= says_where;
+        match note {
+            Some(note) if is_doubtful => self.doubts.push(Doubt::guess(Topic::Variable, note)),
+            note => self.notes.extend(note),
+        }
     }
 
     /// Takes the one word that is left of "use tas instead" for a variable, where the file cannot tell.
@@ -181,6 +223,7 @@ impl Wish {
             ["use", "do", "plot", "draw", "variable", "var", "of", "for", "try"].contains(&words.before(at));
         if is_name && is_announced && words.has("same") {
             self.selection.variables = vec![words.all[at].text.clone()];
+            self.names_variable = true;
             words.claim(at..at + 1, "the variable");
         }
     }
@@ -215,7 +258,10 @@ impl Wish {
         let changes_data = self.narrows()
             || self.wants_whole
             || self.cover.is_some()
-            || self.time_shift != 0
+            || self.timing.shift.is_some()
+            || self.timing.run.is_some()
+            || self.wants_every_time
+            || self.wants_course
             || !self.selection.variables.is_empty();
         changes_data || self.kind.is_some() || self.motion.is_some() || !self.style.is_empty()
     }
@@ -226,8 +272,9 @@ impl Wish {
         names_variable && self.draws
             || match topic {
                 Topic::Variable => names_variable || self.cover.is_some(),
+                Topic::Level => names_variable || self.selection.level.is_some(),
                 Topic::Place => self.selection.region.is_some() || self.wants_whole,
-                Topic::Time => self.selection.time.is_some() || self.wants_mean || self.motion.is_some(),
+                Topic::Time => self.selection.time.is_some() || self.wants_every_time,
                 Topic::Source | Topic::Other => false,
             }
     }

@@ -1,0 +1,154 @@
+//! Reading which part of the data a request wants: a place or a box, a time, a level, and units.
+
+mod moment;
+mod timing;
+
+use std::ops::Range;
+
+pub(super) use self::moment::starts_time;
+pub(super) use self::timing::{Cover, Run, Shift, Timing, cover};
+use super::words::{self, Words};
+use crate::data::cut::Region;
+use crate::data::{self, Bounds, number, places, units};
+
+const JOINERS: [&str; 5] = ["to", "and", "through", "until", "-"];
+
+/// The longest name wins, so that "New Mexico" is not Mexico.
+pub(super) fn place(words: &mut Words) -> Option<Region> {
+    let starts: Vec<_> = (0..words.len()).filter(|&at| !words.at(at).is_empty()).collect();
+    let spans = (1..=places::LONGEST).rev().flat_map(|length| starts.iter().map(move |&at| at..at + length));
+    let mut free = spans.filter(|span| words.is_free(span.clone()));
+    let name = |span: Range<usize>| match words.text(span.clone()) {
+        text if text == "us" && words.before(span.start) == "the" => "US".to_owned(),
+        text => text,
+    };
+    let (span, place) = free.find_map(|span| Some((span.clone(), places::find(&name(span))?)))?;
+    words.claim(span, &format!("--region {}", place.name));
+    Some(Region::Place(place))
+}
+
+/// "35N to 42N, 110W to 100W", "lat 35 to 42 and lon -110 to -100", or four numbers in the order of `--extent`.
+pub(super) fn bounds(words: &mut Words) -> Option<data::Result<Region>> {
+    let (mut latitudes, mut longitudes, mut spans) = (Vec::new(), Vec::new(), Vec::new());
+    let mut at = 0;
+    while at < words.len() {
+        let labelled =
+            |meaning| pair(words, words.past(words.phrase_at(at, meaning)?, &["from", "between", "of", "="]), true);
+        let marked = beyond(words, at).or_else(|| compass(words, at));
+        let (end, values, is_latitude) = match (labelled("latitude"), labelled("longitude"), marked) {
+            (Some((end, values)), ..) => (end, values, true),
+            (_, Some((end, values)), _) => (end, values, false),
+            (.., Some(found)) => found,
+            _ => {
+                at += 1;
+                continue;
+            }
+        };
+        if is_latitude {
+            latitudes.extend(values)
+        } else {
+            longitudes.extend(values)
+        }
+        spans.push(at..end);
+        at = end;
+    }
+    let ends = |values: &[f64], whole| match *values {
+        [] => Some(whole),
+        [only] => Some((only, only)),
+        [one, other] => Some((one, other)),
+        _ => None,
+    };
+    let (west, east, south, north) = if latitudes.len() + longitudes.len() >= 2 {
+        let ((west, east), (one, other)) = (ends(&longitudes, (-180.0, 180.0))?, ends(&latitudes, (-90.0, 90.0))?);
+        // "100W to 110W" is not the long way round, but "170E to 170W" does cross the date line.
+        let is_backwards = east < west && west - east < 180.0 && west.signum() == east.signum();
+        let (west, east) = if is_backwards { (east, west) } else { (west, east) };
+        (west, east, one.min(other), one.max(other))
+    } else {
+        let at = (0..words.len())
+            .find(|&at| (at..at + 4).all(|at| words.number(at).is_some()) && words.number(at + 4).is_none())?;
+        let is_announced = (at.saturating_sub(3)..at).any(|at| words.phrase_at(at, "box").is_some())
+            || ["to", "over"].contains(&words.before(at));
+        spans = is_announced.then(|| std::iter::once(at..at + 4).collect())?;
+        (words.number(at)?, words.number(at + 1)?, words.number(at + 2)?, words.number(at + 3)?)
+    };
+    spans.into_iter().for_each(|span| words.claim(span, "--bbox"));
+    words.take("box");
+    Some(Bounds::new(west, east, south, north).map(Region::Box))
+}
+
+/// The end and the values of "260 to 320", "260 320", "260-320" or "260..320", or of one number if that will do.
+pub(super) fn pair(words: &Words, at: usize, takes_one: bool) -> Option<(usize, Vec<f64>)> {
+    let word = words.at(at);
+    let joined =
+        word.split_once("..").or_else(|| word.get(1..)?.find('-').map(|dash| (&word[..=dash], &word[dash + 2..])));
+    if let Some((Ok(low), Ok(high))) = joined.map(|(low, high)| (low.parse(), high.parse())) {
+        return Some((at + 1, vec![low, high]));
+    }
+    let (first, next) = (words.number(at)?, words.past(at + 1, &JOINERS));
+    match words.number(next) {
+        Some(second) => Some((next + 1, vec![first, second])),
+        None => takes_one.then(|| (at + 1, vec![first])),
+    }
+}
+
+/// "40N", "40 °N" or "35-42N": its end, its values, and whether they are latitudes.
+fn compass(words: &Words, at: usize) -> Option<(usize, Vec<f64>, bool)> {
+    let word = words.at(at);
+    let (digits, attached) =
+        word.split_at(word.find(|it: char| !it.is_ascii_digit() && !".-".contains(it)).unwrap_or(word.len()));
+    let attached = attached.trim_start_matches('°');
+    let (end, side) =
+        if attached.is_empty() { (at + 2, words.at(at + 1).trim_start_matches('°')) } else { (at + 1, attached) };
+    let side = ["north", "south", "east", "west"].into_iter().find(|name| *name == side || name[..1] == *side)?;
+    let sign = if matches!(side, "south" | "west") { -1.0 } else { 1.0 };
+    let values = digits.split('-').map(|part| part.parse().ok().map(|it: f64| it * sign)).collect::<Option<_>>()?;
+    Some((end, values, matches!(side, "north" | "south")))
+}
+
+/// "north of 60N", as `compass` gives it.
+fn beyond(words: &Words, at: usize) -> Option<(usize, Vec<f64>, bool)> {
+    let (end, values, true) = compass(words, at + 2).filter(|_| words.at(at + 1) == "of")? else { return None };
+    let [latitude] = values[..] else { return None };
+    let pole = match words.at(at) {
+        "north" | "northward" => 90.0,
+        "south" | "southward" => -90.0,
+        "poleward" => 90_f64.copysign(latitude),
+        _ => return None,
+    };
+    Some((end, vec![latitude, pole], true))
+}
+
+/// "500 hPa", "850mb", "10 m" or "level 3", as `--level` takes it.
+pub(super) fn level(words: &mut Words) -> Option<String> {
+    let found = (0..words.len()).find_map(|at| {
+        let word = words.at(at);
+        let (digits, attached) = word.split_at(word.find(char::is_alphabetic).unwrap_or(word.len()));
+        let value = number(digits.parse().ok().filter(|it: &f64| it.is_finite())?);
+        let (end, unit) = if attached.is_empty() { (at + 2, words.at(at + 1)) } else { (at + 1, attached) };
+        let ends_range = at > 1 && JOINERS.contains(&words.before(at)) && words.number(at - 2).is_some();
+        match units::word(unit) {
+            // In "from 980 to 1040 hPa" the units are those of the values.
+            Some(_) if ends_range && ["from", "between", "range"].contains(&words.before(at - 2)) => None,
+            Some(unit @ ("hPa" | "Pa" | "m")) => Some((at..end, format!("{value}{unit}"))),
+            _ => (attached.is_empty() && words::is(words.before(at), "level")).then(|| (at - 1..at + 1, value)),
+        }
+    });
+    let (span, level) = found?;
+    words.claim(span, &format!("--level {level}"));
+    Some(level)
+}
+
+/// "in Celsius" or "to mm/day". A name that can be nothing else needs no word before it.
+pub(super) fn units(words: &mut Words) -> Option<String> {
+    let spans = (1..=3).rev().flat_map(|length| (0..words.len()).map(move |at| at..at + length));
+    let is_announced = |span: &Range<usize>| {
+        let is_plain = ["celsius", "fahrenheit", "kelvin", "knots", "mph", "degc", "degf", "°c", "°f"]
+            .contains(&words.at(span.end - 1));
+        is_plain || ["in", "to", "into", "as", "use", "units", "degrees"].contains(&words.before(span.start))
+    };
+    let mut announced = spans.filter(|span| words.is_free(span.clone()) && is_announced(span));
+    let (span, unit) = announced.find_map(|span| Some((span.clone(), units::word(&words.text(span))?)))?;
+    words.claim(span, &format!("--units {unit}"));
+    Some(unit.to_owned())
+}
