@@ -179,7 +179,13 @@ impl Workspace {
     /// The text of the file at `path` as a model may see it, with every line in its place.
     pub(super) fn masked(&self, path: &Path, text: &str) -> String {
         let secrets = &self.survey().secrets;
-        if self.holds_secrets(path) { secrets.mask_secret_file(text) } else { secrets.mask_code(text) }
+        if self.holds_secrets(path) {
+            secrets.mask_secret_file(text)
+        } else if secret_files::is_settings(path) {
+            secrets.mask_settings(text)
+        } else {
+            secrets.mask_code(text)
+        }
     }
 
     pub(super) fn grant_host(&self, host: &str) {

@@ -35,6 +35,11 @@ pub(crate) fn is_example(path: &Path) -> bool {
     path.file_name().is_some_and(|name| is_in("example", name))
 }
 
+/// Whether `path` is named like a file of settings, which may hold a password among much else.
+pub(crate) fn is_settings(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| is_in("settings", name) && !is_exempt(name))
+}
+
 fn is_exempt(name: &std::ffi::OsStr) -> bool {
     is_in("example", name) || is_in("except", name)
 }

@@ -19,7 +19,7 @@ const QUOTES: [char; 2] = ['"', '\''];
 pub(super) struct Setting<'a> {
     pub(super) name: &'a str,
     pub(super) value: &'a str,
-    is_quoted: bool,
+    pub(super) is_quoted: bool,
 }
 
 pub(super) fn settings(text: &str) -> impl Iterator<Item = Setting<'_>> {
@@ -75,7 +75,7 @@ impl Setting<'_> {
 }
 
 /// Whether a program fills `value` in, as with `{password}`, `$PW` and `%s`.
-fn is_template(value: &str) -> bool {
+pub(super) fn is_template(value: &str) -> bool {
     value.contains('{') || value.starts_with(['$', '%', '<', '*'])
 }
 

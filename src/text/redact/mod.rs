@@ -5,6 +5,7 @@
 
 pub(crate) mod held;
 mod labels;
+mod logins;
 mod names;
 mod shapes;
 
@@ -64,7 +65,7 @@ impl Secrets {
         let copies = self.values_of_lines(text, |_, _| true);
         let pieces = text.split(|c| !shapes::is_base64(c)).map(|run| run.trim_matches('+'));
         let pieces = pieces.filter(|run| run.len() >= DISTINCTIVE && self.keys.contains(run));
-        self.mask(&replace(text, self.certain(text).chain(copies).chain(pieces)))
+        self.mask(&replace(text, self.certain(text).chain(copies).chain(pieces).chain(logins::in_output(text))))
     }
 
     /// Adds the secrets that `text` gives away by their shape or their label.
@@ -87,14 +88,23 @@ impl Secrets {
 
     /// For a file that a model may have to edit, where guessing from a label alone would garble the code.
     pub(crate) fn mask_code(&self, text: &str) -> String {
-        // Plain settings such as `namespace: default` stand in many files.
-        let copies = self.values_of_lines(text, |line, value| line != value && held::is_made_up(value));
-        replace(text, self.certain(text).chain(labels::in_code(text)).chain(copies))
+        replace(text, self.in_code(text))
+    }
+
+    /// For an ordinary file of settings, such as `config.ini`.
+    pub(crate) fn mask_settings(&self, text: &str) -> String {
+        replace(text, self.in_code(text).chain(logins::in_settings(text)))
     }
 
     /// For a file that is meant to hold secrets.
     pub(crate) fn mask_secret_file(&self, text: &str) -> String {
-        replace(text, self.certain(text).chain(find_in_secret_file(text)))
+        replace(text, self.certain(text).chain(find_in_secret_file(text)).chain(logins::in_code(text)))
+    }
+
+    fn in_code<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        // Plain settings such as `namespace: default` stand in many files.
+        let copies = self.values_of_lines(text, |line, value| line != value && held::is_made_up(value));
+        self.certain(text).chain(labels::in_code(text)).chain(logins::in_code(text)).chain(copies)
     }
 
     /// The value in each place where `text` repeats a `wanted` line of a file of secrets.
@@ -266,6 +276,7 @@ mod tests {
             let masked = Secrets::default().mask_known(&text);
             assert!(!masked.contains(&KEY_LINE[4..20]) && !masked.contains("Qx9w"), "{masked}");
             assert_eq!(masked.lines().count(), text.lines().count());
+            assert!(!Secrets::default().mask_known(&masked).contains("<<"), "{masked}");
         }
     }
 

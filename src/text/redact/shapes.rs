@@ -75,7 +75,7 @@ pub(super) fn key_lines(text: &str) -> Vec<&str> {
                 }
                 (true, _) => run.len() >= 24 && is_random(run),
             };
-            found.extend(runs(body, is_base64).filter(is_key));
+            found.extend(runs(body, is_base64).filter(|run| *run != super::MASK_NAME).filter(is_key));
         }
         found.extend(stray_lines(after.unwrap_or_default()));
     }

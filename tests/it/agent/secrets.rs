@@ -5,7 +5,7 @@ use crate::server::Answer;
 
 const KEY_LINE: &str = "b3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAEbm9uZQAAAAAAAAABAAAAMwAAAAtzc2gtZW";
 /// Each file, its text with `@` for the secret, and the secret.
-const PLANTED: [(&str, &str, &str); 13] = [
+const PLANTED: [(&str, &str, &str); 16] = [
     (".env", "PORT=80\nDB_PASS=@\n", "otter-lamp"),
     (".env.local", "MAPS_KEY='@'\r\n", "pebblemoss"),
     ("api/.env", "export SESSION_SALT=@\n", "quince4river"),
@@ -16,6 +16,9 @@ const PLANTED: [(&str, &str, &str); 13] = [
     ("conf/credentials.json", "{\"client_secret\": \"@\"}\n", "maple-anvil"),
     ("infra/prod.tfvars", "db_password = \"@\"\n", "lichenspoon"),
     ("settings.py", "DB_PASSWORD = '@'\n", "Tr0ub4dor&3"),
+    ("get.sh", "curl -u bob:@ https://data.example\n", "Xk29fjQ0pLm7"),
+    ("n.ipynb", r#"{"source": ["API_KEY = \"@\"\n"]}"#, "af86d081884c7d659a2f"),
+    ("config.ini", "[db]\npassword = @\n", "correcthorsebattery"),
     ("ci.yaml", "run: deploy @\n", "ghp_A1b2C3d4E5f6G7h8I9j0K1l2"),
     ("compose.yaml", "url: postgres://app:@@db/x\n", "birchcandle"),
     ("notes.txt", "old\n-----BEGIN EC PRIVATE KEY-----\n@\n-----END EC PRIVATE KEY-----\n", "MHcCAQEEIGx1bmFyIG1vdGg"),
