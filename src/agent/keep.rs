@@ -1,19 +1,18 @@
 //! Recording the agent's edits and shell lines for `zyra undo`.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::detail::{Change, Detail};
-use super::shell::{Command, Script, Word};
-use super::{Agent, Host, Notice, Workspace};
+use super::reach::line;
+use super::shell::Script;
+use super::{Agent, Host, Notice};
 use crate::pipeline::Review;
-use crate::pipeline::undo::{Call, Line, Recording, Unprotected};
+use crate::pipeline::undo::{Recording, Unprotected};
 use crate::plan::Effect;
 use crate::text::display::shorten;
 use crate::tools::Failure;
 
-/// How many folders a line with `cd` is followed into.
-const FOLDER_LIMIT: usize = 16;
 const LISTED_SINGLY: usize = 200;
 
 impl Agent<'_> {
@@ -37,11 +36,10 @@ impl Agent<'_> {
         host: &mut dyn Host,
     ) -> Result<(), Failure> {
         let (workspace, cancel) = (self.setup.workspace, self.setup.cancel);
-        let mut line = line(script, workspace);
+        let line = line(script, workspace);
         if line.is_idle() {
             return Ok(());
         }
-        line.calls.extend(loops(text).into_iter().map(|words| Call::new(words, workspace.root.clone(), false)));
         let losses = match self.recording(text).keep_line(&line, cancel, &mut |_, _| {}) {
             Ok(losses) => losses,
             Err(cause) => return self.ask_to_go_on(&format!("$ {text}"), &cause, host),
@@ -114,42 +112,4 @@ impl Agent<'_> {
         recording.describe(format!("agent: {}", shorten(&workspace.secrets.mask(what), 200)));
         recording
     }
-}
-
-/// The head of each `for` loop, whose list names the paths that its commands get through a variable.
-fn loops(text: &str) -> Vec<Vec<String>> {
-    let pieces = crate::syntax::words::of_command(text);
-    let commands = pieces.split(|piece| piece.kind == crate::syntax::words::Kind::Separator);
-    let heads = commands.filter(|command| command.iter().take(2).any(|piece| piece.text == "for"));
-    heads.map(|head| head.iter().map(|piece| piece.text.clone()).collect()).collect()
-}
-
-/// After a `cd`, each command counts for every folder that the line may have reached.
-fn line(script: &Script, workspace: &Workspace) -> Line {
-    let text = |word: &Word| {
-        let rest = word.text.strip_prefix('~').or_else(|| word.text.strip_prefix("$HOME"));
-        match rest.filter(|rest| rest.is_empty() || rest.starts_with('/')) {
-            Some(rest) => format!("{}{rest}", workspace.home().display()),
-            None => word.text.clone(),
-        }
-    };
-    let commands = || script.commands.iter().chain(&script.quoted).filter(|command| !command.words.is_empty());
-    let mut folders = vec![workspace.root.clone()];
-    for command in commands().filter(|command| matches!(command.words[0].text.as_str(), "cd" | "pushd")) {
-        let target = command.words[1..].last().map_or_else(|| workspace.home().to_owned(), |word| text(word).into());
-        let reached: Vec<PathBuf> = folders.iter().map(|folder| folder.join(&target)).collect();
-        folders.extend(reached.into_iter().take(FOLDER_LIMIT.saturating_sub(folders.len())));
-    }
-    let mut line = Line::new(&workspace.root);
-    for Command { words, .. } in commands() {
-        let is_literal = !script.is_lost && !words.iter().any(|word| word.is_dynamic);
-        line.calls.extend(folders.iter().map(|it| Call::new(words.iter().map(text).collect(), it.clone(), is_literal)));
-    }
-    let (computed, written): (Vec<_>, Vec<_>) = script.writes.iter().partition(|word| word.is_dynamic);
-    line.written = written.into_iter().map(|word| workspace.root.join(text(word))).collect();
-    if !script.is_parsed || !computed.is_empty() || script.is_lost && !line.written.is_empty() {
-        let words = ["bash".to_owned()].into_iter().chain(computed.into_iter().map(text));
-        line.calls.push(Call::new(words.collect(), workspace.root.clone(), false));
-    }
-    line
 }

@@ -21,6 +21,7 @@ mod originals;
 pub(crate) mod policy;
 pub(crate) mod project;
 pub(crate) mod prompt;
+mod reach;
 mod reading;
 pub(crate) mod secrets;
 pub(crate) mod session;

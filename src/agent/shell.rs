@@ -6,6 +6,7 @@ use std::path::Path;
 
 use tree_sitter::{Node, Parser};
 
+use crate::text::display::head;
 use crate::text::lists;
 
 const SIZE_LIMIT: usize = 100_000;
@@ -21,6 +22,8 @@ const TOO_INVOLVED: &str = "its nested words come to more than the limit of 1 Mi
 const FOLDER_LIMIT: usize = 32;
 /// How many arguments are looked for in the folders that `cd` leads to.
 const MOVED_LIMIT: usize = 1000;
+/// Of a variable's value: no path is longer.
+const VALUE_LIMIT: usize = 4096;
 const NESTING_LIMIT: usize = 4;
 /// How far behind a wrapper its command is looked for.
 const WRAPPER_REACH: usize = 32;
@@ -52,6 +55,10 @@ pub(crate) struct Script {
     pipelines: Vec<String>,
     pub(super) reads: Vec<Word>,
     pub(super) writes: Vec<Word>,
+    /// What the line gives its variables, by assignments and loops, in its order.
+    pub(super) variables: Vec<Variable>,
+    /// The bodies of its here-documents and here-strings.
+    pub(super) inputs: Vec<String>,
     /// It changes to a folder that is known only when it runs.
     pub(super) is_lost: bool,
     /// It starts with `cd DIR &&`, and nothing in it can run unless that succeeds.
@@ -62,6 +69,12 @@ pub(crate) struct Script {
     pub(super) limit: Option<&'static str>,
     /// The folders that `cd` leads to.
     folders: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Variable {
+    pub(super) name: String,
+    pub(super) value: String,
 }
 
 /// The bytes that may still be copied out of a line.
@@ -242,6 +255,7 @@ impl Script {
                 script.is_parsed &= depth < NESTING_LIMIT;
                 script.quoted.extend(inner.commands.into_iter().chain(inner.quoted));
                 script.pipelines.extend(inner.pipelines);
+                script.variables.extend(inner.variables);
             }
         }
         script.is_plain &= script.is_parsed;
@@ -262,7 +276,12 @@ impl Script {
                 }
                 self.commands.push(command);
             }
-            "variable_assignment" => self.is_plain &= node.parent().is_some_and(|parent| parent.kind() == "command"),
+            "variable_assignment" => {
+                self.is_plain &= node.parent().is_some_and(|parent| parent.kind() == "command");
+                self.note_variable(node, "name", line);
+            }
+            "for_statement" => self.note_variable(node, "variable", line),
+            "heredoc_body" | "herestring_redirect" => self.inputs.push(source(&node).to_owned()),
             "word" => self.is_plain &= !source(&node).contains('\n'),
             "pipeline" => self.pipelines.push(children.iter().map(source).collect::<Vec<_>>().join(" | ")),
             "file_redirect" => {
@@ -281,6 +300,14 @@ impl Script {
                 }
             }
             _ => {}
+        }
+    }
+
+    fn note_variable(&mut self, node: Node<'_>, name_field: &str, line: &str) {
+        let Some(name) = node.child_by_field_name(name_field).map(|name| &line[name.byte_range()]) else { return };
+        for value in node.children_by_field_name("value", &mut node.walk()) {
+            let text = Word::of(value, line).text;
+            self.variables.push(Variable { name: name.to_owned(), value: head(&text, VALUE_LIMIT).to_owned() });
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 use super::journal::{self, Record, Records};
@@ -114,6 +115,7 @@ fn settle(records: &Records, judgement: &mut Judgement) {
             if left.has_moved_on
                 || judged.obstruction.as_ref().is_some_and(|it| !is_turned(it))
                 || record.moved_from(path).is_some_and(|source| !has_source(source))
+                || judged.present.is_absent() && record.before.is_folder() && would_stay_empty(path, judgement)
                 || origin.is_some_and(|origin| !judged.present.is_absent() && !is_turned(origin))
             {
                 demoted.push((path.clone(), Verdict::Tied));
@@ -129,6 +131,13 @@ fn settle(records: &Records, judgement: &mut Judgement) {
             return;
         }
     }
+}
+
+/// Whether `folder` had things in it, and none of them comes back.
+fn would_stay_empty(folder: &Path, judgement: &Judgement) -> bool {
+    let later = judgement.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
+    let mut inside = later.take_while(|(path, _)| path.starts_with(folder)).peekable();
+    inside.peek().is_some() && inside.all(|(_, judged)| !judged.verdict.is_possible())
 }
 
 /// A folder goes only if all that is in it goes. Returns whether anything changed.

@@ -167,6 +167,38 @@ fn without_a_model_or_a_task_it_says_what_to_do() {
 }
 
 #[test]
+fn undo_follows_variables_and_here_documents_out_of_the_folder() {
+    for line in [
+        "D=../far; rm $D/a.txt",
+        r#"export TOP=..; OUT="$TOP/far"; echo new > "${OUT}/a.txt""#,
+        "D=../far; mv a.txt $D/",
+        r#"rm "$(pwd)/../far/a.txt""#,
+        "D=../far; cd $D && rm a.txt",
+        "perl - <<'END'\nunlink('../far/a.txt');\nEND",
+    ] {
+        let mut world = World::new();
+        world.write("a.txt", "near");
+        world.write("../far/a.txt", "far");
+        auto(&mut world, &[bash(line)]);
+        world.zyra(&["undo", "-y"]).success();
+        assert_eq!(world.read("a.txt") + &world.read("../far/a.txt"), "nearfar", "{line}");
+    }
+}
+
+#[test]
+fn a_target_that_cannot_be_told_is_said_and_stands_before_earlier_runs() {
+    let mut world = World::new();
+    world.write("../far/a.txt", "far");
+    auto(world.set("WHERE", "../far"), &[bash("echo one > report.txt")]);
+    auto(&mut world, &[bash("rm $WHERE/a.txt")]);
+    let run = world.zyra(&["undo", "-y"]);
+    assert!(
+        run.code == 1 && run.stdout.contains("cannot undo changes to `$WHERE/a.txt`") && world.exists("report.txt"),
+        "{run}"
+    );
+}
+
+#[test]
 fn undo_brings_back_what_a_loop_deleted_outside_the_folder() {
     let mut world = World::new();
     world.write("../far/a.txt", "one");

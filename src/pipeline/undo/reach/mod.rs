@@ -25,6 +25,10 @@ pub(crate) struct Line {
     pub(crate) calls: Vec<Call>,
     /// The targets of redirections.
     pub(crate) written: Vec<PathBuf>,
+    /// Other texts that may name what its calls change, such as the values of variables.
+    pub(crate) mentions: Vec<Call>,
+    /// The words that name what it changes, and whose folder is known only once it runs.
+    pub(crate) untold: Vec<String>,
 }
 
 pub(crate) struct Call {
@@ -98,7 +102,13 @@ pub(super) enum Ground {
 
 impl Line {
     pub(crate) fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), calls: Vec::new(), written: Vec::new() }
+        Self {
+            folder: folder.to_owned(),
+            calls: Vec::new(),
+            written: Vec::new(),
+            mentions: Vec::new(),
+            untold: Vec::new(),
+        }
     }
 
     /// Whether it surely changes nothing.
@@ -149,6 +159,12 @@ impl Call {
         }
     }
 
+    /// Stands for texts that no program is given as words.
+    #[cfg(feature = "cli")]
+    pub(crate) fn mentioning(texts: &[String], folder: PathBuf) -> Self {
+        Self::new([&[String::new()], texts].concat(), folder, false)
+    }
+
     fn program(&self) -> &str {
         let name = self.words.first().map_or("", String::as_str);
         // A script of the user's may have any name.
@@ -185,10 +201,14 @@ impl Reach {
         }
         // One command may hand a name to another, or make a link for it.
         if has_guessed || changers > 1 && line.calls.iter().any(|call| call.program() == "ln") {
-            line.calls.iter().for_each(|call| reach.add_named(call, Ground::Guessed));
-            for path in line.calls.iter().flat_map(indirect::paths) {
+            let calls = line.calls.iter().chain(&line.mentions);
+            calls.clone().for_each(|call| reach.add_named(call, Ground::Guessed));
+            for path in calls.flat_map(indirect::paths) {
                 reach.add(&path, Extent::Tree, Touch::Writes, Ground::Guessed);
             }
+        }
+        if let Some(word) = line.untold.first() {
+            reach.object(Gap::Unwatched, format!("changes to `{word}`, if that is outside this folder"));
         }
         // A moved file may be changed under its new name.
         if changers > 1 {

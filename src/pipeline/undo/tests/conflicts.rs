@@ -140,3 +140,21 @@ fn runs_follow_a_working_folder_that_is_renamed() {
     scene.turn(Redo);
     assert_eq!(scene.shell("ls"), "c\n");
 }
+
+#[test]
+fn a_folder_does_not_come_back_empty() {
+    let scene = Scene::with("mkdir m; echo one > m/f");
+    scene.run("mv m n");
+    scene.shell("echo more >> n/f");
+    scene.turn(Undo);
+    assert_eq!(scene.shell("ls"), "n\n");
+}
+
+#[test]
+fn what_a_script_names_outside_the_folder_comes_back() {
+    let scene = Scene::with("mkdir ../o; echo far > ../o/x; printf 'D=../o\\nrm $D/x' > tidy.sh");
+    let before = scene.tree();
+    scene.run("sh tidy.sh");
+    assert_eq!(scene.turn(Undo).len(), 1);
+    assert!(scene.tree() == before);
+}
