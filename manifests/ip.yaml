@@ -8,5 +8,8 @@ commands:
     cases:
       - { not_matching: { action: [show, sh, list, ls, get, help] }, effects: [unknown] }
     arguments:
-      object: { trailing: true, absent_with: [-V, -batch] }
+      object:
+        trailing: true
+        absent_with: [-V, -batch]
+        usual_values: [addr, address, addrlabel, link, maddr, maddress, monitor, mroute, mrule, neigh, neighbor, neighbour, netns, route, rule, tunnel]
       -force, -batch: { runs_program: true }

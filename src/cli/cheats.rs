@@ -38,7 +38,7 @@ pub(super) fn are_present(context: &Context) -> bool {
     sheet_folder().is_some() || !page_folders(context).is_empty()
 }
 
-/// Those for these commands, such as `tar` or `git commit`.
+/// The tldr pages of these commands, such as `tar` or `git commit`, and every entry of the navi sheets.
 pub(super) fn about(commands: &[String], context: &Context) -> Vec<Cheat> {
     let folders = page_folders(context);
     let page = |command: &String| {
@@ -49,10 +49,7 @@ pub(super) fn about(commands: &[String], context: &Context) -> Vec<Cheat> {
     let pattern = sheet_folder().map(|it| format!("{}/**/*.cheat", glob::Pattern::escape(&it.to_string_lossy())));
     for path in pattern.iter().flat_map(|pattern| glob::glob(pattern)).flatten().flatten().take(SHEET_LIMIT) {
         let source = format!("the navi sheet {}", path.file_name().unwrap_or_default().display());
-        let sheet = read_sheet(&files::read_text(&path, SIZE_LIMIT).unwrap_or_default(), &source);
-        let is_about =
-            |cheat: &Cheat| commands.iter().any(|it| format!("{} ", cheat.line).starts_with(&format!("{it} ")));
-        cheats.extend(sheet.into_iter().filter(is_about));
+        cheats.extend(read_sheet(&files::read_text(&path, SIZE_LIMIT).unwrap_or_default(), &source));
     }
     cheats
 }

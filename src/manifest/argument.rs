@@ -30,6 +30,9 @@ pub(crate) struct Argument {
     pub(crate) value_type: ValueType,
     #[serde(deserialize_with = "scalars_as_text", skip_serializing_if = "is_default")]
     pub(crate) choices: Vec<String>,
+    /// Values that its texts name. Unlike `choices` they rule no other out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) usual_values: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) default: Option<serde_json::Value>,
     #[serde(skip_serializing_if = "is_default")]

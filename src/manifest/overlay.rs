@@ -77,6 +77,7 @@ struct ArgumentPatch {
     refuses: Option<Vec<String>>,
     path_arg: Option<bool>,
     members: Option<Vec<String>>,
+    usual_values: Option<Vec<String>>,
     shapes: Option<Vec<String>>,
     template: Option<String>,
     templates: Option<IndexMap<String, Vec<String>>>,
@@ -350,6 +351,7 @@ impl ArgumentPatch {
         let is_path = self.kind.map(|kind| matches!(kind, Kind::File | Kind::Folder | Kind::Path));
         replace(&mut argument.path_arg, &self.path_arg.or(is_path));
         replace(&mut argument.members, &self.members);
+        replace(&mut argument.usual_values, &self.usual_values);
         argument.secret |= self.secret;
         argument.human_only |= self.human_only;
         add(&mut argument.destructive_values, &self.destructive_values);

@@ -140,5 +140,5 @@ macro_rules! pack_argument {
 pack_argument! {
     name help aliases value_name nargs value_type choices required repeatable inherited attached trailing exits
     path_arg role output_with prefixes fate fate_with holds absent_with secret effects destructive_values human_only
-    runs_program hidden kind formats refuses cues members shapes template templates parts values
+    runs_program hidden kind formats refuses cues members shapes template templates parts values usual_values
 }

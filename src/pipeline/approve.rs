@@ -154,7 +154,8 @@ impl Action for Plan {
             let risks = [
                 (step.has_effect(Effect::Destructive), "is destructive"),
                 (step.is_unverified, "has words that the manifest could not verify"),
-                (step.runs_program, "runs a program named in its arguments"),
+                (step.runs_program && !step.has_open_script, "runs a program named in its arguments"),
+                (step.has_open_script, "has a script that may write files or run programs"),
                 (is_unexplained, "has effects that no manifest declares"),
                 (step.could_lose(), "could lose what undo cannot bring back"),
                 (step.has_clash, "gives a file a name that another has"),

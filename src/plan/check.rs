@@ -1,7 +1,7 @@
 //! The rules that hold between a command's arguments, once its words have been read.
 
 use super::grammar::{Binding, Fault, Reading, Token};
-use crate::manifest::{Argument, Gap, Grammar, Need, ValueType, formats, shipped};
+use crate::manifest::{Argument, Gap, Grammar, Need, ValueType, formats};
 use crate::text::{display, terms};
 
 /// Adds the faults of values and combinations to `reading`.
@@ -26,13 +26,8 @@ pub(crate) fn check(reading: &mut Reading<'_>, tokens: &[Token]) {
         && !reading.exits()
         && reading.faults.is_empty()
     {
-        // A usage line that was written by hand leaves out the options that work alone.
-        let is_guess = reading.grammar() == Grammar::Getopt
-            && !shipped::has(reading.manifest.program())
-            && command.effects.is_empty();
-        let has_words =
-            reading.bindings.iter().any(|it| it.level + 1 == reading.levels.len()) || !reading.unverified.is_empty();
-        match is_guess && has_words {
+        // A usage line that was written by hand leaves out the options that work alone, and the default command.
+        match reading.is_by_hand() {
             true => reading
                 .unverified
                 .push(Fault::new(None, format!("the usage of {} also has a command", reading.title()))),
@@ -102,10 +97,12 @@ pub(crate) fn lacking<'a>(reading: &Reading<'a>) -> Vec<&'a Argument> {
 }
 
 /// Makes a doubt of an absent operand that only a sketch asks for, where the line may well be another of its forms.
-pub(crate) fn excuse_lacking(reading: &mut Reading<'_>) {
+/// `is_finished` says that its writer, unlike the offline planner, would have marked a value that is yet to be given.
+pub(crate) fn excuse_lacking(reading: &mut Reading<'_>, is_finished: bool) {
     let level = reading.levels.len() - 1;
     let has_words = reading.bindings.iter().any(|binding| binding.level == level);
-    let is_excused = |absent: &&Argument| !absent.is_option() && (has_words || absent.arity().max > 1);
+    let is_other_form = has_words || is_finished && reading.is_by_hand();
+    let is_excused = |absent: &&Argument| !absent.is_option() && (is_other_form || absent.arity().max > 1);
     let lacking = if reading.command().is_sketch { lacking(reading) } else { Vec::new() };
     if let Some(absent) = lacking.first().filter(|_| lacking.iter().all(is_excused)) {
         let message = format!("the usage of {} also has <{}>", reading.title(), absent.name);

@@ -120,7 +120,7 @@ pub(super) fn step(call: &Call<'_, '_>, scene: &Scene<'_>) -> Step {
         }
     }
     match script_effect(call) {
-        Some(Effect::Unknown) => step.runs_program = true,
+        Some(Effect::Unknown) => (step.runs_program, step.has_open_script) = (true, !step.runs_program),
         effect => step.effects.extend(effect),
     }
     if reading.command().effects.is_empty() || step.is_unverified || step.runs_program {

@@ -20,6 +20,8 @@ pub struct Draft {
     /// Absent unless the planner has sorted them.
     pub(super) doubts: Option<Vec<super::Doubt>>,
     pub(crate) secrets: Secrets,
+    /// Its writer has put a placeholder wherever a value is wanting.
+    pub(super) is_finished: bool,
     pub(super) is_fallback: bool,
     pub(super) is_oversized: bool,
 }
@@ -53,6 +55,11 @@ impl Draft {
         let mut secrets = Secrets::default();
         secrets.learn(request);
         Self { statements, typed: request.to_owned(), secrets, ..Self::default() }
+    }
+
+    /// As lines to which nothing is to be added on a guess, such as a model's.
+    pub(crate) fn finished(self) -> Self {
+        Self { is_finished: true, ..self }
     }
 
     /// The statements with the patterns that validation has expanded put back, as far as they still match the same files.

@@ -27,7 +27,12 @@ pub(crate) fn explain(step: &Step, catalog: &Catalog) -> Vec<Meaning> {
         let first = if is_clustered { binding.argument.name.clone() } else { show(binding.at) };
         let values = binding.values.iter().filter(|(at, _)| *at != binding.at).map(|(at, _)| show(*at));
         let argument = binding.argument;
-        let meaning = if argument.help.is_empty() { argument.name.trim_start_matches('-') } else { &argument.help };
+        let meaning = match argument.name.trim_start_matches('-') {
+            _ if !argument.help.is_empty() => &argument.help,
+            // A word says something by itself, and a letter does not.
+            letter if letter.len() == 1 => argument.value_name.as_deref().unwrap_or("its help does not describe it"),
+            word => word,
+        };
         rows.push((binding.at, std::iter::once(first).chain(values).collect::<Vec<_>>().join(" "), meaning.to_owned()));
     }
     let unverified = reading.unverified.iter().filter_map(|doubt| doubt.at);

@@ -41,6 +41,8 @@ pub struct Step {
     pub(crate) unset: Vec<String>,
     pub(crate) is_unverified: bool,
     pub(crate) runs_program: bool,
+    /// Only its sed or awk script may do so, or write a file.
+    pub(crate) has_open_script: bool,
     pub(crate) human_only: bool,
     /// It sends local data to another machine.
     pub(crate) uploads: bool,
@@ -146,6 +148,12 @@ impl Step {
         self.undoability = Some(undoability);
         self.warnings.retain(|warning| !warning.starts_with(NOT_UNDOABLE));
         self.warnings.extend(reasons.iter().map(|reason| format!("{NOT_UNDOABLE}{reason}")));
+    }
+
+    pub(crate) fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     /// Whether it only sets the folder of the later steps, and so starts no process.

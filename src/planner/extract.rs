@@ -12,7 +12,7 @@ const DATA_LANGUAGES: &[&str] = &["json", "yaml", "yml", "toml", "csv", "xml", "
 pub(super) fn extract(reply: &str, request: &str, catalog: &Catalog) -> Draft {
     let answer = without_reasoning(reply);
     let blocks = fenced(answer).unwrap_or_else(|| unfenced(answer, catalog));
-    Draft::proposed(blocks.iter().map(String::as_str), request)
+    Draft::proposed(blocks.iter().map(String::as_str), request).finished()
 }
 
 /// Some servers drop the opening tag, so everything before the last closing one is reasoning.

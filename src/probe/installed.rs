@@ -123,9 +123,18 @@ impl Installed {
         self.overlaid(whole.map_or_else(|| self.ask(&program, Extent::All, &Answers::default()), Ok)?)
     }
 
-    /// Like [`learn`](Self::learn), but subcommands that are slow to ask wait until they are needed.
+    /// Like [`learn`](Self::learn), but subcommands that are slow to ask wait until they are needed, and a program
+    /// that gives no help gets a manifest that vouches for nothing.
     pub(crate) fn learn_as_needed(&self, name: &str) -> Result<Manifest, Error> {
-        self.as_needed(self.named(name)?, None)
+        let program = self.named(name)?;
+        let blank = Manifest::blank(&program.name);
+        match self.as_needed(program, None) {
+            Err(error @ Error::NoHelp { .. }) => {
+                self.observer.warn(&format!("none of its words can be checked: {error}"));
+                self.overlaid(blank)
+            }
+            other => other,
+        }
     }
 
     /// All that the program says about itself, without overlays and whatever the cache holds.
@@ -381,7 +390,7 @@ mod tests {
         assert!(catalog.offers("mute") && !catalog.offers("bash") && !catalog.offers("absent"));
         assert_eq!(catalog.choose("polish my gemstone", 3).iter().map(|it| it.program()).collect::<Vec<_>>(), ["frob"]);
         assert!(catalog.manifest("frob").unwrap().commands[0].argument("--grit").is_some());
-        assert!(catalog.look_up("mute").unwrap_err().contains("--tool mute"));
+        assert!(catalog.look_up("mute").unwrap_err().contains("zyra explain mute"));
         assert!(!catalog.manifest("rmdir").unwrap().commands[0].effects.is_empty());
         assert_eq!(["frob", "mute", "rmdir"].map(has_run), [false, false, true]);
 

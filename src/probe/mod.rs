@@ -41,7 +41,9 @@ pub enum Error {
     Run { program: String, source: std::io::Error },
     #[error("{program} has no man page, and `{program} --help` gave no usage or options; it said: {answer}")]
     NoHelp { program: String, answer: String },
-    #[error("{program} has no man page, and no sandbox could get its help; `--tool {program}` asks it directly")]
+    #[error(
+        "{program} has no man page, and no sandbox could get its help; if you trust it, run `zyra explain {program}` once"
+    )]
     Unknown { program: String },
     #[error(transparent)]
     Overlay(#[from] crate::manifest::Error),

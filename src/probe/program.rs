@@ -14,7 +14,7 @@ use super::manuals::Manuals;
 use super::{Environment, Error};
 use crate::sys::process::{self, Captured, Ending, Limits};
 
-const OUTPUT_LIMIT: usize = 1 << 20;
+const OUTPUT_LIMIT: usize = 4 << 20;
 /// What a shell exits with when a program, its interpreter or one of its libraries is not there.
 const CANNOT_START: [i32; 2] = [126, 127];
 

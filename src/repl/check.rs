@@ -22,7 +22,7 @@ pub(crate) fn run(
     as_json: bool,
     ui: &Ui,
 ) -> Result {
-    let draft = Draft::parse(text);
+    let draft = Draft::parse(text).finished();
     let outcome = validate(draft.clone(), catalog, workspace);
     let errors = match &outcome {
         Ok(plan) => shortcomings(&draft, plan, catalog, way_to_add),
@@ -62,7 +62,7 @@ fn shortcomings(typed: &Draft, plan: &Plan, catalog: &Catalog, way_to_add: Optio
         let tokens: Vec<_> = command.words.iter().map(|word| Token { text: word.text(), is_open: false }).collect();
         let Some(manifest) = tokens.first().and_then(|program| manifest_for(catalog, &program.text)) else { continue };
         let mut reading = grammar::read(manifest, &tokens);
-        check::excuse_lacking(&mut reading);
+        check::excuse_lacking(&mut reading, true);
         // A glob can stand for several words, so only absent options are certain.
         let has_glob = tokens.iter().any(|token| token.text.contains(['*', '?', '[']));
         let lacking = check::lacking(&reading).into_iter().filter(|argument| argument.is_option() || !has_glob);

@@ -160,10 +160,16 @@ fn conclude(changes: &[Change], had_caveats: bool, direction: Direction, place: 
     let (left, verb) = (shown.len() - restored - removed, verb(direction));
     if restored + removed > 0 {
         let back = if direction == Direction::Undo { "redo" } else { "undo" };
-        let restored = count(restored, "file");
-        place
-            .ui
-            .notice(format_args!("Restored {restored}, removed {removed}; `{}{back}` takes that back.", place.prefix));
+        let moved =
+            shown.iter().filter(|change| change.verdict() == Verdict::Restore && change.from().is_some()).count();
+        let counts = [("moved", moved), ("restored", restored - moved), ("removed", removed)];
+        let parts: Vec<_> = counts
+            .iter()
+            .filter(|(_, number)| *number > 0)
+            .map(|(what, number)| format!("{what} {}", count(*number, "file")))
+            .collect();
+        let done = if direction == Direction::Undo { "Undone" } else { "Redone" };
+        place.ui.notice(format_args!("{done}: {}; `{}{back}` takes that back.", parts.join(", "), place.prefix));
     }
     let error = match left {
         0 if restored + removed > 0 => return Ok(()),

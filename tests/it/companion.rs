@@ -35,6 +35,8 @@ fn each_kind_of_slip_is_mended() {
         ("git push", "git push --set-upstream origin feature"),
         ("git branch -d faeture", "git branch -d feature"),
         ("cp reports copy", "cp -r reports copy"),
+        ("ls --color=alwys --sort tiem", "ls --color=always --sort time"),
+        ("sort --sort=numric notes.txt", "sort --sort=numeric notes.txt"),
         ("mkdir a/b/c", "mkdir -p a/b/c"),
     ] {
         assert_eq!(lines(&world, &["fix", "--json", "--", typed], ""), meant);
@@ -44,7 +46,7 @@ fn each_kind_of_slip_is_mended() {
 #[test]
 fn a_line_that_may_be_meant_as_it_is_stays() {
     let world = scratch();
-    let names = ["touch note.txt", "cp notes.txt note.txt", "cat run2.csv", "grep note.txt notes.txt"];
+    let names = ["touch note.txt", "cp notes.txt note.txt", "cat run2.csv", "grep note.txt notes.txt", "ls --sort=tim"];
     for line in names.into_iter().chain(["git checkout -b releases", "touch note.txt && cat note.txt", "ls 2>&1"]) {
         assert_eq!(lines(&world, &["fix", "--json", "--", line], ""), "", "{line}");
     }
@@ -61,6 +63,9 @@ fn a_guess_at_what_to_delete_needs_a_person() {
     let world = scratch();
     assert_ne!(world.zyra(&["fix", "-y", "--allow-destructive", "--", "rm", "note.txt"]).code, 0);
     assert!(world.exists("notes.txt"));
+    world.write("report.txt", "mine");
+    assert_ne!(world.zyra(&["fix", "-y", "--", "cp ntoes.txt report.txt"]).code, 0);
+    assert_eq!(world.read("report.txt"), "mine");
 }
 
 #[test]
@@ -99,7 +104,8 @@ fn the_users_own_pages_are_examples_and_plans_with_credit() {
     let world = scratch();
     let page = "# tac\r\n\r\n- Flip the [z]orblat quux:\r\n\r\n`tac {{[-b|--before]}} {{path/to/file}}`\r\n";
     world.write(world.home.join(".cache/tldr/pages/common/tac.md"), page);
-    let sheet = "% text\n# Wibble a frotz\ntac --invented <file>\n$ file: touch ran\n";
+    let sheet =
+        "% text\n# Wibble a frotz\ntac --invented <file>\n$ file: touch ran\n\n# Crack the numbat\nfactor <n>\n";
     world.write(world.home.join(".local/share/navi/cheats/mine.cheat"), sheet);
     let shown = world.zyra(&["explain", "tac"]).success().stdout;
     assert!(["tldr-pages", "tac --before <file>", "mine.cheat"].iter().all(|it| shown.contains(it)), "{shown}");
@@ -108,6 +114,11 @@ fn the_users_own_pages_are_examples_and_plans_with_credit() {
     assert_eq!(run.json()["steps"][0]["argv"][1], "--before", "{run}");
     assert!(run.json()["sure"] == false && run.stderr.contains("From tldr-pages"), "{run}");
     assert!(!lines(&world, &["ask", "--json", "wibble a frotz with tac"], "").contains("--invented"));
+    assert_eq!(lines(&world, &["ask", "--json", "crack the numbat"], ""), "factor <n>");
+    assert!(
+        shown.contains("Wibble a frotz (not for the installed version)") && shown.contains("zorblat quux\n"),
+        "{shown}"
+    );
     assert!(!world.exists("ran"));
 }
 
@@ -161,4 +172,14 @@ fn two_dashes_before_a_one_dash_word_are_no_slip() {
     world.program("kiln", "printf 'Usage: kiln [options]\n  -all  every pot\n  -slow  take all day\n'");
     let fixed = |line| lines(&world, &["fix", "--tool", "kiln", "--json", "--", line], "");
     assert_eq!([fixed("kiln --all"), fixed("kiln -slwo")], ["", "kiln -slow"]);
+}
+
+#[test]
+fn split_says_that_it_overwrites_its_earlier_pieces() {
+    let world = scratch();
+    let warnings = || world.zyra(&["ask", "--json", "split -l 1 notes.txt"]).json()["steps"][0]["warnings"].to_string();
+    world.write("xray.txt", "other");
+    assert_eq!(warnings(), "[]");
+    world.write("xaa", "keep");
+    assert!(warnings().contains("may overwrite xaa"));
 }

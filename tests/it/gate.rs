@@ -377,7 +377,7 @@ fn an_unknown_program_is_not_run_where_no_sandbox_starts() {
     let world = stranger("frob --grit 3 a");
     world.program("bwrap", "exit 1");
     let run = world.zyra(&["ask", "--dry-run", "--json", "--prompt", "frob a"]);
-    assert!(run.to_string().contains("`--tool frob` asks it directly"), "{run}");
+    assert!(run.to_string().contains("run `zyra explain frob` once"), "{run}");
     assert!(!world.exists("ran") && !world.home.join("ran").exists());
 }
 

@@ -174,7 +174,8 @@ fn a_name_that_no_text_mentions_is_wrong_unless_the_texts_promise_more() {
     assert_eq!(complaint(&mut world, "kiln --soak a b"), "the manifest of `kiln` does not list --soak");
     assert_eq!(complaint(&mut world, "kiln --glaze a b"), "error: `kiln` has no option --glaze");
     assert_eq!(complaint(&mut world, "kiln a"), "the usage of `kiln` also has <shelf>");
-    assert_eq!(verdict(&mut world, "kiln", "kiln")["status"], "needs_input");
+    assert_eq!(complaint(&mut world, "kiln"), "the usage of `kiln` also has <pot>");
+    assert_eq!(verdict(&mut world, "kiln", "kiln <pot> <shelf>")["status"], "needs_input");
     world.write(manual, page("Other options are passed on to the oven."));
     assert_eq!(complaint(&mut world, "kiln --glaze a b"), "the manifest of `kiln` does not list --glaze");
 }
@@ -205,7 +206,22 @@ fn help_that_was_written_by_hand_is_read_as_it_is_meant() {
         "Usage: kiln [options] <command>\n\nOptions:\n  -l  list\n\nCommands:\n  fi  (or fire)  - Heat\n  dry  Dry";
     for (help, line, expected) in [
         (commands, "kiln -l", "the usage of `kiln` also has a command"),
-        (commands, "kiln", "error: `kiln` needs a command"),
+        (commands, "kiln", "the usage of `kiln` also has a command"),
+        (commands, "kiln dr", "the manifest of `kiln` does not list the command `dr`; did you mean `dry`?"),
+        (commands, "kiln melt", "error: `kiln` has no command `melt`"),
+        (
+            &format!("{commands}\n  plugin  Add more"),
+            "kiln melt",
+            "the manifest of `kiln` does not list the command `melt`",
+        ),
+        ("Usage: kiln\n  --cones=<maker>  List them. If <maker> is omitted, all.\n  -q  quiet", "kiln --cones", ""),
+        (
+            "Usage: kiln\n  Flg Arg Option-Name  Description\n   -q no  quiet   hush\n   -c Num cone    heat",
+            "kiln --cone 6 -q",
+            "",
+        ),
+        ("Usage: kiln\n  --lo/mid/hi N  heat\n  -q  quiet", "kiln --mid 6", ""),
+        ("no idea", "kiln -q", "the manifest of `kiln` does not list -q"),
         (commands, "kiln fire", ""),
         (&format!("{commands} [default command]"), "kiln", ""),
         ("Usage: kiln POT\n  --set:K=V  a setting\n  -q  quiet", "kiln --set:cone=6 vase", ""),
@@ -217,4 +233,32 @@ fn help_that_was_written_by_hand_is_read_as_it_is_meant() {
         world.program("kiln", &format!("echo '{help}'"));
         assert_eq!(complaint(&mut world, line), expected, "{help}");
     }
+}
+
+#[test]
+fn a_plug_in_is_read_although_its_help_speaks_of_its_host() {
+    let mut world = World::new();
+    let rows =
+        ["dry", "fire", "glaze", "sort"].map(|name| format!("pot kiln {name}:\n  Does it to\n  a pot.\n")).concat();
+    let script = format!(
+        "case $1 in --help) echo 'pot kiln <command> [<args>]\n\nCommands\n--------\n\n{rows}';;
+         *) echo \"pot kiln $1 [options] [<pot>...]\n\nOptions:\n\n--slow:\n-s:\n  Take all day.\";; esac"
+    );
+    world.program("pot-kiln", &script);
+    assert_eq!(generate(&world, "pot-kiln")["fire"]["description"], "Does it to a pot.");
+    assert_eq!(verdict(&mut world, "pot-kiln", "pot-kiln fire --slow vase")["provider"], "mock");
+    let refused = verdict(&mut world, "pot-kiln", "pot-kiln fire --fast");
+    assert_eq!(refused["rejected"][0]["reason"], "`pot-kiln fire` has no option --fast");
+}
+
+#[test]
+fn the_full_help_is_asked_for_where_the_short_one_points_to_it() {
+    let mut world = World::new();
+    let words: String = ('a'..='l').map(|letter| format!("-cone_{letter}  a cone\n")).collect();
+    let short = format!(
+        "usage: kiln [options] pot\n\n    -h      -- the basic options\n    -h full -- all options\n\n-c <clay>  which\n{words}"
+    );
+    world.program("kiln", &format!("echo '{short}'; [ \"$2\" = full ] && echo '  -crf   <int>   how fast'"));
+    assert_eq!(complaint(&mut world, "kiln -crf 23 vase"), "");
+    assert_eq!(generate(&world, "kiln")[""]["options"]["-crf"]["nargs"], 1);
 }

@@ -6,8 +6,9 @@ use crate::cli::cheats::{self, Cheat};
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Context, Result, catalog};
 use crate::manifest::{Catalog, Command, Manifest};
+use crate::plan::grammar::{self, Token};
 use crate::plan::{Draft, usual_name};
-use crate::syntax::quote;
+use crate::syntax::{Word, quote};
 use crate::terminal::columns;
 use crate::text::display::{escape, escape_lines, shorten};
 
@@ -55,6 +56,10 @@ fn describe(manifest: &Manifest, as_json: bool, context: &Context) -> Result {
     let (ui, program, blank) = (&context.ui, manifest.program(), Command::new(""));
     let root = manifest.command("").unwrap_or(&blank);
     let mut examples = cheats::about(&[program.to_owned()], context);
+    examples.retain(|example| example.line.split_whitespace().take(2).any(|word| word == program));
+    for example in examples.iter_mut().filter(|example| !fits(&example.line, manifest)) {
+        example.task.push_str(" (not for the installed version)");
+    }
     let own = manifest.commands.iter().filter(|command| !command.hidden).flat_map(|command| &command.examples);
     for example in own {
         if examples.iter().all(|known| known.line != example.command) {
@@ -83,6 +88,17 @@ fn describe(manifest: &Manifest, as_json: bool, context: &Context) -> Result {
         }
     }
     if examples.is_empty() { show_words(manifest, root, context) } else { Ok(()) }
+}
+
+/// Whether the program has every option and subcommand that `line` gives it.
+fn fits(line: &str, manifest: &Manifest) -> bool {
+    let draft = Draft::parse(line);
+    let commands = draft.statements.iter().flat_map(|statement| &statement.commands);
+    commands.filter(|command| command.words.first().is_some_and(|it| it.text() == manifest.program())).all(|command| {
+        let token = |word: &Word| Token { text: word.text(), is_open: word.placeholders().next().is_some() };
+        let tokens: Vec<_> = command.words.iter().map(token).collect();
+        grammar::read(manifest, &tokens).faults.iter().all(|fault| fault.at.is_none_or(|at| tokens[at].is_open))
+    })
 }
 
 /// With no examples, its first commands or options show what it can do.

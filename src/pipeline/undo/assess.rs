@@ -1,8 +1,8 @@
 //! Saying, before anything runs, what could not be undone.
 
 use super::Store;
-use super::reach::{Line, Reach};
-use super::survey::{Obstacle, Survey};
+use super::reach::{Extent, Ground, Line, Reach, Touch};
+use super::survey::{Obstacle, Survey, with_prefix};
 use crate::plan::{Plan, Undoability};
 
 impl Store {
@@ -26,6 +26,9 @@ impl Store {
         let (folder, secrets) = (crate::sys::paths::real(&super::absolute(plan.folder())), plan.secrets().clone());
         for steps in plan.pipelines_mut() {
             let reach = Reach::without_precautions(&Line::of_steps(steps, &folder));
+            if let (Some(name), Some(step)) = (first_piece(&reach), steps.last_mut()) {
+                step.warn(secrets.mask(&format!("may overwrite {name} and the files after it")));
+            }
             let index = known.iter().position(|(other, _)| *other == reach).unwrap_or_else(|| {
                 let obstacles = Survey::of(&reach, self).obstacles;
                 known.push((reach, obstacles));
@@ -47,4 +50,17 @@ impl Store {
         }
         plan.alternatives_mut().iter_mut().for_each(|other| self.assess_with(other, known));
     }
+}
+
+/// A file that has the name of the first of the numbered or lettered pieces that the line writes, as `split` does.
+fn first_piece(reach: &Reach) -> Option<String> {
+    let mut series = reach
+        .roots
+        .iter()
+        .filter(|it| (it.extent, it.touch, it.ground) == (Extent::Prefixed, Touch::Writes, Ground::Told));
+    series.find_map(|root| {
+        let starts = ["aa", "00"].map(|suffix| format!("{}{suffix}", root.path.display()));
+        let first = starts.iter().flat_map(|start| with_prefix(start.as_ref())).filter(|path| path.is_file()).min()?;
+        Some(reach.shown(&first))
+    })
 }

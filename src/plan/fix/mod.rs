@@ -27,7 +27,7 @@ pub(crate) struct Mended {
     pub(crate) line: String,
     /// A sentence for each change. They may hold secrets.
     pub(crate) reasons: Vec<String>,
-    /// Another word was as likely, or the line is now destructive.
+    /// Another word was as likely, or the line now destroys or overwrites something.
     is_doubtful: bool,
 }
 
@@ -62,7 +62,8 @@ pub(crate) fn mend(line: &str, errors: &str, catalog: &Catalog, workspace: &Work
     if mended.reasons.is_empty() {
         return None;
     }
-    let destroys = |step: &Step| step.has_effect(Effect::Destructive);
+    let overwrites = |step: &Step| step.outputs.iter().any(|path| workspace.resolve(path).is_file());
+    let destroys = |step: &Step| step.has_effect(Effect::Destructive) || overwrites(step);
     let plan = validate(Draft::parse(&mended.line), catalog, workspace);
     mended.is_doubtful |= plan.is_ok_and(|plan| plan.steps().iter().any(destroys));
     Some(mended)

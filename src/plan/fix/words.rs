@@ -5,6 +5,7 @@ use super::{Change, Mender};
 use crate::manifest::{Argument, shipped};
 use crate::plan::grammar::Reading;
 use crate::syntax::words::Piece;
+use crate::text::terms;
 
 /// A shorter word is near too many others to be changed on a mere doubt.
 const TELLING_LENGTH: usize = 4;
@@ -15,11 +16,42 @@ impl Mender<'_> {
         let mut suspects: Vec<_> =
             wrong.chain(reading.unverified.iter().filter_map(|it| Some((it.at?, false)))).collect();
         suspects.sort_unstable();
-        let mut suspects = suspects.into_iter().filter(|(at, _)| !self.is_open(&words[*at]));
-        self.pasted_dash(reading, words).or_else(|| self.subcommand(reading, words)).or_else(|| {
-            suspects.find_map(|(at, is_wrong)| {
-                choice(reading, &words[at], at, is_wrong).or_else(|| option(reading, &words[at], is_wrong))
-            })
+        // A name that the program's own texts give is no slip, although it has no entry.
+        let is_attested = |word: &Piece| reading.mentions(word.text.split('=').next().unwrap_or_default());
+        let mut suspects =
+            suspects.into_iter().filter(|(at, _)| !self.is_open(&words[*at]) && !is_attested(&words[*at]));
+        let in_suspect = |(at, is_wrong): (usize, bool)| {
+            choice(reading, &words[at], at, is_wrong).or_else(|| option(reading, &words[at], is_wrong))
+        };
+        self.pasted_dash(reading, words)
+            .or_else(|| self.subcommand(reading, words))
+            .or_else(|| suspects.find_map(in_suspect))
+            .or_else(|| self.usual_value(reading, words))
+    }
+
+    /// The usual values rule no other out, so only a likely slip counts, and no word that may be another form of one.
+    fn usual_value(&self, reading: &Reading<'_>, words: &[Piece]) -> Option<Change> {
+        let mut values = reading.bindings.iter().flat_map(|it| it.values.iter().map(move |value| (it.argument, value)));
+        values.find_map(|(argument, (at, value))| {
+            let usual = &argument.usual_values;
+            let is_word =
+                value.len() >= TELLING_LENGTH && value.bytes().all(|it| it.is_ascii_lowercase() || it == b'-');
+            let is_known = || {
+                usual.iter().any(|known| known.starts_with(value) || value.strip_suffix('s') == Some(known))
+                    || terms::words(&argument.help).any(|word| word == value)
+                    || self.workspace.has(value)
+            };
+            if usual.is_empty() || !is_word || self.is_open(&words[*at]) || is_known() {
+                return None;
+            }
+            let mut near = slip::near(value, usual);
+            near.retain(|(slip, meant)| match slip {
+                Slip::Swapped | Slip::Doubled => true,
+                // `bzip` is no slip for `gzip`.
+                Slip::Dropped | Slip::NeighbourKey => meant.starts_with(&value[..1]),
+                _ => false,
+            });
+            Change::to_nearest(&words[*at], value, &near, "value")
         })
     }
 
@@ -47,7 +79,10 @@ impl Mender<'_> {
         let mut near = slip::near(&word.text, &children);
         if !reading.is_lost || reading.faults.is_empty() {
             // It may be an operand, or a command that the help leaves out.
-            let is_telling = word.text.len() >= 3 && !self.workspace.has(&word.text) && !self.is_open(word);
+            let is_telling = word.text.len() >= 3
+                && !self.workspace.has(&word.text)
+                && !self.is_open(word)
+                && !reading.mentions(&word.text);
             near.retain(|(slip, _)| is_telling && (reading.is_lost || *slip <= Slip::NeighbourKey));
         }
         Change::to_nearest(word, &word.text, &near, "command")
@@ -76,6 +111,13 @@ fn option(reading: &Reading<'_>, word: &Piece, is_wrong: bool) -> Option<Change>
         return None;
     }
     let slip = |spelling: &str| match spelling.trim_start_matches('-') {
+        // Where the manifest is unsure, `-format` may well exist beside `-formats`.
+        name if !is_wrong
+            && (name.strip_suffix('s') == Some(bare)
+                || bare.strip_suffix('s') == Some(name) && !bare.ends_with("ss")) =>
+        {
+            None
+        }
         // The wrong number of dashes.
         name if name == bare => Some(Slip::LetterCase),
         // One letter is as near as any other.

@@ -5,11 +5,12 @@
 
 mod argparse;
 mod getopt;
+mod unlisted;
 
 use std::sync::LazyLock;
 
 use crate::manifest::{Argument, Arity, Command, Effect, Gap, Grammar, Manifest, shipped};
-use crate::text::{display, terms};
+use crate::text::display;
 
 /// Stands in for a group, such as `zyra process`, that has no entry of its own.
 static GROUP: LazyLock<Command> = LazyLock::new(|| {
@@ -213,7 +214,9 @@ impl<'a> Reading<'a> {
         if values.len() < needed {
             let count = if needed == 1 { "a value".to_owned() } else { format!("{needed} values") };
             let hint = (!option.choices.is_empty()).then(|| format!("choose from {}", option.choices.join(", ")));
-            self.faults.push(Fault::new(at, format!("{} of {} needs {count}", option.name, self.title())).hint(hint));
+            let fault = Fault::new(at, format!("{} of {} needs {count}", option.name, self.title())).hint(hint);
+            // A placeholder of two words looks like two placeholders.
+            if self.is_by_hand() && !values.is_empty() { &mut self.unverified } else { &mut self.faults }.push(fault);
         }
         self.bind(option, at, values);
     }
@@ -249,116 +252,14 @@ impl<'a> Reading<'a> {
         self.command().gaps.contains(&gap)
     }
 
-    fn unknown_option(&mut self, at: usize, word: &str) {
-        let name = display::shorten(word.split('=').next().unwrap_or(word), 60);
-        let is_short = !word.starts_with("--");
-        let hint = self.likely_option(&name).map(|likely| format!("did you mean {likely}?"));
-        if self.has_gap(Gap::Options) || is_short && self.has_gap(Gap::ShortOptions) || self.may_be_option(&name) {
-            self.unverified
-                .push(Fault::new(at, format!("the manifest of {} does not list {name}", self.title())).hint(hint));
-        } else {
-            self.faults.push(Fault::new(at, format!("{} has no option {name}", self.title())).hint(hint));
-        }
+    /// Whether all that is known of the command comes from texts that were written by hand.
+    pub(crate) fn is_by_hand(&self) -> bool {
+        self.command().is_sketch && !self.has_overlay()
     }
 
-    fn mentions(&self, name: &str) -> bool {
-        self.levels.iter().any(|level| level.command.mentioned.iter().any(|known| known == name))
-    }
-
-    /// Whether the program's texts give any ground for a name that has no entry.
-    fn may_be_option(&self, name: &str) -> bool {
-        let mentioned = || self.levels.iter().flat_map(|level| &level.command.mentioned).map(String::as_str);
-        let mut known = mentioned().chain(self.options().flat_map(Argument::spellings));
-        let bare = name.trim_start_matches('-');
-        // Parsers that take words after one dash often take two dashes as well, and any clear start of a word.
-        let takes_words = self.options().filter(|option| option.is_word()).count() > 1;
-        let is_variant = |known: &str| {
-            let word = known.trim_start_matches('-');
-            // Those that write `--LogFile` seldom mind the case.
-            word.len() > 3 && word.contains(char::is_uppercase) && known.eq_ignore_ascii_case(name)
-                || takes_words && word.len() > 1 && (word == bare || !known.starts_with("--") && word.starts_with(bare))
-                || self.has_gap(Gap::ShortOptions)
-                    && (bare.strip_prefix("no-") == Some(word) || known.starts_with(name))
-        };
-        self.grammar() == Grammar::Getopt && (self.mentions(name) || known.any(is_variant))
-    }
-
-    /// The option that is known by this word, or else the one that is spelled most like it.
-    fn likely_option(&self, name: &str) -> Option<&'a str> {
-        let phrase = name.trim_start_matches('-').replace(['-', '_'], " ");
-        let visible = || self.options().filter(|option| !option.hidden);
-        let by_cue = visible().find(|option| option.cues.contains(&phrase)).map(|option| option.name.as_str());
-        by_cue.or_else(|| terms::nearest(name, visible().flat_map(Argument::spellings)))
-    }
-
-    fn extra_word(&mut self, at: usize, word: &str) {
-        // The value of an unknown option is no second fault.
-        if self.faults.last().is_some_and(|fault| fault.at == Some(at - 1)) {
-            return;
-        }
-        let word = display::shorten(word, 60);
-        // It may be the value of an option about which the manifest is silent.
-        let may_be_value = !self.unverified.is_empty()
-            || self.bindings.iter().any(|binding| {
-                binding.argument.is_option() && binding.argument.nargs.is_none() && binding.argument.takes_value()
-            });
-        if self.has_gap(Gap::Positionals) || self.command().is_sketch || may_be_value {
-            return self
-                .unverified
-                .push(Fault::new(at, format!("the manifest of {} has no place for `{word}`", self.title())));
-        }
-        let hint = match self.option(&format!("--{word}")) {
-            Some(option) => Some(format!("did you mean {}?", option.name)),
-            None => (self.grammar() == Grammar::Argparse && self.command().positionals.len() > 1)
-                .then(|| "keep the positional arguments together, before the options".to_owned()),
-        };
-        self.faults.push(Fault::new(at, format!("{} does not take the argument `{word}`", self.title())).hint(hint));
-    }
-
-    fn unknown_subcommand(&mut self, at: usize, word: &str, children: &[&str]) {
-        self.is_lost = true;
-        let word = display::shorten(word, 60);
-        if self.has_gap(Gap::Subcommands) || self.mentions(&word) {
-            return self
-                .unverified
-                .push(Fault::new(at, format!("the manifest of {} does not list the command `{word}`", self.title())));
-        }
-        let wanted = self.command().needs.iter().find_map(|need| self.option(need.any.first()?));
-        let hint = match (terms::nearest(&word, children.iter().copied()), wanted) {
-            (Some(likely), _) => format!("did you mean `{likely}`?"),
-            (None, Some(option)) => format!("give it with {}", option.name),
-            (None, None) => self.command_list(),
-        };
-        self.faults.push(Fault::new(at, format!("{} has no command `{word}`", self.title())).hint(hint));
-    }
-
-    /// Names the long options after a command that the manifest lacks. Each doubt is placed at that command.
-    fn doubt_later_options(&mut self, at: usize, tokens: &[Token]) {
-        let later = tokens[at..].iter().filter(|token| !token.is_open).filter_map(|token| token.text.split('=').next());
-        let unknown =
-            later.take_while(|name| *name != "--").filter(|it| it.starts_with("--") && self.option(it).is_none());
-        let names: Vec<_> = unknown.take(5).map(|name| display::shorten(name, 60)).collect();
-        if !names.is_empty() {
-            let message = format!("the manifest of {} does not list {}", self.title(), names.join(", "));
-            self.unverified.push(Fault::new(at, message));
-        }
-    }
-
-    /// Names the long options among words that are taken to be for another command, since nothing checks them.
-    fn doubt_handed_on(&mut self, words: impl Iterator<Item = usize>, tokens: &[Token]) {
-        let name = |at: usize| tokens[at].text.split('=').next().filter(|_| !tokens[at].is_open);
-        let unknown =
-            words.filter_map(name).filter(|it| it.len() > 2 && it.starts_with("--") && self.option(it).is_none());
-        let names: Vec<_> = unknown.take(5).map(|name| display::shorten(name, 60)).collect();
-        // With declared effects, an overlay has said what those words can do.
-        let is_declared = self.command().effects.iter().any(|effect| *effect < Effect::Network);
-        if !names.is_empty()
-            && self.grammar() == Grammar::Getopt
-            && !is_declared
-            && !shipped::has(self.manifest.program())
-        {
-            self.unverified.push(Fault::new(None, format!("{} is given {} unchecked", self.title(), names.join(", "))));
-        }
+    fn has_overlay(&self) -> bool {
+        // No guess says that a command merely reads or writes.
+        shipped::has(self.manifest.program()) || self.command().effects.iter().any(|effect| *effect < Effect::Network)
     }
 
     /// The subcommands that are worth suggesting here.

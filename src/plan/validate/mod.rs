@@ -47,6 +47,7 @@ pub fn validate(mut draft: Draft, catalog: &Catalog, workspace: &Workspace) -> R
         ledger: Ledger::default(),
         dropped: Vec::new(),
         words: 0,
+        is_finished: draft.is_finished,
         typed: std::mem::take(&mut draft.typed),
         secrets: std::mem::take(&mut draft.secrets),
         produced: HashSet::new(),
@@ -109,6 +110,7 @@ struct Validator<'a> {
     ledger: Ledger,
     dropped: Vec<Dropped>,
     words: usize,
+    is_finished: bool,
     typed: String,
     secrets: Secrets,
     /// The outputs of the steps so far.
@@ -272,7 +274,7 @@ impl<'a> Validator<'a> {
             tokens = command.words.iter().map(|word| expand::token(word, &self.workspace)).collect();
             let mut reading = grammar::read(manifest, &tokens);
             check::check(&mut reading, &tokens);
-            check::excuse_lacking(&mut reading);
+            check::excuse_lacking(&mut reading, self.is_finished);
             describe::learn_secrets(&reading, &command.words, &mut self.secrets);
             if !reading.faults.is_empty() {
                 break reading;

@@ -10,6 +10,9 @@ use crate::syntax::quote;
 use crate::sys::files;
 
 const SCRIPT_LIMIT: u64 = 16 << 20;
+/// Only a shell has these.
+const BUILTINS: [&str; 12] =
+    [":", ".", "source", "export", "unset", "set", "shopt", "umask", "pushd", "popd", "eval", "exec"];
 
 /// Run any command on a copy of this folder, show what it changed, and apply that once you agree
 #[derive(Debug, clap::Args)]
@@ -54,7 +57,9 @@ fn runnable_line(mut words: Vec<String>, context: &Context) -> String {
         let statements = Draft::parse(&line).statements;
         // A plan stops at its first failure, and a line with `;` goes on.
         let goes_on = statements.len() > 1 && line.contains(';');
-        let needs_shell = goes_on || statements.iter().any(|statement| statement.unsupported.is_some());
+        let mut programs = statements.iter().flat_map(|it| &it.commands).filter_map(|command| command.words.first());
+        let has_builtin = programs.any(|program| BUILTINS.contains(&program.text().as_str()));
+        let needs_shell = goes_on || has_builtin || statements.iter().any(|statement| statement.unsupported.is_some());
         let shell = if which::which("bash").is_ok() { "bash" } else { "sh" };
         return if needs_shell { format!("{shell} -c {}", quote(&line)) } else { line };
     }

@@ -16,6 +16,7 @@ const SUMMARY_LIMIT: usize = 160;
 const DOC_LIMIT: usize = 700;
 const HELP_LIMIT: usize = 260;
 const EXAMPLE_LIMIT: usize = 40;
+const TERM_WORDS: usize = 4;
 const MANY_OPTIONS: usize = 20;
 
 /// Everything that was found out about one command.
@@ -107,7 +108,13 @@ pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Com
 
     // Bare words in a usage may be the names of values.
     let is_guess = !branches.is_empty() && (!marks_values || branches.len() < 3 && style != Style::Git);
-    command.gaps.extend((is_guess || page.has_default_command && has_children).then_some(Gap::Subcommands));
+    let has_unlisted = has_children && (page.has_default_command || page.has_more_commands && !is_generated);
+    command.gaps.extend((is_guess || has_unlisted).then_some(Gap::Subcommands));
+    // Nothing is known of what follows a subcommand that no text lists.
+    if !has_children && command.positionals.iter().any(|it| it.name == "subcommand") {
+        command.gaps.retain(|gap| *gap == Gap::Subcommands);
+        command.gaps.extend([Gap::Options, Gap::Positionals]);
+    }
 
     let mut entries = Vec::new();
     for (name, forms) in branches {
@@ -147,8 +154,10 @@ pub(crate) fn assemble(program: &str, sources: Sources, style: Style) -> Vec<Com
             entry.examples.push(example);
         }
     }
+    page.values.extend(&manual.values);
     for entry in &mut entries {
         infer::annotate(entry, program);
+        entry.options.iter_mut().for_each(|option| option.usual_values = page.values.of(option));
         entry
             .options
             .iter_mut()
@@ -168,7 +177,12 @@ fn unlisted_names(page: &Page, manual: &Page, completions: &Page) -> Vec<String>
         true => page.option(name).is_none(),
         false => !page.commands.is_empty() && !is_listed(name),
     };
-    let names: BTreeSet<_> = mentions.filter(is_unlisted).chain(commands).cloned().collect();
+    // A table may give several in one term, as in `dump keys|modes`.
+    let terms =
+        page.terms.iter().chain(&manual.terms).flat_map(|(term, _)| term.split([' ', '|', ',']).take(TERM_WORDS));
+    let terms = terms.filter(|word| words::is_command_name(word) && !infer::is_placeholder(word)).map(str::to_owned);
+    let names: BTreeSet<_> =
+        mentions.filter(is_unlisted).chain(commands).cloned().chain(terms.filter(|it| is_unlisted(&it))).collect();
     names.into_iter().collect()
 }
 
@@ -310,6 +324,7 @@ fn apply_forms(command: &mut Command, forms: &Forms, page: &mut Page, has_childr
             forms.retain(|form| form.selectors.is_empty() || form.positionals.is_empty());
         }
     }
+    command.is_sketch = !page.has_generated_usage();
     if forms.is_empty() {
         return command.gaps.extend((!has_children).then_some(Gap::Positionals));
     }
@@ -319,9 +334,7 @@ fn apply_forms(command: &mut Command, forms: &Forms, page: &mut Page, has_childr
             command.positionals[at].name += &(at + 1).to_string();
         }
     }
-    let is_sketch = !matches!(page.style, Style::Argparse | Style::Clap) && !has_children;
-    command.is_sketch = !matches!(page.style, Style::Argparse | Style::Clap);
-    relax(command, &forms, page, is_sketch);
+    relax(command, &forms, page, command.is_sketch && !has_children);
     for positional in &mut command.positionals {
         let text = page.terms.iter().find(|(term, _)| term.eq_ignore_ascii_case(&positional.name));
         positional.help = text.map(|(_, text)| text.clone()).unwrap_or_default();
@@ -334,7 +347,10 @@ fn apply_forms(command: &mut Command, forms: &Forms, page: &mut Page, has_childr
 /// The positionals of the plainest form, with room for the most words that any form takes.
 fn widest(forms: &[Form]) -> Vec<Argument> {
     let with_some = || forms.iter().filter(|form| !form.positionals.is_empty());
-    let Some(main) = with_some().find(|form| form.selectors.is_empty()).or(with_some().next()) else {
+    let plain = || with_some().filter(|form| form.selectors.is_empty());
+    // Only the form of a wrapper has a place for another program's options.
+    let wrapper = plain().find(|form| form.positionals[0].name.split('-').next() == Some("program"));
+    let Some(main) = wrapper.or(plain().next()).or(with_some().next()) else {
         return Vec::new();
     };
     let mut positionals = main.positionals.clone();

@@ -27,7 +27,8 @@ pub(super) fn annotate(command: &mut Command, program: &str) {
     command.options.iter_mut().chain(&mut command.positionals).for_each(annotate_value);
     command.options.iter_mut().for_each(annotate_option);
     let name = command.path.rsplit(' ').next().filter(|name| !name.is_empty()).unwrap_or(program);
-    if let Some(at) = command.positionals.iter().position(|positional| words::is("program", &positional.name)) {
+    let is_program = |it: &Argument| words::is("program", it.name.split("-and-").next().unwrap_or_default());
+    if let Some(at) = command.positionals.iter().position(is_program) {
         command.runs_program = true;
         command.positionals[at].trailing = true;
         // The program's own arguments follow it.

@@ -15,6 +15,7 @@ mod page;
 #[cfg(test)]
 mod tests;
 mod usage;
+mod values;
 pub(crate) mod words;
 
 pub(crate) use assemble::{Sources, assemble, grammar};

@@ -286,6 +286,12 @@ fn argument(group: &[&Spelling], description: &str) -> Argument {
             Some(default.trim_matches('\'')).filter(|text| !["", "[]", "false"].contains(text)).map(Into::into);
         return option;
     }
+    let omits_value =
+        |sentence: &str| sentence.contains(first.trim_matches('=')) && words::occurs("omitted_value", sentence);
+    if valued.attached && option.arity() == Arity::ONE && words::sentences(description).any(omits_value) {
+        // Whether the value may still be a word of its own is not said.
+        option.nargs = Some(Arity::OPTIONAL);
+    }
     option.choices = listed_choices(first);
     option.value_name = Some(value_name(first)).filter(|name| !name.is_empty() && option.choices.is_empty());
     describe_value(&mut option);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::values::Named;
 use super::{Promise, words};
 use crate::manifest::{Argument, Example};
 
@@ -31,6 +32,7 @@ pub(crate) struct Page {
     pub(crate) is_partial: bool,
     /// Every word in it that is spelled like an option, or that an example has in the place of a subcommand.
     pub(crate) mentions: BTreeSet<String>,
+    pub(crate) values: Named,
     pub(crate) promise: Promise,
     /// The man pages that its opening refers to.
     pub(crate) references: Vec<String>,
@@ -38,6 +40,8 @@ pub(crate) struct Page {
     pub(crate) has_only_letters: bool,
     /// It says that the subcommand can be left out.
     pub(crate) has_default_command: bool,
+    /// There may be subcommands that it does not list.
+    pub(crate) has_more_commands: bool,
 }
 
 /// The library that wrote a help text, where that tells how words are read or how much is left out.
@@ -91,6 +95,19 @@ impl Page {
         })
     }
 
+    /// Whether the parser's library wrote the usage. argparse's shows every option, unless the program has its own.
+    pub(super) fn has_generated_usage(&self) -> bool {
+        let usage = self.usages.join(" ");
+        let is_shown = |option: &&Argument| option.spellings().any(|spelling| usage.contains(spelling));
+        match self.style {
+            Style::Argparse => {
+                self.options.iter().filter(is_shown).count() * 2 > self.options.len() || self.options.is_empty()
+            }
+            Style::Clap => true,
+            Style::Getopt | Style::Git => false,
+        }
+    }
+
     /// Whether a usage has a place for a subcommand before any other operand.
     pub(crate) fn takes_command(&self) -> bool {
         self.usages.iter().any(|usage| {
@@ -141,10 +158,12 @@ impl Page {
         if more.options.len() > self.options.len() {
             self.is_partial = more.is_partial;
         }
+        self.has_more_commands &= more.has_more_commands || more.commands.len() <= self.commands.len();
         more.options.into_iter().for_each(|option| self.add_option(option));
         more.commands.into_iter().for_each(|listed| self.add_command(listed));
         self.examples.extend(more.examples);
         self.mentions.extend(more.mentions);
+        self.values.extend(&more.values);
         if self.doc.is_empty() {
             self.doc = more.doc;
         }

@@ -1,5 +1,6 @@
 //! The word lists of `words.txt`, and the little that is done with sentences.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -63,6 +64,12 @@ pub(super) fn combine(first: &str, second: &str) -> String {
     } else {
         format!("{}. {second}", first.trim_end_matches('.'))
     }
+}
+
+/// `text` with `program` where it says `git lfs` for `git-lfs`, as a plug-in does.
+pub(super) fn with_own_name<'a>(text: &'a str, program: &str) -> Cow<'a, str> {
+    let spaced = program.replacen('-', " ", 1);
+    if spaced != program && text.contains(&spaced) { text.replace(&spaced, program).into() } else { text.into() }
 }
 
 /// Whether `word` can be a subcommand. Nothing else is ever passed to a program.

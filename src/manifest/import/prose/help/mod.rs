@@ -2,6 +2,7 @@
 //!
 //! The text is cut into headings, prose and table rows by its layout, which is much the same in all of them.
 
+mod dialects;
 mod layout;
 mod notes;
 mod pointers;
@@ -24,7 +25,7 @@ const LEAST_UNANNOUNCED: usize = 4;
 
 /// Reads the help of `program`'s command at `path`. With `lists_commands`, the text is known to be such a list.
 pub(crate) fn parse(text: &str, program: &str, path: &str, lists_commands: bool) -> Page {
-    let text = plain(text);
+    let text = dialects::usual(&plain(text), program);
     let mut page = Page { style: style(&text), is_partial: is_partial(&text), ..Page::default() };
     let (mut heading, mut prose, mut in_commands) = (String::new(), String::new(), lists_commands);
     let mut expects_commands = lists_commands;
@@ -94,13 +95,16 @@ pub(crate) fn parse(text: &str, program: &str, path: &str, lists_commands: bool)
     }
     page.mentions = mentions::find(&text);
     page.mentions.remove("--help");
-    // `--NAME=VALUE` stands for any name.
-    if page.mentions.contains("--NAME") {
+    page.values.read(&text);
+    // `--NAME=VALUE` and `--<item>` stand for any name.
+    if page.mentions.contains("--NAME") || text.lines().any(|line| line.trim_start().starts_with("--<")) {
         (page.is_partial, page.promise) = (true, Promise::Unlisted);
     }
     page.has_only_letters = words::occurs("only_letters", text.lines().next().unwrap_or_default());
     page.has_default_command = words::occurs("default_command", &text);
     notes::read(&text, &mut page);
+    page.has_more_commands = words::occurs("partial_commands", &text)
+        || page.commands.iter().any(|row| words::is("extending_commands", &row.name));
     rows::finish(&mut page);
     let prose = words::squeeze(&prose);
     page.summary = words::sentences(&prose).next().unwrap_or_default().to_owned();

@@ -86,8 +86,10 @@ fn grid(text: &str) -> impl Iterator<Item = &str> {
         !line.starts_with(' ') && line.split("  ").map(str::trim).all(|it| it.is_empty() || words::is_command_name(it))
     };
     text.split("\n\n").flat_map(move |block| {
-        let (heading, rows) = block.trim_start_matches('\n').split_once('\n').unwrap_or_default();
-        let is_grid = heading.contains(" commands") && rows.contains("  ") && rows.lines().all(is_row);
+        let rows = block.split_once(" commands").and_then(|(_, rest)| rest.split_once('\n')).unwrap_or_default().1;
+        // A remark may follow the grid at once.
+        let end = rows.split_inclusive('\n').take_while(|line| is_row(line.trim_end())).map(str::len).sum();
+        let (rows, is_grid) = (&rows[..end], rows[..end].contains("  "));
         rows.split_whitespace().filter(move |_| is_grid)
     })
 }

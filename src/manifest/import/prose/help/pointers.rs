@@ -33,7 +33,10 @@ pub(super) fn find(text: &str, program: &str, path: &str, page: &Page) -> Vec<Ve
             let follows_program = at > 0 && tokens[at - 1] == program;
             let words: Vec<&str> = match (token, topic) {
                 ("--help", Some(topic)) => path.split_whitespace().chain([token, topic]).collect(),
-                ("-h", Some(topic)) if page.has_short_help() => path.split_whitespace().chain([token, topic]).collect(),
+                // `-h full  print all options` says itself that `-h` means help.
+                ("-h", Some(topic)) if page.has_short_help() || at == 0 && line.contains(" options") => {
+                    path.split_whitespace().chain([token, topic]).collect()
+                }
                 _ if joined.is_some_and(|topic| words::is("help_topics", topic)) => {
                     path.split_whitespace().chain([token]).collect()
                 }

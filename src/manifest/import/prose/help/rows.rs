@@ -73,13 +73,17 @@ pub(super) fn listed(row: &Row, heading: &str, program: &str) -> Option<Listed> 
     let is_short_path = heading.contains("command") && !summary.is_empty() && first.split(' ').count() <= PATH_LIMIT;
     let first = first.split(' ').next().filter(|_| is_short_path).unwrap_or(first);
     let name = Some(first).filter(|name| words::is_command_name(name) && !words::is("stand_ins", name))?.to_owned();
-    // A capital that starts a sentence, after a name too long for its column.
-    let (usage, summary) =
-        if usage.starts_with(char::is_uppercase) && usage.chars().nth(1).is_some_and(char::is_lowercase) {
-            ("", words::squeeze(&format!("{usage} {summary}")))
-        } else {
-            (usage, summary)
-        };
+    // A capital that starts a sentence, after a name or a usage too long for its column.
+    let is_sentence = |at: &usize| {
+        let (before, mut letters) = (&usage[..*at], usage[*at..].chars());
+        let is_outside = before.is_empty()
+            || before.trim_end().ends_with([']', '>', '}']) && summary.is_empty() && before.ends_with(' ');
+        is_outside && letters.next().is_some_and(char::is_uppercase) && letters.next().is_some_and(char::is_lowercase)
+    };
+    let (usage, summary) = match usage.char_indices().map(|(at, _)| at).find(is_sentence) {
+        Some(at) => (usage[..at].trim_end(), words::squeeze(&format!("{} {summary}", &usage[at..]))),
+        None => (usage, summary),
+    };
     let stated = ["[aliases: ", "[alias: ", "(aliases: ", "(alias: "].iter().find_map(|mark| summary.split_once(mark));
     // `ed  (or edit)  - what it does`
     let (other_name, summary_alone) = summary.strip_prefix("(or ").and_then(|rest| rest.split_once(')')).unzip();

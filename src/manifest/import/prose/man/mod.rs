@@ -20,7 +20,7 @@ const OTHER_SECTIONS: [&str; 8] =
 
 /// Reads the page of one of `program`'s commands.
 pub(crate) fn parse(source: &str, program: &str) -> Page {
-    let mut blocks = roff::blocks(source);
+    let mut blocks = roff::blocks(&words::with_own_name(source, program));
     // Pages made from Markdown may have all but their name one level down.
     if blocks.iter().filter(|block| block.kind == Kind::Section).count() == 1 {
         blocks.iter_mut().filter(|block| block.kind == Kind::Subsection).for_each(|block| block.kind = Kind::Section);
@@ -30,7 +30,9 @@ pub(crate) fn parse(source: &str, program: &str) -> Page {
         let (title, blocks) = (plain(&section[0].text).to_uppercase(), &section[1..]);
         let text = || blocks.iter().map(|block| plain(&block.text)).collect::<Vec<_>>().join(" ");
         if title != "SEE ALSO" {
-            page.mentions.extend(mentions::find(&text()));
+            let text = text();
+            page.mentions.extend(mentions::find(&text));
+            page.values.read(&text);
             page.mentions.extend(blocks.iter().flat_map(|block| shown_commands(block, program)));
         }
         if title == "DESCRIPTION" || title.contains("OPTIONS") {
