@@ -83,6 +83,7 @@ fn an_edit_keeps_what_it_does_not_speak_of() {
             (["plot the mean t2m from forecast.grib2", "on January 16"], "--time jan-16 --time-mean"),
             ([summers, "for 2022"], "--time 2022-06..2022-08 --time-mean"),
             (["plot the mean sst in July from seasons.nc", "animate it"], "data frames … --time jul"),
+            (["subset tas from model.nc over Europe", "add psl"], "--var tas --var psl --region Europe"),
             ([series, "make it a map"], "--region Europe … heatmap"),
             (["animate tas from model.nc", "as a still"], "visualize heatmap"),
             (["plot t2m from hrrr.grib2", "add a colorbar and zoom to Colorado"], "--region Colorado … --colorbar"),

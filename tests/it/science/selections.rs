@@ -10,6 +10,8 @@ fn times_are_read_as_people_say_them() {
             ("the mean sst from June to August in seasons.nc", "--time jun..aug --time-mean"),
             ("the mean sst from December to February 2021 in seasons.nc", "--time dec..2021-02"),
             ("the mean sst from 2020-06 to 2020-08 in seasons.nc", "--time 2020-06..2020-08"),
+            ("the June-August mean of sst in seasons.nc", "--time jun..aug"),
+            ("animate t2m in forecast.grib2, 06-12Z", "--time 06:00..12:00"),
             ("plot the mean winter sst in seasons.nc", "--time dec..feb"),
             ("plot the JJA 2021 mean of sst in seasons.nc", "--time jun..2021-08"),
             ("plot the annual mean for 2021 of sst in seasons.nc", "--time 2021 --time-mean"),
@@ -35,6 +37,7 @@ fn a_variable_is_found_where_it_is_said_to_be() {
             ("plot the surface air temperature from forecast.grib2", "--var t2m"),
             ("plot the surface wind from forecast.grib2", "--var u10 --var v10"),
             ("plot the surface temperature from model.nc", "--var tas"),
+            ("plot the 10 m wind from model.nc", "--var uas --var vas"),
             ("plot 500 temperature from forecast.grib2", "--var t … --level 500"),
             ("plot tas north of 60N from model.nc", "--bbox -180 180 60 90"),
             ("plot tas over the us from model.nc", "--region CONUS"),
@@ -52,6 +55,7 @@ fn what_the_files_bear_out_only_in_part_is_not_sure() {
         ("plot the mean t2m for 2024 from forecast.grib2", "covers only part"),
         ("the mean t2m in January from forecast.grib2", "covers only part"),
         ("animate t2m from January 14 to 16 from forecast.grib2", "covers only part of jan-14..jan-16"),
+        ("animate t2m from forecast.grib2, January 14-16", "covers only part of jan-14..jan-16"),
         ("animate tp from rain.grib2 for forecast hours 6 to 48", "covers only part"),
         ("the mean sst since June in seasons.nc", "more than once"),
         ("plot the mean t2m from hrrr.grib2", "has one time"),
@@ -70,6 +74,7 @@ fn what_the_files_bear_out_only_in_part_is_not_sure() {
     }
     for (request, reason) in [
         ("plot t2m of the 00Z run from forecast.grib2", "their forecasts start at 2024-01-15T06:00"),
+        ("plot the 10 m temperature from model.nc", "has no levels"),
         ("plot t2m from hrrr.grib2 over Alaska", "do not reach"),
     ] {
         let run = world.zyra(&["wizard", "--dry-run", "--prompt", request]);

@@ -2,7 +2,7 @@
 
 use crate::data::time::MONTHS;
 use crate::data::when::{Cycle, When};
-use crate::planner::science::words::{self, Words};
+use crate::planner::science::words::{self, Words, month};
 
 pub(super) fn moment(words: &Words, at: usize) -> Option<(usize, String)> {
     if let Some((end, hour)) = lead(words, at) {
@@ -86,10 +86,6 @@ pub(super) fn clock(words: &Words, at: usize) -> Option<(usize, String)> {
     };
     end += usize::from(words::is(words.at(end), "zone"));
     Some((end, format!("{hour:02}:{minute:02}")))
-}
-
-fn month(word: &str) -> Option<usize> {
-    MONTHS.iter().position(|month| word == *month || word == &month[..3] || word == "sept" && month.starts_with(word))
 }
 
 pub(super) fn year(word: &str) -> Option<u16> {

@@ -115,7 +115,7 @@ impl Wish {
             self.doubts.push(Doubt::unmet(
                 topic,
                 word,
-                format!("a picture shows one {what}, so the new one takes the place of the last"),
+                format!("the result has one {what}, so the new one takes the place of the last"),
             ));
         }
         let (now, before) = (&figure.selection, &last.selection);
@@ -165,7 +165,8 @@ fn replacement(figure: &Figure, last: &Figure) -> Option<(Topic, &'static str)> 
     let time = |time: &Option<String>| time.clone().filter(|it| it != "first");
     let changes = [
         (
-            now.variables != before.variables || figure.style.get("--y") != last.style.get("--y"),
+            !before.variables.iter().all(|it| now.variables.contains(it))
+                || figure.style.get("--y") != last.style.get("--y"),
             Topic::Variable,
             "variable",
         ),
@@ -175,6 +176,6 @@ fn replacement(figure: &Figure, last: &Figure) -> Option<(Topic, &'static str)> 
         (figure.sources != last.sources, Topic::Source, "set of files"),
         (figure.kind != last.kind, Topic::Other, "kind of plot"),
     ];
-    let (_, topic, what) = changes.into_iter().find(|(differs, ..)| *differs && last.kind.is_some())?;
+    let (_, topic, what) = changes.into_iter().find(|(differs, ..)| *differs)?;
     Some((topic, what))
 }

@@ -243,6 +243,13 @@ impl Wish {
         *words = rest;
     }
 
+    /// A subset, unlike a picture, can hold its new variables beside those of `last`.
+    pub(super) fn add_to(&mut self, last: &Figure) {
+        let (variables, kept) = (&mut self.selection.variables, &last.selection.variables);
+        variables.retain(|name| !kept.contains(name));
+        variables.splice(..0, kept.iter().cloned());
+    }
+
     /// It asks for another part of the data than whole variables.
     pub(super) fn narrows(&self) -> bool {
         self.wants_mean
