@@ -75,6 +75,16 @@ fn an_edit_keeps_what_it_does_not_speak_of() {
             ([july, "now August"], "--time 2021-08 "),
             ([july, "next month"], "--time 2021-08"),
             ([summers, "over all times"], "--var sst --time-mean"),
+            ([summers, "only 2020 to 2021"], "--time jun..aug/2020..2021"),
+            (["plot mean sst from 2020 to 2022 from seasons.nc", "now July"], "--time jul/2020..2022"),
+            (["plot mean sst for summer 2020 from seasons.nc", "now 2021"], "--time 2021-06..2021-08 --time-mean"),
+            (["plot mean sst from June to August 2020 from seasons.nc", "now 2021"], "--time 2021-06..2021-08"),
+            (
+                ["plot mean sst for DJF 2021-2022 from seasons.nc", "a year earlier"],
+                "--time 2020-12..2021-02 --time-mean",
+            ),
+            (["plot t2m at f012 from forecast.grib2", "6 hours later"], "--time +18h"),
+            ([summers, "the annual mean for 2021"], "--time 2021 --time-mean"),
             ([july, "now 2022"], "--time 2022-07 "),
             ([noon, "now 18Z"], "--time jan-16T18:00"),
             ([noon, "now January 15"], "--time jan-15T12:00"),
@@ -109,7 +119,7 @@ fn an_edit_that_loses_something_or_does_nothing_is_not_sure() {
         (chart, "add wind speed", "one variable"),
         (chart, "make it a heatmap", "no such picture"),
         ("plot t at 250 hPa from forecast.grib2", "now do humidity", "has no level 250hPa"),
-        ("plot the mean sst from 2020 to 2021 from seasons.nc", "now July", "takes the place of 2020..2021"),
+        ("plot the mean sst from 2020-03 to 2021-09 from seasons.nc", "now July", "takes the place of 2020-03"),
         ("plot sst in July from seasons.nc", "take the mean", "fits several times"),
     ] {
         assert_unsure(&last_plan(&world, &[first, edit]), named);
