@@ -17,7 +17,8 @@ import wizard
 
 HEAD = """\
 /* Written by benches/layout.py. The system maps a program in large pieces, so a run that calls functions from all over
-   it pays for most of the file. A line that no longer matches anything does no harm. */
+   it pays for most of the file. Exact names come first, and then looser ones for other compilers.
+   A line that no longer matches anything does no harm. */
 SECTIONS { .text.hot : {
 *crt*.o(.text .text.startup)
 *(.text.main .text.__* .text._R* .text.unlikely._R*)
@@ -25,6 +26,8 @@ SECTIONS { .text.hot : {
 """
 TAIL = "} } INSERT AFTER .text;\n"
 NAME_LIMIT = 100
+# The linker makes a pass over all functions for each group of names.
+GROUP = 300
 # Beside the timed ones, so that the layout suits more than those.
 REQUESTS = [
     "download https://example.com/gfs.grib2 and plot t2m over 2 days in viridis, without a colorbar",
@@ -36,9 +39,14 @@ OWN_MODULE = re.compile(r"_ZN11zyra_wizard(8manifest|7planner|4plan|6syntax|4tex
 
 
 def pattern(symbol: str) -> str:
-    """A symbol's hash changes from build to build. The planner's functions change too, so it is taken whole."""
+    """Another compiler gives a symbol another hash. The planner's functions change too, so it is taken whole."""
     module = OWN_MODULE.match(symbol)
     return (module[0] if module else re.sub(r"(17h)[0-9a-f]{16}E.*", r"\1", symbol)[:NAME_LIMIT]) + "*"
+
+
+def exact_pattern(symbol: str) -> str:
+    """For one instance of a generic function, where `pattern` stands for all of them."""
+    return re.sub(r"^(.{0,24}).*(17h[0-9a-f]{16}E).*", r"\1*\2*", symbol)
 
 
 def called(job: wizard.Job) -> list[str]:
@@ -55,14 +63,18 @@ def main() -> None:
     server = ThreadingHTTPServer(("127.0.0.1", 0), wizard.Model)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     url = f"http://127.0.0.1:{server.server_port}/v1"
+    exact: dict[str, None] = {}
     patterns: dict[str, None] = {}
     with tempfile.TemporaryDirectory() as folder:
         wizard.furnish(Path(folder), url)
         others = [wizard.Job([zyra, "ask", "--dry-run", request], "") for request in REQUESTS]
         # What the earlier ones need comes first.
         for job in [*wizard.jobs(zyra, url).values(), *others]:
-            patterns.update(dict.fromkeys(sorted(map(pattern, called(job)))))
-    lines = [f"*(.text.{name})\n" for name in patterns]
+            symbols = sorted(called(job))
+            exact.update(dict.fromkeys(map(exact_pattern, symbols)))
+            patterns.update(dict.fromkeys(map(pattern, symbols)))
+    names = [f".text.{name}" for name in exact | patterns]
+    lines = ["*(" + "\n".join(names[at : at + GROUP]) + ")\n" for at in range(0, len(names), GROUP)]
     (wizard.SOURCE / "build/layout.ld").write_text(HEAD + "".join(lines) + TAIL)
 
 
