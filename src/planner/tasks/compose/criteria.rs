@@ -136,7 +136,7 @@ fn passes(row: &[String], entry: &Entry, look: &Look<'_>) -> Option<bool> {
     verdict
 }
 
-fn matches(pattern: &str, text: &str) -> Option<bool> {
+pub(super) fn matches(pattern: &str, text: &str) -> Option<bool> {
     // Most patterns are a name or a part of one, and compiling one for each file would be most of the work.
     let is_plain = |text: &str| !text.contains(['*', '?', '[', '\\']);
     match pattern.strip_prefix('*') {

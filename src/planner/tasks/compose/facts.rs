@@ -129,9 +129,10 @@ impl Composer<'_, '_> {
             ("current", _) => look.repository().is_some_and(|it| it.current.as_ref() == Some(&item.text)),
             ("tag", _) => look.repository().is_some_and(|it| it.tags.contains(&item.text)),
             ("branch", _) => look.repository().is_some_and(|it| it.branches.contains(&item.text)),
-            _ => fact
-                .split('|')
-                .any(|pattern| glob::Pattern::new(pattern).is_ok_and(|it| it.matches(&item.text.to_lowercase()))),
+            _ => {
+                let text = item.text.to_lowercase();
+                fact.split('|').any(|pattern| super::criteria::matches(pattern, &text) == Some(true))
+            }
         }
     }
 

@@ -123,7 +123,7 @@ impl<'a> Composer<'_, 'a> {
         let look = self.request.look;
         let here = [Item::path(".")];
         let roots = if selection.is_unnamed() { &here[..] } else { &selection.paths };
-        for spared in selection.spared.iter_mut().filter(|it| it.text.contains('/') || look.workspace.has(&it.text)) {
+        for spared in selection.spared.iter_mut().filter(|it| it.text.contains('/') || look.has(&it.text)) {
             // A pattern's folder holds what it matches.
             let folder = |root: &'_ Item| match root.form {
                 Form::Glob => parent(&root.text).to_owned(),

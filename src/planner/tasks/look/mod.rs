@@ -29,6 +29,7 @@ const DOCUMENT_LIMIT: u64 = 8 << 20;
 pub(super) struct Look<'a> {
     pub(super) workspace: &'a Workspace,
     presences: Cache<Presence>,
+    entries: Cache<bool>,
     real_paths: Cache<Option<PathBuf>>,
     expansions: Cache<Vec<String>>,
     trees: Cache<Rc<Tree>>,
@@ -72,6 +73,7 @@ impl<'a> Look<'a> {
         Self {
             workspace,
             presences: Cache::default(),
+            entries: Cache::default(),
             real_paths: Cache::default(),
             expansions: Cache::default(),
             trees: Cache::default(),
@@ -96,6 +98,11 @@ impl<'a> Look<'a> {
                 Presence::Absent
             }
         })
+    }
+
+    /// Whether anything is at `path`, even a broken link.
+    pub(super) fn has(&self, path: &str) -> bool {
+        self.entries.get(path, || self.workspace.has(path))
     }
 
     /// `path` with its links resolved, if anything is there.

@@ -327,7 +327,7 @@ impl Request<'_> {
 
     /// Whether a word such as "a" or "all", which is never read as a name, is one here.
     pub(in crate::planner::tasks) fn has_little_word_for_a_name(&self) -> bool {
-        self.units.iter().any(|unit| !self.may_be_value(unit.words.start) && self.look.workspace.has(&unit.text))
+        self.units.iter().any(|unit| !self.may_be_value(unit.words.start) && self.look.has(&unit.text))
     }
 
     /// Whether the word may be a value. Classes depend on values, so this cannot ask for one.
