@@ -392,8 +392,8 @@ fn an_unknown_program_is_learned_in_the_sandbox() {
 
 #[test]
 fn deep_or_explosive_syntax_is_refused_within_a_memory_cap() {
+    let mut world = scratch();
     for word in ["$(".repeat(20_000), "{a,b}".repeat(30), "{a,".repeat(20_000), "*a".repeat(100_000)] {
-        let mut world = scratch();
         crate::wizard::script(&mut world, &format!("```\nls {word}\n```"));
         let line = r#"ulimit -d 300000; exec "$0" ask --dry-run --json --prompt xyzzy"#;
         let done = world.command("sh").args(["-c", line, crate::support::ZYRA]).output().unwrap();

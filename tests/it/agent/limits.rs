@@ -37,15 +37,15 @@ fn large_arguments_are_refused_by_their_limit() {
     let glob = |pattern: String| call("glob", json!({ "pattern": pattern }));
     let grep = |pattern: String| call("grep", json!({ "pattern": pattern }));
     let turns = [
-        glob("*a".repeat(1 << 19)),
+        glob("*a".repeat(1 << 15)),
         glob("a".repeat(8 << 20)),
         glob(format!("{}a{}", "{a,".repeat(1000), "}".repeat(1000))),
-        grep("a|".repeat(1 << 19)),
+        grep("a|".repeat(1 << 15)),
         grep("(\\w{999}){999}".to_owned()),
-        call("read_file", json!({"path": "a/".repeat(1 << 19)})),
+        call("read_file", json!({"path": "a/".repeat(1 << 15)})),
         call("todo_write", json!({"todos": vec![0; 200_000]})),
         call("edit_file", json!({"path": "a.txt", "old": "a", "new": "b".repeat(100_000), "replace_all": true})),
-        bash(&"x".repeat(1 << 20)),
+        bash(&"x".repeat(1 << 18)),
     ];
     let wanted = ["!4 KiB", "!2 MiB", "!", "!16 KiB", "!limit", "!4096 bytes", "!2 MiB", "!16 MiB", "!127 KiB"];
     assert_holds(&play_capped(&mut world, &turns), &wanted);
