@@ -18,6 +18,7 @@ cd "$work/one"
 measure() { hyperfine --shell none --warmup 1 --runs "${RUNS:-10}" --style basic "$@" | grep -E '^Benchmark|Time'; }
 
 measure -n ctags "ctags -R --languages=Python -f '$work/tags'" \
+    -n 'ctags, with JavaScript' "ctags -R --languages=Python,JavaScript --exclude=*.min.js -f '$work/tags'" \
     -n learn "'$zyra' graph learn --full ." \
     -n 'learn, unchanged' "'$zyra' graph learn ."
 measure -n 'learn, one file changed' --prepare "sh -c 'echo >> django/shortcuts.py'" "'$zyra' graph learn ."
