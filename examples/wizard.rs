@@ -31,8 +31,11 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let text = match Cli::parse() {
         Cli::Wizard(args) => {
             let effects = Overlay::from_yaml("commands: {'count, start': {effects: [reads]}}")?;
-            let wizard = Wizard::for_command(Cli::command()).with_overlay(&effects).with_state(".notes");
-            return Ok(std::env::home_dir().into_iter().fold(wizard, Wizard::with_home).run(&args));
+            let mut wizard = Wizard::for_command(Cli::command()).with_overlay(&effects).with_state(".notes");
+            if let Some(home) = std::env::home_dir() {
+                wizard = wizard.with_home(home);
+            }
+            return Ok(wizard.run(&args));
         }
         Cli::Count { file } => std::fs::read_to_string(file)?.split_whitespace().count().to_string(),
         Cli::Start { file, lines } => std::fs::read_to_string(file)?.lines().take(lines).collect::<Vec<_>>().join("\n"),

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::Context;
+use crate::planner::Cheat;
 use crate::sys::files;
 
 const SIZE_LIMIT: u64 = 1 << 20;
@@ -14,14 +15,6 @@ const PLATFORM: &str = if cfg!(target_os = "macos") { "osx" } else { std::env::c
 /// Below the cache folder: tealdeer's places, new and old, then the Python client's.
 const PAGES: [&str; 4] = ["tealdeer/tldr-pages/pages.en", "tealdeer/tldr-pages/pages", "tldr/pages", "tldr/pages.en"];
 const TLDR: &str = "tldr-pages (CC BY 4.0)";
-
-/// Something to do, and the line that does it, in which `<name>` stands for a value.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub(super) struct Cheat {
-    pub(super) task: String,
-    pub(super) line: String,
-    pub(super) source: String,
-}
 
 fn page_folders(context: &Context) -> Vec<PathBuf> {
     let caches = directories::BaseDirs::new().map(|folders| folders.cache_dir().to_owned());

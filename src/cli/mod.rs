@@ -74,7 +74,7 @@ fn fail_as_json(cause: &str, hint: Option<&str>, words: &[OsString], ui: &Ui) {
         // The exit code tells of the failure already.
         let _ = match command.is_some_and(|word| word == "wizard" || word == "ask") {
             true => crate::repl::failure_as_json(cause, None, ui),
-            false => ui.json(&serde_json::json!({ "error": crate::text::redact::mask(cause), "hint": hint })),
+            false => ui.json(&serde_json::json!({ "error": crate::text::redact::mask(cause), "hint": hint.map(|hint| ui.advised(hint)) })),
         };
     }
 }

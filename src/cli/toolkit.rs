@@ -76,13 +76,12 @@ fn near_miss(words: &[OsString], context: &Context) -> Option<String> {
 fn explain_absence(error: Error, words: &[OsString], context: &Context) -> Error {
     let tree = (context.command_tree)();
     let word = words.iter().map(|word| word.to_string_lossy()).find(|word| !word.starts_with('-')).unwrap_or_default();
+    let is_the_toolkits = crate::manifest::Manifest::toolkit().subcommands("").contains(&&*word);
     match crate::text::terms::nearest(&word, tree.get_subcommands().map(clap::Command::get_name)) {
-        Some(ours) => {
-            let hint =
-                format!("did you mean `zyra {ours}`? Otherwise {}", error.hint.as_deref().unwrap_or("correct it"));
-            error.hint(hint)
+        Some(ours) if !is_the_toolkits => {
+            Error::usage(format_args!("there is no command `{word}`")).hint(format_args!("did you mean `zyra {ours}`?"))
         }
-        None => error,
+        _ => error,
     }
 }
 

@@ -9,8 +9,7 @@ use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 use serde::Serialize;
 
 use super::{Error, Result};
-
-const BOM: &[u8] = b"\xef\xbb\xbf";
+use crate::text::BOM;
 
 const SAMPLE_BYTES: u64 = 256 << 10;
 const SAMPLE_ROWS: usize = 50;
@@ -98,7 +97,7 @@ pub(super) fn read(path: &Path) -> Result<Table> {
 
 /// Finds the header. NumPy and others write it as the last of the comments, and then a row of values follows those.
 fn layout(sample: &[u8]) -> Result<Table> {
-    let (mut at, mut comments) = (if sample.starts_with(BOM) { BOM.len() } else { 0 }, Vec::new());
+    let (mut at, mut comments) = (if sample.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 }, Vec::new());
     for line in sample[at..].split_inclusive(|byte| b"\r\n".contains(byte)) {
         let text = String::from_utf8_lossy(line);
         if text.starts_with('#') {

@@ -8,7 +8,7 @@ use super::{Command, Manifest};
 use crate::text::display;
 use crate::text::terms::Bag;
 
-/// The programs that may be planned for and run: the whitelist.
+/// The programs that may be planned for and run.
 ///
 /// A catalog is closed, and holds only the manifests that it was given, unless it is
 /// [opened](Self::with_installed) to the installed programs.

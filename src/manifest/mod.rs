@@ -1,7 +1,7 @@
 //! What a program accepts, and what its commands do.
 //!
 //! A [`Manifest`] describes one program. It is loaded from JSON or generated from the program's own parser, and an
-//! [`Overlay`] adds what a parser cannot say. A [`Catalog`] holds the manifests in use; its programs are the whitelist.
+//! [`Overlay`] adds what a parser cannot say. A [`Catalog`] holds the manifests in use; only its programs may run.
 //!
 //! Invariant: a manifest records what it does not know, so that validation never calls a gap an error.
 

@@ -110,6 +110,22 @@ impl Unattended {
     pub fn allow_destructive(self, destructive: bool) -> Self {
         Self { destructive }
     }
+
+    /// Judges a plan that has been rehearsed by what it did, and not by what it could do, as `zyra try -y` does.
+    /// `deleted` is the number of paths that the rehearsal removed.
+    ///
+    /// # Errors
+    ///
+    /// As for [`approve`].
+    pub fn approve_rehearsed(self, plan: Plan, deleted: usize) -> Result<Option<Approved<Plan>>, Error> {
+        if deleted > 0 && !self.destructive {
+            let reasons = vec![format!("it deletes {}", crate::text::display::count(deleted, "path"))];
+            return Err(Error::HeldBack { reasons, destructive_only: true });
+        }
+        // What `shred` overwrites shows as a mere change, and undo keeps none of it.
+        let is_final = plan.steps().iter().any(|step| step.could_lose() && step.has_effect(Effect::Destructive));
+        approve(plan, &mut self.allow_destructive(self.destructive || !is_final))
+    }
 }
 
 impl Approver for Unattended {

@@ -61,7 +61,7 @@ fn without_prompt(line: &str) -> &str {
 }
 
 fn unfenced(text: &str, catalog: &Catalog) -> Vec<String> {
-    let is_whitelisted = |word: &str| crate::plan::manifest_for(catalog, word).is_some();
+    let is_in_catalog = |word: &str| crate::plan::manifest_for(catalog, word).is_some();
     let mut blocks = Vec::new();
     let mut lines = text.lines();
     while let Some(line) = lines.next() {
@@ -71,8 +71,8 @@ fn unfenced(text: &str, catalog: &Catalog) -> Vec<String> {
         let is_other_command =
             first.starts_with(|c: char| c.is_ascii_lowercase()) && line.contains(" -") || first.contains('=');
         let chains_to_ours =
-            line.split(['&', ';', '|']).skip(1).any(|part| part.split_whitespace().next().is_some_and(is_whitelisted));
-        if is_whitelisted(first) || !is_sentence && (is_other_command || chains_to_ours) {
+            line.split(['&', ';', '|']).skip(1).any(|part| part.split_whitespace().next().is_some_and(is_in_catalog));
+        if is_in_catalog(first) || !is_sentence && (is_other_command || chains_to_ours) {
             let mut block = line.to_owned();
             while let Some(next) = block.ends_with(['\\', '|']).then(|| lines.next()).flatten() {
                 block.extend(["\n", next.trim_end()]);

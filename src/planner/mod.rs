@@ -4,6 +4,7 @@
 //! is known about a program is in its manifest, and what is known about English is in data files.
 
 mod assisted;
+mod borrowed;
 mod context;
 mod extract;
 #[cfg(any(test, feature = "fit"))]
@@ -22,6 +23,8 @@ mod verdict;
 
 pub use assisted::Answer;
 pub(crate) use assisted::Failure;
+pub use borrowed::Cheat;
+pub(crate) use borrowed::Cheats;
 pub use context::Context;
 pub use tasks::{RecipeError, Recipes};
 

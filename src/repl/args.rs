@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use crate::session::{Editing, Settings};
+use crate::terminal::Ui;
 
 /// Plan commands from a request in plain language, check them, and run them once you agree
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -26,6 +27,9 @@ pub struct Args {
     /// Run without asking, unless the plan is doubtful or destructive
     #[arg(short, long)]
     pub(crate) yes: bool,
+    /// It can stand in a pipeline: what is piped in belongs to the request, and with `-y` only the commands print.
+    #[arg(skip)]
+    pub(crate) is_filter: bool,
     /// Let -y also run steps that are destructive, unverified or start other programs
     #[arg(long)]
     pub(crate) allow_destructive: bool,
@@ -70,6 +74,11 @@ impl Args {
 
     pub(crate) fn is_dry(&self) -> bool {
         self.dry_run || self.json
+    }
+
+    /// Whether the preview and the progress go to stderr.
+    pub(super) fn speaks_aside(&self, ui: &Ui) -> bool {
+        self.is_filter && self.yes && !self.is_dry() && !ui.is_terminal()
     }
 
     /// `settings` with what the flags say on top.

@@ -13,6 +13,8 @@ use crate::terminal::ui::{Line, Tone};
 use crate::terminal::{Error, Kind, Result, Ui};
 use crate::text::display::{escape, shorten};
 
+const FORMER_NAME: &str = "datavizhub";
+
 /// `way_to_add` is the hint for a program that is not in the catalog.
 pub(crate) fn run(
     text: &str,
@@ -54,7 +56,10 @@ pub(crate) fn run(
 /// What planning would leave out, fill in or ask for. The command as it was typed would fail on it.
 fn shortcomings(typed: &Draft, plan: &Plan, catalog: &Catalog, way_to_add: Option<&str>) -> Vec<Error> {
     let foreign = |rejected: &crate::plan::Rejected| Error {
-        hint: way_to_add.map(str::to_owned),
+        hint: match rejected.line().split_whitespace().next() {
+            Some(FORMER_NAME) => Some("the toolkit has been renamed; write `zyra`".to_owned()),
+            _ => way_to_add.map(str::to_owned),
+        },
         ..Error::failed(rejected.reason())
     };
     let mut errors: Vec<_> = plan.rejected().iter().map(foreign).collect();

@@ -182,6 +182,9 @@ impl<'a> Console<'a> {
                 ui.notice(format_args!("The model said: {}", shorten(&words, 400)))
             }
             Note::Reply(_) | Note::Refusal(_) => {}
+            Note::Borrowed(cheat) => {
+                ui.aside(&format_args!("From {}: {}", escape(&cheat.source), escape(&cheat.task)).into())
+            }
             Note::Learned => ui.notice("Learned your correction; `:forget` in a session drops it."),
         }
         Ok(())
@@ -223,7 +226,8 @@ impl<'a> Console<'a> {
     fn execute(&mut self, job: Job) -> Result<Event> {
         self.turn.has_run = true;
         let mut runner = self.host.runner(job.plan())?;
-        let (mut follower, tracebacks) = (Follower::new(&self.ui, false), Tracebacks::default());
+        let (mut follower, tracebacks) =
+            (Follower::new(&self.ui, self.args.speaks_aside(&self.ui)), Tracebacks::default());
         let toolkit_errors = (!tracing::enabled!(tracing::Level::DEBUG)).then(|| tracebacks.tap(&self.ui));
         let mut job = job.with_streams(Streams { toolkit_errors, ..self.streams() });
         if self.ui.can_ask() {

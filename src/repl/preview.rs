@@ -35,7 +35,15 @@ pub(super) fn show(preview: &Preview, args: &Args, catalog: &Catalog, ui: &Ui) -
         return Ok(());
     }
     let explains = args.explain;
-    ui.show(&Line::styled(
+    let show = |line: &Line| {
+        if !args.speaks_aside(ui) {
+            return ui.show(line);
+        } else if !ui.is_quiet() {
+            ui.aside(line);
+        }
+        Ok(())
+    };
+    show(&Line::styled(
         Tone::Strong,
         if explains { "Suggested commands (with explanations):" } else { "Suggested commands:" },
     ))?;
@@ -44,7 +52,7 @@ pub(super) fn show(preview: &Preview, args: &Args, catalog: &Catalog, ui: &Ui) -
         if explains {
             line = line.add(Tone::Dim, format_args!("  # {}", escape(&comment(steps, catalog))));
         }
-        ui.show(&line)?;
+        show(&line)?;
         if ui.is_terminal() {
             ui.show(&Line::plain("    ").join(notes(steps)))?;
         } else {

@@ -11,7 +11,7 @@ const SHOWN_COPY_BYTES: u64 = 32 << 20;
 
 pub(crate) struct Follower<'a> {
     ui: &'a Ui,
-    /// Our own output is left to the JSON.
+    /// stdout is left to the JSON, or to the commands.
     is_aside: bool,
     /// A step may leave the terminal in any mode.
     modes: Option<SavedModes>,

@@ -50,6 +50,8 @@ pub enum Note {
     Refusal(String),
     /// The user's correction was kept, for requests like this one.
     Learned,
+    /// The plan that follows is this example from a cheat sheet.
+    Borrowed(crate::planner::Cheat),
 }
 
 /// A plan as it is put before the user.
@@ -128,6 +130,9 @@ impl std::fmt::Display for Note {
         match self {
             Self::Warning(text) => write!(formatter, "warning: {}", escape_lines(text)),
             Self::Reply(text) | Self::Refusal(text) => write!(formatter, "the model said: {}", escape_lines(text)),
+            Self::Borrowed(cheat) => {
+                write!(formatter, "from {}: {}", escape_lines(&cheat.source), escape_lines(&cheat.task))
+            }
             Self::Learned => formatter.write_str("learned your correction"),
         }
     }

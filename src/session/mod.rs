@@ -31,6 +31,8 @@
 mod consult;
 mod effect;
 mod event;
+#[cfg(feature = "cli")]
+mod input;
 mod job;
 mod lesson;
 mod questions;
@@ -75,6 +77,7 @@ pub struct Session {
     recorder: Recorder,
     context: planner::Context,
     recipes: Option<Arc<planner::Recipes>>,
+    cheats: Option<Box<planner::Cheats>>,
     /// The latest lines that succeeded, from which `context` can be made again.
     succeeded: Vec<Vec<Step>>,
     last_plan: Option<Plan>,
@@ -98,6 +101,7 @@ impl Session {
             recorder: Recorder { log: None, provider: OFFLINE.to_owned(), model: None },
             context: planner::Context::new(),
             recipes: None,
+            cheats: None,
             succeeded: Vec::new(),
             last_plan: None,
             failure: None,
@@ -127,6 +131,12 @@ impl Session {
     /// Plans everyday requests from these recipes, in place of the shipped ones.
     pub fn with_recipes(self, recipes: planner::Recipes) -> Self {
         Self { recipes: Some(Arc::new(recipes)), ..self }
+    }
+
+    /// Lets the offline planner borrow from cheat sheets where it has no plan, or one that leaves words unused. `cheats`
+    /// gives the examples for some commands, such as `tar` or `git commit`.
+    pub fn with_cheats(self, cheats: impl Fn(&[String]) -> Vec<planner::Cheat> + Send + Sync + 'static) -> Self {
+        Self { cheats: Some(Box::new(cheats)), ..self }
     }
 
     /// Logs each request, edit and run.

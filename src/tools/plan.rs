@@ -1,12 +1,13 @@
 //! `plan` and `check_command`.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Call, Failure, Output, Tool};
+use super::{Failure, Output, Tool};
 use crate::manifest::Catalog;
 use crate::memory::{Memory, Role};
 use crate::model::Provider;
@@ -51,7 +52,7 @@ pub(crate) fn tools(planning: Planning) -> Vec<Tool> {
             "Turn a request into commands that are valid for the installed program, each with its effect. Runs \
              nothing. `status` is ready, needs_input (see each step's `missing`) or no_match.",
             Role::Reader,
-            move |asked: Request, call| planning.plan(&asked.request, call),
+            move |asked: Request, call| planning.plan(&asked.request, call.cancel),
         ),
         Tool::new(
             "check_command",
@@ -64,14 +65,14 @@ pub(crate) fn tools(planning: Planning) -> Vec<Tool> {
 }
 
 impl Planning {
-    fn plan(&self, request: &str, call: &Call<'_>) -> Result<Output, Failure> {
+    pub(crate) fn plan(&self, request: &str, cancel: &AtomicBool) -> Result<Output, Failure> {
         let mut session = Session::new(Arc::clone(&self.catalog), self.workspace.clone());
         session.set_provider(self.provider.clone());
         let outcome = session.drive(Event::Suggest(request.to_owned()), |effect| {
             let Effect::Consult(mut consultation) = effect else { return None };
             // The memory tools report a broken store; a plan can do without it.
             consultation.add_notes(&self.memory.for_prompt(request).unwrap_or_default());
-            Some(Event::Consulted(consultation.send(call.cancel)))
+            Some(Event::Consulted(consultation.send(cancel)))
         });
         match outcome {
             Outcome::Suggested(plan) => {

@@ -91,3 +91,46 @@ fn a_program_that_was_not_chosen_comes_with_the_way_to_choose_it() {
         assert!(run.code == 1 && run.stderr.contains("--tool") && !run.stderr.contains("whitelist"), "{run}");
     }
 }
+
+#[test]
+fn a_change_is_confirmed_on_stderr_unless_quiet() {
+    let world = with_graph();
+    for line in ["graph export -o g.html", "generate-manifest --tool ls -o ls.json", "mcp add time date", "mcp rm time"]
+    {
+        let run = run(&world, line).success();
+        assert!(run.stdout.is_empty() && !run.stderr.is_empty(), "{line}\n{run}");
+    }
+    assert_eq!(run(&world, "--quiet graph export -o g.html").to_string(), "--- exit 0");
+}
+
+#[test]
+fn no_output_replaces_a_file_of_another_kind() {
+    let world = with_graph();
+    for text in ["precious", r#"{"scripts": {"test": "jest"}}"#] {
+        world.write("p.json", text);
+        for line in ["generate-manifest --tool ls -o p.json", "graph export -o p.json", "memory export -o p.json"] {
+            assert_eq!((run(&world, line).code, world.read("p.json")), (1, text.to_owned()), "{line}");
+        }
+    }
+    run(&world, "generate-manifest --tool ls -o m.json").success();
+    run(&world, "generate-manifest --tool wc -o m.json").success();
+}
+
+#[test]
+fn a_pipe_after_an_unattended_ask_gets_only_what_the_commands_print() {
+    let world = World::new();
+    world.write("pets.txt", "dog\ncat\n");
+    let run = world.zyra(&["ask", "-y", "sort -u pets.txt"]).success();
+    assert!(run.stdout == "cat\ndog\n" && run.stderr.contains("$ sort -u pets.txt"), "{run}");
+}
+
+#[test]
+fn a_mistyped_or_renamed_command_is_named_as_such() {
+    let world = World::new();
+    for (line, meant) in [("undoo", "`zyra undo`"), ("memroy list", "`zyra memory`")] {
+        let run = run(&world, line);
+        assert!(run.code == 2 && run.stderr.contains(meant) && !run.stderr.contains("toolkit"), "{run}");
+    }
+    let renamed = world.zyra(&["wizard", "--check", "datavizhub process decode-grib2 a.grib2"]);
+    assert!(renamed.stderr.contains("write `zyra`"), "{renamed}");
+}

@@ -18,7 +18,7 @@ pub fn world() -> World {
 fn a_piped_key_is_stored_privately_and_shown_masked() {
     let world = world();
     let added = world.zyra_with_input(&["key", "add", "OpenAI"], &format!("\u{feff}{LONG}\r\n")).success();
-    assert_eq!(added.stdout, "Stored openai/default in $ROOT/home/.zyra/keys.json (mode 0600).\n");
+    assert_eq!(added.stderr.lines().next(), Some("Stored openai/default in $ROOT/home/.zyra/keys.json (mode 0600)."));
     assert_eq!(world.home.join(".zyra/keys.json").metadata().unwrap().permissions().mode() & 0o777, 0o600);
     assert_eq!(world.zyra(&["key", "show", "openai"]).stdout, "****wxyz\n");
     assert_eq!(world.zyra(&["key", "show", "openai", "--reveal"]).stdout.trim_end(), LONG);

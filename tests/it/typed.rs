@@ -92,5 +92,5 @@ fn the_preview_of_a_deletion_counts_the_files_inside_a_folder() {
 #[test]
 fn a_command_line_reads_what_is_piped_in() {
     let run = folder().zyra_with_input(&["ask", "-y", "sort -r | head -1"], "m\nz\nc\n").success();
-    assert!(run.stdout.ends_with("\nz\n"), "{run}");
+    assert_eq!(run.stdout, "z\n", "{run}");
 }

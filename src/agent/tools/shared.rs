@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Class, Tool};
 use crate::agent::Workspace;
@@ -37,11 +37,7 @@ pub(crate) fn plan_command<'a>(load: &'a (dyn Fn() -> Result<Planning, Failure> 
     let description = "Turn a request into commands that are checked against the real program (the Zyra toolkit, \
                        unless the user chose others), each with its effect. Runs nothing.";
     Tool::new("plan_command", description, Class::Reads, move |Request { request }| {
-        Ok(Act::call(request.clone(), move |cancel| {
-            let planner = tools::plan::tools(load()?).into_iter().find(|tool| tool.name == "plan");
-            let planner = planner.ok_or_else(|| Failure("there is no planner".to_owned()))?;
-            Ok(planner.call(json!({ "request": request }), &actor(), cancel)?.text)
-        }))
+        Ok(Act::call(request.clone(), move |cancel| Ok(load()?.plan(&request, cancel)?.text)))
     })
 }
 

@@ -2,12 +2,13 @@
 
 use serde_json::json;
 
-use crate::cli::cheats::{self, Cheat};
+use crate::cli::cheats;
 use crate::cli::ui::{Line, Tone};
 use crate::cli::{Context, Result, catalog};
 use crate::manifest::{Catalog, Command, Manifest};
 use crate::plan::grammar::{self, Token};
 use crate::plan::{Draft, usual_name};
+use crate::planner::Cheat;
 use crate::syntax::{Word, quote};
 use crate::terminal::columns;
 use crate::text::display::{escape, escape_lines, shorten};

@@ -12,6 +12,7 @@ use crate::probe;
 use crate::sys::files::{self, Access};
 
 const LEGACY_FILE: &str = "zyra_capabilities.json";
+const SIZE_LIMIT: u64 = 128 << 20;
 
 /// Describe a program's commands in a manifest
 ///
@@ -87,6 +88,12 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
         return Err(Error::failed(format_args!("{} exists and is no part of a manifest", path.display()))
             .hint("choose another folder"));
     }
+    let named = [&args.output, &args.legacy_output];
+    let is_named = |path: &PathBuf| named.iter().any(|it| it.as_ref() == Some(path));
+    if let Some((path, _)) = stale.iter().find(|(path, _)| !args.check && is_named(path) && holds_other_data(path)) {
+        return Err(Error::failed(format_args!("{} exists and is not an earlier manifest", path.display()))
+            .hint("choose another name, or remove it first"));
+    }
     let access = if args.output.is_some() { Access::Shared } else { Access::Private };
     for (path, text) in stale.iter().filter(|_| !args.check) {
         files::write_atomic(path, text, access).map_err(|error| Error::file("write", path, error))?;
@@ -98,7 +105,7 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
             files.iter().map(|file| json!({ "path": file.0.to_string_lossy(), "stale": stale.contains(&file) }));
         context.ui.json(&json!({ "program": manifest.program(), "version": manifest.version(), "files": files.collect::<Vec<_>>() }))?;
     } else if !args.check {
-        context.ui.print(format_args!("Wrote the manifest of {} to {place}", manifest.program()))?;
+        context.ui.notice(format_args!("Wrote the manifest of {} to {place}", manifest.program()));
     } else if stale.is_empty() {
         context.ui.print(format_args!("{place} is up to date"))?;
     }
@@ -108,6 +115,15 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
         }
         None => Ok(()),
     }
+}
+
+/// Nearly any JSON object reads as a manifest, but only in a real one does each entry list its options.
+fn holds_other_data(path: &Path) -> bool {
+    let is_manifest = |text: &str| {
+        let entries = serde_json::from_str::<serde_json::Map<_, _>>(text);
+        entries.is_ok_and(|entries| entries.values().all(|entry| entry.get("options").is_some()))
+    };
+    path.is_file() && !files::read_text(path, SIZE_LIMIT).is_ok_and(|text| text.trim().is_empty() || is_manifest(&text))
 }
 
 fn generate(args: &Args, context: &Context) -> Result<Manifest> {

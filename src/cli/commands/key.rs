@@ -89,7 +89,7 @@ struct Named {
 
 pub(in crate::cli) fn run(Args { action, json }: Args, context: &Context) -> Result {
     let done = |entry: &Entry, sentence: String| {
-        if json { context.ui.json(&describe(entry)) } else { context.ui.print(sentence) }
+        if json { context.ui.json(&describe(entry)) } else { context.ui.done(sentence) }
     };
     match action {
         Action::Add { misplaced: Some(_), .. } => {

@@ -32,7 +32,7 @@ pub(crate) struct Args {
 #[derive(Debug, clap::Subcommand)]
 enum Command {
     /// List the saved recipes
-    #[command(after_help = "Examples:\n  zyra recipe list")]
+    #[command(alias = "ls", after_help = "Examples:\n  zyra recipe list")]
     List {
         /// Print one JSON object
         #[arg(long)]
@@ -74,7 +74,7 @@ enum Command {
         output: Option<PathBuf>,
     },
     /// Delete a recipe
-    #[command(after_help = "Examples:\n  zyra recipe remove daily")]
+    #[command(alias = "rm", after_help = "Examples:\n  zyra recipe remove daily")]
     Remove {
         /// The recipe
         name: String,

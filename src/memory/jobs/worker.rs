@@ -7,7 +7,6 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::{Job, Stage, later};
 use crate::memory::store::Transaction;
@@ -78,8 +77,8 @@ impl Run<'_> {
         &self.job.key
     }
 
-    #[cfg_attr(not(test), expect(dead_code, reason = "the present kinds find their input by their key"))]
-    pub(crate) fn payload<T: DeserializeOwned>(&self) -> Result<T> {
+    #[cfg(test)]
+    pub(crate) fn payload<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
         Ok(T::deserialize(&self.job.payload)?)
     }
 

@@ -1,4 +1,4 @@
-//! From a draft to a plan: the whitelist, then each command against its manifest.
+//! From a draft to a plan: which programs are in the catalog, then each command against its manifest.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -35,7 +35,7 @@ const FAULTS_PER_STEP: usize = 5;
 ///
 /// # Errors
 ///
-/// If any whitelisted command is wrong, is piped to or from another program, may depend on a line that is left out, or
+/// If a command of the catalog is wrong, is piped to or from another program, may depend on a line that is left out, or
 /// uses syntax that is not supported.
 pub fn validate(mut draft: Draft, catalog: &Catalog, workspace: &Workspace) -> Result<Plan, Invalid> {
     let _span = tracing::trace_span!("validate", lines = draft.statements.len()).entered();
@@ -87,7 +87,7 @@ pub fn validate(mut draft: Draft, catalog: &Catalog, workspace: &Workspace) -> R
     })
 }
 
-/// The manifest that whitelists the program called `name`.
+/// The catalog's manifest for the program called `name`.
 pub(crate) fn manifest_for<'a>(catalog: &'a Catalog, name: &str) -> Option<&'a Manifest> {
     if name == builtin::CD {
         return Some(&builtin::CD_MANIFEST);

@@ -31,10 +31,24 @@ impl Session {
             None => match tracing::debug_span!("plan")
                 .in_scope(|| self.planner().brief(self.settings.is_brief).try_plan(&self.turn.goal))
             {
-                Ok(plan) => self.take_plan(plan, &[]),
+                Ok(plan) => {
+                    let plan = self.borrowed(&plan).unwrap_or(plan);
+                    self.take_plan(plan, &[])
+                }
                 Err(invalid) => self.finish(Outcome::Invalid(invalid)),
             },
         }
+    }
+
+    /// A plan from a cheat sheet, if that serves the request better than the planner's `own`.
+    fn borrowed(&mut self, own: &Plan) -> Option<Plan> {
+        let (cheats, request) = (self.cheats.as_ref()?, &self.turn.goal);
+        if self.turn.purpose == Purpose::Line && self.as_command(request).is_some() {
+            return None;
+        }
+        let (plan, cheat) = self.planner().borrow(request, own, cheats)?;
+        self.effects.push(Effect::Note(Note::Borrowed(cheat)));
+        Some(plan)
     }
 
     pub(super) fn mend(&mut self) {

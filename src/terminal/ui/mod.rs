@@ -161,6 +161,12 @@ impl Ui {
         }
     }
 
+    /// Confirms a change, which is a notice and no result.
+    pub(crate) fn done(&self, text: impl Display) -> Result {
+        self.notice(text);
+        Ok(())
+    }
+
     pub(crate) fn warn(&self, text: impl Display) {
         self.aside(&Line::styled(Tone::Warning, "warning: ").text(text));
     }

@@ -19,9 +19,8 @@ echo very-secret | "$2" key add openai
     let mut command = world.command("dbus-run-session");
     let output = command.args(["--", "sh", "-c", script, "sh", &live("ZYRA_LIVE_KEYRING"), ZYRA]).output().unwrap();
     let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    assert_eq!(
-        stdout, "Stored openai/default in the system keyring.\nvery-secret\nRemoved openai/default.\n",
-        "{stderr}"
-    );
+    assert_eq!(stdout, "very-secret\n", "{stderr}");
+    assert!(stderr.contains("Stored openai/default in the system keyring.\n"), "{stderr}");
+    assert!(stderr.contains("Removed openai/default.\n"), "{stderr}");
     assert!(!stderr.contains("still in the system keyring"), "{stderr}");
 }

@@ -80,7 +80,7 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
             if out.json {
                 out.ui.json(&json!({"path": path.to_string_lossy()}))
             } else {
-                out.ui.print(format_args!("Wrote {}.", path.display()))
+                out.ui.done(format_args!("Wrote {}.", path.display()))
             }
         }
     }

@@ -126,7 +126,7 @@ pub(super) fn add(args: Add, context: &Context) -> Result {
     if args.json {
         return context.ui.json(&json!({ "added": name, "path": file.path.to_string_lossy() }));
     }
-    context.ui.print(format_args!("Added {name} to {}", file.path.display()))
+    context.ui.done(format_args!("Added {name} to {}", file.path.display()))
 }
 
 pub(super) fn list(args: &List, context: &Context) -> Result {
@@ -177,7 +177,7 @@ pub(super) fn remove(args: &Remove, context: &Context) -> Result {
             if args.json {
                 return context.ui.json(&json!({ "removed": args.name, "path": file.path.to_string_lossy() }));
             }
-            return context.ui.print(format_args!("Removed {} from {}", args.name, file.path.display()));
+            return context.ui.done(format_args!("Removed {} from {}", args.name, file.path.display()));
         }
     }
     Err(unknown(&args.name))

@@ -60,7 +60,7 @@ enum Command {
     )]
     Deny(Patterns),
     /// Remove a source rule from the memory's policy
-    #[command(after_help = "Examples:\n  zyra memory policy remove 2")]
+    #[command(alias = "rm", after_help = "Examples:\n  zyra memory policy remove 2")]
     Remove {
         /// The rule's number in `zyra memory policy`
         #[arg(value_name = "NUMBER")]

@@ -1,6 +1,6 @@
 //! `zyra wizard` and `zyra ask`: the library's wizard, with this program's settings.
 
-mod borrowed;
+mod approval;
 mod changes;
 mod contain;
 pub(in crate::cli) mod fix;
@@ -15,10 +15,10 @@ pub(in crate::cli) mod trial;
 use self::host::{Connection, Zyra};
 use self::piped::Piped;
 use super::shell_init::Shell;
-use crate::cli::{Context, Error, Result, catalog, provider, sandbox};
+use crate::cli::{Context, Error, Result, catalog, cheats, provider, sandbox};
 use crate::manifest::Catalog;
 use crate::repl::{self, Console};
-use crate::session::{Editing, Event, OFFLINE, REQUEST_LIMIT, Records, Session, Settings};
+use crate::session::{Editing, Event, Records, Session, Settings};
 use crate::text::terms;
 
 /// Plan commands from a request in plain language, check them, and run them once you agree
@@ -65,9 +65,6 @@ pub(crate) struct Args {
     /// `-y` goes by what the rehearsal changed, and not by what the commands could do.
     #[arg(skip)]
     is_judged_by_changes: bool,
-    /// What is piped in belongs to the request.
-    #[arg(skip)]
-    takes_input: bool,
 }
 
 /// Plan a request in plain language with the programs that are installed, and run it once you agree
@@ -84,7 +81,7 @@ pub(crate) struct AskArgs {
 
 pub(in crate::cli) fn ask(AskArgs { wizard: mut args }: AskArgs, context: &Context) -> Result {
     args.selection.is_open = args.selection.tools.is_empty() && args.selection.manifests.is_empty();
-    args.takes_input = true;
+    args.wizard.is_filter = true;
     let is_terse = |request: &String| !request.split_whitespace().any(terms::is_stop_word);
     let request = args.wizard.request().filter(is_terse).unwrap_or_default();
     args.selection.typed = request.split_whitespace().next().map(str::to_owned);
@@ -109,26 +106,19 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     }
     let outcome = console(&args, context).and_then(|console| match (args.for_shell, args.wizard.request()) {
         (Some(shell), request) => fix::for_shell(console, request, shell, context),
-        (None, Some(request)) if args.takes_input => answer(console, request, context),
+        (None, Some(request)) if args.wizard.is_filter => answer(console, request, context),
         (None, _) => console.run(),
     });
     report_failure(outcome, &args, context)
 }
 
-/// One request of `ask`, with what is piped in and the user's cheat sheets.
-fn answer(console: Console<'_>, mut request: String, context: &Context) -> Result {
+/// One request of `ask`, with what is piped in.
+fn answer(console: Console<'_>, request: String, context: &Context) -> Result {
     // The process is about to end, so the manifests are not freed.
     let mut console = std::mem::ManuallyDrop::new(console);
-    let (session, piped) = (console.session_mut(), Piped::take(context)?);
-    let is_offline = session.provider_name() == OFFLINE && request.len() <= REQUEST_LIMIT;
-    if let Some(piped) = &piped {
-        if is_offline && session.planner().is_typed(&request) {
-            return console.take(Event::Draft(Box::new(piped.feeding(&request))));
-        }
-        request = piped.give_to(session, request)?;
-    }
-    let borrowed = is_offline.then(|| borrowed::draft(&request, session.catalog(), context)).flatten();
-    console.take(borrowed.map_or(Event::Request(request), |draft| Event::Draft(Box::new(draft))))
+    let Some(piped) = Piped::take(context)? else { return console.take(Event::Request(request)) };
+    let event = piped.give_to(console.session_mut(), request)?;
+    console.take(event)
 }
 
 fn report_failure(outcome: Result, args: &Args, context: &Context) -> Result {
@@ -160,6 +150,10 @@ fn console_with<'a>(catalog: Option<Catalog>, args: &'a Args, context: &Context)
         && let Some(recipes) = crate::cli::recipes::load(context)?
     {
         session = session.with_recipes(recipes);
+    }
+    if session.catalog().is_open() && cheats::are_present(context) {
+        let context = context.clone();
+        session = session.with_cheats(move |commands| cheats::about(commands, &context));
     }
     connection.give_to(&mut session);
     Console::new(session, &args.wizard, context.ui.clone(), Box::new(Zyra { args, context: context.clone() }))

@@ -5,9 +5,7 @@ use std::io::{Read, Write};
 use tempfile::NamedTempFile;
 
 use crate::cli::{Context, Error, Result, Ui};
-use crate::plan::Draft;
-use crate::session::{OFFLINE, Session};
-use crate::syntax::{Word, quote, words};
+use crate::session::{Event, OFFLINE, Session};
 use crate::text::display::{head, tail};
 use crate::text::terms;
 
@@ -71,34 +69,14 @@ impl Piped {
         Ok(Some(Self { file, excerpt: excerpt(&text) }))
     }
 
-    /// A command `line` that reads this input, as it would in a shell.
-    pub(super) fn feeding(&self, line: &str) -> Draft {
-        let mut draft = Draft::parse(line);
-        let mut firsts = draft.statements.iter_mut().filter_map(|statement| statement.commands.first_mut());
-        if let Some(command) = firsts.find(|command| command.words.first().is_some_and(|word| word.text() != "cd")) {
-            command.stdin.get_or_insert(Word::literal(self.file.path().to_string_lossy()));
-        }
-        draft
-    }
-
-    /// Gives the session this input. Returns `request` as it is to be planned.
-    pub(super) fn give_to(&self, session: &mut Session, request: String) -> Result<String> {
-        let path = quote(&self.file.path().to_string_lossy());
-        if session.provider_name() != OFFLINE {
-            session.set_piped(format!("(It is saved as {path}.)\n{}", self.excerpt));
-            return Ok(request);
-        } else if terms::words(&request).next().is_some_and(|first| first.eq_ignore_ascii_case("why")) {
+    /// Gives the session this input. Returns the event that starts the turn for `request`.
+    pub(super) fn give_to(&self, session: &mut Session, request: String) -> Result<Event> {
+        let asks_why = terms::words(&request).next().is_some_and(|first| first.eq_ignore_ascii_case("why"));
+        if asks_why && session.provider_name() == OFFLINE {
             let hint = "choose one with `zyra wizard --init`; `zyra fix -- LINE` mends a line without one";
             return Err(Error::failed("only a model can say why").hint(hint));
         }
-        let names_file = |word: &words::Piece| word.text.contains('.') && session.workspace().has(&word.text);
-        if words::of_prose(&request).iter().any(names_file) {
-            return Ok(request);
-        }
-        // Not every request is about its input.
-        let about_input = format!("{} in {path}", request.trim_end_matches(['?', '.']));
-        let is_sure = |request: &str| session.planner().plan(request).is_sure();
-        Ok(if is_sure(&about_input) || !is_sure(&request) { about_input } else { request })
+        Ok(session.with_input(request, &self.file.path().to_string_lossy(), &self.excerpt))
     }
 }
 
@@ -108,11 +86,14 @@ fn ending(text: &str) -> &'static str {
         let mut counts = text.lines().take(5).map(|line| line.matches(separator).count());
         counts.next().is_some_and(|first| first > 0 && counts.all(|count| count == first)) && text.lines().count() > 1
     };
-    match () {
-        () if text.starts_with(['{', '[']) && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() => ".json",
-        () if is_table('\t') => ".tsv",
-        () if is_table(',') => ".csv",
-        () => ".txt",
+    if text.starts_with(['{', '[']) && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() {
+        ".json"
+    } else if is_table('\t') {
+        ".tsv"
+    } else if is_table(',') {
+        ".csv"
+    } else {
+        ".txt"
     }
 }
 

@@ -8,7 +8,6 @@ use super::host::Zyra;
 use crate::cli::commands::undo;
 use crate::cli::ui::Line;
 use crate::cli::{Error, Kind, Result, sandbox};
-use crate::manifest::Effect;
 use crate::pipeline::{self, Confined, Exit, Process, Runner, Unattended};
 use crate::plan::Plan;
 use crate::repl::progress::Follower;
@@ -110,16 +109,13 @@ impl Zyra<'_> {
     fn agrees(&self, plan: &Plan, listing: &Listing<'_>) -> Result<bool> {
         let ui = &self.context.ui;
         if self.args.wizard.yes {
-            let (may_destroy, by_changes) = (self.args.wizard.allow_destructive, self.args.is_judged_by_changes);
+            let mut rule = Unattended::default().allow_destructive(self.args.wizard.allow_destructive);
             let deleted = listing.changes.all.iter().filter(|change| change.action() == Action::Deleted).count();
-            if by_changes && deleted > 0 && !may_destroy {
-                let error = Error::failed(format_args!("nothing was applied: it deletes {}", count(deleted, "path")));
-                return Err(error.hint("run it without -y, or add --allow-destructive"));
-            }
-            // What `shred` overwrites shows as a mere change, and undo keeps none of it.
-            let is_final = plan.steps().iter().any(|step| step.could_lose() && step.has_effect(Effect::Destructive));
-            let mut rule = Unattended::default().allow_destructive(may_destroy || by_changes && !is_final);
-            return Ok(pipeline::approve(plan.clone(), &mut rule).map_err(crate::repl::refusal)?.is_some());
+            let approved = match self.args.is_judged_by_changes {
+                true => rule.approve_rehearsed(plan.clone(), deleted),
+                false => pipeline::approve(plan.clone(), &mut rule),
+            };
+            return Ok(approved.map_err(crate::repl::refusal)?.is_some());
         } else if !ui.can_ask() {
             let error = Error::usage("there is no terminal to ask on, so the changes were dropped");
             return Err(error.hint("add -y to apply them, or --dry-run only to see them"));

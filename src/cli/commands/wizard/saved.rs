@@ -1,5 +1,6 @@
 //! `zyra recipe run`: a saved recipe at the wizard's gate.
 
+use super::approval::Approval;
 use super::{Args, console_with, report_failure};
 use crate::cli::{Context, Result, catalog};
 use crate::session::{Event, Records};
@@ -11,24 +12,13 @@ pub(crate) struct RunArgs {
     name: String,
     /// The files to read in place of its own
     files: Vec<String>,
-    /// Show the commands and run nothing
-    #[arg(long)]
-    dry_run: bool,
-    /// Print the plan as one JSON object; implies --dry-run
-    #[arg(long)]
-    json: bool,
-    /// Run without asking, unless the plan is doubtful or destructive
-    #[arg(short, long)]
-    yes: bool,
-    /// Let -y also run steps that are destructive, unverified or start other programs
-    #[arg(long)]
-    allow_destructive: bool,
+    #[command(flatten)]
+    approval: Approval,
 }
 
 pub(in crate::cli) fn run(args: RunArgs, context: &Context) -> Result {
-    let RunArgs { name, files, dry_run, json, yes, allow_destructive } = args;
-    let wizard = crate::repl::Args { dry_run, json, yes, allow_destructive, ..Default::default() };
-    let args = Args { wizard, ..Args::default() };
+    let RunArgs { name, files, approval } = args;
+    let args = Args { wizard: approval.into(), ..Args::default() };
     let offer = || {
         let saved = Records::new(&context.state).shelf().load(&name)?;
         // Its steps may be those of any program.

@@ -1,5 +1,6 @@
 //! `zyra try`: a rehearsal of any command, with or without a manifest.
 
+use super::approval::Approval;
 use super::fix::line_of;
 use super::{Args, console_with, report_failure};
 use crate::cli::{Context, Error, Result, catalog};
@@ -20,27 +21,23 @@ const BUILTINS: [&str; 12] =
   zyra try -- ./migrate.sh
   zyra try --dry-run -- sed -i s/colour/color/ notes.txt
   zyra try -y -- cargo fmt")]
+#[command(
+    mut_arg("dry_run", |it| it.help("Show the changes and apply nothing")),
+    mut_arg("json", |it| it.help("Print the plan and its changes as one JSON object; implies --dry-run")),
+    mut_arg("yes", |it| it.help("Apply the changes without asking, unless a file is deleted")),
+    mut_arg("allow_destructive", |it| it.help("Let -y also apply deletions"))
+)]
 pub(crate) struct TryArgs {
     /// The command and its arguments, or one quoted line
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<String>,
-    /// Show the changes and apply nothing
-    #[arg(long)]
-    dry_run: bool,
-    /// Print the plan and its changes as one JSON object; implies --dry-run
-    #[arg(long)]
-    json: bool,
-    /// Apply the changes without asking, unless a file is deleted
-    #[arg(short, long)]
-    yes: bool,
-    /// Let -y also apply deletions
-    #[arg(long)]
-    allow_destructive: bool,
+    #[command(flatten)]
+    approval: Approval,
 }
 
 pub(in crate::cli) fn run(args: TryArgs, context: &Context) -> Result {
-    let TryArgs { command, dry_run, json, yes, allow_destructive } = args;
-    let wizard = crate::repl::Args { dry_run, json, yes, allow_destructive, no_edit: true, ..Default::default() };
+    let TryArgs { command, approval } = args;
+    let wizard = crate::repl::Args { no_edit: true, ..approval.into() };
     let args = Args { wizard, rehearse: true, is_judged_by_changes: true, ..Args::default() };
     let rehearse = || {
         let draft = Draft::parse(&runnable_line(command, context));

@@ -37,7 +37,7 @@ pub(in crate::cli::commands::memory) enum Command {
     #[command(after_help = "Examples:\n  zyra memory hooks status")]
     Status(Place),
     /// Take the memory's hooks out of a repository, and leave all others
-    #[command(after_help = "Examples:\n  zyra memory hooks remove")]
+    #[command(alias = "rm", after_help = "Examples:\n  zyra memory hooks remove")]
     Remove {
         /// The agents, with commas between them [default: all]
         #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true)]
