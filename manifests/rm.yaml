@@ -2,6 +2,8 @@ commands:
   "":
     effects: [destructive]
     phrases: [delete, remove, erase, get rid]
+    needs:
+      - { any: [file], advice: ask }
     arguments:
       file: { kind: path, role: input, fate: deleted }
       --recursive: { cues: [recursive, recursively, delete folder, remove folder, delete directory, remove directory] }

@@ -7,6 +7,8 @@ commands:
       - { arguments: [--create, --extract, --list, --append, --update, --delete, --diff], advised: true }
       - { arguments: [--extract, file], advised: true }
       - { arguments: [--gzip, --bzip2, --xz, --zstd], advised: true }
+      # A packed archive cannot be changed.
+      - { arguments: [--append, --update, --delete, --gzip, --bzip2, --xz, --zstd], advised: true }
     cases:
       # Extracting a snapshot deletes the files that it lacks.
       - { with: [--incremental, --listed-incremental], effects: [destructive] }
@@ -15,6 +17,7 @@ commands:
       - { any: [--file], advice: ask }
       - { when: --file, is: [gz, tgz], any: [--gzip], unless: [--extract, --list], advice: add }
       - { when: --file, is: [bz2], any: [--bzip2], unless: [--extract, --list], advice: add }
+      - { when: --file, is: [zst], any: [--zstd], unless: [--extract, --list], advice: add }
       - { when: --file, is: [xz], any: [--xz], unless: [--extract, --list], advice: add }
     arguments:
       file: { kind: path, fate: deleted, fate_with: [--remove-files] }

@@ -30,6 +30,13 @@ pub(crate) fn is_nameable(argument: &Argument) -> bool {
     argument.role == Some(Role::Output) && argument.path_arg && argument.arity().max == 1
 }
 
+/// Whether the output is an operand that must be a folder for all we know, as where `cp` has several files or none yet.
+pub(crate) fn may_be_a_folder(reading: &Reading<'_>, output: &Argument) -> bool {
+    let inputs = reading.bindings.iter().filter(|binding| binding.argument.role == Some(Role::Input));
+    let given = inputs.flat_map(|binding| &binding.values).filter(|(_, value)| !value.contains('<')).count();
+    !output.is_option() && output.formats.is_empty() && output.kind != Some(Kind::Folder) && given != 1
+}
+
 /// A name for an output that overwrites nothing, after the step's first input or else after the command.
 pub(crate) fn output_name(
     reading: &Reading<'_>,

@@ -40,7 +40,9 @@ pub(super) fn by_summary(planner: &Planner<'_>, request: &str) -> Option<Plan> {
         // One word in common is often chance, unless it is all that the request says and much of what the summary does.
         3 * shared >= 2 * telling.len() && (shared > 1 || 4 * shared >= said.len())
     };
-    if telling.is_empty() { None } else { plan(planner, request, is_described) }
+    // Many programs "delete" something, and a wrong one is worse than none.
+    let only_deletes = telling.iter().all(|stem| options::is_removal(stem));
+    if only_deletes { None } else { plan(planner, request, is_described) }
 }
 
 fn words(request: &str) -> Vec<&str> {

@@ -1,13 +1,15 @@
 //! Choosing between the two sources of candidates: recipes, and the options that programs describe.
 
 use super::{Planner, Recipes, installed, options, tasks, verdict};
-use crate::plan::Plan;
+use crate::plan::{Effect, Plan, Workspace};
 use crate::text::terms;
 
 /// Below this confidence, a recipe gives way to a sure plan for the toolkit or for one of our own commands.
 const PLAUSIBLE: f32 = 0.7;
 /// Below this, it gives way to a program whose summary says what the request does.
 const EVEN: f32 = 0.5;
+/// From this on, a recipe that leaves no word over keeps a plan for the toolkit from being sure.
+const WORTH_A_LOOK: f32 = 0.4;
 
 pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
     let catalog = planner.catalog;
@@ -15,13 +17,10 @@ pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
     let from_tasks = || verdict::decide(planner, request, tasks::propose(planner, request));
     let typed = || options::as_typed(planner, request);
     if !catalog.is_open() {
-        let plan = typed().unwrap_or_else(from_options);
         let has_recipes = planner.recipes.is_some() || catalog.programs().any(Recipes::may_ship_for);
-        return if plan.is_sure() || !has_recipes {
-            plan
-        } else {
-            Some(from_tasks()).filter(Plan::is_sure).unwrap_or(plan)
-        };
+        let planned =
+            || if has_recipes { better_of(from_options(), from_tasks, planner.workspace) } else { from_options() };
+        return typed().unwrap_or_else(planned);
     }
     let task = from_tasks();
     // The options cannot win against it, so they are not worth the time.
@@ -59,6 +58,30 @@ pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
     }
 }
 
+/// For a program that the user chose. Recipes look at the files, and know more of exceptions and of which file goes where.
+/// So a sure one wins, unless the options' plan is sure too, deletes nothing and has the same operands.
+fn better_of(given: Plan, from_tasks: impl FnOnce() -> Plan, workspace: &Workspace) -> Plan {
+    let destroys = given.steps().iter().any(|step| step.has_effect(Effect::Destructive));
+    let is_taught = given.reasons().iter().any(|reason| reason.led_to().starts_with(options::AN_EXAMPLE));
+    let names_nothing_here = !operands(&given).any(|operand| workspace.has(operand)) && !workspace.has(".git");
+    if given.is_sure() && (is_taught || !destroys && names_nothing_here) {
+        return given;
+    }
+    let task = from_tasks();
+    if given.is_sure() && !destroys && operands(&given).eq(operands(&task)) {
+        return given;
+    }
+    let is_poor = !given.is_sure() && (given.steps().is_empty() || destroys || given.confidence() < Some(EVEN));
+    let is_likelier = task.confidence() >= Some(PLAUSIBLE) && task.confidence() > given.confidence();
+    if task.is_sure() || is_poor && is_likelier { task } else { given }
+}
+
+/// The words of a plan that are no options.
+fn operands(plan: &Plan) -> impl Iterator<Item = &str> {
+    let words = plan.steps().iter().flat_map(|step| step.argv());
+    words.filter(|word| !word.starts_with('-')).map(|word| word.trim_start_matches("./").trim_end_matches('/'))
+}
+
 /// Whether the request has the name of the program, or of a command that the plan runs.
 fn is_named_in(request: &str, plan: &Plan) -> bool {
     let mut names = plan.steps().iter().flat_map(|step| step.argv().iter().take(2));
@@ -66,10 +89,11 @@ fn is_named_in(request: &str, plan: &Plan) -> bool {
 }
 
 /// "where is load used" asks for a search as much as for the code graph, which most folders do not have. Nor does a
-/// local copy need the toolkit.
+/// local copy need the toolkit, or any request that a recipe accounts for in full.
 fn has_rival(given: &Plan, task: &Plan) -> bool {
     let runs = |path: &[&str]| given.steps().iter().all(|step| step.argv()[1..].iter().take(path.len()).eq(path));
-    runs(&["graph"]) || runs(&["disseminate", "local"]) && !task.steps().is_empty()
+    let is_whole = task.confidence() >= Some(WORTH_A_LOOK) && task.unused().is_empty();
+    runs(&["graph"]) || runs(&["disseminate", "local"]) && !task.steps().is_empty() || is_whole
 }
 
 fn readings(plan: &Plan) -> Vec<Plan> {

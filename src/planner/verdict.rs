@@ -1,7 +1,7 @@
 //! From candidates to one plan with its alternatives: sure, unsure or declined.
 //!
-//! Invariants: a plan that leaves words unused is never sure, and is not offered at all if it deletes or overwrites. A
-//! request for information never gets a plan that changes something.
+//! Invariants: a plan that leaves words unused is never sure, and is not offered at all if it deletes or overwrites. Nor
+//! is such a plan put first as a mere guess. A request for information never gets a plan that changes something.
 
 use std::collections::HashSet;
 
@@ -10,6 +10,8 @@ use crate::plan::{Decline, Draft, Effect, Plan, Reason, Status, Step, Verdict, W
 use crate::syntax::Statement;
 
 const ALTERNATIVES: usize = 4;
+/// With less confidence, a plan that loses data is a mere guess, which is worse than none.
+pub(super) const FLOOR_FOR_LOSS: f32 = 0.15;
 
 /// What one source of candidates makes of a request.
 #[derive(Default)]
@@ -45,12 +47,17 @@ pub(super) fn decide(planner: &Planner<'_>, request: &str, proposal: Proposal) -
         if asks_for_information && plan.steps().iter().any(changes_something) {
             continue;
         }
-        if !plan.unused().is_empty() && plan.steps().iter().any(|step| loses_data(step, planner.workspace)) {
+        let loses_data = plan.steps().iter().any(|step| loses_data(step, planner.workspace));
+        let is_first_guess = plans.is_empty() && plan.confidence() < Some(FLOOR_FOR_LOSS);
+        if loses_data && !plan.unused().is_empty() {
             if !has_passed_over && plans.is_empty() {
                 let words = plan.unused().join("\", \"");
                 decline.reason =
                     format!("the nearest plan deletes or overwrites, and does not account for \"{words}\"");
             }
+            has_passed_over = true;
+        } else if is_first_guess && (loses_data || has_passed_over) {
+            // Saying why the likely reading is not offered serves better.
             has_passed_over = true;
         } else if seen.insert(plan.lines()) {
             plans.push(plan.with_unused(loose));

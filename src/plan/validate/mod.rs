@@ -351,7 +351,7 @@ impl<'a> Validator<'a> {
                 if words[*at] == before {
                     continue;
                 }
-            } else if complete::is_nameable(argument) {
+            } else if complete::is_nameable(argument) && !complete::may_be_a_folder(reading, argument) {
                 let chosen = Word::literal(complete::output_name(reading, argument, &self.workspace, &self.produced));
                 complete::fill(&mut words[*at], name, &chosen);
                 self.named.insert(name.to_owned(), chosen);

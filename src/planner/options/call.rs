@@ -70,6 +70,35 @@ impl<'s, 'a> Call<'s, 'a> {
         self.ranked.command.effects.iter().chain(of_arguments).any(|effect| *effect == Effect::Destructive)
     }
 
+    /// Whether an operand is a file or folder here that it deletes, or a file that it writes over.
+    pub(super) fn loses_a_file(&self, scene: &Scene<'_>) -> bool {
+        let is_lost = |offer: &Offer<'_>| match offer.argument.role() {
+            Some(Role::Output) => offer.values.iter().any(|path| scene.workspace.resolve(path).is_file()),
+            _ => self.deletes_operands() && offer.values.iter().any(|path| scene.workspace.has(path)),
+        };
+        !self.ranked.judge.family.has_phrases() && self.offers.iter().any(|it| !it.argument.is_option() && is_lost(it))
+    }
+
+    fn deletes_operands(&self) -> bool {
+        self.destroys() && self.ranked.command.positionals.iter().all(|operand| operand.role() != Some(Role::Output))
+    }
+
+    /// A program that copies or searches, and that has `--recursive`, does nothing with a folder without it.
+    fn add_recursion(&mut self, offers: &[&Offer<'a>], scene: &Scene<'_>) {
+        let command = self.ranked.command;
+        let goes_deep = |argument: &Argument| argument.spellings().any(|it| it.contains("recurs") || it == "--archive");
+        let copies_or_searches =
+            command.positionals.iter().any(|it| it.role() == Some(Role::Output) || it.kind() == Kind::Regex);
+        let has_folder = self.paths(Role::Input).any(|(_, path)| scene.workspace.resolve(path).is_dir());
+        let Some(recursive) = command.argument("--recursive").filter(|_| copies_or_searches && has_folder) else {
+            return;
+        };
+        if !self.uses().any(|(argument, _)| goes_deep(argument)) {
+            let usual = offers.iter().find(|offer| goes_deep(offer.argument) && offer.values.is_empty());
+            self.imply(usual.map_or(recursive, |offer| offer.argument), Vec::new());
+        }
+    }
+
     /// The tokens that ask for the command in so many words.
     pub(super) fn asking_tokens(&self) -> impl Iterator<Item = usize> {
         let is_value = |token| self.offers.iter().any(|offer| offer.tokens.contains(&token));
@@ -177,6 +206,20 @@ impl<'s, 'a> Call<'s, 'a> {
         matches!((format(Role::Input), format(Role::Output)), (Some((_, input)), Some((1..=3, output @ Some(_)))) if input != output)
     }
 
+    /// Whether the format of the offer's value calls for a switch that could not be added.
+    pub(super) fn fails_format_of(&self, offer: &Offer<'_>) -> bool {
+        let is_about_it = |need: &&Need| {
+            need.advice == Some(Advice::Add)
+                && !need.is.is_empty()
+                && need.when.as_ref().is_some_and(|name| offer.argument.answers_to(name))
+        };
+        let is_unmet = |need: &Need| {
+            let (reading, wanted) = (self.reading(), need.any.first().and_then(|it| self.ranked.command.argument(it)));
+            wanted.is_some_and(|it| !it.takes_value()) && check::applies(need, &reading) && !reading.uses_any(&need.any)
+        };
+        self.ranked.command.needs.iter().filter(is_about_it).any(is_unmet)
+    }
+
     pub(super) fn lacks_input(&self) -> bool {
         check::lacking(&self.reading()).iter().any(|argument| argument.role() == Some(Role::Input))
     }
@@ -233,6 +276,7 @@ impl<'s, 'a> Call<'s, 'a> {
         let (command, judge) = (self.ranked.command, self.ranked.judge);
         self.lacking.clear();
         self.add_output_format();
+        self.add_recursion(offers, scene);
         let mut tried = HashSet::new();
         loop {
             let reading = self.reading();
@@ -327,7 +371,13 @@ impl<'s, 'a> Call<'s, 'a> {
         for output in allowed.filter(|argument| is_read_later && complete::is_nameable(argument)) {
             self.imply(output, Vec::new());
         }
-        let unnamed = |offer: &Offer<'_>| offer.values.is_empty() && complete::is_nameable(offer.argument);
+        // With no one input to name it after and no format, it would be called after the program.
+        let has_namesake = self.paths(Role::Input).count() == 1 || self.ranked.judge.family.has_phrases();
+        let unnamed = |offer: &Offer<'_>| {
+            offer.values.is_empty()
+                && complete::is_nameable(offer.argument)
+                && (has_namesake || !offer.argument.formats.is_empty())
+        };
         while let Some(index) = self.offers.iter().position(unnamed) {
             let output = self.offers[index].argument;
             let names_format = |argument: &&Argument| {

@@ -3,11 +3,11 @@
 use super::account::Account;
 use super::assign::gain;
 use super::chain::{Chain, Solver};
-use super::english::Class;
+use super::english::{self, Class};
 use super::model::Family;
 use super::offers::Offer;
 use super::{Scene, phrasing, wording};
-use crate::manifest::Role;
+use crate::manifest::{Role, formats};
 use crate::planner::score::{Features, Weights, logistic};
 
 /// A share nearer to 0 or 1 than this says nothing more.
@@ -65,6 +65,10 @@ pub(super) fn doubts(
     count("strange loose words", account.telling_words().filter(|&at| !scene.ranking.is_known[at]).count());
     count("loose words with an option", passed_over);
     count("loose files", account.loose_files());
+    count("idle nouns", account.idle_nouns());
+    count("worldly words", account.worldly_words());
+    count("loose belongings", account.loose_belongings());
+    count("loose words beside a lone one", account.loose_words().filter(|_| account.explained_words() <= 1).count());
     count("rare loose words", account.loose_words().filter(|&at| scene.lexicon.commonness[at] == 0.0).count());
     count(
         "loose words that call for something",
@@ -92,9 +96,8 @@ pub(super) fn doubts(
     features
 }
 
-/// Whether a wrong guess would cost data, so that the reading is not sure at any confidence: it destroys and some word
-/// may be a restriction, or it writes over a file that no word points it to. Nor is a reading sure that rests on one word
-/// beside others that the program knows nothing of: "find my phone" is no request for `find`.
+/// Whether the reading is not sure at any confidence, because a wrong guess would cost data: it destroys and some word may
+/// be a restriction, or it writes over a file that no word points it to. Nor is one that may be about something else.
 pub(super) fn is_risky(chain: &Chain<'_, '_>, account: &Account<'_, '_>, scene: &Scene<'_>) -> bool {
     let request = scene.request;
     let overwrites_unasked = |offer: &Offer<'_>| {
@@ -103,9 +106,34 @@ pub(super) fn is_risky(chain: &Chain<'_, '_>, account: &Account<'_, '_>, scene: 
             request.word_before(offer.tokens.start).is_some_and(|at| request.tokens[at].is(Class::ToOutput));
         offer.argument.role() == Some(Role::Output) && is_there && !is_aimed_at && offer.claims.is_empty()
     };
+    // Even a common word may change what is meant: "copy the first line of a.txt to b.txt", "delete the contents of a.txt".
+    let is_stray = || account.stray_words().any(|at| !request.tokens[at].is(Class::Overwriting));
     chain.calls.iter().any(|call| call.destroys()) && account.telling_words().next().is_some()
         || chain.offers().any(overwrites_unasked)
-        || account.explained_words() <= 1 + account.idle_nouns()
-            && chain.calls.iter().all(|call| !call.ranked.judge.family.has_phrases())
-            && (account.idle_nouns() > 0 || account.telling_words().any(|at| !scene.ranking.is_known[at]))
+        || chain
+            .calls
+            .iter()
+            .any(|call| call.loses_a_file(scene) && (call.asking_tokens().next().is_none() || is_stray()))
+        || chain.calls.iter().all(|call| !call.ranked.judge.family.has_phrases())
+            && may_be_off_topic(chain, account, scene)
+}
+
+/// Whether the plan rests on a word or two, beside others that the program knows nothing of: "find my phone" is no request
+/// for `find`, nor "pull a muscle" for git.
+fn may_be_off_topic(chain: &Chain<'_, '_>, account: &Account<'_, '_>, scene: &Scene<'_>) -> bool {
+    let (idle, worldly) = (account.idle_nouns(), account.worldly_words());
+    let is_strange =
+        idle + account.loose_belongings() > 0 || account.telling_words().any(|at| !scene.ranking.is_known[at]);
+    let has_value = scene.is_plain_value.contains(&true);
+    let is_bare_program =
+        chain.offers().all(|it| it.tokens.is_empty()) && chain.calls.iter().all(|it| it.ranked.command.path.is_empty());
+    let is_of_another_format = |offer: &Offer<'_>| {
+        let is_taken = |ending: &str| offer.argument.formats.iter().any(|format| formats::are_same(format, ending));
+        let mut endings = offer.values.iter().filter_map(|value| english::known_extension(value));
+        !offer.argument.formats.is_empty() && endings.any(|ending| !is_taken(ending))
+    };
+    chain.offers().any(is_of_another_format)
+        || is_bare_program && account.explained_words() <= 1 && account.stray_words().next().is_some()
+        || is_strange && account.explained_words() <= 1 + idle
+        || worldly > 0 && !has_value && account.explained_words() <= 1 + worldly
 }

@@ -24,6 +24,8 @@ pub(super) struct Cue<'a> {
     phrase: &'a str,
     /// Made of stop words only, like the "of" in "a map of t2m".
     is_little: bool,
+    /// It stands in parentheses, where a request often tells of other options.
+    is_aside: bool,
     /// Its word also asks for the command, like the "plot" in "plot t2m", and so says less about what stands beside it.
     pub(super) is_borrowed: bool,
 }
@@ -89,7 +91,8 @@ pub(super) fn find<'a>(argument: &'a Argument, request: &Request<'_>, lexicon: &
             _ => Slot::Anywhere,
         };
         let is_little = Match::tokens(&found).all(|token| request.tokens[token].is_stop);
-        Cue { found, slot, source, argument: &argument.name, phrase, is_little, is_borrowed: false }
+        let is_aside = request.tokens[found.first()].is_aside;
+        Cue { found, slot, source, argument: &argument.name, phrase, is_little, is_aside, is_borrowed: false }
     };
     let mut cues = Vec::new();
     let conventional = conventions(argument).into_iter().map(|phrase| (phrase, Source::Convention));
@@ -181,6 +184,7 @@ impl Cue<'_> {
         judge.note(format_args!("cue from {}", self.source))
             + judge.count("cue is longer", self.found.words.len() - 1)
             + judge.when(self.found.likeness != Likeness::Word, "cue is misspelt")
+            + judge.when(self.is_aside, format_args!("cue from {} is an aside", self.source))
             + own
     }
 

@@ -16,6 +16,9 @@ use crate::planner::verdict::Candidate;
 use crate::syntax::{self, Part, Simple, Statement, Word};
 use crate::text::terms;
 
+/// How the reason for a plan from an example starts.
+pub(in crate::planner) const AN_EXAMPLE: &str = "the example";
+
 /// A value of the example, and what stands in its place in the new request.
 struct Filling {
     old: String,
@@ -55,12 +58,13 @@ pub(super) fn best<'e>(
     }
     let with_source = |statement: Statement| Statement { source: statement.to_string(), ..statement };
     let reason =
-        Reason { words: scene.request.text.to_owned(), led_to: format!("the example \"{}\"", example.request) };
+        Reason { words: scene.request.text.to_owned(), led_to: format!("{AN_EXAMPLE} \"{}\"", example.request) };
     let telling = alignment.added.iter().map(|&at| &scene.request.tokens[at]).filter(|token| !token.is(Class::Generic));
     Some(Candidate {
         statements: statements.into_iter().map(with_source).collect(),
         confidence: alignment.likeness * weights.of("confidence of an example"),
-        is_confident: true,
+        // "commit to a diet" is worded like an example, and is none.
+        is_confident: !scene.worldly_words().any(|at| at > 0 && scene.request.tokens[at - 1].is(Class::Article)),
         unused: telling.map(|token| token.text.clone()).collect(),
         loose: Vec::new(),
         reasons: vec![reason],

@@ -10,7 +10,7 @@ use super::rank::{Ranked, brevity, coverage};
 use super::request::Pause;
 use super::wording::Pull;
 use super::{Scene, phrasing};
-use crate::manifest::Argument;
+use crate::manifest::{Argument, Effect};
 use crate::text::{display, terms};
 
 /// The first sentence says what an option does; the rest says when and how.
@@ -76,7 +76,8 @@ pub(super) fn labels(argument: &Argument) -> Vec<String> {
 
 /// Whether the option leaves something out or undone, so that a negated word may ask for it.
 pub(super) fn denies(argument: &Argument) -> bool {
-    let words = terms::words(long_name(argument)).chain(terms::words(summary(argument)));
+    let outside_parentheses = summary(argument).split(" (").next().unwrap_or_default();
+    let words = terms::words(long_name(argument)).chain(terms::words(outside_parentheses));
     let mut classes = words.map(|word| Classes::of(&word.to_lowercase()));
     classes.any(|classes| classes.has(Class::Negation) || classes.has(Class::Exclusion))
 }
@@ -136,7 +137,7 @@ impl Hints {
         let says_no = |found: &Found| is_negated(found) || tokens[found.link.token].is(Class::Negation);
         let is_undenied = long_name(argument).starts_with("no-") && !found.iter().any(says_no);
         // "without force" is no request for `--force`, though "without overwriting" may be one for "do not overwrite".
-        if found.iter().any(is_negated) && !denies(argument) {
+        if found.iter().any(is_negated) && (!denies(argument) || argument.effects.contains(&Effect::Destructive)) {
             found.retain(|found| !is_negated(found));
         }
         for of_token in found.chunk_by(|a, b| a.link.token == b.link.token) {

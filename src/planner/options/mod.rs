@@ -40,6 +40,7 @@ use std::sync::OnceLock;
 
 use self::account::Account;
 use self::chain::{Chain, Solver};
+pub(super) use self::examples::AN_EXAMPLE;
 use self::lexicon::Lexicon;
 use self::model::{Evidence, Family, Model, Tables};
 use self::rank::Ranking;
@@ -72,6 +73,20 @@ struct Scene<'a> {
     is_shaped: Vec<bool>,
 }
 
+impl Scene<'_> {
+    /// The words of daily life, such as "kitchen", that neither the catalog nor the folder has.
+    fn worldly_words(&self) -> impl Iterator<Item = usize> {
+        let is_worldly = |&at: &usize| {
+            let token = &self.request.tokens[at];
+            token.stem.as_deref().is_some_and(english::is_worldly)
+                && !self.is_plain_value[at]
+                && !self.ranking.is_known[at]
+                && !self.workspace.has(&token.text)
+        };
+        (0..self.request.tokens.len()).filter(is_worldly)
+    }
+}
+
 /// Steers the search to a known answer, so that fitting sees how the answer scores.
 pub(super) trait Guide {
     fn allows(&self, command: &Command) -> bool;
@@ -98,6 +113,8 @@ pub(super) struct Reading {
     /// It is not sure at any confidence.
     pub(super) is_risky: bool,
     pub(super) unused: Vec<String>,
+    /// The other words that it has no use for.
+    loose: Vec<String>,
     reasons: Vec<Reason>,
 }
 
@@ -127,14 +144,15 @@ pub(super) fn propose_with(planner: &Planner<'_>, text: &str, tables: Tables<'_>
             .is_none_or(|best| best.statements.is_empty() && confidence::declines(shares[0], best.family, weights));
         let plans =
             readings.into_iter().zip(shares).filter(|(reading, _)| !is_declined && !reading.statements.is_empty());
-        for (Reading { statements, doubts, family, is_risky, unused, reasons, .. }, share) in
+        for (Reading { statements, doubts, family, is_risky, unused, loose, reasons, .. }, share) in
             plans.take(CANDIDATE_LIMIT)
         {
             let confidence = confidence::chance(&confidence::features(&doubts, family, share), weights).min(ceiling);
             let is_confident = !is_risky && confidence >= confidence::threshold(family, weights);
             // At most one of them is right.
             ceiling = confidence.min(1.0 - confidence);
-            candidates.push(Candidate { statements, confidence, is_confident, unused, loose: Vec::new(), reasons });
+            let loose = if is_confident || !unused.is_empty() { Vec::new() } else { loose };
+            candidates.push(Candidate { statements, confidence, is_confident, unused, loose, reasons });
         }
         let asks_for_information = scene.request.asks_for_information();
         Proposal { candidates, decline: explain::decline(scene), asks_for_information }
@@ -222,6 +240,11 @@ pub(super) fn is_telling_word(word: &str) -> bool {
     !terms::is_stop_word(word) && !english::Classes::of(word).has(english::Class::Generic)
 }
 
+/// Whether this is the stem of a word such as "delete".
+pub(super) fn is_removal(stem: &str) -> bool {
+    [stem, &format!("{stem}e")].iter().any(|word| english::Classes::of(word).has(english::Class::Removal))
+}
+
 /// The request itself, if it is a valid command line.
 pub(super) fn as_typed(planner: &Planner<'_>, text: &str) -> Option<Plan> {
     if !is_command_line(text, planner.catalog) {
@@ -268,6 +291,7 @@ fn read<'s, 'a>(chains: Vec<Chain<'s, 'a>>, solver: &Solver<'s, 'a>, model: &Mod
             family: judge.family,
             is_risky: confidence::is_risky(&chain, &account, scene),
             unused,
+            loose: account.marked(),
             reasons: explain::reasons(&chain, scene),
         })
     };
@@ -284,11 +308,19 @@ fn declining(scene: &Scene<'_>, model: &Model<'_>) -> Option<Reading> {
     let words: Vec<_> = (0..request.tokens.len()).filter(|&at| !request.tokens[at].is_stop).collect();
     let stems = words.iter().filter_map(|&at| request.stem(at));
     let known = words.iter().filter(|&&at| scene.ranking.is_known[at]).count();
+    let is_strange = |&&at: &&usize| !scene.ranking.is_known[at] && !scene.is_plain_value[at];
+    let rare = words.iter().filter(is_strange).filter(|&&at| scene.lexicon.commonness[at] == 0.0).count();
+    let personal = request.tokens.iter().filter(|token| token.is(english::Class::Personal)).count();
     let evidence = judge.note("decline")
+        + judge.weigh("decline rare words", (rare as f32).ln_1p())
+        + judge.weigh("decline worldly words", (scene.worldly_words().count() as f32).ln_1p())
+        + judge.weigh("decline personal words", (personal as f32).ln_1p())
         + judge.weigh("decline a long request", (words.len() as f32).ln_1p())
         + judge.weigh("decline known words", known as f32 / words.len().max(1) as f32)
         + judge.when(scene.is_plain_value.contains(&true), "decline a request with values")
-        + stems.map(|stem| judge.own(format_args!("decline {stem}"))).sum::<Evidence>();
+        + stems
+            .map(|stem| judge.own(format_args!("decline {stem}")) + judge.word(format_args!("decline {stem}")))
+            .sum::<Evidence>();
     Some(Reading {
         statements: Vec::new(),
         score: evidence.score,
@@ -297,6 +329,7 @@ fn declining(scene: &Scene<'_>, model: &Model<'_>) -> Option<Reading> {
         family: judge.family,
         is_risky: false,
         unused: Vec::new(),
+        loose: Vec::new(),
         reasons: Vec::new(),
     })
 }

@@ -24,7 +24,10 @@ fn program(name: &str) -> Catalog {
         "dup" => json!({
             "description": "copy files and directories", "effects": ["writes"],
             "positionals": [path("source", "input", json!(1)), path("dest", "output", json!(1))],
-            "options": {"--verbose": switch("explain what is being done")},
+            "options": {
+                "--verbose": switch("explain what is being done"),
+                "--consume": {"help": "delete each source (non-directories)", "type": "bool", "effects": ["destructive"]},
+            },
         }),
         "seek" => json!({
             "description": "search for a pattern in files", "effects": ["reads"],
@@ -133,6 +136,7 @@ fn a_name_is_read_as_a_shell_reads_it() {
         (r"copy field\ notes.txt to copy.txt", "dup 'field notes.txt' copy.txt"),
         (r"copy notes.txt to new\ notes.txt.", "dup notes.txt 'new notes.txt'"),
         (r#"copy "my dir"/x.txt to copy.txt"#, "dup 'my dir/x.txt' copy.txt"),
+        ("copy `notes.txt' to copy.txt", "dup notes.txt copy.txt"),
         ("copy a,b.txt to copy.txt", "dup a,b.txt copy.txt"),
         ("copy notes.txt to a/b", "dup notes.txt a/b"),
     ] {
@@ -152,6 +156,64 @@ fn a_file_that_is_listed_with_an_input_is_no_output() {
         assert!(plan.lines()[0].contains("--inputs a.tif b.tif"), "{request}: {plan:?}");
         assert!(readings(&plan).iter().all(|line| !line.contains("--output b.tif")), "{request}");
     }
+    assert!(
+        readings(&plan("dup", &["a.txt", "b.txt"], "copy a.txt and b.txt")).iter().all(|it| !it.ends_with(" a.txt"))
+    );
+}
+
+#[test]
+fn the_file_that_another_is_brought_up_to_date_with_is_not_written() {
+    for request in ["update old.txt from new.txt", "replace old.txt with new.txt", "make old.txt match new.txt"] {
+        let lines = readings(&plan("dup", &["old.txt", "new.txt"], request));
+        assert!(!lines.contains(&"dup old.txt new.txt".to_owned()), "{request}: {lines:?}");
+    }
+}
+
+#[test]
+fn an_option_that_deletes_is_not_asked_for_by_ruling_deletion_out() {
+    let lines = readings(&plan("dup", &["a.txt"], "copy a.txt to b.txt without deleting anything"));
+    assert!(!lines.is_empty() && lines.iter().all(|line| !line.contains("--consume")), "{lines:?}");
+}
+
+#[test]
+fn a_file_is_not_lost_to_a_request_for_something_else() {
+    for request in ["compare a.txt to b.txt", "append a.txt to b.txt", "copy the first line of a.txt to b.txt"] {
+        assert!(!plan("dup", &["a.txt", "b.txt"], request).is_sure(), "{request}");
+    }
+    for request in ["summarize a.txt", "remove the typos from a.txt", "I accidentally deleted a.txt", "empty a.txt"] {
+        assert_eq!(readings(&plan("del", &["a.txt"], request)), [""; 0], "{request}");
+    }
+    assert!(!plan("del", &["a.txt"], "delete the contents of a.txt").is_sure());
+}
+
+#[test]
+fn the_out_of_out_of_is_no_folder() {
+    let lines = readings(&plan("dup", &["a.txt", "out/", "backup/"], "copy a.txt out of here into backup"));
+    assert_eq!(lines[0], "dup a.txt backup");
+}
+
+#[test]
+fn a_value_after_any_but_is_not_taken() {
+    let lines = readings(&plan("zyra", &["a.nc"], "contour t2m from a.nc with any colormap but jet"));
+    assert!(!lines.is_empty() && lines.iter().all(|line| !line.contains("--cmap jet")), "{lines:?}");
+}
+
+#[test]
+fn a_choice_that_is_ruled_out_is_accounted_for_by_another() {
+    let plan = plan("zyra", &["a.grib2"], "convert a.grib2 to netcdf, not geotiff");
+    assert!(plan.lines()[0].contains(" netcdf ") && plan.unused().is_empty(), "{plan:?}");
+}
+
+#[test]
+fn seconds_for_each_frame_are_no_frame_rate() {
+    let plan = plan("zyra", &["frames/"], "make a video from frames/ at 2 seconds per frame");
+    assert!(!plan.is_sure() || !plan.lines()[0].contains("--fps 2"), "{plan:?}");
+}
+
+#[test]
+fn an_unsure_plan_names_the_words_that_it_passes_over() {
+    let plan = plan("del", &["a.txt"], "delete a.txt gracefully");
+    assert_eq!((plan.lines(), plan.unused()), (vec!["del a.txt".to_owned()], &["gracefully".to_owned()][..]));
 }
 
 #[test]
@@ -226,7 +288,9 @@ fn a_command_whose_help_names_no_operands_still_takes_a_file() {
 
 #[test]
 fn a_programs_name_among_words_that_it_does_not_know_is_no_sure_request() {
-    assert!(!plan("brew", &[], "brew up some trouble").is_sure());
+    for request in ["brew up some trouble", "brew my wedding", "a storm starts to brew in the kitchen"] {
+        assert!(!plan("brew", &[], request).is_sure(), "{request}");
+    }
 }
 
 #[test]

@@ -3,6 +3,8 @@
 //! Invariants: what the request rules out or wants kept is no operand of a command that destroys. A file that is listed
 //! together with an input is no output.
 
+use std::ops::Range;
+
 use super::cue;
 use super::english::Class;
 use super::form::{self, Fit};
@@ -57,7 +59,7 @@ impl<'a> Placing<'_, 'a> {
         let Self { naming, collector, mention, kind } = *self;
         let (argument, judge, scene, request) =
             (naming.argument, collector.judge, collector.scene, collector.scene.request);
-        let Fit { mut evidence, values, needs_bridge, is_evident } = form::fit(argument, mention, request, judge)?;
+        let Fit { mut evidence, mut values, needs_bridge, is_evident } = form::fit(argument, mention, request, judge)?;
         let first = &request.tokens[mention.tokens.start];
         let is_plain = scene.is_plain_value[mention.tokens.clone()].contains(&true);
         // The `S3` of "an S3 bucket" is the catalog's own word.
@@ -65,12 +67,18 @@ impl<'a> Placing<'_, 'a> {
         let is_identifier = mention.value == Value::Identifier && !is_plain && !is_evident;
         if needs_bridge && !naming.is_usual
             || is_identifier && is_own_name
+            || first.is(Class::Particle) && !is_plain && !is_evident
             || self.is_ruled_out()
             || self.loses_its_unit()
         {
             return None;
         }
         let is_left_out = first.is_negated && hint::denies(argument);
+        // curl's `--data` takes a text, or a file after an `@`.
+        let file_mark = argument.prefixes.iter().find(|(_, role)| **role == Role::Input).map(|(mark, _)| mark);
+        if let Some(mark) = file_mark.filter(|_| mention.value == Value::Path(Presence::File) && !kind.is_place()) {
+            values.iter_mut().filter(|value| !value.starts_with(mark)).for_each(|value| value.insert_str(0, mark));
+        }
         let form = if is_plain { "plain" } else { "loose" };
         evidence += collector.taking(&mention.tokens)
             + judge.when(!naming.is_usual, "value of an optional argument")
@@ -146,28 +154,43 @@ impl<'a> Placing<'_, 'a> {
         let is_excluded = || argument.is_option() && hint::denies(argument);
         let destroys = argument.effects.contains(&Effect::Destructive)
             || self.collector.ranked.command.effects.contains(&Effect::Destructive);
-        let follows_its_like = request.mentions.iter().any(|list| {
-            let is_joined = |at: usize| request.tokens[at - 1].is(Class::Joiner);
-            matches!(list.value, Value::List(_))
-                && list.tokens.start < self.mention.tokens.start
-                && list.tokens.contains(&self.mention.tokens.start)
-                && request.is_value[list.tokens.start]
-                && (is_joined(self.mention.tokens.start) || self.mention.value == Value::Path(Presence::File))
-        });
         let is_output = argument.role() == Some(Role::Output) && self.kind.is_place();
-        // "convert a.nc to …" says what to read, even if the command cannot read it.
-        let is_source = request
-            .word_before(self.mention.tokens.start)
-            .is_some_and(|at| request.opens_clause(at) && request.tokens[at].is(Class::FromInput))
-            && request.word_after(self.mention.tokens.end).is_some_and(|at| request.tokens[at].says(&["to", "into"]));
-        let before = &request.tokens[..self.mention.tokens.start];
-        let is_left = matches!(before, [.., out, of] if out.says(&["out"]) && of.says(&["of"]));
-        if is_output && (is_source || is_left) {
-            return true;
-        }
         tokens.iter().any(|token| token.is_forbidden || token.is_spared && destroys) && !is_excluded()
-            || follows_its_like && is_output && argument.is_option()
-            || follows_its_like && is_output && request.tokens[self.mention.tokens.start - 1].is(Class::Joiner)
+            || is_output && (self.is_source() || self.is_listed_with_inputs())
+    }
+
+    /// Whether the words around it say that it is read, even if the command cannot read it: "convert a.nc to …", "update
+    /// a.txt from b.txt", "replace a.txt with b.txt".
+    fn is_source(&self) -> bool {
+        let (request, Range { start, end }) = (self.collector.scene.request, self.mention.tokens.clone());
+        let (before, after) = (request.word_before(start), request.word_after(end));
+        let says = |at: Option<usize>, words: &[&str]| at.is_some_and(|at| request.tokens[at].says(words));
+        let opens_order = before.is_some_and(|at| request.opens_clause(at) && request.tokens[at].is(Class::FromInput));
+        let is_there = matches!(self.mention.value, Value::Path(Presence::File | Presence::Folder));
+        let is_replacement =
+            says(before, &["with", "by"]) && request.tokens[..start].iter().any(|it| it.is(Class::Replacing));
+        opens_order && says(after, &["to", "into"])
+            || matches!(&request.tokens[..start], [.., out, of] if out.says(&["out"]) && of.says(&["of"]))
+            || is_there && (says(before, &["from", "match"]) || is_replacement)
+    }
+
+    /// In "warp a.tif and b.tif", neither is the output.
+    fn is_listed_with_inputs(&self) -> bool {
+        let (request, start) = (self.collector.scene.request, self.mention.tokens.start);
+        let is_there = self.mention.value == Value::Path(Presence::File);
+        let is_list_of_it = |list: &&Mention| {
+            matches!(list.value, Value::List(_)) && list.tokens.contains(&start) && request.is_value[list.tokens.start]
+        };
+        request.mentions.iter().filter(is_list_of_it).any(|list| {
+            if list.tokens.start < start {
+                request.tokens[start - 1].is(Class::Joiner) || is_there && self.naming.argument.is_option()
+            } else {
+                let is_aimed_at = request.word_before(start).is_some_and(|at| request.tokens[at].is(Class::ToOutput));
+                is_there
+                    && !is_aimed_at
+                    && request.tokens.get(self.mention.tokens.end).is_some_and(|it| it.is(Class::Joiner))
+            }
+        })
     }
 
     /// The words on either side, which the table knows for each argument's name.

@@ -48,4 +48,5 @@ fn requests_for_unix_tools_stay_above_their_floors() {
     let catalogs = PROGRAMS.map(|program| Catalog::new([installed.learn(program).unwrap()]));
     let of_program = |_, case: &Case| PROGRAMS.iter().position(|program| *program == case.program());
     check(&tally("corpus/held-out/tools.jsonl", of_program, &catalogs), 40, 70, 85);
+    check(&tally("corpus/held-out/off-topic.jsonl", of_program, &catalogs), 40, 70, 0);
 }

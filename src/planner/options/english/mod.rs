@@ -2,15 +2,18 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::text::lists::{self, lines};
+use crate::text::terms;
 
 /// A line of `classes.txt`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum Class {
     Filler,
+    Article,
+    Personal,
     Negation,
     Contrast,
     Sequence,
@@ -31,6 +34,10 @@ pub(super) enum Class {
     Slashed,
     Vague,
     Removal,
+    Replacing,
+    Overwriting,
+    Particle,
+    Any,
     Transfer,
     Delivery,
     Exception,
@@ -85,6 +92,15 @@ static CLASSES: LazyLock<FxHashMap<&str, u64>> = LazyLock::new(|| {
     }
     classes
 });
+
+/// The stems of `worldly.txt`.
+static WORLDLY: LazyLock<FxHashSet<String>> =
+    LazyLock::new(|| lines(include_str!("worldly.txt")).flat_map(|line| line.split(' ')).map(terms::stem).collect());
+
+/// Whether a word with this stem belongs to daily life, and not to work at a computer.
+pub(super) fn is_worldly(stem: &str) -> bool {
+    WORLDLY.contains(stem)
+}
 
 static UNITS: LazyLock<FxHashMap<&str, Unit>> = LazyLock::new(|| {
     let unit = |line: &'static str| {

@@ -51,7 +51,8 @@ fn single(request: &mut Request<'_>, at: usize, workspace: &Workspace, listing: 
     let token = &request.tokens[at];
     let (text, is_quoted, here) = (token.text.clone(), token.quote.is_some(), at..at + 1);
     let has_known_extension = known_extension(&text).is_some();
-    let found = if token.is_stop { Presence::Nothing } else { presence(&text, workspace) };
+    let is_out_of = token.says(&["out"]) && request.tokens.get(at + 1).is_some_and(|next| next.says(&["of"]));
+    let found = if token.is_stop || is_out_of { Presence::Nothing } else { presence(&text, workspace) };
     if token.is_shorthand() || formats::scheme(&text).is_some() && text.ends_with("://") {
     } else if formats::scheme(&text).is_some() {
         request.insist(here, text, Value::Url);

@@ -87,7 +87,13 @@ impl Request<'_> {
         });
         let asks_whether = tokens[opening].says(&["should", "shall", "must", "did", "do", "have", "am", "will"])
             && tokens.get(opening + 1).is_some_and(|next| next.says(&["i", "we"]));
+        // "I accidentally deleted a.txt"
+        let is_past = |token: &super::Token| token.says(&["deleted", "removed", "erased", "overwrote", "lost"]);
+        let only_tells = tokens[opening].says(&["i", "we"])
+            && tokens[opening + 1..].iter().take(2).any(is_past)
+            && tokens.iter().rev().skip(1).all(|token| token.pause < Pause::Comma && !token.is(Class::Joiner));
         (asks_whether
+            || only_tells
             || tokens[opening].is(Class::Question)
                 && !(asks_how || asks_for_a_way || asks_for_a_picture || names_output))
             && !(opening + 1..tokens.len())

@@ -3,7 +3,8 @@
 use crate::planner::options::english::{self, Class, Classes};
 use crate::text::terms;
 
-const QUOTES: [(char, char); 6] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’'), ('«', '»')];
+const QUOTES: [(char, char); 7] =
+    [('"', '"'), ('\'', '\''), ('`', '`'), ('`', '\''), ('“', '”'), ('‘', '’'), ('«', '»')];
 const ARROWS: &[&str] = &["->", "=>", "-->", "→", ">"];
 /// How many tokens a negation reaches.
 const NEGATION_REACH: usize = 4;
@@ -101,6 +102,7 @@ pub(super) fn tokenize(request: &str, exists: &dyn Fn(&str) -> bool) -> Vec<Toke
     }
     mark_asides(request, &mut cutter.tokens);
     join_idioms(&mut cutter.tokens);
+    read_but_as_except(&mut cutter.tokens);
     mark_negations(&mut cutter.tokens);
     cutter.tokens
 }
@@ -184,16 +186,17 @@ impl<'a> Cutter<'a> {
     /// Takes the quotation that `text` starts with. An apostrophe inside a word closes none.
     fn quoted(&mut self, text: &'a str) -> Option<&'a str> {
         let opened = text.trim_start_matches(['(', '[']);
-        let (open, close) = QUOTES.into_iter().find(|quotes| opened.starts_with(quotes.0))?;
+        let is_closed = |close: char| opened.chars().skip(1).any(|it| it == close);
+        let (open, close) = QUOTES.into_iter().find(|&(open, close)| opened.starts_with(open) && is_closed(close))?;
         let inside = &opened[open.len_utf8()..];
         let closes = |(at, _): &(usize, &str)| {
-            open == '`' || !inside[at + close.len_utf8()..].starts_with(char::is_alphanumeric)
+            close == '`' || !inside[at + close.len_utf8()..].starts_with(char::is_alphanumeric)
         };
         let (end, _) = inside.match_indices(close).find(closes)?;
         let after = &inside[end + close.len_utf8()..];
         self.punctuation(&text[..text.len() - opened.len()]);
         let name = if &inside[..end] == "~" { "./~" } else { &inside[..end] };
-        self.tokens.push(Token::new(name, self.offset(opened)..self.offset(after), Some(open)));
+        self.tokens.push(Token::new(name, self.offset(opened)..self.offset(after), Some(close)));
         let rest = after.trim_start_matches([',', '.', ';', ':', '!', '?', ')', ']']);
         self.punctuation(&after[..after.len() - rest.len()]);
         Some(rest)
@@ -361,6 +364,18 @@ fn join_idioms(tokens: &mut Vec<Token>) {
         *first = Token { pause: second.pause, ..Token::new(&meaning, first.bytes.start..second.bytes.end, None) };
         true
     });
+}
+
+/// "any colormap but jet"
+fn read_but_as_except(tokens: &mut [Token]) {
+    for at in 2..tokens.len().saturating_sub(1) {
+        let is_one_thing = tokens.get(at + 2).is_none_or(|after| after.is_stop || tokens[at + 1].pause > Pause::None);
+        let names_it =
+            !tokens[at + 1].is_stop && ![Class::Negation, Class::Keeping].iter().any(|it| tokens[at + 1].is(*it));
+        if tokens[at].says(&["but"]) && tokens[at - 2].is(Class::Any) && names_it && is_one_thing {
+            tokens[at] = Token { pause: tokens[at].pause, ..Token::new("except", tokens[at].bytes.clone(), None) };
+        }
+    }
 }
 
 fn mark_negations(tokens: &mut [Token]) {
