@@ -38,7 +38,7 @@ lines data/sales.csv date,region,product,units,amount 2024-01-03,north,widget,4,
     2024-02-02,east,widget,9,270 2024-02-14,north,gizmo,20,1100 2024-03-05,south,widget,2,60
 lines data/staff.csv name,dept,salary,city,email Ana,ops,98000,Berlin,ana@corp.example Bo,sales,54000,Paris, \
     Cy,ops,9000,Berlin,cy@mail.example
-lines data/cities.csv city,country Berlin,DE Paris,FR
+lines data/cities.csv city,country Berlin,DE Paris,FR Oslo,NO
 lines data/names.txt walter anna zoe anna carl zoe anna
 lines data/numbers.txt 42 7 105 19
 lines data/a.txt red green blue
@@ -51,6 +51,8 @@ lines data/stock.txt 'bolt 4' 'nut 9'
 lines data/prices.txt 'bolt 0.20' 'screw 0.10'
 lines data/hello.b64 aGVsbG8K
 printf 'caf\351\n' > data/latin.txt
+lines data/chores.txt '- [ ] call the bank' '- [ ] <b>post</b> the forms'
+printf '\357\273\277\033[31mred\033[0m\n' > data/marked.txt
 lines data/menu.txt tea 'crème'
 lines 'docs/release plan.md' 'Ship in spring.'
 lines docs/copy.md 'Ship in spring.'

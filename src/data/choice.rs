@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::time::{Calendar, DAY, Times};
-use super::when::{Moment, Stamp, When, Years};
+use super::when::{Moment, Stamp, When};
 use super::{Error, Result, listed, number};
 
 /// Steps that lie this many times their usual gap apart have a hole between them.
@@ -11,8 +11,7 @@ const HOLE: f64 = 1.5;
 
 impl Times {
     /// The steps that `wanted` names: `first`, `last`, a number from 1, the start of a date, `06:00`, `jul`, `jul-04`, or
-    /// `FROM..TO`. `+6h` is the sixth hour of a forecast. A span whose ends recur, such as `dec..feb`, recurs too,
-    /// and `dec..feb/2020..2022` takes those that end in some years.
+    /// `FROM..TO`. `+6h` is the sixth hour of a forecast. A span whose ends recur, such as `dec..feb`, recurs too.
     pub(crate) fn select(&self, wanted: &str) -> Result<Vec<usize>> {
         let chosen = When::parse(wanted).map(|when| self.steps(when)).unwrap_or_default();
         if !chosen.is_empty() {
@@ -37,13 +36,6 @@ impl Times {
         let (from, to) = match when {
             When::At(only) => (Some(only), Some(only)),
             When::Span(from, to) => (from, to),
-            When::Seasons(season, years) => {
-                let mut steps = self.steps(season.of_any_year());
-                steps.retain(|&at| {
-                    self.year_of(season.of_any_year(), at).is_some_and(|it| (years.first..=years.last).contains(&it))
-                });
-                return steps;
-            }
         };
         match when.dates().filter(|_| self.calendar != Calendar::Undated) {
             Some((from, to)) => all.filter(|&at| from.stretch(to, self.calendar, self.seconds[at]).is_some()).collect(),
@@ -56,17 +48,6 @@ impl Times {
                 .collect()
             }
         }
-    }
-
-    /// The year in which the stretch of `season` that holds a step ends.
-    fn year_of(&self, season: When, step: usize) -> Option<i64> {
-        let (from, to) = season.dates()?;
-        self.last_year(&from.stretch(to, self.calendar, self.seconds[step])?)
-    }
-
-    fn last_year(&self, stretch: &Range<i64>) -> Option<i64> {
-        let (year, ..) = self.calendar.date((stretch.end - 1).div_euclid(DAY))?;
-        Some(year)
     }
 
     fn limit(&self, moment: Moment) -> Limit {
@@ -108,19 +89,11 @@ impl Times {
         let pace = self.pace();
         let opens = |stretch: &Range<i64>, first: i64| self.share(first, pace).start <= stretch.start;
         let closes = |stretch: &Range<i64>, last: i64| self.share(last, pace).end >= stretch.end;
-        let whole_stretches = |when: When| {
-            let is_whole = |(stretch, seconds): &(Range<i64>, Vec<i64>)| {
+        if let Some(dates) = when.dates().filter(|_| self.calendar != Calendar::Undated) {
+            return self.stretches(dates).iter().any(|(stretch, seconds)| {
                 let has_hole = seconds.windows(2).any(|pair| (pair[1] - pair[0]) as f64 > HOLE * pace as f64);
                 opens(stretch, seconds[0]) && closes(stretch, seconds[seconds.len() - 1]) && !has_hole
-            };
-            let stretches = when.dates().map(|dates| self.stretches(dates)).unwrap_or_default();
-            stretches.into_iter().filter(is_whole).map(|(stretch, _)| stretch)
-        };
-        if let When::Seasons(season, Years { first, last }) = when {
-            let years = whole_stretches(season.of_any_year()).filter_map(|stretch| self.last_year(&stretch));
-            return years.filter(|year| (first..=last).contains(year)).count() as i64 > last - first;
-        } else if when.dates().is_some() && self.calendar != Calendar::Undated {
-            return whole_stretches(when).next().is_some();
+            });
         }
         let (When::Span(from, to), rising) = (when, self.rising()) else { return true };
         let is_reached = |end: Option<Moment>, is_start: bool| match end.map(|end| self.limit(end)) {

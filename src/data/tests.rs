@@ -156,13 +156,12 @@ fn monthly_and_hourly() -> (Times, Times) {
 #[test]
 fn a_span_whose_ends_recur_recurs_and_an_end_that_says_less_stays_near_the_other() {
     let (monthly, hourly) = monthly_and_hourly();
-    let cases: [(&Times, &str, &[usize]); 11] = [
+    let cases: [(&Times, &str, &[usize]); 10] = [
         (&monthly, "jun..aug", &[5, 6, 7, 17, 18, 19, 29, 30, 31]),
         (&monthly, "dec..feb", &[0, 1, 11, 12, 13, 23, 24, 25, 35]),
         (&monthly, "dec..2021-02", &[11, 12, 13]),
         (&monthly, "2021-11..feb", &[22, 23, 24, 25]),
         (&monthly, "feb-01..feb-29", &[1, 13, 25]),
-        (&monthly, "dec..feb/2021..2022", &[11, 12, 13, 23, 24, 25]),
         (&monthly, "feb-30", &[]),
         (&hourly, "06:00..07:00", &[6, 7, 30, 31, 54, 55]),
         (&hourly, "23:00..00:00", &[0, 23, 24, 47, 48, 71]),
@@ -180,11 +179,7 @@ fn a_period_is_covered_if_no_step_is_lacking_at_the_datas_own_pace() {
     let holed = Times::decode("hours since 2024-07-01", "", &[0.0, 3.0, 6.0, 15.0, 18.0, 21.0]).unwrap();
     let forecast = source("rain.grib2").dataset.variables[0].times.clone().unwrap();
     for (times, covered, short) in [
-        (
-            &monthly,
-            "2021 2020..2022 dec..feb jul 2021-06.. 1..36 dec..feb/2021..2022",
-            "2015..2021 2022-06..2023-01 2019.. 30..40 dec..feb/2020..2022",
-        ),
+        (&monthly, "2021 2020..2022 dec..feb jul 2021-06.. 1..36", "2015..2021 2022-06..2023-01 2019.. 30..40"),
         (&hourly, "jul-02 06:00..12:00 2024-07-01..2024-07-03", "2024 jul jul-01..jul-04"),
         (&holed, "00:00..06:00", "jul-01"),
         (&forecast, "+6h..+18h +1h..+20h", "+0h..+18h +6h..+24h"),

@@ -20,22 +20,6 @@ pub(crate) enum When {
     At(Moment),
     /// Both ends count. One that is absent is the data's own.
     Span(Option<Moment>, Option<Moment>),
-    /// The same part of each of several years, as in `jun..aug/1991..2020`.
-    Seasons(Season, Years),
-}
-
-/// A part of any year, such as `jul` or `dec..feb`. It belongs to the year in which it ends.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Season {
-    from: Stamp,
-    to: Stamp,
-}
-
-/// Both ends count.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Years {
-    pub(crate) first: i64,
-    pub(crate) last: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,21 +48,10 @@ pub(crate) enum Cycle {
 
 impl When {
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        if let Some((season, years)) = text.split_once('/').filter(|(_, years)| !years.contains('/')) {
-            return Some(Self::Seasons(Self::parse(season)?.as_season()?, Self::parse(years)?.as_years()?));
-        }
         let end = |text: &str| if text.trim().is_empty() { Some(None) } else { Moment::parse(text).map(Some) };
         match text.split_once("..") {
             Some((from, to)) => Some(Self::Span(end(from)?, end(to)?)),
             None => Moment::parse(text).map(Self::At),
-        }
-    }
-
-    fn between(from: Stamp, to: Stamp) -> Self {
-        if from == to {
-            Self::At(Moment::Date(from))
-        } else {
-            Self::Span(Some(Moment::Date(from)), Some(Moment::Date(to)))
         }
     }
 
@@ -88,34 +61,6 @@ impl When {
             Self::At(Moment::Date(only)) => Some((only, only)),
             Self::Span(Some(Moment::Date(from)), Some(Moment::Date(to))) => Some((from, to)),
             _ => None,
-        }
-    }
-
-    /// Which years it is, if it is whole ones.
-    pub(crate) fn as_years(self) -> Option<Years> {
-        let (from, to) = self.dates().filter(|(from, to)| from.end() == MONTH && to.end() == MONTH)?;
-        Some(Years { first: from.0[YEAR]?, last: to.0[YEAR]? })
-    }
-
-    /// Which part of the year it is, if it names no year.
-    pub(crate) fn as_season(self) -> Option<Season> {
-        let (from, to) = self.dates().filter(|(from, to)| from.start() == MONTH && to.start() == MONTH)?;
-        Some(Season { from, to })
-    }
-
-    /// The part of the year that it takes, and of which years, as far as it can be taken apart so.
-    pub(crate) fn parts(self) -> (Option<Season>, Option<Years>) {
-        let dated = || {
-            let (from, to) = self.dates()?;
-            let season = Season { from: from.in_year(None), to: to.in_year(None) };
-            let lag = i64::from(season.wraps());
-            let year = to.0[YEAR].or(from.0[YEAR].map(|year| year + lag))?;
-            let is_one = from.0[MONTH].and(to.0[MONTH]).is_some() && from.0[YEAR].is_none_or(|it| it + lag == year);
-            is_one.then_some((Some(season), Some(Years { first: year, last: year })))
-        };
-        match self {
-            Self::Seasons(season, years) => (Some(season), Some(years)),
-            _ => dated().unwrap_or((self.as_season(), self.as_years())),
         }
     }
 
@@ -139,42 +84,28 @@ impl When {
     pub(crate) fn readings_after(self, last: Self) -> Vec<Self> {
         let Some(((from, to), (last_from, last_to))) = self.dates().zip(last.dates()) else { return Vec::new() };
         let (leading, all) = (0..from.start().min(to.start()), 0..FIELDS);
-        let is_single = from == to && last_from == last_to;
-        let fullest = from.filled(last_from, all).filter(|_| is_single).map(|date| Self::between(date, date));
+        let at = |date: Option<Stamp>| Some(Self::At(Moment::Date(date?)));
+        let span = |from: Option<Stamp>, to: Option<Stamp>| {
+            Some(Self::Span(Some(Moment::Date(from?)), Some(Moment::Date(to?))))
+        };
+        let fullest = match (from == to, last_from == last_to) {
+            (true, true) => at(from.filled(last_from, all)),
+            // "2022" after June to August moves both ends, and "August" takes the place of both.
+            (true, false) => span(from.filled(last_from, all.clone()), from.filled(last_to, all))
+                .filter(|_| last_from.0[..from.end()] == last_to.0[..from.end()] && last_from.0 < last_to.0),
+            (false, _) => None,
+        };
         let is_shared = last_from.0[leading.clone()] == last_to.0[leading.clone()];
         let start = from.filled(last_from, leading).filter(|_| is_shared);
-        let placed = start.map(|start| Self::between(start, if from == to { start } else { to }));
+        let placed = if from == to { at(start) } else { span(start, Some(to)) };
         fullest.into_iter().chain(placed).collect()
     }
 
     /// Whether it leaves open the year, month or hour that `last` began with.
     pub(crate) fn forgets(self, last: Self) -> bool {
         let says = |(from, to): (Stamp, Stamp), field: usize| from.0[field].or(to.0[field]).is_some();
-        if let Self::Seasons(..) = last {
-            return self.recurrence().is_some();
-        }
         let Some((own, lasts)) = self.dates().zip(last.dates()) else { return false };
         (0..FIELDS).find(|&field| says(lasts, field)).is_some_and(|field| !says(own, field))
-    }
-}
-
-impl Season {
-    /// Whether it runs over the new year.
-    pub(crate) fn wraps(self) -> bool {
-        let shared = self.from.end().min(self.to.end());
-        self.from.0[..shared] > self.to.0[..shared]
-    }
-
-    pub(crate) fn of(self, years: Years) -> When {
-        if years.first != years.last {
-            return When::Seasons(self, years);
-        }
-        let from = self.from.in_year(Some(years.last - i64::from(self.wraps())));
-        When::between(from, self.to.in_year(Some(years.last)))
-    }
-
-    pub(super) fn of_any_year(self) -> When {
-        When::between(self.from, self.to)
     }
 }
 
@@ -237,11 +168,6 @@ impl Stamp {
         self.0.iter().rposition(Option::is_some).unwrap_or(YEAR) + 1
     }
 
-    fn in_year(mut self, year: Option<i64>) -> Self {
-        self.0[YEAR] = year;
-        self
-    }
-
     pub(crate) fn recurs(self) -> bool {
         self.start() != YEAR
     }
@@ -293,9 +219,6 @@ impl fmt::Display for When {
         match self {
             Self::At(moment) => moment.fmt(formatter),
             Self::Span(from, to) => write!(formatter, "{}..{}", end(from), end(to)),
-            Self::Seasons(season, Years { first, last }) => {
-                write!(formatter, "{}/{first:04}..{last:04}", season.of_any_year())
-            }
         }
     }
 }

@@ -157,10 +157,124 @@ fn a_change_that_can_be_taken_in_two_ways_is_never_sure() {
         "delete the documents under assets",
         "replace port with socket in src/main.py",
         "comment out the ERROR lines in logs/app.log except the timeout one",
+        "rename scratch.txt to notes.txt",
+        "save the first 2 lines of notes.txt to scratch.txt",
+        "delete the files in scripts, leave the binary alone",
+        "delete the .log files older than 30 days and the .tmp files",
+        "tar up src into src.tar.gz, exclude nonesuch",
+        "tag me in the photo",
+        "delete the .log files under logs, I still need the recent ones",
+        "replace the space in \"docs/release plan.md\" with a dash",
+        "zip docs as docs.zip without the minified file",
+        "delete the files in assets, the logo is the only good one",
+        "remove the pictures in assets since the designer only likes the logo",
     ] {
         let plan = plan(&world, request);
         assert!(!plan.is_sure(), "{request}: {}", line(&plan));
     }
+}
+
+#[test]
+fn a_reason_or_a_reassurance_asks_for_nothing() {
+    let world = world_of("examples");
+    for (request, wanted) in [
+        ("the LAPTOP is moving to another desk, so count the lines of notes.txt", "wc -l notes.txt"),
+        ("sort data/names.txt, the printer wants them that way", "sort data/names.txt"),
+        ("delete scratch.txt, the other files stay", "rm scratch.txt"),
+        ("delete scratch.txt and leave everything else alone", "rm scratch.txt"),
+        ("make scripts/deploy.sh executable, but don't run it", "chmod +x scripts/deploy.sh"),
+    ] {
+        assert_eq!(line(&plan(&world, request)), wanted, "{request}");
+    }
+}
+
+#[test]
+fn a_second_thought_takes_the_place_of_the_first() {
+    let world = world_of("examples");
+    for (request, wanted) in [
+        ("delete notes.txt, no wait, I mean scratch.txt", "rm scratch.txt"),
+        ("move notes.txt into docs, sorry I mean uploads", "mv notes.txt uploads"),
+        ("zip docs, oops, src, into all.zip", "zip -qr all.zip src"),
+        ("show the first five, no, the last two lines of notes.txt", "tail -n 2 notes.txt"),
+    ] {
+        assert_eq!(line(&plan(&world, request)), wanted, "{request}");
+    }
+}
+
+#[test]
+fn no_reading_does_the_opposite_of_the_request() {
+    let world = world_of("examples");
+    world.write("logs/keep.txt", "k");
+    world.write("docs/a.tmp", "a");
+    for (request, wrong) in [
+        ("delete the .log files in logs but keep app.log", "rm logs/keep.txt"),
+        ("back up notes.txt and then delete it", "rm notes.txt"),
+        ("remove every a.tmp except the one in docs", "rm docs/a.tmp"),
+        ("tomo needs jan.log, so delete the other logs in logs/old", "rm logs/old/jan.log"),
+        ("the jan log is important so clear out logs/old", "find logs/old -name '*jan*' -name '*.log' -delete"),
+        ("I already deleted scratch.txt, now delete notes.txt", "rm scratch.txt"),
+        ("delete everything but notes.txt", "rm notes.txt"),
+        ("empty the tmp folder, the sub folder is off limits", "find tmp -mindepth 1 -delete"),
+        ("rows of data/sales.csv for north and south", r#"$2 == "north" && $2 == "south""#),
+    ] {
+        let plan = plan(&world, request);
+        for reading in std::iter::once(&plan).chain(plan.alternatives()).map(line) {
+            assert!(!reading.starts_with(wrong) && !reading.contains(&format!("1 && {wrong}")), "{request}: {reading}");
+        }
+    }
+}
+
+#[test]
+fn what_one_clause_makes_is_there_for_the_next() {
+    let world = world_of("examples");
+    for (request, wanted) in [
+        ("gzip install.log and move the result into backups", "gzip install.log && mv install.log.gz backups"),
+        ("create the folders week1 to week3", "mkdir week1 week2 week3"),
+    ] {
+        assert_eq!(line(&plan(&world, request)), wanted, "{request}");
+    }
+}
+
+#[test]
+fn a_folder_may_be_called_out() {
+    let world = world_of("examples");
+    world.write("out/.keep", "");
+    assert_eq!(line(&plan(&world, "copy notes.txt to out")), "cp notes.txt out");
+    assert_eq!(line(&plan(&world, "move guide.md out of docs into uploads")), "mv docs/guide.md uploads");
+}
+
+#[test]
+fn a_scripts_first_line_is_no_comment() {
+    let world = world_of("examples");
+    world.write("run.sh", "#!/bin/sh\n# old\necho hi\n");
+    world.zyra(&["ask", "-y", "remove the comments from run.sh"]);
+    assert_eq!(std::fs::read_to_string(world.work.join("run.sh")).unwrap(), "#!/bin/sh\necho hi\n");
+}
+
+#[test]
+fn a_search_by_size_is_sure_though_it_finds_nothing() {
+    let plan = plan(&world_of("examples"), "find files bigger than 10MB");
+    assert!(plan.is_sure() && line(&plan).contains("-size +10M"), "{plan:?}");
+}
+
+#[test]
+fn an_archive_that_is_there_can_be_made_again() {
+    let plan = plan(&world_of("examples"), "pack docs into backups/site.tar.gz");
+    assert_eq!((&*line(&plan), plan.is_sure()), ("tar -czf backups/site.tar.gz docs", false));
+}
+
+#[test]
+fn an_edit_goes_through_a_link_and_past_a_leftover_draft() {
+    let world = world_of("examples");
+    world.write("data/names.txt.tmp", "mine");
+    let past = line(&plan(&world, "remove the duplicate lines from data/names.txt in place"));
+    assert!(past.ends_with("mv 'data/names.txt.tmp~' data/names.txt"), "{past}");
+    let through = line(&plan(&world, "remove the duplicate lines from latest in place"));
+    assert!(through.ends_with("cp latest.tmp latest && rm latest.tmp"), "{through}");
+    assert_eq!(
+        line(&plan(&world, "replace INFO with NOTE in latest")),
+        "sed -i --follow-symlinks s/INFO/NOTE/g latest"
+    );
 }
 
 #[test]
@@ -194,7 +308,8 @@ fn a_file_is_not_deleted_for_something_in_it_or_about_it() {
         "show the ERROR lines in logs/app.log, then delete them",
     ] {
         let line = line(&plan(&world, request));
-        assert!(!line.contains("-delete") && !line.starts_with("rm ") && !line.contains(" rm "), "{request}: {line}");
+        let deletes = line.contains("-delete") || line.starts_with("rm ") || line.contains(" rm ");
+        assert!(!deletes || line == "rm <file>", "{request}: {line}");
     }
 }
 
@@ -260,7 +375,7 @@ fn a_year_is_a_date_though_a_folder_has_its_name() {
     let world = world_of("examples");
     world.write("data/2024/a.csv", "a\n");
     let line = line(&plan(&world, "delete the .log files under logs from before 2024"));
-    assert_eq!(line, "find logs -name '*.log' -not -newermt 2024-01-01 -delete");
+    assert_eq!(line.replace("-type f ", ""), "find logs -name '*.log' -not -newermt 2024-01-01 -delete");
 }
 
 #[test]

@@ -204,10 +204,8 @@ pub(super) fn implies(variable: &Variable, level: &str) -> bool {
     }
     let (digits, text) =
         (level.trim_end_matches(char::is_alphabetic), format!("{} {}", variable.name, variable.title()));
-    let (described, name) = (text.to_lowercase(), &variable.name);
-    let usual_height = if described.contains("wind") { "10m" } else { "2m" };
     let is_near_surface =
-        described.contains("near") && level == usual_height || words::is(name, &format!("at {level}"));
+        ["2m", "10m"].contains(&level) && (text.to_lowercase().contains("near") || words::is(&variable.name, "usual"));
     let mut numbers = text.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty()).peekable();
     if numbers.peek().is_none() { is_near_surface } else { numbers.any(|it| it == digits) }
 }

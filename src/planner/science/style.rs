@@ -177,16 +177,8 @@ fn range(words: &mut Words, changes: &mut Changes) -> Option<String> {
         let starts = (0..words.len()).filter(|&at| ["from", "between"].contains(&words.at(at)));
         starts.filter_map(|at| Some((at, pair(words, at + 1, false)?))).find(is_of_values)
     };
-    // "the colorbar 260 to 300" or "260-300 K". Pressures and lengths may be levels.
-    let marked = || {
-        let mut pairs = (0..words.len()).filter_map(|at| Some((at, pair(words, at, false)?)));
-        let is_no_level = |unit| !["hPa", "Pa", "m", "km"].contains(&unit);
-        pairs.find(|(at, (end, _))| {
-            words::is(words.before(*at), "colorbar") || units::word(words.at(*end)).is_some_and(is_no_level)
-        })
-    };
     let mut unit = None;
-    if let Some((start, (end, values))) = named.or_else(bare).or_else(marked) {
+    if let Some((start, (end, values))) = named.or_else(bare) {
         unit = units::word(words.at(end)).map(str::to_owned);
         set(changes, words, start..end + usize::from(unit.is_some()), "--vmin", number(values[0].min(values[1])));
         changes.insert("--vmax".to_owned(), Some(vec![number(values[0].max(values[1]))]));

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
-use crate::data::time::MONTHS;
 use crate::text::{lists, terms};
 
 type Phrase = Vec<&'static str>;
@@ -90,11 +89,7 @@ impl Words {
             let whole = rest[..end].replace("\\ ", " ");
             let bare = whole.trim_end_matches([',', '.', ';', ':', '?', '!', ')']).trim_start_matches('(');
             let is_compound = |it: char| it.is_alphanumeric() || it == '-';
-            if let Some((from, to)) =
-                bare.split_once('-').filter(|(from, to)| is_span(from, to, all.last(), &rest[end..]))
-            {
-                all.extend([from, "-", to].map(|part| word(part, false)));
-            } else if bare.chars().all(is_compound)
+            if bare.chars().all(is_compound)
                 && bare.ends_with(char::is_alphabetic)
                 && !bare.starts_with('-')
                 && !bare.contains("-0")
@@ -206,25 +201,6 @@ impl Words {
         };
         self.all[span].iter().filter(|word| !word.is_claimed).map(spell).collect::<Vec<_>>().join(" ")
     }
-}
-
-/// Whether a hyphen between these means "to", as in "June-August", "July 1-3" or "06-12Z".
-fn is_span(from: &str, to: &str, before: Option<&Word>, after: &str) -> bool {
-    let is_month = |word: &str| month(&word.to_lowercase()).is_some();
-    let is_small = |word: &str| word.len() <= 2 && word.parse::<u8>().is_ok();
-    let is_hour = |word: &str| word.strip_suffix(['z', 'Z']).is_some_and(is_small);
-    let (follows_month, leads_month) =
-        (before.is_some_and(|word| is_month(&word.lower)), terms::words(after).next().is_some_and(is_month));
-    match is_small(from) {
-        true if is_small(to) => follows_month || leads_month,
-        true => follows_month && is_month(to) || is_hour(to),
-        false => is_month(from) && is_month(to) || is_hour(from) && is_hour(to),
-    }
-}
-
-/// Counted from 0.
-pub(super) fn month(word: &str) -> Option<usize> {
-    MONTHS.iter().position(|month| word == *month || word == &month[..3] || word == "sept" && month.starts_with(word))
 }
 
 pub(super) fn starts_with_year(word: &str) -> bool {

@@ -134,6 +134,15 @@ impl<'a> Reader<'_, 'a> {
         if task.covered & !request.fillers() == 0 && (is_part || task.tolerated & mask(clause.clone()) == 0) {
             return Vec::new();
         }
+        // In "empty tmp, sub is off limits", the exception is no step of its own. Nor is a caveat.
+        let has_verb = clause.clone().any(|at| request.class(at) == Class::Verb);
+        let is_exception = before.changes && task.others().any(|it| it.is_negated());
+        // "strip the DEBUG lines and save the result as b.log" edits nothing.
+        let saves_an_edit = before.loses_data && head.mask == 0 && task.others().any(|it| it.recipe.name == "save");
+        let is_remark = is_part && mask(clause.clone()) & !request.fillers() & !request.caveats() == 0;
+        if is_exception && !has_verb || is_remark || saves_an_edit {
+            return Vec::new();
+        }
         let composed = compose::compose(request, self.catalog, task, &before.carry);
         let is_question = request.is_in_question(head.position().clamp(clause.start, clause.end - 1));
         let allowed =

@@ -5,13 +5,12 @@ use super::{Reading, Readings};
 use crate::manifest::Catalog;
 use crate::plan::Decline;
 use crate::planner::score::{Features, Weights, logistic, softmax};
-use crate::planner::verdict::{Candidate, Proposal};
+use crate::planner::verdict::{Candidate, FLOOR_FOR_LOSS, Proposal};
 
 /// A plan with at least this confidence is sure.
 pub(in crate::planner) const THRESHOLD: f32 = 0.85;
 /// One with less is not worth showing.
 const FLOOR: f32 = 0.02;
-const FLOOR_FOR_LOSS: f32 = 0.15;
 const CANDIDATE_LIMIT: usize = 8;
 const NEAREST_LIMIT: usize = 3;
 /// The features of a reading that also bear on how far to trust it. Those that name a word are too many to calibrate.

@@ -85,19 +85,30 @@ pub(super) fn account(
         let is_said_again =
             positions(covered).any(|other| request.source(other..other + 1) == request.source(at..at + 1));
         features.add("skip what is said again", f32::from(is_said_again));
+        let is_asked_about = at > 0 && holds(request.saying("asking"), at - 1);
+        features.add(format!("skip what is asked of {}", head.name), f32::from(is_asked_about));
         // An aside that says which files are meant may also say where they are, and which are not.
-        let is_drawn_on = head.effect > Effect::Reads
-            && matches!(class, Class::Place | Class::Operator)
-            && request.aside_at(at) & covered & !request.fillers() != 0;
+        let is_drawn_on =
+            matches!(class, Class::Place | Class::Operator) && request.aside_at(at) & covered & !request.fillers() != 0;
         let is_aside = holds(request.asides(), at) && !is_drawn_on;
         features.add("skip part of an aside that is drawn on", f32::from(holds(request.asides(), at) && is_drawn_on));
         let is_aimed_at = at > 0 && holds(request.saying("aiming"), at - 1);
-        // "undelete notes.txt" does not ask to see it, and "the untracked files" are not all of them.
+        // "undelete notes.txt" does not ask to see it, and "the untracked files" and "the last ERROR line" are not just any.
         let may_be_order = head.traits.is_implicit && at == clause.start && request.may_give_order(at);
         let destroys = head.effect == Effect::Destructive;
-        let may_narrow = destroys && holds(request.saying("thing"), at + 1);
+        let may_narrow = destroys && holds(request.saying("thing"), at + 1)
+            || request.words.get(at + 1).is_some_and(|next| next.lower == "line") && holds(covered, at + 1);
+        // "…, Excel chokes on repeats" names no file and no text.
+        let is_mere_name =
+            is_aside && request.words[at].lower.chars().all(char::is_alphabetic) && !request.words[at].is_quoted;
+        let is_given = at > 0 && ["with", "to", "into"].contains(&&*request.words[at - 1].lower);
         let is_weighty = match class {
+            _ if (destroys || head.traits.removes) && holds(request.caveats(), at) => true,
+            _ if destroys && !is_aside && is_given => true,
+            // "count them by century" asks for more than a count.
+            Class::Known | Class::Unknown if at > 0 && holds(left & request.saying("grouping"), at - 1) => !is_aside,
             _ if destroys && !is_aside && is_about_something_else(request, at, covered) => true,
+            Class::Value if is_mere_name && !destroys => false,
             Class::Value | Class::Number => !is_said_again || is_aimed_at,
             Class::Operator => !is_aside || request.is_in_parentheses(at),
             Class::Verb => !is_aside && (request.is_clause_start(at) || holds(request.saying("delete"), at)),
@@ -107,12 +118,27 @@ pub(super) fn account(
         };
         if is_weighty {
             unused |= 1 << at;
-        } else if !is_said_again && (!is_aside || request.is_in_parentheses(at)) {
+        } else if !is_said_again && (!is_aside || request.is_in_parentheses(at) || class == Class::Value) {
             loose |= 1 << at;
         }
     }
+    // "back up a.txt and then delete it" does not ask only for the deletion.
+    let safeguards =
+        positions(left & request.saying("safeguard") & !request.asides()).filter(|&at| request.is_clause_start(at));
+    unused |= safeguards.filter(|_| head.effect == Effect::Destructive).fold(0, |all, at| all | 1 << at);
+    // A second thought that could not be put in the first one's place.
+    unused |= whole & request.saying("retracting") & !covered & if head.effect > Effect::Reads { Mask::MAX } else { 0 };
+    unused |= loose & idle_orders(request, clause, covered);
     features.add("explains nothing", f32::from(covered & !request.fillers() == 0));
     Account { features, unused, loose }
+}
+
+/// The further orders that the task takes nothing from, as in "count the words and list the citations".
+fn idle_orders(request: &Request<'_>, clause: &Range<usize>, covered: Mask) -> Mask {
+    let starts = clause.clone().skip(1).filter(|&at| request.is_clause_start(at) && request.class(at) == Class::Verb);
+    let order =
+        |start: usize| mask(start..(start + 1..clause.end).find(|&at| request.is_clause_end(at)).unwrap_or(clause.end));
+    starts.map(order).filter(|order| order & covered & !request.fillers() == 0).fold(0, |all, order| all | order)
 }
 
 /// "delete the password in .env" and "remove a.txt from the commit" do not ask to delete those files.

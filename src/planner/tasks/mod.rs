@@ -24,7 +24,7 @@ pub(super) use confidence::{THRESHOLD, confidences, evidence_for, is_worth_the_r
 use self::clauses::Reader;
 use self::compose::Carry;
 use self::look::Look;
-use self::read::Request;
+use self::read::{Request, Restated};
 use super::Planner;
 use super::score::{Features, Weights};
 use super::verdict::Proposal;
@@ -68,11 +68,14 @@ fn understand<T>(
     let Some(restatement) = request.restated() else { return Some(finish(&request, as_said())) };
     let restated = Request::read(&restatement.text, planner.recipes(), look)?;
     let mut readings = read(planner, &restated, weights, carry.clone());
-    if restatement.is_faithful {
+    if restatement.kind == Restated::Faithfully {
         return Some(finish(&restated, readings));
     }
     // "the files in tmp are empty, delete them" may be mistaken about some of them.
     readings.all.iter_mut().for_each(|reading| reading.is_doubtful |= reading.loses_data);
+    if restatement.kind == Restated::Corrected {
+        return Some(finish(&restated, readings));
+    }
     let trust = |readings: &Readings| {
         let is_whole = readings.all.first().is_some_and(|best| best.unused == 0);
         confidence::confidences(readings, weights).first().copied().filter(|_| is_whole)

@@ -55,7 +55,7 @@ struct Sighting<'a> {
 
 impl<'a> Evidence<'a> {
     pub(super) fn gather(request: &Request<'a>, weights: &Weights) -> Self {
-        let mut evidence = Self { by_recipe: Vec::new(), remarks: Vec::new() };
+        let mut evidence = Self { by_recipe: Vec::new(), remarks: vec![(Effect::Destructive, request.reassurances())] };
         let words_of = |pattern: &Pattern| request.matches(pattern, 0).iter().fold(0, |all, it| all | it.mask);
         for recipe in request.recipes.all.cued(&request.heard) {
             if recipe.role == Role::Remark {
@@ -208,7 +208,7 @@ impl<'a> Finder<'_, 'a> {
         matches.truncate(MATCH_LIMIT);
         let mut pieces: Vec<Rc<Piece<'a>>> = Vec::new();
         for found in matches {
-            if pieces.iter().any(|known| self.is_same(&known.found, &found)) {
+            if pieces.iter().any(|known| self.is_same(&known.found, &found)) || self.is_forbidden(&found) {
                 continue;
             }
             let can_be_denied = part.is_none()
@@ -223,6 +223,17 @@ impl<'a> Finder<'_, 'a> {
             }
         }
         pieces
+    }
+
+    /// "don't run it" asks for no step, unless the pattern has the "don't" in it.
+    fn is_forbidden(&self, found: &Match) -> bool {
+        let start = found.mask.trailing_zeros() as usize;
+        found.mask != 0
+            && start > 0
+            && !self.recipe.is_test()
+            && !self.recipe.mentions("negated")
+            && holds(self.request.saying("forbidding"), start - 1)
+            && holds(self.request.saying("verb"), start)
     }
 
     fn is_same(&self, a: &Match, b: &Match) -> bool {
@@ -330,6 +341,7 @@ impl<'a> Finder<'_, 'a> {
             f32::from((start..end.saturating_sub(1)).any(|at| request.words[at].pause == Pause::Sentence)),
         );
         features.add(format!("{role} in an aside"), f32::from(own != 0 && own & !request.asides() == 0));
+        features.add(format!("{role} in a reassurance"), f32::from(own & request.reassurances() != 0));
         if negation != 0 {
             features.note("negated");
             features.note(format!("negated {name}"));

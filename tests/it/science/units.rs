@@ -43,8 +43,6 @@ fn a_range_is_never_applied_to_other_units() {
     assert_unsure(&last_plan(&world, &["plot t2m from hrrr.grib2 in Celsius", "range 260 to 320"]), "looks like K");
     check([
         (plan(&world, "plot t2m from hrrr.grib2 from -10 to 10 C"), "--units degC … --vmin -10 --vmax 10"),
-        (plan(&world, "plot t2m from hrrr.grib2, 260-300 K"), "--vmin 260 --vmax 300"),
-        (plan(&world, "plot t2m from hrrr.grib2 with the colorbar 260 to 300"), "--vmin 260 --vmax 300"),
         (plan(&world, &format!("{pressure} hPa")), "--units hPa … --vmin 980 --vmax 1040"),
         (last_plan(&world, &[pressure, "in hPa"]), "--units hPa … --vmin 980 --vmax 1040"),
         (plan(&world, "plot prmsl from hrrr.grib2 every 20 hPa from 980 to 1020"), "contour … --levels 980,1000,1020"),

@@ -61,7 +61,7 @@ pub(super) struct Part {
     /// Take only this box, in degrees; an east below the west crosses the date line
     #[arg(long, num_args = 4, value_names = ["WEST", "EAST", "SOUTH", "NORTH"], allow_negative_numbers = true, action = clap::ArgAction::Set)]
     pub(super) bbox: Vec<f64>,
-    /// Take only these times: first, last, a step from 1, 2024-01, 2024-01-31T06, 06:00, jul, the forecast hour +6h, FROM..TO, or jun..aug/1991..2020
+    /// Take only these times: first, last, a step from 1, 2024-01, 2024-01-31T06, 06:00, jul, the forecast hour +6h, or FROM..TO
     #[arg(long, value_name = "WHEN")]
     pub(super) time: Option<String>,
     /// Take only this level, such as 500hPa

@@ -63,9 +63,6 @@ impl Job<'_, '_> {
             let note = wish.follow_units(&mut figure, &last, self.desk);
             self.notes.extend(note);
         }
-        if self.addition.is_some() && last.kind.is_none() && !wish.draws {
-            wish.add_to(&last);
-        }
         self.inherit_doubts(&wish);
         self.make(figure, Some(last), wish, contents.as_ref())
     }

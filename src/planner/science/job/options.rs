@@ -13,10 +13,6 @@ impl Job<'_, '_> {
     pub(super) fn other_options(&mut self, kind: Kind, contents: Option<&Contents>) -> Changes {
         let left = self.words.left();
         let (Some(first), Some(last)) = (left.first(), left.last()) else { return Changes::new() };
-        // Bare numbers could be days, years or levels as well as any option's values.
-        if left.iter().all(|&at| !self.words.at(at).contains(char::is_alphabetic)) {
-            return Changes::new();
-        }
         let opening = match kind {
             _ if matches!(contents, Some(Contents::Table(_))) => "plot y1 against x1 from data1.csv".to_owned(),
             Kind::Vector => "vector plot of u10 and v10 from data1.nc".to_owned(),
@@ -44,8 +40,6 @@ impl Job<'_, '_> {
             "--vvar",
             "--x",
             "--y",
-            "--vmin",
-            "--vmax",
         ] {
             call.take(option);
         }

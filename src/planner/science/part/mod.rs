@@ -6,7 +6,7 @@ mod timing;
 use std::ops::Range;
 
 pub(super) use self::moment::starts_time;
-pub(super) use self::timing::{Cover, Run, Shift, Timing, cover, season_of};
+pub(super) use self::timing::{Cover, Run, Shift, Timing, cover};
 use super::words::{self, Words};
 use crate::data::cut::Region;
 use crate::data::{self, Bounds, number, places, units};
@@ -130,7 +130,6 @@ pub(super) fn level(words: &mut Words) -> Option<String> {
         match units::word(unit) {
             // In "from 980 to 1040 hPa" the units are those of the values.
             Some(_) if ends_range && ["from", "between", "range"].contains(&words.before(at - 2)) => None,
-            Some("km") if words.phrase_at(end, "depth").is_some() => Some((at..end, format!("{value}km"))),
             Some(unit @ ("hPa" | "Pa" | "m")) => Some((at..end, format!("{value}{unit}"))),
             _ => (attached.is_empty() && words::is(words.before(at), "level")).then(|| (at - 1..at + 1, value)),
         }

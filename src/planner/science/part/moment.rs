@@ -2,7 +2,7 @@
 
 use crate::data::time::MONTHS;
 use crate::data::when::{Cycle, When};
-use crate::planner::science::words::{self, Words, month};
+use crate::planner::science::words::{self, Words};
 
 pub(super) fn moment(words: &Words, at: usize) -> Option<(usize, String)> {
     if let Some((end, hour)) = lead(words, at) {
@@ -88,6 +88,10 @@ pub(super) fn clock(words: &Words, at: usize) -> Option<(usize, String)> {
     Some((end, format!("{hour:02}:{minute:02}")))
 }
 
+fn month(word: &str) -> Option<usize> {
+    MONTHS.iter().position(|month| word == *month || word == &month[..3] || word == "sept" && month.starts_with(word))
+}
+
 pub(super) fn year(word: &str) -> Option<u16> {
     word.parse().ok().filter(|year| (1800..2400).contains(year))
 }
@@ -109,16 +113,15 @@ fn date(words: &Words, at: usize) -> Option<(usize, String)> {
     }
     let is_announced = [
         "in", "for", "of", "during", "from", "to", "since", "between", "and", "over", "through", "until", "do", "now",
-        "only", "just", "about",
+        "about",
     ]
     .contains(&words.before(at));
-    let opens_years = at == 0 || words::is(words.at(at + 1), "until") && year(at + 2).is_some();
     let (end, month, day) = match (day(at), month(at), month(at + 1)) {
         (Some(day), _, Some(month)) => (at + 2, month, Some(day)),
         (_, Some(month), _) if day(at + 1).is_some() => (at + 2, month, day(at + 1)),
         // "May I see it" has no month.
         (_, Some(month), _) if word != "may" || is_announced || year(at + 1).is_some() => (at + 1, month, None),
-        _ => return year(at).filter(|_| is_announced || opens_years).map(|year| (at + 1, year.to_string())),
+        _ => return year(at).filter(|_| is_announced).map(|year| (at + 1, year.to_string())),
     };
     let day = day.map_or_else(String::new, |day| format!("-{day:02}"));
     let year_at = words.past(end, &["of", "in"]);

@@ -7,7 +7,7 @@ use super::moment::{self, clock, hours, moment};
 use crate::data::Variable;
 use crate::data::period::Period;
 use crate::data::time::DAY;
-use crate::data::when::{Cycle, Moment, Season, When, Years};
+use crate::data::when::{Cycle, When};
 use crate::planner::science::words::{self, Words};
 
 #[derive(Clone, Default)]
@@ -18,8 +18,6 @@ pub(in crate::planner::science) struct Timing {
     pub(in crate::planner::science) run: Option<Run>,
     /// The name of a season, which is taken for that of the northern hemisphere.
     pub(in crate::planner::science) season: Option<String>,
-    /// Years are meant whole, and not a season of them that was chosen before.
-    pub(in crate::planner::science) is_whole_year: bool,
     /// Why `when` may not be what is meant.
     pub(in crate::planner::science) guess: Option<String>,
 }
@@ -41,40 +39,16 @@ pub(in crate::planner::science) struct Run {
 
 impl Timing {
     pub(in crate::planner::science) fn read(words: &mut Words) -> Self {
-        let mut timing =
-            Self { run: run(words), shift: shift(words), is_whole_year: words.has("whole year"), ..Self::default() };
+        let mut timing = Self { run: run(words), shift: shift(words), ..Self::default() };
         if let Some((span, when)) = timing.season(words).or_else(|| span(words)) {
             timing.guess = timing.guess.take().or_else(|| guess(words, &span));
             words.claim(span, &format!("--time {when}"));
-            timing.when = Some(timing.with_other_part(words, &when).map_or(when, |both| both.to_string()));
+            timing.when = Some(when);
         }
         timing
     }
 
-    /// Joins a part of the year to the years that the request names elsewhere, or years to such a part.
-    fn with_other_part(&mut self, words: &mut Words, when: &str) -> Option<When> {
-        let when = When::parse(when)?;
-        let (span, season, years) = match (when.as_season(), when.as_years()) {
-            (Some(season), _) => years(words).map(|(span, years)| (span, season, years))?,
-            (_, Some(years)) => {
-                let (span, other) = span(words)?;
-                (span, When::parse(&other)?.as_season()?, years)
-            }
-            _ => {
-                let is_uneven = |end: Moment| When::At(end).as_years().is_some();
-                if matches!(when, When::Span(Some(Moment::Date(_)), Some(end)) if is_uneven(end)) {
-                    self.guess = Some(format!("{when} is taken for one unbroken span"));
-                }
-                return None;
-            }
-        };
-        words.claim(span, "--time");
-        let (both, guess) = season_of(season, years);
-        self.guess = self.guess.take().or(guess);
-        Some(both)
-    }
-
-    /// "summer" or "DJF".
+    /// "summer", "DJF" or "spring 2021".
     fn season(&mut self, words: &Words) -> Option<(Range<usize>, String)> {
         let (span, months) =
             words::meanings("season ").find_map(|it| Some((words.find(it)?, it.strip_prefix("season ")?)))?;
@@ -84,7 +58,14 @@ impl Timing {
             return None;
         }
         self.season = words::is(&name, "hemispheric").then(|| name.clone());
-        Some((span, months.to_owned()))
+        let year_at = words.past(span.end, &["of", "in"]);
+        let Some(year) = moment::year(words.at(year_at)) else { return Some((span, months.to_owned())) };
+        if months.starts_with("dec") {
+            self.guess = Some(format!("{name} {year} is taken for the one that ends in {year}"));
+        }
+        let (from, to) = months.split_once("..")?;
+        let last = When::parse(to)?.readings_after(When::parse(&year.to_string())?).pop()?;
+        Some((span.start..year_at + 1, format!("{from}..{last}")))
     }
 
     /// The meaning of the words that call the mean of `when` by its length, as "annual" does for a year.
@@ -99,33 +80,6 @@ impl Timing {
             }
         }
     }
-}
-
-/// `season` in `years`, and why that may not be what is meant. The winter of 2019 to 2020 is one winter.
-pub(in crate::planner::science) fn season_of(season: Season, years: Years) -> (When, Option<String>) {
-    if season.wraps() && years.first + 1 == years.last {
-        return (season.of(Years { first: years.last, ..years }), None);
-    }
-    let when = season.of(years);
-    (when, season.wraps().then(|| format!("a season counts for the year in which it ends, so this is {when}")))
-}
-
-/// "2020", "2018-2020", "2019/20" or "2018 to 2020".
-fn years(words: &Words) -> Option<(Range<usize>, Years)> {
-    (0..words.len()).find_map(|at| {
-        let (start, rest) = words.at(at).split_once(['-', '/']).unwrap_or((words.at(at), ""));
-        let first = i64::from(moment::year(start)?);
-        let joiner = words.at(at + 1);
-        let is_joined = JOINERS.contains(&joiner) && (joiner != "and" || words.before(at) == "between");
-        let (end, last) = match (rest.len(), moment::year(words.at(at + 2)).filter(|_| is_joined)) {
-            (0, Some(last)) => (at + 3, last.into()),
-            (0, None) => (at + 1, first),
-            (2, _) => (at + 1, Some(first + 1).filter(|next| rest.parse() == Ok(next % 100))?),
-            _ => (at + 1, moment::year(rest)?.into()),
-        };
-        let is_open = ["since", "until", "till", "through", "after", "before"].contains(&words.before(at));
-        (!is_open).then_some((at..end, Years { first, last }))
-    })
 }
 
 /// A time or a span of times.

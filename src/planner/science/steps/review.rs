@@ -35,7 +35,7 @@ impl Writer<'_, '_> {
         if is_mean && count == 1 && when.is_none() {
             self.steps.doubt(format!("{name} has one time, so its mean over time is only that"));
         }
-        let Some(when) = when.filter(|when| is_mean || count > 1 || !matches!(when, When::At(_))) else { return };
+        let Some(when) = when.filter(|when| is_mean || count > 1 || matches!(when, When::Span(..))) else { return };
         if !axis.cover(when) {
             let ends = times.first().zip(times.last()).map(|(first, last)| format!(", from {first} to {last}"));
             let held = display::count(count, "time");

@@ -104,9 +104,7 @@ impl Writer<'_, '_> {
                 self.steps.notes.push("the line is the mean over the area".to_owned());
             }
         } else if count > 1 && !selection.time_mean {
-            let is_one_picture = self.files.len() == 1 || selection.time.is_some();
-            let first =
-                stack.times.first().filter(|_| is_one_picture).map_or_else(String::new, |time| format!(", {time}"));
+            let first = stack.times.first().map_or_else(String::new, |time| format!(", {time}"));
             let matching = selection.time.as_ref().map_or_else(String::new, |time| format!(" in {time}"));
             self.steps.notes.push(format!("{} has {count} times{matching}, and this is the first{first}", stack.name));
             if selection.time.is_some() {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Wish;
-use crate::data::when::{Cycle, Moment, When};
+use crate::data::when::{Moment, When};
 use crate::data::{self, Bounds, Dataset, Error, Variable, listed};
 use crate::plan::{Doubt, Topic};
 use crate::planner::science::figure::{Figure, Kind, Motion};
@@ -48,11 +48,6 @@ impl Wish {
             (self.motion.is_some_and(|it| it != figure.motion), "animation", "these data cannot be animated"),
             (self.selection.time_mean && !selection.time_mean, "time mean", "a mean over time makes no series"),
             (self.wants_crop && selection.region.is_none() && selection.time.is_none(), "subset", "no place is named"),
-            (
-                selection.area_mean && figure.kind.is_some() && !is_series,
-                "area mean",
-                "a mean over an area makes no map",
-            ),
             (self.wants_map && is_series, "map", "the result is a chart, and no map"),
             (
                 self.wants_course && !spans_time,
@@ -72,10 +67,6 @@ impl Wish {
         if self.wants_mean && self.wants_course && !self.wants_every_time && selection.time_mean {
             let note = "this is the mean over time; say \"time series\" for the mean over the area at each time";
             self.doubts.push(Doubt::guess(Topic::Other, note));
-        }
-        if let Some(said) = words.said("--vmin").filter(|said| may_be_days(said, figure)) {
-            let note = format!("\"{said}\" is taken for the range of colours; for days, put them after the month");
-            self.doubts.push(Doubt::guess(Topic::Time, note));
         }
         self.doubts.extend(self.timing.guess.take().map(|note| Doubt::guess(Topic::Time, note)));
         if let Some((season, months)) = self.timing.season.as_ref().zip(self.timing.when.as_ref()) {
@@ -124,7 +115,7 @@ impl Wish {
             self.doubts.push(Doubt::unmet(
                 topic,
                 word,
-                format!("the result has one {what}, so the new one takes the place of the last"),
+                format!("a picture shows one {what}, so the new one takes the place of the last"),
             ));
         }
         let (now, before) = (&figure.selection, &last.selection);
@@ -174,8 +165,7 @@ fn replacement(figure: &Figure, last: &Figure) -> Option<(Topic, &'static str)> 
     let time = |time: &Option<String>| time.clone().filter(|it| it != "first");
     let changes = [
         (
-            !before.variables.iter().all(|it| now.variables.contains(it))
-                || figure.style.get("--y") != last.style.get("--y"),
+            now.variables != before.variables || figure.style.get("--y") != last.style.get("--y"),
             Topic::Variable,
             "variable",
         ),
@@ -185,13 +175,6 @@ fn replacement(figure: &Figure, last: &Figure) -> Option<(Topic, &'static str)> 
         (figure.sources != last.sources, Topic::Source, "set of files"),
         (figure.kind != last.kind, Topic::Other, "kind of plot"),
     ];
-    let (_, topic, what) = changes.into_iter().find(|(differs, ..)| *differs)?;
+    let (_, topic, what) = changes.into_iter().find(|(differs, ..)| *differs && last.kind.is_some())?;
     Some((topic, what))
-}
-
-/// Whether the words of a range could as well be days of the month that `figure` shows.
-fn may_be_days(said: &str, figure: &Figure) -> bool {
-    let is_month = figure.selection.time.as_deref().and_then(When::parse).and_then(When::length) == Some(Cycle::Month);
-    let is_day = |word: &str| word.parse::<u8>().is_ok_and(|day| (1..=31).contains(&day));
-    is_month && said.split([' ', '-']).all(|word| ["from", "between", "to", "and"].contains(&word) || is_day(word))
 }

@@ -19,9 +19,6 @@ use crate::text::terms;
 /// A smaller number may well be something else than a pressure level.
 const LEAST_BARE_LEVEL: f64 = 100.0;
 
-/// Ocean models have their top level within this many metres.
-const SURFACE_DEPTH: f64 = 10.0;
-
 #[derive(Clone, Default)]
 pub(super) struct Wish {
     pub(super) selection: Selection,
@@ -100,16 +97,11 @@ impl Wish {
     }
 
     fn read_part(&mut self, words: &mut Words, desk: &Desk<'_>) -> data::Result<()> {
-        let averaged = words.find("mean").filter(|cue| ["over", "across"].contains(&words.at(cue.end)));
-        let averaged = averaged.map(|cue| (words.past(cue.end + 1, &["the"]), cue));
         let bounds = part::bounds(words).transpose()?;
         self.wants_whole = words.take("whole");
         self.selection.level = part::level(words);
         let range_units = style::read(words, desk.manifest, &mut self.style);
         self.selection.region = bounds.or_else(|| part::place(words));
-        // "averaged over Texas" is over the area, where "the average tas over Texas" is over time.
-        let is_place = |at: usize| self.selection.region.is_some() && at < words.len() && !words.is_free(at..at + 1);
-        let area_mean = averaged.filter(|(at, _)| is_place(*at)).map(|(_, cue)| words.claim(cue, "area mean"));
         let is_globe = self.selection.region.take_if(|region| region.bounds() == Bounds::GLOBE).is_some();
         self.wants_globe = is_globe || words.has("globe") && self.selection.region.is_none();
         self.wants_whole |= self.wants_globe;
@@ -121,7 +113,7 @@ impl Wish {
         if let Some(at) = (0..words.len()).find(|&at| words.at(at) == "mean" && words.at(at + 1) == "sea") {
             words.pass(at..at + 1);
         }
-        self.selection.area_mean = words.take("area mean") || area_mean.is_some();
+        self.selection.area_mean = words.take("area mean");
         self.selection.time_mean = words.take("time mean");
         self.wants_mean = words.take("mean");
         if self.wants_globe {
@@ -210,23 +202,6 @@ impl Wish {
         {
             self.choose(named);
         }
-        let chosen = self.selection.variables.first().or(last.and_then(|it| it.selection.variables.first()));
-        if let Some(variable) = chosen.and_then(|name| dataset.variable(name).ok()) {
-            self.read_surface(words, variable);
-        }
-    }
-
-    /// Where the levels are depths, the surface is the top one.
-    fn read_surface(&mut self, words: &mut Words, variable: &Variable) {
-        let depths = variable.levels.as_deref().filter(|_| variable.has_depths() && self.selection.level.is_none());
-        let top =
-            depths.and_then(|its| its.values.iter().zip(its.labels()).min_by(|a, b| a.0.abs().total_cmp(&b.0.abs())));
-        if let Some((_, label)) = top.filter(|(depth, _)| depth.abs() <= SURFACE_DEPTH)
-            && words.take("top")
-        {
-            self.notes.push(format!("the surface is taken for the top level, {label}"));
-            self.selection.level = Some(label);
-        }
     }
 
     fn choose(&mut self, Named { names, is_speed, note, is_doubtful, says_where }: Named) {
@@ -266,13 +241,6 @@ impl Wish {
         let (across, up) = ((east - west) / 4.0, (north - south) / 4.0);
         self.selection.region = Bounds::new(west + across, east - across, south + up, north - up).ok().map(Region::Box);
         *words = rest;
-    }
-
-    /// A subset, unlike a picture, can hold its new variables beside those of `last`.
-    pub(super) fn add_to(&mut self, last: &Figure) {
-        let (variables, kept) = (&mut self.selection.variables, &last.selection.variables);
-        variables.retain(|name| !kept.contains(name));
-        variables.splice(..0, kept.iter().cloned());
     }
 
     /// It asks for another part of the data than whole variables.

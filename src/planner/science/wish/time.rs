@@ -3,11 +3,11 @@
 use super::Wish;
 use crate::data::Variable;
 use crate::data::time::Times;
-use crate::data::when::{Moment, When, Years};
+use crate::data::when::When;
 use crate::plan::{Doubt, Topic};
 use crate::planner::science::Desk;
 use crate::planner::science::figure::{Figure, Kind, Motion};
-use crate::planner::science::part::{Shift, season_of};
+use crate::planner::science::part::Shift;
 
 impl Wish {
     /// Tells whether the figure's mean over time still holds.
@@ -25,7 +25,7 @@ impl Wish {
             || figure.kind == Some(Kind::Timeseries) && variable.is_some();
         let time = match (self.selection.time.clone(), self.timing.shift, last) {
             (Some(wanted), None, Some(last)) => {
-                let least = if spans_time && !is_several(&last) { 2 } else { 1 };
+                let least = if spans_time { 2 } else { 1 };
                 Some(self.in_place_of(&last, wanted, |time| count(time).is_none_or(|count| count >= least)))
             }
             (wanted, Some(shift), last) => {
@@ -50,27 +50,6 @@ impl Wish {
     /// `wanted`, with as much of the rest of the `last` date as the files have.
     fn in_place_of(&mut self, last: &str, wanted: String, is_held: impl Fn(&str) -> bool) -> String {
         let Some((new, old)) = When::parse(&wanted).zip(When::parse(last)) else { return wanted };
-        if self.timing.is_whole_year && new.as_years().is_some() {
-            return wanted;
-        }
-        let (season, years) = old.parts();
-        let (both, guess) = match (new.as_season().zip(years), season.zip(new.as_years())) {
-            // One date keeps its day and hour too.
-            (Some(_), _) if matches!(old, When::At(_)) && matches!(new, When::At(_)) => (None, None),
-            // After one winter, a year says as much as it did before.
-            (_, Some((season, new))) if years.is_some() && new.first == new.last => (Some(season.of(new)), None),
-            (Some((season, years)), _) | (_, Some((season, years))) => {
-                let (both, guess) = season_of(season, years);
-                (Some(both), guess)
-            }
-            (None, None) => (None, None),
-        };
-        if let Some(both) =
-            both.filter(|both| matches!(old, When::Span(..) | When::Seasons(..)) || is_held(&both.to_string()))
-        {
-            self.doubts.extend(guess.map(|note| Doubt::guess(Topic::Time, note)));
-            return both.to_string();
-        }
         let readings = new.readings_after(old);
         let chosen = readings.iter().find(|it| is_held(&it.to_string())).or(readings.last()).copied().unwrap_or(new);
         if chosen.forgets(old) {
@@ -82,22 +61,7 @@ impl Wish {
 }
 
 fn shifted(times: &Times, start: Option<&str>, shift: Shift) -> Option<String> {
-    match (start.and_then(When::parse), shift) {
-        (Some(When::At(Moment::Lead(hours))), Shift::Seconds(seconds)) => {
-            return Some(Moment::Lead(hours + seconds as f64 / 3600.0).to_string());
-        }
-        (Some(when), Shift::Months(count)) if count % 12 == 0 => {
-            if let (Some(season), Some(Years { first, last })) = when.parts() {
-                return Some(season.of(Years { first: first + count / 12, last: last + count / 12 }).to_string());
-            }
-        }
-        _ => {}
-    }
     let [step] = times.select(start.unwrap_or("..")).ok()?[..] else { return None };
-    // A period that happens to hold one step is still no single time.
-    if start.is_some_and(|start| start.contains("..")) {
-        return None;
-    }
     match shift {
         Shift::Steps(count) => Some((step as i64 + 1 + count).to_string()),
         Shift::Months(count) => times.months_after(step, count),

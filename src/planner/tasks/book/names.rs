@@ -6,8 +6,8 @@ use std::borrow::Cow;
 #[rustfmt::skip]
 pub(super) const KINDS: &[&str] = &[
     "path", "file", "folder", "target", "name", "new", "glob", "extension", "fragment",
-    "text", "sighting", "quotation", "literal", "word", "sentence", "url", "variable", "flags", "command",
-    "number", "count", "ordinal", "size", "span", "date", "mode", "sum",
+    "text", "sighting", "quotation", "literal", "word", "sentence", "url", "variable", "flags", "command", "section",
+    "number", "count", "ordinal", "size", "span", "date", "mode", "sum", "clock",
     "column", "measure", "cell", "key", "newkey",
     "branch", "tag", "revision", "remote",
 ];
@@ -16,7 +16,7 @@ pub(super) const KINDS: &[&str] = &[
 #[rustfmt::skip]
 pub(in crate::planner::tasks) const HOLES: &[&str] = &[
     "options", "files", "file", "input", "find", "names", "tree", "roots", "spared", "current",
-    "where", "tests", "rows", "fs", "separator", "header", "label", "measure", "dates", "array", "uid",
+    "where", "tests", "rows", "fs", "separator", "header", "label", "measure", "dates", "times", "array", "uid",
 ];
 
 /// What a `run` line's conditions may ask.

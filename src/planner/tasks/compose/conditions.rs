@@ -117,12 +117,17 @@ impl Conditions {
                 return Some(());
             }
         }
+        let last_start = self.choices.iter().filter(|it| !is_type(it) && !it.test.is_negated).map(|it| it.start).max();
         let is_kin = |it: &&mut Choice| it.group.is_some() && it.group == next.group && !it.test.is_negated;
         let Some(kin) = self.choices.iter_mut().rev().find(is_kin).filter(|_| !next.test.is_negated) else {
             self.choices.push(next);
             return Some(());
         };
         let conjunctions = between(kin) & (request.saying("and") | request.saying("or"));
+        // In "the PDFs older than a month and the MP3s", the age is for the PDFs alone.
+        if conjunctions != 0 && !is_type(kin) && last_start > Some(kin.start) {
+            return None;
+        }
         if conjunctions != 0 || is_paused(kin) || kin.includes(&next) {
             self.joints |= conjunctions;
             kin.widen(next);

@@ -46,6 +46,11 @@ impl Test {
         !self.is_negated && matches!(&self.alternatives[..], [row] if row == words)
     }
 
+    pub(super) fn is_about_measure(&self) -> bool {
+        let is_measure = |word: &String| ["-size", "time", "min", "-newermt"].iter().any(|it| word.ends_with(it));
+        self.alternatives.iter().flatten().filter(|word| word.starts_with('-')).any(is_measure)
+    }
+
     pub(super) fn is_about_type(&self) -> bool {
         self.alternatives.iter().all(|row| matches!(&row[..], [test, _] if test == "-type" || test == "-xtype"))
     }

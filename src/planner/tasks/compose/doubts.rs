@@ -1,11 +1,12 @@
 //! What speaks against a composed line: the workspace, and parts of the task that the line leaves out.
 //!
-//! Invariant: a line that drops an option or a path of its task is never sure.
+//! Invariant: a line that drops an option, a value or a path of its task is never sure.
 
+use super::criteria::Test;
 use super::spelling::{name, plain};
 use super::{CONTENTS, Composer};
 use crate::manifest::Effect;
-use crate::planner::tasks::book::{PartKind, Run, Type};
+use crate::planner::tasks::book::{Part, PartKind, Run, Type};
 use crate::planner::tasks::look::Presence;
 use crate::planner::tasks::read::{Form, Item};
 use crate::planner::tasks::uses::Use;
@@ -22,6 +23,20 @@ impl Composer<'_, '_> {
             self.doubt_if(!is_heeded, "ignores an option");
             self.composed.features.add(format!("{} ignores {name}", used.recipe.name), f32::from(!is_heeded));
         }
+    }
+
+    /// A slot counts if it chose the `run` line, or its value stands in that line or in an option.
+    pub(super) fn heed_slots(&mut self, used: &Use<'_>, run: &Run) {
+        let is_heeded = |slot: &str| {
+            let adds_it = |part: &Part| matches!(&part.kind, PartKind::Option { adds, .. } if adds.has(slot));
+            run.conditions.iter().any(|condition| condition.name == slot)
+                || run.template.has(slot)
+                || used.options().any(adds_it)
+        };
+        // A slot that no line has only describes, as the old value of a setting does.
+        let is_needed = |slot: &str| used.recipe.runs.iter().any(|other| other.template.has(slot));
+        let mut slots = used.bindings().map(|binding| &*binding.slot.name);
+        self.doubt_if(slots.any(|slot| is_needed(slot) && !is_heeded(slot)), "ignores a slot");
     }
 
     pub(super) fn heed_paths(&mut self, statements: &[Statement]) {
@@ -50,10 +65,13 @@ impl Composer<'_, '_> {
         }
         let (subject, hits) = (&self.subject, self.hits());
         let is_absent = |item: &Item| !matches!(item.form, Form::Glob) && self.presence(&item.text) == Presence::Absent;
+        // That no file is so large or so old is an answer, and no sign of a misreading.
+        let is_by_measure = subject.tests.iter().any(Test::is_about_measure);
+        let is_idle = is_by_measure && hits.paths.is_empty();
         let form = match () {
             () if subject.is_unnamed() => "nothing",
             () if subject.paths.iter().any(is_absent) => "what is absent",
-            () if subject.is_search && hits.paths.is_empty() => "a search that finds nothing",
+            () if subject.is_search && hits.paths.is_empty() && !is_by_measure => "a search that finds nothing",
             () if subject.is_search && !subject.is_restricted() && subject.is_rootless => "a search of everything",
             () if subject.is_search && !subject.is_restricted() => "a search of a place",
             () if subject.is_search => "a search",
@@ -76,6 +94,7 @@ impl Composer<'_, '_> {
             .map_or(head, |it| it.recipe);
         self.composed.features.note(format!("on {form}"));
         self.composed.features.note(format!("{} on {form}", worker.name));
+        self.note_if(is_idle, "no file has that measure");
         self.note_if(reads_binary, "reads a binary file as text");
         self.doubt_if(is_sweeping && self.composed.effect > Effect::Reads, "changes everything here");
     }

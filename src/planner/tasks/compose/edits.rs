@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Composer;
+use super::spelling::name;
 use crate::planner::tasks::book::Run;
 use crate::planner::tasks::read::{Form, Item, positions};
 use crate::planner::tasks::uses::Use;
@@ -90,6 +91,15 @@ impl Composer<'_, '_> {
         };
         if let Some((old, is_quoted)) = only("old").filter(|_| used.binding("key").is_none()) {
             let says = |phrase| used.mask & request.saying(phrase) != 0;
+            // "switch the http links to https" changes a part of each.
+            if used.binding("old").is_some_and(|it| it.mentions[0].quality == "named" && it.slot.kind == "text") {
+                hazards.push(("of a kind of text", true));
+            }
+            // "replace the space in 'my notes.txt'" may be about the name.
+            let is_mark = used.binding("old").is_some_and(|it| it.slot.kind == "separator") && old.text != ".";
+            if is_mark && matches!(&self.subject.paths[..], [file] if name(&file.text).contains(&old.text)) {
+                hazards.push(("of a mark that the name has too", true));
+            }
             // "change retries to 5" is about the value, and "rename retries to attempts" about the key.
             if !self.settings(old).is_empty() {
                 hazards.push(("of a key", !says("substituting")));

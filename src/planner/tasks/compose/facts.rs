@@ -2,7 +2,7 @@
 
 use super::Composer;
 use super::spelling::{name, parent, plain};
-use crate::planner::tasks::book::Condition;
+use crate::planner::tasks::book::{Condition, Type};
 use crate::planner::tasks::look::{Layout, Presence};
 use crate::planner::tasks::read::{Binding, Form, Item, mask, positions};
 use crate::planner::tasks::uses::Use;
@@ -147,7 +147,12 @@ impl Composer<'_, '_> {
     pub(super) fn items(&self, binding: &Binding) -> Option<Vec<Item>> {
         let is_path = ["path", "file", "folder", "target"].contains(&&*binding.slot.kind);
         let resolve = |item: &Item| match item.form {
-            Form::Earlier => self.carry.made.last().map(|made| Item::path(&made.path)),
+            Form::Earlier => self.carry.made.last().map(|made| match made.presence {
+                Presence::File if item.text == "there" && self.task.head().recipe.takes() == Type::Files => {
+                    Item::path(parent(&made.path))
+                }
+                _ => Item::path(&made.path),
+            }),
             Form::Literal if is_path => Some(Item::path(&item.text)),
             _ => Some(item.clone()),
         };

@@ -1,6 +1,7 @@
 //! Wordings that can be taken in two ways. A plan that only reads may go by the likelier; one that changes files is not sure.
 
-use super::spelling::{is_below, name, parent, plain};
+use super::criteria::Test;
+use super::spelling::{is_below, name, plain};
 use super::subject::{THESE, UNDER};
 use super::{CONTENTS, Composer};
 use crate::manifest::Effect;
@@ -47,7 +48,13 @@ impl Composer<'_, '_> {
                 && request.look.tree(".").entries.iter().filter(is_namesake).count() > 1
         };
         let these = self.named_by(THESE, false).unwrap_or_default();
-        let is_one_of_all = request.saying("all") & mask(self.extent()) != 0 && these.iter().any(has_namesakes);
+        // "every cv" is more than `cv.docx`.
+        let follows_every = |it: &Mention| it.words.start > 0 && request.words[it.words.start - 1].lower == "every";
+        let is_one_of_all = request.saying("all") & mask(self.extent()) != 0 && these.iter().any(has_namesakes)
+            || naming(THESE).flat_map(|it| it.bindings()).any(|it| follows_every(&it.mentions[0]))
+                && these
+                    .iter()
+                    .all(|item| !matches!(item.form, Form::Glob) && self.presence(&item.text) == Presence::File);
         let is_file = |item: &Item| self.presence(&item.text) == Presence::File;
         let is_pointless = self.has_group("deep") && these.iter().any(is_file);
         let changes = self.composed.effect > Effect::Reads;
@@ -105,6 +112,7 @@ impl Composer<'_, '_> {
             (mentions.any(|it| self.may_describe(it)), "a name that may describe"),
             (self.is_folder_for_contents(), "a folder for what is in it"),
             (self.takes_documents_for_files(), "documents for any files"),
+            (self.may_be_limited_by_a_remark(), "a remark on a loss of several files"),
             (self.has_idle_pronoun(), "a pronoun that means nothing"),
             (self.has_idle_exception(), "an exception that spares nothing"),
             (self.leaves_home(), "a search above the working folder"),
@@ -123,7 +131,7 @@ impl Composer<'_, '_> {
     }
 
     /// "the zip of docs" is not docs, though "make a zip of docs" is about it.
-    fn is_origin(&self, mention: &Mention) -> bool {
+    pub(super) fn is_origin(&self, mention: &Mention) -> bool {
         let (request, own) = (self.request, self.task.head().pieces[0].found.mask);
         let leads_to_it = |at: usize| {
             request.phrase_end("derived", at).is_some_and(|end| {
@@ -150,7 +158,7 @@ impl Composer<'_, '_> {
     }
 
     /// "delete all from cache" leaves the folder itself.
-    fn is_folder_for_contents(&self) -> bool {
+    pub(super) fn is_folder_for_contents(&self) -> bool {
         let is_place = |mention: &Mention| {
             let lead = (0..mention.words.start).rev().find(|&at| !holds(self.request.saying("article"), at));
             lead.is_some_and(|at| holds(self.request.saying("inside"), at))
@@ -160,6 +168,18 @@ impl Composer<'_, '_> {
         self.composed.effect == Effect::Destructive
             && !self.subject.is_search
             && named.any(|it| is_place(&it.mentions[0]))
+    }
+
+    /// "…, the logo is the only good one" may be a reason or a restriction. Only talk of space and of junk is safe.
+    fn may_be_limited_by_a_remark(&self) -> bool {
+        let request = self.request;
+        let harmless =
+            request.fillers() | request.saying("tidying") | request.saying("unwanted") | request.saying("dismissal");
+        let loses =
+            self.composed.effect == Effect::Destructive || self.task.head().recipe.traits.removes || self.open.edits;
+        loses
+            && request.asides() & !request.reassurances() & !self.task.covered & !harmless != 0
+            && (self.hits().paths.len() > 1 || self.hits().has_folder)
     }
 
     /// "…and stage it" is not about everything.
@@ -181,7 +201,11 @@ impl Composer<'_, '_> {
             Presence::Absent => !spared.text.ends_with('/'),
             _ => !is_searched(spared),
         };
-        self.subject.spared.iter().any(|spared| is_idle(&spared))
+        let names_nothing = |name: &str| {
+            !name.contains(['*', '?', '[']) && self.request.look.tree(".").entries.iter().all(|it| it.name() != name)
+        };
+        let excepted = self.subject.tests.iter().filter(|test| test.is_negated).filter_map(Test::name_patterns);
+        self.subject.spared.iter().any(|spared| is_idle(&spared)) || excepted.flatten().any(|name| names_nothing(&name))
     }
 
     fn leaves_home(&self) -> bool {
@@ -199,15 +223,6 @@ impl Composer<'_, '_> {
         self.task.head().recipe.traits.removes
             && self.destination().is_some_and(|to| is_bare(&to))
             && matches!(&self.subject.paths[..], [file] if has_extension(file))
-    }
-
-    /// "delete main.py's backup" and "delete the backup of main.py" spare main.py.
-    fn takes_away_an_owner(&self) -> bool {
-        let is_origin = |it: &Mention| self.composed.effect == Effect::Destructive && self.is_origin(it);
-        let named = self.task.others().filter(|it| !it.is_negated()).filter_map(|it| it.binding(THESE));
-        self.task.head().recipe.traits.removes
-            && !self.subject.is_search
-            && named.flat_map(|it| &it.mentions).any(|it| self.request.is_owner(it.words.end - 1) || is_origin(it))
     }
 
     /// "wipe the contents of app.log" leaves the file.
@@ -268,89 +283,10 @@ impl Composer<'_, '_> {
         self.subject.is_search && named.flat_map(|it| &it.mentions).any(|it| has_other_kinds(it))
     }
 
-    /// "remove .env from .gitignore" and "delete the password in .env" are about a file's contents.
-    fn deletes_a_container(&self) -> bool {
-        let holds_something = |mention: &Mention| {
-            let lead = (0..mention.words.start).rev().find(|&at| !holds(self.request.saying("article"), at));
-            lead.is_some_and(|at| holds(self.request.saying("inside"), at))
-                && self.presence(&mention.items[0].text) == Presence::File
-        };
-        let named = self.task.others().filter(|it| !it.is_negated()).filter_map(|it| it.binding(THESE));
-        self.task.head().recipe.traits.removes
-            && self.composed.effect == Effect::Destructive
-            && named.flat_map(|it| &it.mentions).any(|it| holds_something(it))
-    }
-
-    /// In "the PDFs are not needed, delete them", no test before the order says what is to be spared.
-    fn spares_what_it_is_about(&self) -> bool {
-        let order = self.task.head().position();
-        let is_spared_before = |test: &Use<'_>| {
-            test.is_negated() && test.position() < order && test.recipe.traits.group.as_deref() == Some("name")
-        };
-        let has_own_subject = self
-            .task
-            .others()
-            .any(|it| it.recipe.is_test() && !it.is_negated() && it.binding(UNDER).is_none() && it.position() < order);
-        self.composed.effect > Effect::Reads
-            && holds(self.request.saying("acting"), order)
-            && !has_own_subject
-            && self.task.others().any(is_spared_before)
-    }
-
-    /// "without photos and downloads" does not ask for downloads.
-    fn takes_a_further_exception(&self) -> bool {
-        let request = self.request;
-        let follows_exception = |test: &Use<'_>| {
-            let little = request.glue() | request.saying("between");
-            let joint = (0..test.position().min(request.words.len())).rev().find(|&at| !holds(little, at));
-            joint.is_some_and(|at| request.continues_exception(at))
-        };
-        let names =
-            |test: &Use<'_>| test.binding(THESE).is_some() || test.recipe.traits.group.as_deref() == Some("name");
-        self.task.head().recipe.takes() == Type::Files
-            && self.task.others().any(|it| it.is_negated())
-            && self.task.others().any(|it| !it.is_negated() && names(it) && follows_exception(it))
-    }
-
-    /// "…and then remove the folder" is not about every folder.
-    fn deletes_all_for_one(&self) -> bool {
-        let words = self.extent();
-        let is_plural = |at: usize| self.request.words[at].lower != self.request.words[at].base;
-        self.composed.effect == Effect::Destructive
-            && self.subject.is_search
-            && self.subject.is_rootless
-            && !self.subject.is_restricted()
-            && self.ranking.is_empty()
-            && self.request.saying("all") & mask(words.clone()) == 0
-            && !words.into_iter().any(is_plural)
-    }
-
-    /// "remove the duplicate report.pdf" is about the file, and not about its lines.
-    fn edits_what_it_describes(&self) -> bool {
-        let describing = self.task.uses.iter().filter(|it| it.recipe.traits.edits).fold(0, |all, it| all | it.mask);
-        let describing = describing & self.request.saying("duplicate");
-        let is_described = |test: &Use<'_>| test.binding(THESE).is_some() && holds(describing << 1, test.position());
-        self.task.others().any(is_described)
-    }
-
     /// "the documents" are any files to some, and to others no pictures.
     fn takes_documents_for_files(&self) -> bool {
         let as_files = self.task.others().filter(|it| it.bindings().next().is_none()).fold(0, |all, it| all | it.mask);
         as_files & self.request.saying("document") != 0
-    }
-
-    /// In "delete a.txt, b.txt is the one I need", the list ends at the comma.
-    fn takes_away_a_remarks_subject(&self) -> bool {
-        let (request, order) = (self.request, self.task.head().position());
-        let opens_remark = |it: &Mention| {
-            it.words.start > order + 1
-                && request.is_clause_start(it.words.start)
-                && holds(request.saying("predicate"), it.words.end)
-        };
-        let named = self.task.others().filter(|it| !it.is_negated()).filter_map(|it| it.binding(THESE));
-        self.task.head().recipe.traits.removes
-            && self.subject.paths.len() > 1
-            && named.flat_map(|it| &it.mentions).any(|it| opens_remark(it))
     }
 
     fn counts_rows_as_lines(&self) -> bool {
@@ -358,35 +294,5 @@ impl Composer<'_, '_> {
         self.open.edits
             && self.task.others().any(is_numbered)
             && self.request.words[self.extent()].iter().any(|word| word.base == "row")
-    }
-
-    /// Whether the reading changes files in a way that its words do not bear at all.
-    pub(super) fn is_misread(&self) -> bool {
-        // "but don't delete the files" does not ask to delete the rest.
-        let spares_all_files = self.subject.tests.iter().any(|it| it.is_negated && it.alternatives == [["-type", "f"]]);
-        // No test tells whether a file is in another folder too.
-        let compares_places = self.request.saying("overlap") != 0 && self.subject.is_search;
-        self.takes_away_an_owner()
-            || self.deletes_a_container()
-            || self.spares_what_it_is_about()
-            || self.takes_a_further_exception()
-            || self.deletes_all_for_one()
-            || self.edits_what_it_describes()
-            || self.takes_away_a_remarks_subject()
-            || self.is_folder_for_contents() && self.subject.paths.len() > 1
-            || self.is_already_there()
-            || self.composed.effect == Effect::Destructive && (spares_all_files || compares_places)
-    }
-
-    /// Whether the one file to be moved or copied already lies in the folder that it is to go to.
-    fn is_already_there(&self) -> bool {
-        let holds_it =
-            |to: Item| matches!(&self.subject.paths[..], [only] if plain(parent(&only.text)) == plain(&to.text));
-        self.composed.effect > Effect::Reads
-            && !self.subject.is_search
-            && self.subject.paths.iter().all(|it| self.presence(&it.text) == Presence::File)
-            && self.task.head().binding("place").is_none()
-            && ["move", "copy"].contains(&&*self.task.head().recipe.name)
-            && self.destination().is_some_and(holds_it)
     }
 }

@@ -12,6 +12,8 @@ use crate::planner::tasks::uses::Use;
 use crate::syntax::{Simple, Statement, Word};
 
 const DIRECT: [&str; 5] = ["files", "file", "find", "names", "tree"];
+/// How many names are tried for the file that an edit is written to.
+const DRAFT_NAMES: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Order {
@@ -77,6 +79,7 @@ impl<'c, 'a> Composer<'c, 'a> {
             run = choose(self)?;
         }
         self.heed_options(used, run);
+        self.heed_slots(used, run);
         // `find` may come to run it.
         let absent = run.template.programs().find(|program| !self.catalog.offers(program));
         self.composed.lacks = self.composed.lacks.take().or(absent.map(str::to_owned));
@@ -168,6 +171,16 @@ impl<'c, 'a> Composer<'c, 'a> {
         Some(())
     }
 
+    /// `sed -i` would put a file in a link's place.
+    fn edit_through_links(&mut self) {
+        let in_place = self.pipeline.windows(2).position(|words| words == ["sed", "-i"].map(Token::literal));
+        let has_link =
+            || !self.subject.is_search && self.hits().paths.iter().any(|it| self.is_true_of("link", &Item::path(it)));
+        if let Some(at) = in_place.filter(|_| has_link()) {
+            self.pipeline.insert(at + 2, Token::literal("--follow-symlinks"));
+        }
+    }
+
     /// The result goes to a new file first, since a file cannot be read and written at once. It takes the old one's mode.
     pub(super) fn finish_edit(&mut self) -> Option<()> {
         let saved = self
@@ -178,17 +191,17 @@ impl<'c, 'a> Composer<'c, 'a> {
         if saved.as_ref().is_some_and(|to| self.hits().paths.contains(&to.text)) {
             return None;
         } else if !self.open.edits || self.edits_itself {
+            self.edit_through_links();
             return Some(());
         }
         let Selection { paths, is_search: false, .. } = &self.subject else { return None };
         let [file] = &paths[..] else { return None };
-        let draft = Item::path(format!("{}.tmp", file.text));
-        if self.presence(&draft.text) != Presence::Absent
-            || !self.is_true_of("file", file)
-            || self.is_true_of("link", file)
-        {
+        let names = (0..).map(|number| format!("{}.tmp{}", file.text, "~".repeat(number)));
+        let draft = Item::path(names.take(DRAFT_NAMES).find(|name| self.presence(name) == Presence::Absent)?);
+        if !self.is_true_of("file", file) {
             return None;
         }
+        let is_link = self.is_true_of("link", file);
         let (file, draft) = (Token::Word(path_word(file)), Token::Word(path_word(&draft)));
         let then = |program: &str| [Token::Operator(Operator::And), Token::literal(program)];
         let head = self.task.head();
@@ -201,6 +214,12 @@ impl<'c, 'a> Composer<'c, 'a> {
             self.pipeline.extend([Token::Operator(Operator::Append), draft.clone()]);
         } else {
             self.pipeline.extend([Token::Operator(Operator::Into), draft.clone()]);
+        }
+        if is_link {
+            // Copying writes through the link, which moving would replace.
+            self.pipeline.extend(then("cp").into_iter().chain([draft.clone(), file]));
+            self.pipeline.extend(then("rm").into_iter().chain([draft]));
+            return Some(());
         }
         self.pipeline.extend(then("chmod").into_iter().chain([
             Token::literal("--reference"),

@@ -3,6 +3,7 @@
 //! A task can leave things open: whether to print or to edit, whether to go into folders, what "it" means. Each answer
 //! is composed, and the score chooses among them.
 
+mod carry;
 mod conditions;
 mod criteria;
 mod doubts;
@@ -13,6 +14,7 @@ mod fill;
 mod filters;
 mod hazards;
 mod lines;
+mod misreadings;
 mod overwrites;
 mod rows;
 mod selection;
@@ -23,6 +25,7 @@ use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::rc::Rc;
 
+pub(super) use self::carry::Carry;
 use self::fill::{Filler, Given, Token};
 use self::lines::Order;
 use self::selection::Selection;
@@ -41,28 +44,6 @@ const CONTENTS: &str = "contents";
 const LIST: &str = "list";
 const ROWS: &str = "rows";
 const FILES_WITH: &str = "files-with";
-
-/// What earlier clauses leave for "it", "them" and "there".
-#[derive(Clone, Debug, Default)]
-pub(super) struct Carry {
-    subject: Option<Selection>,
-    made: Vec<Made>,
-    /// What the clause just before made.
-    result: Option<Selection>,
-    /// It comes from an earlier request, so only a pronoun calls it up.
-    is_remote: bool,
-    /// That request was not understood for sure.
-    is_guess: bool,
-    head: String,
-    /// That clause printed some of its subject's lines or rows.
-    has_picked: bool,
-}
-
-#[derive(Clone, Debug)]
-struct Made {
-    path: String,
-    presence: Presence,
-}
 
 pub(super) struct Composed {
     pub(super) statements: Vec<Statement>,
@@ -108,22 +89,6 @@ struct Composer<'c, 'a> {
     /// The one filter has a way of its own to edit a file.
     edits_itself: bool,
     composed: Composed,
-}
-
-impl Carry {
-    /// After a request that has run, or was only shown.
-    pub(super) fn remote(self, is_guess: bool) -> Self {
-        Self { is_remote: true, is_guess, ..self }
-    }
-
-    /// Whether files were listed that a ranking or their contents picked, so that only the request itself says which.
-    pub(super) fn has_picked_files(&self) -> bool {
-        self.subject.is_none() && [LIST, FILES_WITH].contains(&&*self.head)
-    }
-
-    pub(super) fn of_file(path: &str) -> Self {
-        Self { subject: Some(Selection::of(path)), is_remote: true, ..Self::default() }
-    }
 }
 
 pub(super) fn compose<'a>(request: &Request<'a>, catalog: &Catalog, task: &Task<'a>, carry: &Carry) -> Vec<Composed> {
@@ -329,7 +294,8 @@ impl<'c, 'a> Composer<'c, 'a> {
             self.note_if(changes, "shallow change");
         }
         self.note_if(matters, "depth matters");
-        self.doubt_if(matters && changes, "depth matters for a change");
+        // An archive with a file too many harms none.
+        self.doubt_if(matters && changes && self.task.head().recipe.name != "pack", "depth matters for a change");
         Some(())
     }
 
@@ -384,106 +350,5 @@ impl<'c, 'a> Composer<'c, 'a> {
         let start = (0..=(covered.trailing_zeros() as usize).min(count - 1)).rfind(is_start).unwrap_or(0);
         let last = (Mask::BITS - covered.leading_zeros()) as usize;
         start..(last.max(start + 1)..count).find(|&at| self.request.is_clause_end(at)).unwrap_or(count)
-    }
-
-    /// What a clause that names nothing works on.
-    fn referent(&mut self) -> Option<Selection> {
-        let has_pronoun = self.request.saying("them") & super::read::mask(self.extent()) != 0;
-        let made = self.carry.result.clone();
-        let (referent, which) = match (made, &self.carry.subject) {
-            _ if self.carry.is_remote && !has_pronoun => return None,
-            (Some(made), None) => (made, "result"),
-            (Some(made), Some(_)) if self.open.means_what_was_made => (made, "result"),
-            _ if self.request.saying("different") & super::read::mask(self.extent()) != 0 => return None,
-            (_, subject) => (subject.clone()?, "subject"),
-        };
-        self.composed.features.note(format!("it is the {which}"));
-        self.composed.features.note(format!("it is the {which} of {}", self.carry.head));
-        self.composed.features.note(format!("it is the {which} for {}", self.task.head().recipe.name));
-        let pronoun = super::read::positions(self.request.saying("them") & super::read::mask(self.extent())).last();
-        self.composed.features.note(format!("it is the {which} by {}", self.request.label(pronoun)));
-        self.composed.absorbs = self.carry.head == LIST && !self.carry.is_remote;
-        self.note_if(!has_pronoun, "it is unsaid");
-        self.doubt_if(self.carry.is_guess, "it was a guess");
-        // After "show the errors in app.log", "them" is not the file.
-        let is_plural = pronoun.is_some_and(|at| ["them", "those", "these"].contains(&&*self.request.words[at].lower));
-        let is_one_file = !referent.is_search && matches!(&referent.paths[..], [only] if self.is_true_of("file", only));
-        let may_mean_lines = self.carry.has_picked && (is_plural || !has_pronoun);
-        if which == "subject" && may_mean_lines && self.task.head().recipe.traits.removes {
-            return None;
-        }
-        self.doubt_if(is_plural && is_one_file && self.composed.effect > Effect::Reads, "they are one file");
-        self.doubt_if(
-            self.composed.effect == Effect::Destructive && (self.carry.result.is_some() || !has_pronoun),
-            "it may be something else",
-        );
-        Some(referent)
-    }
-
-    fn carry_on(&self) -> Carry {
-        let mut made = self.carry.made.clone();
-        let before = made.len();
-        for used in &self.task.uses {
-            let items =
-                used.recipe.traits.makes.as_ref().and_then(|slot| self.items(used.binding(slot)?)).unwrap_or_default();
-            for item in items {
-                // A bare name went where the recipe's `within` put it, which the line's last word shows.
-                let placed = self.pipeline.iter().rev().find_map(|token| match token {
-                    Token::Word(word) => Some(word.text()).filter(|text| text.ends_with(&format!("/{}", item.text))),
-                    Token::Operator(_) => None,
-                });
-                let item = placed.map_or(item, Item::path);
-                let is_folder = self.presence(&item.text) == Presence::Folder
-                    || item.text.ends_with('/')
-                    || !item.text.contains('.')
-                        && used.recipe.takes() != Type::Text
-                        && (self.subject.is_unnamed() && used.recipe.name.contains("folder") || self.hits().has_folder);
-                made.push(Made {
-                    path: item.text,
-                    presence: if is_folder { Presence::Folder } else { Presence::File },
-                });
-            }
-        }
-        let subject = Some(self.subject.clone()).filter(|it| {
-            !it.is_unnamed() && self.ranking.is_empty() && self.task.others().all(|it| it.recipe.takes() != Type::Files)
-        });
-        let head = self.task.head().recipe;
-        // "them" is what was shown, which is less than was searched if anything else picked among the files.
-        let picks = self.task.uses.iter().any(|it| {
-            !it.recipe.is_test()
-                && it.recipe.effect == Effect::Reads
-                && (it.bindings().next().is_some() || it.recipe.takes().is_printed())
-        });
-        let is_all_shown =
-            [LIST, "count-files", "disk-usage"].contains(&&*head.name) && !picks || head.effect > Effect::Reads;
-        let subject = subject.filter(|it| {
-            is_all_shown || !it.is_search && !self.hits().has_folder || !picks && !it.is_search && !it.is_place
-        });
-        let result = made[before..].last().and_then(|made| {
-            let inside = |file: &Item| {
-                Item::path(format!(
-                    "{}/{}",
-                    made.path.trim_end_matches('/'),
-                    file.text.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
-                ))
-            };
-            let goes_inside = self.presence(&made.path) == Presence::Folder && head.takes() == Type::Files;
-            match &subject {
-                Some(subject) if goes_inside => (!subject.is_search)
-                    .then(|| Selection { paths: subject.paths.iter().map(inside).collect(), ..Selection::default() }),
-                _ => Some(Selection::of(&made.path)),
-            }
-        });
-        // gunzip takes its file away, and these leave it.
-        let is_left = ["tar", "unzip"].iter().any(|program| self.pipeline.contains(&Token::literal(program)));
-        Carry {
-            subject: subject.filter(|_| !head.traits.removes || is_left),
-            result,
-            made,
-            is_remote: false,
-            is_guess: self.carry.is_guess,
-            head: head.name.clone(),
-            has_picked: (picks || head.takes() != Type::Files) && self.composed.effect == Effect::Reads,
-        }
     }
 }

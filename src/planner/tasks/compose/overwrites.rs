@@ -1,9 +1,9 @@
-//! Files that a plan would replace although the request does not name them.
+//! Files that a plan would replace although the request does not say so.
 
 use std::collections::HashSet;
 
 use super::Composer;
-use super::spelling::{name, plain};
+use super::spelling::{name, parent, plain};
 use crate::manifest::Effect;
 use crate::planner::tasks::look::Presence;
 use crate::planner::tasks::read::Item;
@@ -21,8 +21,8 @@ impl Composer<'_, '_> {
         let is_settled =
             self.request.saying("overwriting") != 0 || SPARING.iter().any(|option| head.option(option).is_some());
         // The plan is as likely as before, so these are no features.
-        self.composed.is_doubtful |=
-            !is_settled && (self.lands_on_others() || self.unpacks_over_others() || self.writes_over_text());
+        let replaces = self.lands_on_others() || self.unpacks_over_others() || self.takes_a_name_in_use();
+        self.composed.is_doubtful |= !is_settled && (replaces || self.writes_over_text());
     }
 
     pub(super) fn destination(&self) -> Option<Item> {
@@ -44,6 +44,20 @@ impl Composer<'_, '_> {
         let Some(to) = self.destination().filter(|_| self.task.head().recipe.name != "sync") else { return false };
         let is_taken = |hit: &String| self.presence(&format!("{}/{}", to.text, name(hit))) != Presence::Absent;
         self.task.head().recipe.name != "unpack" && self.hits().paths.iter().any(is_taken)
+    }
+
+    /// Whoever renames, copies or saves to a name may not know that it is in use.
+    fn takes_a_name_in_use(&self) -> bool {
+        let head = self.task.head().recipe;
+        let beside = |to: &Item| match &self.subject.paths[..] {
+            [file] if head.name == "rename" && !to.text.contains('/') => format!("{}/{}", parent(&file.text), to.text),
+            _ => to.text.clone(),
+        };
+        let saving =
+            self.task.others().find(|it| it.recipe.name == "save").and_then(|it| self.items(it.binding("to")?)?.pop());
+        let target =
+            saving.or_else(|| self.destination().filter(|_| ["copy", "move", "rename", "pack"].contains(&&*head.name)));
+        target.is_some_and(|to| self.request.look.presence(&beside(&to)) == Presence::File)
     }
 
     /// tar asks nothing before it replaces a file.

@@ -1,5 +1,6 @@
 //! Running recipes on the rows of a table or of a JSON array. Tests join the first command that can hold them.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::conditions::Conditions;
@@ -80,6 +81,12 @@ impl<'a> Composer<'_, 'a> {
         });
         let rows = self.rows.as_mut()?;
         rows.conditions = conditions.collect();
+        // No cell has two values. "north and south" is a list of alternatives, which is another reading.
+        let equalities = rows.conditions.iter().filter_map(|it| it.split_once(" == "));
+        let mut compared = HashSet::new();
+        if !equalities.filter(|(_, value)| !value.contains(" == ")).all(|(column, _)| compared.insert(column)) {
+            return None;
+        }
         if is_json && !rows.conditions.is_empty() {
             rows.query = format!("{} | map(select({}))", rows.query, rows.conditions.join(" and "));
         }
@@ -100,6 +107,7 @@ impl<'a> Composer<'_, 'a> {
         let barred = self.barred();
         let run = Filler::new(self, used).bar(barred).run()?;
         self.heed_options(used, run);
+        self.heed_slots(used, run);
         if extends_query {
             let [Token::Word(query)] = &Filler::new(self, used).fill(&run.template)?[..] else { return None };
             self.rows.as_mut()?.query = query.text();
@@ -132,6 +140,7 @@ impl<'a> Composer<'_, 'a> {
             ("label", _) => column(rows.table.label()),
             ("measure", _) => column(rows.table.only_measure()),
             ("dates", _) => column(rows.table.only_dates()),
+            ("times", _) => column(rows.table.times_of_day()),
             ("array", Layout::Json { array, has_one_object_a_line: false }) => {
                 text(if array.is_empty() { "." } else { array }.to_owned())
             }

@@ -136,7 +136,11 @@ impl<'a> Composer<'_, 'a> {
         let is_folder = |item: &Item| look.presence(&item.text) == Presence::Folder || selection.is_place;
         let (has_folder, has_file) = (selection.paths.iter().any(is_folder), !selection.paths.iter().all(is_folder));
         let has_glob = selection.paths.iter().any(|item| matches!(item.form, Form::Glob));
-        let is_spared = |path: &Item| selection.spared.iter().any(|spared| plain(&spared.text) == plain(&path.text));
+        let is_spared = |path: &Item| {
+            let holds_it =
+                |spared: &Item| plain(&spared.text) == plain(&path.text) || is_below(&path.text, &spared.text);
+            selection.spared.iter().filter(|spared| plain(&spared.text) != ".").any(holds_it)
+        };
         if selection.paths.iter().any(is_spared) {
             return None;
         }
@@ -157,7 +161,9 @@ impl<'a> Composer<'_, 'a> {
         });
         if !spares_within && has_file {
             let is_no_file = |spared: &Item| look.presence(&spared.text) == Presence::Absent;
-            self.doubt_if(selection.spared.iter().any(is_no_file), "an exception that is no file");
+            // What is spared may be inside an archive, or among the lines.
+            let is_inside = (head.name == "unpack" || self.open.edits) && !selection.spared.is_empty();
+            self.doubt_if(is_inside || selection.spared.iter().any(is_no_file), "an exception that is no file");
             selection.spared.clear();
         }
         // A noun says nothing more about files that are named.

@@ -1,5 +1,7 @@
 //! A text file as rows and columns.
 
+use chrono::{NaiveDate, NaiveTime};
+
 const ROW_LIMIT: usize = 2000;
 const SEPARATORS: [char; 5] = ['\t', ',', ';', '|', ':'];
 const LEVELS: [&str; 9] = ["TRACE", "DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "ERROR", "FATAL", "CRITICAL"];
@@ -93,6 +95,12 @@ impl Table {
         dated.next().filter(|_| dated.next().is_none())
     }
 
+    /// The first column whose cells start like `09:30`.
+    pub(in crate::planner::tasks) fn times_of_day(&self) -> Option<&Column> {
+        let is_time = |cell: &String| cell.get(..5).is_some_and(|it| NaiveTime::parse_from_str(it, "%H:%M").is_ok());
+        self.columns.iter().find(|column| column.cells.first().is_some_and(is_time))
+    }
+
     /// The column that "the total" means when none is named.
     pub(in crate::planner::tasks) fn only_measure(&self) -> Option<&Column> {
         let is_id = |column: &Column| column.names.iter().any(|name| name.eq_ignore_ascii_case("id"));
@@ -104,7 +112,7 @@ impl Table {
 impl Column {
     /// Dates that sort as text.
     pub(in crate::planner::tasks) fn has_dates(&self) -> bool {
-        let is_date = |cell: &String| cell.get(..10).is_some_and(|day| day.parse::<chrono::NaiveDate>().is_ok());
+        let is_date = |cell: &String| cell.get(..10).is_some_and(|day| day.parse::<NaiveDate>().is_ok());
         self.cells.first().is_some_and(is_date)
     }
 }
@@ -152,6 +160,12 @@ fn names_by_look(cells: &[String]) -> Vec<String> {
         cell.len() >= form.len()
             && form.bytes().zip(cell.bytes()).all(|(f, c)| f == c || f == b'0' && c.is_ascii_digit())
     };
+    // `user=kim`
+    let key = cells.first().and_then(|cell| cell.split_once('=')).map(|(key, _)| key).filter(|key| !key.is_empty());
+    if let Some(key) = key.filter(|key| most(&|cell| cell.strip_prefix(key).is_some_and(|rest| rest.starts_with('='))))
+    {
+        return vec![key.to_owned()];
+    }
     let names: &[&str] = match () {
         () if most(&|cell| cell.parse::<std::net::IpAddr>().is_ok()) => {
             &["ip address", "ip", "client", "visitor", "host"]

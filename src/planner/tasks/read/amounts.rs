@@ -1,6 +1,6 @@
 //! Numbers, sizes, spans of time and dates. A size is kept in bytes, and a span in seconds.
 
-use chrono::{Datelike, Days, Local, Months, NaiveDate};
+use chrono::{Datelike, Days, Local, Months, NaiveDate, NaiveTime};
 
 use super::{Form, Item, Mention, Request};
 
@@ -27,6 +27,10 @@ pub(super) fn find(request: &Request<'_>, kind: &str) -> Vec<Mention> {
             let mention = |unit: &super::Unit| Mention::of(unit.words.clone(), Item::literal(&unit.text), "form");
             request.units.iter().filter(is_mode).map(mention).collect()
         }
+        "clock" => by_form(&|text| {
+            let time = NaiveTime::parse_from_str(text, "%H:%M").ok()?;
+            Some(time.format("%H:%M").to_string())
+        }),
         "size" => measured(request, "bytes"),
         "span" => measured(request, "seconds"),
         "sum" => sums(request),
@@ -80,6 +84,9 @@ fn measured(request: &Request<'_>, unit_kind: &str) -> Vec<Mention> {
                     let amount = (first.text().parse::<f64>().unwrap_or_default() * scale).round();
                     found.push(Mention::of(first.words.clone(), Item::literal(amount), "shared"));
                 }
+            }
+            None if let Some(end) = request.phrase_end("andahalf", unit.words.end) => {
+                found.push(Mention::of(unit.words.start..end, Item::literal(1.5 * scale), "counted"));
             }
             None if word.lower.len() > 2 && word.lower == word.base => {
                 found.push(Mention::of(unit.words.clone(), Item::literal(scale), "one"));

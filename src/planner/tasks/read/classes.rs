@@ -1,5 +1,6 @@
 //! What it costs to pass over a word, and what kind of sentence it stands in.
 
+use super::asides::Asides;
 use super::{Form, Mask, Pause, Request, holds, mask, positions};
 
 /// How many words an exception may have before an "and" that adds to it.
@@ -25,8 +26,7 @@ pub(in crate::planner::tasks) enum Class {
 pub(super) struct Classes {
     of_word: Vec<Class>,
     fillers: Mask,
-    /// Reasons, and whatever is in parentheses.
-    asides: Mask,
+    asides: Asides,
     questions: Mask,
 }
 
@@ -46,7 +46,15 @@ impl Request<'_> {
     }
 
     pub(in crate::planner::tasks) fn asides(&self) -> Mask {
-        self.classes().asides
+        self.classes().asides.all
+    }
+
+    pub(in crate::planner::tasks) fn reassurances(&self) -> Mask {
+        self.classes().asides.reassurances
+    }
+
+    pub(in crate::planner::tasks) fn caveats(&self) -> Mask {
+        self.classes().asides.caveats
     }
 
     /// The aside that the word stands in.
@@ -114,28 +122,14 @@ impl Request<'_> {
             let of_word: Vec<_> = (0..self.words.len()).map(class).collect();
             let fillers =
                 positions(fillers).filter(|&at| of_word[at] == Class::Filler).fold(0, |all, at| all | 1 << at);
-            Classes { of_word, fillers, asides: self.find_asides(), questions: self.find_questions() }
+            Classes { asides: self.find_asides(&of_word), of_word, fillers, questions: self.find_questions() }
         })
     }
 
     /// From `at` to the next pause that is at least this strong.
-    fn until(&self, at: usize, pause: Pause) -> Mask {
+    pub(super) fn until(&self, at: usize, pause: Pause) -> Mask {
         let end = (at..self.words.len()).find(|&it| self.words[it].pause >= pause).unwrap_or(self.words.len() - 1);
         mask(at..end + 1)
-    }
-
-    fn find_asides(&self) -> Mask {
-        let starts = (0..self.words.len()).filter(|&at| self.phrase_end("reason", at).is_some());
-        let in_parentheses = (0..self.words.len()).filter(|&at| self.words[at].is_in_parentheses);
-        let is_opening = |at: usize| at == 0 || self.words[at - 1].pause >= Pause::Comma;
-        let tells = |&at: &usize| {
-            is_opening(at) && self.phrase_end("telling", at).is_some() && self.phrase_end("wanting", at).is_none()
-        };
-        let told = (0..self.words.len()).filter(tells).fold(0, |all, at| all | self.until(at, Pause::Comma));
-        // A request that only tells, as in "the 3 largest files", is no small talk.
-        let is_all = mask(0..self.words.len()) & !told & !self.saying("filler") == 0;
-        let reasons = starts.map(|at| self.until(at, Pause::Comma));
-        reasons.chain(in_parentheses.map(|at| 1 << at)).fold(if is_all { 0 } else { told }, |a, b| a | b)
     }
 
     fn find_questions(&self) -> Mask {

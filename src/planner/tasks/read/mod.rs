@@ -3,6 +3,7 @@
 //! Readings overlap: `logs` is a word, a folder and a text to search for. The search decides among them.
 
 mod amounts;
+mod asides;
 mod classes;
 mod fields;
 mod matching;
@@ -18,6 +19,7 @@ use std::rc::Rc;
 
 pub(super) use classes::Class;
 pub(super) use matching::{Binding, Match};
+pub(super) use restating::Restated;
 pub(super) use words::{Pause, Word};
 
 use self::words::Unit;
@@ -125,8 +127,10 @@ impl<'a> Request<'a> {
                     paths::find(self, kind)
                 }
                 "text" | "sighting" | "quotation" | "literal" | "word" | "sentence" | "url" | "variable" | "flags"
-                | "command" => texts::find(self, kind),
-                "number" | "count" | "ordinal" | "size" | "span" | "date" | "mode" | "sum" => amounts::find(self, kind),
+                | "command" | "section" => texts::find(self, kind),
+                "number" | "count" | "ordinal" | "size" | "span" | "date" | "mode" | "sum" | "clock" => {
+                    amounts::find(self, kind)
+                }
                 "column" | "measure" | "cell" | "key" | "newkey" => fields::find(self, kind),
                 "branch" | "tag" | "revision" | "remote" => revisions::find(self, kind),
                 _ => Vec::new(),

@@ -106,6 +106,8 @@ fn paths(request: &Request<'_>) -> Vec<Mention> {
             add(bare(&as_path(unit).text), if is_word { quality } else { "exact" });
         } else if is_glob(&unit.text) {
             add(Item::literal(&unit.text).in_form(Form::Glob), "glob");
+        } else if is_word && holds(request.saying("operator"), at) {
+            // "keep" is no loose way of naming `keep.txt`.
         } else if inside.is_empty() && request.may_be_value(unit.words.start) {
             let near = near_names(request, unit, is_word);
             let is_path = looks_like_path(&unit.text) && unit.words.len() == 1 && braced(unit).is_none();
@@ -135,7 +137,7 @@ fn near_names(request: &Request<'_>, unit: &Unit, is_word: bool) -> Vec<(String,
             &|entry| entry.path.ends_with(&suffix),
             if is_word { ["found word", "several"] } else { ["found", "several"] },
         ),
-        (&|entry| entry.name().trim_start_matches('.').eq_ignore_ascii_case(typed), ["case", "several"]),
+        (&|entry| entry.name().trim_matches(['.', '_']).eq_ignore_ascii_case(typed), ["case", "several"]),
         (
             &|entry| entry.kind == EntryKind::Folder && singular(entry.name()) == singular(&lower),
             ["folder stem", "stems"],
@@ -198,9 +200,10 @@ fn names<'a>(request: &'a Request<'_>) -> impl Iterator<Item = Mention> + 'a {
             && !unit.text.is_empty()
             && !is_glob(&unit.text)
             && !unit.text.contains("://")
+            && (unit.is_quoted || !unit.text.ends_with("n't"))
             && (unit.words.len() > 1 || request.may_be_value(unit.words.start))
     };
-    request.units.iter().filter(may_name).map(|unit| {
+    let singles = request.units.iter().filter(may_name).map(|unit| {
         let quality = match () {
             () if request.look.presence(&unit.text) != Presence::Absent => "taken",
             () if request.mentions("path").iter().any(|it| it.words == unit.words && it.quality == "found") => {
@@ -218,7 +221,29 @@ fn names<'a>(request: &'a Request<'_>) -> impl Iterator<Item = Mention> + 'a {
         };
         let items = braced(unit).unwrap_or_else(|| vec![as_path(unit)]);
         Mention { words: unit.words.clone(), extra: 0, items, quality }
-    })
+    });
+    let wholes: Vec<_> = request.units.iter().filter(|unit| !unit.is_part).collect();
+    let series: Vec<_> = wholes.array_windows().filter_map(|&[first, link, last]| series(first, link, last)).collect();
+    singles.chain(series)
+}
+
+/// The names that "week1 to week5" stands for.
+fn series(first: &Unit, link: &Unit, last: &Unit) -> Option<Mention> {
+    /// What stands before the last run of digits, that run, and what stands after.
+    fn cut(name: &str) -> Option<(&str, &str, &str)> {
+        let stem = extension(name).map_or(name, |ending| &name[..name.len() - ending.len()]);
+        let end = stem.rfind(|it: char| it.is_ascii_digit())? + 1;
+        let start = name[..end].trim_end_matches(|it: char| it.is_ascii_digit()).len();
+        Some((&name[..start], &name[start..end], &name[end..]))
+    }
+    let ((start, low, end), (other_start, high, other_end)) = (cut(&first.text)?, cut(&last.text)?);
+    let numbers = low.parse::<usize>().ok()?..=high.parse().ok()?;
+    let is_series = ["to", "through", "thru", "till", "..", "-"].contains(&&*link.text)
+        && (start, end) == (other_start, other_end)
+        && (2..=BRACED_LIMIT).contains(&numbers.clone().take(BRACED_LIMIT + 1).count());
+    let name = |number: usize| Item::path(format!("{start}{number:0width$}{end}", width = low.len()));
+    let words = first.words.start..last.words.end;
+    is_series.then(|| Mention { words, extra: 0, items: numbers.map(name).collect(), quality: "series" })
 }
 
 /// The names that `week{1..3}` stands for.
@@ -231,18 +256,17 @@ fn braced(unit: &Unit) -> Option<Vec<Item>> {
 fn is_introduced(request: &Request<'_>, unit: &Unit) -> bool {
     let (naming, at) = (request.saying("naming"), unit.words.start);
     let follows = |back: usize| at >= back && holds(naming, at - back);
-    let is_after_article = at > 0 && holds(request.saying("article"), at - 1) && follows(2);
     let is_listed = at > 0 && matches!(request.words[at - 1].pause, Pause::Comma | Pause::Colon) && naming != 0;
     follows(1) && request.words[at - 1].lower != "it"
         || follows(1) && at > 1 && request.words[at - 2].lower != "make"
-        || is_after_article
         || is_listed
         || holds(request.saying("container"), at + 1)
 }
 
 fn earlier<'a>(request: &'a Request<'_>) -> impl Iterator<Item = Mention> + 'a {
     (0..request.words.len()).filter_map(|at| {
-        Some(Mention::of(at..request.phrase_end("there", at)?, Item::default().in_form(Form::Earlier), "earlier"))
+        let pronoun = Item::literal(&request.words[at].lower).in_form(Form::Earlier);
+        Some(Mention::of(at..request.phrase_end("there", at)?, pronoun, "earlier"))
     })
 }
 
@@ -327,11 +351,20 @@ impl Request<'_> {
 
     /// Whether a word such as "a" or "all", which is never read as a name, is one here.
     pub(in crate::planner::tasks) fn has_little_word_for_a_name(&self) -> bool {
-        self.units.iter().any(|unit| !self.may_be_value(unit.words.start) && self.look.has(&unit.text))
+        let is_idiom = |at: usize| holds(self.saying("placename"), at) && !self.is_clause_end(at + 1);
+        let is_little = |at: usize| !self.may_be_value(at) && !is_idiom(at);
+        self.units.iter().any(|unit| is_little(unit.words.start) && self.look.has(&unit.text))
     }
 
     /// Whether the word may be a value. Classes depend on values, so this cannot ask for one.
     pub(super) fn may_be_value(&self, at: usize) -> bool {
-        self.words[at].is_quoted || self.phrase_end("grammar", at).is_none()
+        let is_folder = || {
+            at > 0
+                && holds(self.saying("placename"), at)
+                && holds(self.saying("towards"), at - 1)
+                && self.words.get(at + 1).is_none_or(|next| next.lower != "of")
+                && self.look.has(&self.words[at].lower)
+        };
+        self.words[at].is_quoted || self.phrase_end("grammar", at).is_none() || is_folder()
     }
 }

@@ -1,6 +1,7 @@
-//! A request that names a thing first and gives the order after: "the PDFs in tmp are junk, delete them".
+//! A request that names a thing first and gives the order after, as in "the PDFs in tmp are junk, delete them", or that
+//! corrects itself.
 //!
-//! Invariant: what is left out holds no value, no place and no exception.
+//! Invariant: what is left out holds no value, no place and no exception, but for the one that was corrected.
 
 use std::ops::Range;
 
@@ -12,12 +13,52 @@ const ORDER_REACH: usize = 3;
 /// The same request as one order.
 pub(in crate::planner::tasks) struct Restatement {
     pub(in crate::planner::tasks) text: String,
+    pub(in crate::planner::tasks) kind: Restated,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::planner::tasks) enum Restated {
     /// What was left out says only that the thing is not wanted.
-    pub(in crate::planner::tasks) is_faithful: bool,
+    Faithfully,
+    /// What was left out may have mattered, so the request is also read as it was said.
+    Loosely,
+    /// What was left out was taken back, and is not to be read at all.
+    Corrected,
 }
 
 impl Request<'_> {
     pub(in crate::planner::tasks) fn restated(&self) -> Option<Restatement> {
+        self.corrected().or_else(|| self.with_order_first())
+    }
+
+    /// "zip paid, oops, unpaid, into a.zip" with only its second thought.
+    fn corrected(&self) -> Option<Restatement> {
+        let count = self.words.len();
+        let marker_end = |at: usize| {
+            let end = self.phrase_end("correction", at).filter(|&end| end < count)?;
+            let is_set_off = self.words[end - 1].pause >= Pause::Comma || end > at + 1;
+            let is_plain = mask(at..end) & self.saying("retracting") != 0;
+            ((self.words[at - 1].pause >= Pause::Comma || is_plain) && is_set_off).then_some(end)
+        };
+        let marker = (1..count).find(|&at| marker_end(at).is_some())?;
+        let second = std::iter::successors(marker_end(marker), |&at| marker_end(at)).last()?;
+        let is_alike = |&at: &usize| match self.class(second) {
+            Class::Verb => self.words[at].base == self.words[second].base,
+            Class::Operator => false,
+            Class::Filler => holds(self.saying("article"), second) && holds(self.saying("article"), at),
+            _ => self.units.iter().any(|unit| !unit.is_part && unit.words == (at..marker)),
+        };
+        let first = (0..marker).rfind(is_alike)?;
+        let text = format!("{} {}", &self.text[..self.start_of(first)], &self.text[self.start_of(second)..]);
+        Some(Restatement { text, kind: Restated::Corrected })
+    }
+
+    /// Where the word starts in the text, with its quotation mark.
+    fn start_of(&self, at: usize) -> usize {
+        self.text[..self.words[at].bytes.start].trim_end_matches(['"', '\'', '`', '“']).len()
+    }
+
+    fn with_order_first(&self) -> Option<Restatement> {
         let count = self.words.len();
         let is_opening_end = |at: usize| self.words[at - 1].pause >= Pause::Colon || holds(self.saying("so"), at);
         let opening_end = (1..count).find(|&at| is_opening_end(at) && self.pronoun_after(at).is_some())?;
@@ -30,7 +71,7 @@ impl Request<'_> {
         if let Some(start) = self.phrase_end("dismissal", 0).filter(|&start| start < opening_end) {
             let is_tail = |&at: &usize| self.phrase_end("nowadays", at) == Some(opening_end);
             let thing = self.between(start..(start + 1..opening_end).find(is_tail).unwrap_or(opening_end));
-            return Some(Restatement { text: format!("{order} {thing}{after}"), is_faithful: true });
+            return Some(Restatement { text: format!("{order} {thing}{after}"), kind: Restated::Faithfully });
         }
         let is_predicate = |&at: &usize| holds(self.saying("predicate"), at) && !self.words[at].is_quoted;
         let is_lone_value =
@@ -54,10 +95,14 @@ impl Request<'_> {
         if let Some(start) = self.phrase_end("having", verb).filter(|&start| is_plural && start < opening_end) {
             let end = (start + 1..opening_end).find(|&at| self.phrase_end("nowadays", at).is_some());
             let things = self.between(start..end.unwrap_or(opening_end));
-            return Some(Restatement { text: format!("{order} {things} from {topic}{after}"), is_faithful: false });
+            return Some(Restatement {
+                text: format!("{order} {things} from {topic}{after}"),
+                kind: Restated::Loosely,
+            });
         }
         let is_faithful = remark & !self.fillers() & !self.saying("unwanted") == 0;
-        Some(Restatement { text: format!("{order} {topic}{after}"), is_faithful })
+        let kind = if is_faithful { Restated::Faithfully } else { Restated::Loosely };
+        Some(Restatement { text: format!("{order} {topic}{after}"), kind })
     }
 
     /// Where the pronoun stands, if an order for "it" or "them" starts here.
@@ -68,9 +113,10 @@ impl Request<'_> {
         let is_object = ["it", "them"].contains(&&*self.words[at].lower) || self.is_clause_end(at + 1) || {
             holds(self.saying("towards"), at + 1)
         };
-        let is_order = self.may_be_value(verb)
-            && matches!(self.class(verb), Class::Verb | Class::Known | Class::Unknown | Class::Place)
-            && mask(verb + 1..at) & !self.saying("particle") == 0;
+        let may_be_verb =
+            matches!(self.class(verb), Class::Known | Class::Unknown | Class::Place) && self.may_be_value(verb);
+        let is_order =
+            (may_be_verb || holds(self.saying("verb"), verb)) && mask(verb + 1..at) & !self.saying("particle") == 0;
         (is_object && is_order).then_some(at)
     }
 

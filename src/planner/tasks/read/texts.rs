@@ -50,10 +50,19 @@ pub(super) fn find(request: &Request<'_>, kind: &str) -> Vec<Mention> {
         "word" => units.filter(|unit| !unit.text.contains([' ', '*']) && !unit.text.is_empty()).map(plain).collect(),
         "sentence" => request.units.iter().filter(|it| it.is_quoted).map(plain).chain(sentences(request)).collect(),
         "url" => units.filter(|unit| unit.text.contains("://") || unit.text.starts_with("git@")).map(plain).collect(),
+        "section" => units.filter_map(|unit| section(request, unit)).collect(),
         "flags" => units.filter(|unit| is_flag(unit)).map(plain).collect(),
         "command" => request.units.iter().filter(|unit| unit.is_quoted).filter_map(command).collect(),
         _ => units.filter_map(variable).collect(),
     }
+}
+
+/// The name of a section of a settings file, with or without its brackets.
+fn section(request: &Request<'_>, unit: &Unit) -> Option<Mention> {
+    let name = unit.text.trim_matches(['[', ']']);
+    let heading = format!("[{name}]");
+    let is_there = haystack(request).text.lines().any(|line| line.trim_end() == heading);
+    is_there.then(|| Mention::of(unit.words.clone(), Item::literal(name), "seen"))
 }
 
 /// A quotation that is one command, with no redirection.
