@@ -163,6 +163,7 @@ fn a_change_that_can_be_taken_in_two_ways_is_never_sure() {
         "delete the .log files older than 30 days and the .tmp files",
         "tar up src into src.tar.gz, exclude nonesuch",
         "tag me in the photo",
+        "copy the .py files from src to uploads, api not needed",
         "delete the .log files under logs, I still need the recent ones",
         "replace the space in \"docs/release plan.md\" with a dash",
         "zip docs as docs.zip without the minified file",
@@ -205,6 +206,7 @@ fn a_second_thought_takes_the_place_of_the_first() {
 fn no_reading_does_the_opposite_of_the_request() {
     let world = world_of("examples");
     world.write("logs/keep.txt", "k");
+    world.write("empty/b.txt", "b");
     world.write("docs/a.tmp", "a");
     for (request, wrong) in [
         ("delete the .log files in logs but keep app.log", "rm logs/keep.txt"),
@@ -214,6 +216,8 @@ fn no_reading_does_the_opposite_of_the_request() {
         ("the jan log is important so clear out logs/old", "find logs/old -name '*jan*' -name '*.log' -delete"),
         ("I already deleted scratch.txt, now delete notes.txt", "rm scratch.txt"),
         ("delete everything but notes.txt", "rm notes.txt"),
+        ("delete everything in scripts but the binary", "find scripts -mindepth 1 -delete"),
+        ("remove the empty folders", "rm -r empty"),
         ("empty the tmp folder, the sub folder is off limits", "find tmp -mindepth 1 -delete"),
         ("rows of data/sales.csv for north and south", r#"$2 == "north" && $2 == "south""#),
     ] {

@@ -132,7 +132,14 @@ fn may_be_off_topic(chain: &Chain<'_, '_>, account: &Account<'_, '_>, scene: &Sc
         let mut endings = offer.values.iter().filter_map(|value| english::known_extension(value));
         !offer.argument.formats.is_empty() && endings.any(|ending| !is_taken(ending))
     };
+    // "over and out", where there is a folder called `out`.
+    let is_common_word = |offer: &Offer<'_>| {
+        !offer.argument.is_option()
+            && offer.tokens.len() == 1
+            && scene.request.tokens[offer.tokens.start].is(Class::Generic)
+    };
     chain.offers().any(is_of_another_format)
+        || !has_value && account.explained_words() == 0 && chain.offers().any(is_common_word)
         || is_bare_program && account.explained_words() <= 1 && account.stray_words().next().is_some()
         || is_strange && account.explained_words() <= 1 + idle
         || worldly > 0 && !has_value && account.explained_words() <= 1 + worldly

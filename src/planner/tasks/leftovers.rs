@@ -101,7 +101,9 @@ pub(super) fn account(
         // "…, Excel chokes on repeats" names no file and no text.
         let is_mere_name =
             is_aside && request.words[at].lower.chars().all(char::is_alphabetic) && !request.words[at].is_quoted;
-        let is_given = at > 0 && ["with", "to", "into"].contains(&&*request.words[at - 1].lower);
+        let lead = (0..at).rev().find(|&before| !holds(request.saying("article"), before));
+        let is_given = at > 0 && ["with", "to", "into"].contains(&&*request.words[at - 1].lower)
+            || lead.is_some_and(|lead| request.words[lead].lower == "but");
         let is_weighty = match class {
             _ if (destroys || head.traits.removes) && holds(request.caveats(), at) => true,
             _ if destroys && !is_aside && is_given => true,

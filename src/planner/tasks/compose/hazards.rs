@@ -113,6 +113,7 @@ impl Composer<'_, '_> {
             (self.is_folder_for_contents(), "a folder for what is in it"),
             (self.takes_documents_for_files(), "documents for any files"),
             (self.may_be_limited_by_a_remark(), "a remark on a loss of several files"),
+            (self.keeps_what_is_unwanted(), "a copy of what is not needed"),
             (self.has_idle_pronoun(), "a pronoun that means nothing"),
             (self.has_idle_exception(), "an exception that spares nothing"),
             (self.leaves_home(), "a search above the working folder"),
@@ -180,6 +181,12 @@ impl Composer<'_, '_> {
         loses
             && request.asides() & !request.reassurances() & !self.task.covered & !harmless != 0
             && (self.hits().paths.len() > 1 || self.hits().has_folder)
+    }
+
+    /// "copy src, vendor not needed" is an exception, though before a deletion those words are a reason.
+    fn keeps_what_is_unwanted(&self) -> bool {
+        let denials = self.request.saying("unwanted") & self.request.saying("not");
+        self.composed.effect != Effect::Destructive && denials & !self.task.covered != 0
     }
 
     /// "…and stage it" is not about everything.

@@ -24,6 +24,7 @@ impl Composer<'_, '_> {
             || self.takes_away_a_remarks_subject()
             || self.is_folder_for_contents() && self.subject.paths.len() > 1
             || self.is_already_there()
+            || self.takes_an_adjective_for_a_folder()
             || self.deletes_what_a_caveat_names()
             || self.changes_a_file_from_an_aside()
             || self.takes_an_exception_for_its_subject()
@@ -144,6 +145,22 @@ impl Composer<'_, '_> {
             lead.is_some_and(|at| at > 0 && request.words[at].lower == "but" && holds(request.saying("all"), at - 1))
         };
         self.task.others().any(|it| it.recipe.is_test() && !it.is_negated() && follows_but(it))
+    }
+
+    /// "the empty folders" are not the one that is called `empty`.
+    fn takes_an_adjective_for_a_folder(&self) -> bool {
+        let request = self.request;
+        let describes_folders = |it: &Mention| {
+            let next = request.words.get(it.words.end).filter(|next| next.lower != next.base);
+            holds(request.saying("describing"), it.words.start)
+                && next.is_some()
+                && holds(request.saying("folder") | request.saying("subfolder"), it.words.end)
+        };
+        self.task
+            .others()
+            .filter_map(|it| it.binding(THESE))
+            .flat_map(|it| &it.mentions)
+            .any(|it| describes_folders(it))
     }
 
     /// Whether the one file to be moved or copied already lies in the folder that it is to go to.
