@@ -221,6 +221,12 @@ fn help_that_was_written_by_hand_is_read_as_it_is_meant() {
             "",
         ),
         ("Usage: kiln\n  --lo/mid/hi N  heat\n  -q  quiet", "kiln --mid 6", ""),
+        ("Usage: kiln [-q] [-a TYPE] [VAR=value] COMMAND [ARG]...", "kiln id -a", ""),
+        (
+            "usage: kiln [-h]  ...\n\noptions:\n  -h, --help  show this help message and exit\n\nCommands:\n    dry   Dry it\n    fire  Heat it",
+            "kiln melt",
+            "error: `kiln` has no command `melt`",
+        ),
         ("no idea", "kiln -q", "the manifest of `kiln` does not list -q"),
         (commands, "kiln fire", ""),
         (&format!("{commands} [default command]"), "kiln", ""),

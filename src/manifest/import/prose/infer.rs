@@ -28,6 +28,10 @@ pub(super) fn annotate(command: &mut Command, program: &str) {
     command.options.iter_mut().for_each(annotate_option);
     let name = command.path.rsplit(' ').next().filter(|name| !name.is_empty()).unwrap_or(program);
     let is_program = |it: &Argument| words::is("program", it.name.split("-and-").next().unwrap_or_default());
+    if command.positionals.iter().any(is_program) {
+        // In `[VAR=value] COMMAND`, the first word is far more often the command.
+        command.positionals.retain(|it| !it.name.contains('=') || it.arity().min > 0);
+    }
     if let Some(at) = command.positionals.iter().position(is_program) {
         command.runs_program = true;
         command.positionals[at].trailing = true;

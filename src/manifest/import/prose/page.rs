@@ -111,7 +111,11 @@ impl Page {
     /// Whether a usage has a place for a subcommand before any other operand.
     pub(crate) fn takes_command(&self) -> bool {
         self.usages.iter().any(|usage| {
-            let pieces = usage.split([' ', '[', ']', '<', '>', '|', '.']).skip(1).filter(|piece| !piece.is_empty());
+            // The `command` of `[-e command]` is a value.
+            let mut parts = usage.split("[-");
+            let outside = parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once(']')?.1)));
+            let pieces = outside.flat_map(|part| part.split([' ', '[', ']', '<', '>', '|', '.']));
+            let pieces = pieces.skip(1).filter(|piece| !piece.is_empty());
             let mut operands = pieces.filter(|piece| !piece.starts_with('-') && !words::is("options", piece));
             operands.next().is_some_and(|first| words::is("subcommand", first))
         })

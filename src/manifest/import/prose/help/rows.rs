@@ -18,8 +18,7 @@ pub(super) fn read(row: &Row, heading: &str, in_commands: bool, program: &str, p
     if in_commands && description.is_empty() && names.len() > 2 && names.iter().all(|name| words::is_command_name(name))
     {
         names.into_iter().for_each(|name| page.add_command(Listed { name: name.to_owned(), ..Listed::default() }));
-    } else if let Some(listed) = listed(row, heading, program).filter(|_| in_commands && page.style != Style::Argparse)
-    {
+    } else if let Some(listed) = listed(row, heading, program).filter(|_| in_commands && !names_its_subparsers(page)) {
         page.add_command(listed);
     } else if page.terms.len() < OPTION_LIMIT {
         page.terms.push((option::value_name(&row.term), description));
@@ -33,6 +32,11 @@ pub(super) fn bullet(row: &Row, page: &mut Page) -> bool {
     page.terms
         .extend(found.map(|(name, text)| (name.to_owned(), words::squeeze(&format!("{text} {}", row.description)))));
     found.is_some()
+}
+
+/// argparse's usage says which rows are subcommands, unless the program has blanked their name out.
+fn names_its_subparsers(page: &Page) -> bool {
+    page.style == Style::Argparse && !page.usages.first().is_some_and(|usage| words::squeeze(usage).ends_with("] ..."))
 }
 
 /// argparse ends the usage of a parser that has subparsers with their name and ` ...`, and lists them after it.
