@@ -146,6 +146,7 @@ pub(super) fn step(call: &Call<'_, '_>, scene: &Scene<'_>) -> Step {
             Touch { path, shown: word.to_string(), role: Some(role), fate: None, appends, is_redirection: true };
         note_file(&mut step, touch);
     }
+    step.warnings.extend(super::unpacking::warning(reading, scene.workspace));
     uploads::note(&mut step, call, scene.typed);
     step
 }

@@ -26,6 +26,7 @@ pub(crate) mod repository;
 mod script;
 mod stages;
 mod step;
+mod unpacking;
 mod uploads;
 mod validate;
 mod verdict;

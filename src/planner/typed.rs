@@ -12,6 +12,7 @@ use crate::sys::files;
 use crate::text::{lists, terms};
 
 const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
+const JOINED_STREAMS: [&str; 3] = [" 2>&1", " 1>&2", " >&2"];
 const MAKEFILE_LIMIT: u64 = 4 << 20;
 
 /// How much some words look like a command, from least to most.
@@ -46,6 +47,15 @@ fn is_listed(row: &str, word: &str) -> bool {
 }
 
 fn likeness(planner: &Planner<'_>, line: &str) -> Likeness {
+    // No request has `2>&1` in it, unless it speaks of a command.
+    let rest = JOINED_STREAMS.iter().fold(line.to_owned(), |rest, joining| rest.replace(joining, ""));
+    match likeness_of_words(planner, &rest) {
+        likeness if likeness == Likeness::Prose || rest.len() == line.len() => likeness,
+        _ => Likeness::Plain,
+    }
+}
+
+fn likeness_of_words(planner: &Planner<'_>, line: &str) -> Likeness {
     let pieces = words::of_command(line);
     if is_control_flow(line, &pieces) {
         return Likeness::Plain;

@@ -2,6 +2,7 @@
 //!
 //! Invariant: a write either lands whole or leaves the old content, and state files are private to their owner.
 
+pub(crate) mod archive;
 pub(crate) mod attributes;
 pub(crate) mod cache;
 pub(crate) mod files;

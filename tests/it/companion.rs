@@ -183,3 +183,21 @@ fn split_says_that_it_overwrites_its_earlier_pieces() {
     world.write("xaa", "keep");
     assert!(warnings().contains("may overwrite xaa"));
 }
+
+#[test]
+fn tar_says_which_files_it_would_overwrite() {
+    let world = scratch();
+    assert!(world.command("tar").args(["czf", "all.tgz", "reports", "notes.txt"]).status().unwrap().success());
+    world.write("other.txz", "");
+    for (line, expected) in [
+        ("tar -xf all.tgz", "overwrites reports/summary.txt and 1 more file"),
+        ("tar -xf all.tgz notes.txt", "overwrites notes.txt"),
+        ("tar -xf all.tgz -C reports --strip-components=1", "overwrites reports/summary.txt"),
+        ("tar -xf other.txz", "overwrites any files that have the names of those in the archive"),
+        ("tar -xf all.tgz -C reports", ""),
+        ("tar -xkf all.tgz", ""),
+    ] {
+        let plan = world.zyra(&["ask", "--json", line]).json();
+        assert_eq!(plan["steps"][0]["warnings"][0].as_str().unwrap_or_default(), expected, "{line}");
+    }
+}

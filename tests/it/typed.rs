@@ -24,6 +24,7 @@ fn a_command_line_is_planned_as_it_was_typed() {
         "git pull origin +a:b",
         "sort names.txt > sorted",
         "nice rm a",
+        "ls nope 2>&1",
         "tar czf b.tgz tmp",
         "grep -r the tmp",
         "head -1 z.txt",

@@ -71,7 +71,7 @@ pub(crate) fn mend(line: &str, errors: &str, catalog: &Catalog, workspace: &Work
 
 impl Mended {
     pub(crate) fn draft(&self) -> Draft {
-        let mut draft = Draft::parse(&self.line);
+        let mut draft = Draft::parse(&self.line).finished();
         draft.verdict.is_doubtful = self.is_doubtful;
         draft
     }

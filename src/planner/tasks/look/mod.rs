@@ -2,7 +2,6 @@
 //!
 //! Invariants: every read is bounded, opens only regular files, and runs nothing.
 
-mod archive;
 mod document;
 mod repository;
 mod table;
@@ -182,7 +181,7 @@ impl<'a> Look<'a> {
 
     /// The files in a tar archive, if it can be read through at once.
     pub(super) fn members(&self, path: &str) -> Option<Rc<[String]>> {
-        self.archives.get(path, || archive::members(&self.resolve(path)).map(Rc::from))
+        self.archives.get(path, || crate::sys::archive::members(&self.resolve(path)).map(Rc::from))
     }
 
     pub(super) fn repository(&self) -> Option<&Repository> {

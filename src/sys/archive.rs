@@ -7,7 +7,7 @@ use std::path::Path;
 /// How many bytes are unpacked to see the names. A longer archive counts as unreadable.
 const UNPACKED_LIMIT: u64 = 16 << 20;
 
-pub(super) fn members(path: &Path) -> Option<Vec<String>> {
+pub(crate) fn members(path: &Path) -> Option<Vec<String>> {
     let file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
     let bytes: Box<dyn Read> = match path.extension()?.to_str()? {
         "tar" => Box::new(file),
