@@ -47,8 +47,9 @@ impl Workspace {
 impl Plan {
     /// Adds what the planner has to say about the data, to the step that reads them.
     pub(crate) fn with_note(mut self, note: &str) -> Self {
-        let reads_data = |step: &&mut Step| step.command.starts_with("data ") || step.command.starts_with("visualize ");
-        if let Some(step) = self.steps.iter_mut().find(reads_data) {
+        let reads_data = |step: &Step| step.command.starts_with("data ") || step.command.starts_with("visualize ");
+        let at = self.steps.iter().position(reads_data).unwrap_or(0);
+        if let Some(step) = self.steps.get_mut(at) {
             step.warnings.push(self.draft.secrets.mask(note));
         }
         self

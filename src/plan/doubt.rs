@@ -18,6 +18,7 @@ pub(crate) enum Topic {
     Level,
     Place,
     Time,
+    Range,
     Other,
 }
 

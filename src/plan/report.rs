@@ -23,6 +23,9 @@ pub(crate) struct Report<'a> {
     declined: Option<&'a Decline>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
+    /// What the manifests say to a question that has no sure plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answer: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -59,6 +62,7 @@ impl<'a> Report<'a> {
             why: plan.reasons(),
             declined: plan.decline(),
             error: None,
+            answer: None,
         }
     }
 
@@ -69,6 +73,10 @@ impl<'a> Report<'a> {
             step.line = spell(std::mem::take(&mut step.line));
         }
         self
+    }
+
+    pub(crate) fn with_answer(self, answer: Option<String>) -> Self {
+        Self { answer, ..self }
     }
 
     pub(crate) fn with_error(self, error: &'a str) -> Self {

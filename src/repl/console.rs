@@ -96,11 +96,16 @@ impl<'a> Console<'a> {
     }
 
     fn take_one(&mut self, event: Event) -> Result {
+        let request = match &event {
+            Event::Request(request) | Event::Line(request) if self.args.json => Some(request.clone()),
+            _ => None,
+        };
         let outcome = self.drive(event);
         let result = self.judge(outcome);
         let Some(plan) = self.turn.plan.take() else { return result };
         let error = result.as_ref().err().filter(|error| !error.message.is_empty());
-        let report = Report::of(&plan, self.session.author(&plan)).spelled(self.ui.spelling());
+        let answer = request.filter(|_| !plan.is_sure()).and_then(|request| self.session.answer(&request));
+        let report = Report::of(&plan, self.session.author(&plan)).spelled(self.ui.spelling()).with_answer(answer);
         let report = if let Some(error) = error { report.with_error(&error.message) } else { report };
         if self.session.settings().rehearses {
             self.ui.json(&Rehearsed { plan: report, rehearsal: self.turn.rehearsal.take() })?;

@@ -66,7 +66,7 @@ impl Files {
         let is_sibling = self.sources.last().is_some_and(|first| span::are_siblings(&first.text(), name));
         let note = match desk.workspace.has(name) {
             _ if says_save(words, at) => return,
-            true => format!("{name} holds data, and is taken for the result; say \"save as {name}\" if that is meant"),
+            true => replacing(name),
             false if is_sibling && words.before(at) == "to" => {
                 format!("{name} does not exist, so it is taken for the result")
             }
@@ -76,15 +76,36 @@ impl Files {
     }
 }
 
-fn says_save(words: &Words, before: usize) -> bool {
+/// What to say of a data file that would be replaced, though the request does not say to save anything.
+pub(super) fn replacing(name: &str) -> String {
+    format!("{name} holds data, and is taken for the result; say \"save as {name}\" if that is meant")
+}
+
+/// Whether the file at `at` is among the data, as in "a.nc and b.nc" and not in "a.nc like b.nc". `last` is the place of the
+/// one before.
+fn is_listed(words: &Words, at: usize, last: Option<usize>) -> bool {
+    let governing = words.governing(at);
+    let Some(last) = last else {
+        return !words::is(governing, "comparing") || words.before(at - 1) == "would" || words.before(at - 1) == "i'd";
+    };
+    let goes_on = (last + 1..at).any(|at| words.phrase_at(at, "listing").is_some() || words.all[at - 1].ends_clause);
+    let follows_cue =
+        (last + 1..at).any(|cue| words.phrase_at(cue, "listing").is_some_and(|end| words.past(end, &["the"]) == at));
+    last + 1 == at || follows_cue || goes_on && ["from", "in", "of", "for", "file"].contains(&governing)
+}
+
+pub(super) fn says_save(words: &Words, before: usize) -> bool {
     (0..before).any(|at| words::is(words.at(at), "saving") && !["model", "forecast"].contains(&words.before(at)))
 }
 
 pub(super) fn read(words: &mut Words, desk: &Desk<'_>) -> Files {
-    let mut files = Files::default();
+    let (mut files, mut last_source) = (Files::default(), None);
     for at in 0..words.len() {
         let name = words.all[at].text.clone();
-        if words.all[at].is_claimed || formats::scheme(&name).is_some() || files.end_span(words, at, desk).is_some() {
+        if words.all[at].is_claimed || formats::scheme(&name).is_some() {
+            continue;
+        } else if files.end_span(words, at, desk).is_some() {
+            last_source = Some(at);
             continue;
         }
         let before = words.before(at);
@@ -115,8 +136,15 @@ pub(super) fn read(words: &mut Words, desk: &Desk<'_>) -> Files {
             files.check_subset(words, at, desk);
             &mut files.subset
         } else if let Some(source) = source(&name, looks_like_path, before, desk, &mut files.slips) {
-            words.claim(at..at + 1, "the data");
-            files.sources.push(source);
+            if is_listed(words, at, last_source) {
+                words.claim(at..at + 1, "the data");
+                files.sources.push(source);
+                last_source = Some(at);
+            } else {
+                let note = format!("{name} is not read; join it to the other files with \"and\" if it should be");
+                words.pass(at..at + 1);
+                files.doubts.push(Doubt::unmet(Topic::Source, name, note));
+            }
             continue;
         } else if name.ends_with('/')
             && (is_target || !["from", "of"].contains(&before) && !path.exists() && !words.has("frames"))

@@ -21,6 +21,7 @@ mod scale;
 mod span;
 mod steps;
 mod style;
+mod vet;
 mod wish;
 mod words;
 
@@ -105,8 +106,9 @@ pub(super) fn plan(planner: &Planner<'_>, request: &str) -> Plan {
         return mended(planner, usual);
     }
     let drawn = || usual.steps().iter().find_map(|step| step.command.strip_prefix("visualize ")?.parse().ok());
-    own.or_else(|| as_job(Some(drawn()?)))
-        .unwrap_or_else(|| mended(planner, for_folder(&desk, request, &usual).unwrap_or(usual)))
+    own.or_else(|| as_job(Some(drawn()?))).unwrap_or_else(|| {
+        vet::vetted(mended(planner, for_folder(&desk, request, &usual).unwrap_or(usual)), request, &desk)
+    })
 }
 
 /// A folder stands for its files: where `usual` is wanting, the toolkit's plan for a pattern in the folder's place.

@@ -20,6 +20,9 @@ pub(super) struct Named {
     pub(super) says_where: bool,
 }
 
+/// The places of some words, each with the stems that it stands for.
+type Description = Vec<(usize, Vec<String>)>;
+
 struct Candidate<'a> {
     variable: &'a Variable,
     north: Option<&'a Variable>,
@@ -52,8 +55,34 @@ fn terms_of(texts: &[&str]) -> HashSet<String> {
 fn matching(words: &Words, open: &[(usize, Vec<String>)], known: &HashSet<String>) -> Vec<usize> {
     let fitting = open.iter().filter(|(_, stems)| stems.iter().all(|stem| known.contains(stem)));
     let places: Vec<_> = fitting.map(|(at, _)| *at).collect();
-    let is_head = |&at: &usize| !words::is(words.at(at), "neutral") && words.number(at).is_none();
-    if places.iter().any(is_head) { places } else { Vec::new() }
+    if places.iter().any(|&at| is_head(words, at)) { places } else { Vec::new() }
+}
+
+/// Whether the word at `at` can name a quantity by itself.
+fn is_head(words: &Words, at: usize) -> bool {
+    let is_direction = ["zonal", "meridional"].contains(&words.at(at)) && words.at(at + 1) != "component";
+    !words::is(words.at(at), "neutral") && words.number(at).is_none() && !is_direction
+}
+
+/// The open words of each thing that the request lists, as "temperature and dew point" lists two. Words that name nothing
+/// by themselves go with all. An "and" that one of `titles` has too parts nothing.
+fn descriptions(words: &Words, titles: &[String]) -> Vec<Description> {
+    let starts_item = |at: usize| {
+        let after = words.all.get(at + 1).map_or("", |word| &word.lower);
+        let phrase = || format!("{} {} {after}", words.before(at), words.all[at].lower);
+        at > 0 && words.all[at - 1].ends_clause
+            || words::is(&words.all[at].lower, "parting")
+                && !titles.iter().any(|title| title.to_lowercase().contains(&phrase()))
+    };
+    let starts: Vec<_> = (0..words.len()).filter(|&at| starts_item(at)).collect();
+    let item_of = |at: usize| starts.partition_point(|&start| start <= at);
+    let open = open_words(words);
+    let mut items: Vec<_> = open.iter().filter(|(at, _)| is_head(words, *at)).map(|(at, _)| item_of(*at)).collect();
+    items.dedup();
+    let description = |&item: &usize| {
+        open.iter().filter(|(at, _)| item_of(*at) == item || !items.contains(&item_of(*at))).cloned().collect()
+    };
+    items.iter().map(description).collect()
 }
 
 /// Whether the word at `at` means the surface itself, and not the air near it.
@@ -66,12 +95,12 @@ fn lies_at_surface(variable: &Variable) -> bool {
     (0..title.len()).any(|at| is_surface(&title, at))
 }
 
-fn open_words(words: &Words) -> Vec<(usize, Vec<String>)> {
+fn open_words(words: &Words) -> Description {
     let left = words.left();
     let is_open = |at: &usize| left.contains(at) || words::is(words.at(*at), "neutral");
     let meant = |at: usize| if is_surface(words, at) { "surface" } else { words.at(at) };
     (0..words.len())
-        .filter(is_open)
+        .filter(|at| is_open(at) && !words.at(*at).contains(['/', '+', '&']))
         .map(|at| (at, plain_words(&[meant(at)]).iter().flat_map(|it| stems(it)).collect::<Vec<_>>()))
         .filter(|(_, stems)| !stems.is_empty())
         .collect()
@@ -104,17 +133,24 @@ pub(super) fn by_name(words: &mut Words, dataset: &Dataset) -> Vec<String> {
     names
 }
 
-/// Claims the words that describe one variable best. `level` is the one that the request wants.
+/// Claims the words that describe the next variable. `level` is the one that the request wants.
 pub(super) fn by_meaning(
     words: &mut Words,
     dataset: &Dataset,
     level: Option<&str>,
     wants_arrows: Option<bool>,
 ) -> Option<Named> {
-    let open = open_words(words);
-    if open.is_empty() {
-        return None;
-    }
+    let titles: Vec<_> = dataset.variables.iter().map(Variable::title).collect();
+    descriptions(words, &titles).into_iter().find_map(|open| best_fit(words, open, dataset, level, wants_arrows))
+}
+
+fn best_fit(
+    words: &mut Words,
+    open: Description,
+    dataset: &Dataset,
+    level: Option<&str>,
+    wants_arrows: Option<bool>,
+) -> Option<Named> {
     let says = |meaning| open.iter().any(|(at, _)| words::is(words.at(*at), meaning));
     let says_speed = open.iter().any(|(_, stems)| stems.contains(&terms::stem("speed")));
     let wants_arrows = wants_arrows.unwrap_or(!says_speed);
@@ -245,19 +281,23 @@ pub(super) fn columns(words: &mut Words, table: &Table) -> (Option<String>, Opti
             words.claim(span, &format!("the column {name}"));
         }
     }
-    while found.len() < 2 {
-        let (open, unused) = (open_words(words), table.names().filter(|name| found.iter().all(|(_, it)| it != name)));
-        let mut fitting: Vec<_> = unused.map(|name| (matching(words, &open, &terms_of(&[name])), name)).collect();
-        fitting.retain(|(places, _)| !places.is_empty());
-        fitting.sort_by_key(|(places, _)| Reverse(places.len()));
-        // "temperature" names neither of `temp_min` and `temp_max`.
-        let Some((places, name)) =
-            fitting.first().filter(|(best, _)| fitting[1..].iter().all(|(other, _)| other != best))
-        else {
-            break;
-        };
-        found.push((places[0], name));
-        places.iter().for_each(|&at| words.claim(at..at + 1, &format!("the column {name}")));
+    let titles: Vec<_> = table.names().map(|name| name.replace('_', " ")).collect();
+    for open in descriptions(words, &titles) {
+        while found.len() < 2 {
+            let open: Description = open.iter().filter(|(at, _)| !words.all[*at].is_claimed).cloned().collect();
+            let unused = table.names().filter(|name| found.iter().all(|(_, it)| it != name));
+            let mut fitting: Vec<_> = unused.map(|name| (matching(words, &open, &terms_of(&[name])), name)).collect();
+            fitting.retain(|(places, _)| !places.is_empty());
+            fitting.sort_by_key(|(places, _)| Reverse(places.len()));
+            // "temperature" names neither of `temp_min` and `temp_max`.
+            let Some((places, name)) =
+                fitting.first().filter(|(best, _)| fitting[1..].iter().all(|(other, _)| other != best))
+            else {
+                break;
+            };
+            found.push((places[0], name));
+            places.iter().for_each(|&at| words.claim(at..at + 1, &format!("the column {name}")));
+        }
     }
     found.sort_unstable();
     let follows_versus = |at: usize| {

@@ -162,10 +162,16 @@ fn switch(words: &mut Words, meaning: &str) -> bool {
     denial.is_none()
 }
 
-fn range(words: &mut Words, changes: &mut Changes) -> Option<String> {
-    let little = ["from", "of", "to", "between", "go", "run", "be", "is", "at", "=", "it", "the"];
-    let named = (0..words.len())
-        .find_map(|at| Some((at, pair(words, words.past(words.phrase_at(at, "range")?, &little), false)?)));
+/// The words that may stand between a range or a limit and its numbers.
+const LITTLE: [&str; 12] = ["from", "of", "to", "between", "go", "run", "be", "is", "at", "=", "it", "the"];
+
+/// The start, the end and the values of "the range 260 to 320".
+fn named_range(words: &Words) -> Option<(usize, (usize, Vec<f64>))> {
+    (0..words.len()).find_map(|at| Some((at, pair(words, words.past(words.phrase_at(at, "range")?, &LITTLE), false)?)))
+}
+
+/// The same of "from 260 to 320".
+fn bare_range(words: &Words) -> Option<(usize, (usize, Vec<f64>))> {
     let is_year = |value: &f64| (1800.0..2400.0).contains(value);
     // "from 2020-06", "from 6 to 12 UTC" and "from 850 to 500" are of times and levels.
     let is_of_values = |(start, (end, values)): &(usize, (usize, Vec<f64>))| {
@@ -173,21 +179,44 @@ fn range(words: &mut Words, changes: &mut Changes) -> Option<String> {
             values.iter().all(is_year) || is_year(&values[0]) && words::starts_with_year(words.at(start + 1));
         !is_dated && !starts_time(words, *end) && values.is_sorted()
     };
-    let bare = || {
-        let starts = (0..words.len()).filter(|&at| ["from", "between"].contains(&words.at(at)));
-        starts.filter_map(|at| Some((at, pair(words, at + 1, false)?))).find(is_of_values)
-    };
+    let starts = (0..words.len()).filter(|&at| ["from", "between"].contains(&words.at(at)));
+    starts.filter_map(|at| Some((at, pair(words, at + 1, false)?))).find(is_of_values)
+}
+
+/// The ends of a range that could as well count hours, steps or levels: they are whole, and nothing says what they are.
+pub(super) fn vague_range(words: &Words) -> Option<[u16; 2]> {
+    let (start, (end, values)) = bare_range(words).filter(|_| named_range(words).is_none())?;
+    let is_of_colours = ["colormap", "colorbar", "contour"].iter().any(|it| words::is(words.before(start), it));
+    let whole = |value: f64| value.to_string().parse().ok();
+    whole(values[0])
+        .zip(whole(values[1]))
+        .map(Into::into)
+        .filter(|_| !is_of_colours && units::word(words.at(end)).is_none())
+}
+
+/// What to say of such a range, where it could be of `others`.
+pub(super) fn range_in_doubt([low, high]: [u16; 2], others: &str) -> String {
+    format!(
+        "{low} to {high} is taken for the range of values, and could be {others}; say \"range {low} to {high}\" if that is meant"
+    )
+}
+
+fn range(words: &mut Words, changes: &mut Changes) -> Option<String> {
     let mut unit = None;
-    if let Some((start, (end, values))) = named.or_else(bare) {
+    if let Some((start, (end, values))) = named_range(words).or_else(|| bare_range(words)) {
         unit = units::word(words.at(end)).map(str::to_owned);
         set(changes, words, start..end + usize::from(unit.is_some()), "--vmin", number(values[0].min(values[1])));
         changes.insert("--vmax".to_owned(), Some(vec![number(values[0].max(values[1]))]));
     }
     for (meaning, option) in [("lowest", "--vmin"), ("highest", "--vmax")] {
         let Some(cue) = words.find(meaning) else { continue };
-        let at = words.past(cue.end, &little);
+        let at = words.past(cue.end, &LITTLE);
         if let Some(value) = words.number(at) {
-            set(changes, words, cue.start..at + 1, option, value);
+            let verb = (cue.start.saturating_sub(2)..cue.start).find(|&verb| {
+                words::is(words.at(verb), "moving a limit") && words.past(verb + 1, &["the"]) == cue.start
+            });
+            let start = verb.filter(|_| words.before(at) == "to").unwrap_or(cue.start);
+            set(changes, words, start..at + 1, option, value);
         }
     }
     unit

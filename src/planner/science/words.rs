@@ -41,6 +41,11 @@ pub(super) fn meanings(prefix: &str) -> impl Iterator<Item = &'static str> {
     rows().map(|(meaning, _)| meaning).filter(move |meaning| meaning.starts_with(prefix))
 }
 
+/// The place of a word among the phrases of a meaning that has only single words.
+pub(super) fn place_among(word: &str, meaning: &str) -> Option<usize> {
+    phrases(meaning).iter().position(|phrase| phrase[..] == [word])
+}
+
 /// Whether one word has this meaning.
 pub(super) fn is(word: &str, meaning: &str) -> bool {
     phrases(meaning).iter().any(|phrase| matches!(phrase[..], [only] if only.eq_ignore_ascii_case(word)))
@@ -95,11 +100,13 @@ impl Words {
                 && !bare.contains("-0")
                 && bare.matches('-').count() < 3
                 && !starts_with_year(bare)
+                && !is_compass_span(bare)
                 && !is_name(bare)
             {
                 all.extend(bare.split('-').filter(|part| !part.is_empty()).map(|part| word(part, false)));
             } else if bare.contains(',') && !is_name(bare) {
-                all.extend(bare.split(',').filter(|part| !part.is_empty()).map(|part| word(part, false)));
+                let parts = bare.split(',').filter(|part| !part.is_empty());
+                all.extend(parts.map(|part| Word { ends_clause: true, ..word(part, false) }));
             } else if !bare.is_empty() {
                 all.push(word(bare, false));
             }
@@ -201,6 +208,12 @@ impl Words {
         };
         self.all[span].iter().filter(|word| !word.is_claimed).map(spell).collect::<Vec<_>>().join(" ")
     }
+}
+
+/// "10-20S", whose letter belongs to both numbers.
+fn is_compass_span(word: &str) -> bool {
+    let numbers = word.strip_suffix(['N', 'S', 'E', 'W', 'n', 's', 'e', 'w']).and_then(|rest| rest.split_once('-'));
+    numbers.is_some_and(|(from, to)| from.parse::<u16>().is_ok() && to.parse::<u16>().is_ok())
 }
 
 pub(super) fn starts_with_year(word: &str) -> bool {

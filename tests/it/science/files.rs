@@ -135,3 +135,31 @@ fn a_folder_of_data_gives_the_times_of_all_its_files() {
     let run = world.zyra(&["data", "info", "runs"]).success();
     assert!(run.stderr.contains("holds 2 data files with 2 times, from 2024-"), "{run}");
 }
+
+#[test]
+fn a_conversion_replaces_data_only_if_the_request_says_so() {
+    let world = world();
+    for source in ["hrrr.grib2", "absent.grib2"] {
+        assert_unsure(&plan(&world, &format!("convert {source} to model.nc")), "model.nc holds data");
+        check([
+            (plan(&world, &format!("convert {source} to new.nc")), "--output new.nc"),
+            (plan(&world, &format!("convert {source} to netcdf and save it as model.nc")), "--output model.nc"),
+        ]);
+    }
+}
+
+#[test]
+fn a_further_file_is_read_only_if_it_is_listed_with_the_first() {
+    let world = world();
+    for link in ["like", "as", "onto", "using", "with", "in"] {
+        let plan = plan(&world, &format!("extract t2m from hrrr.grib2 {link} day2.grib2"));
+        assert_unsure(&plan, "day2.grib2 is not read");
+        assert!(!lines(&plan)[0].contains("day2"), "{plan:#}");
+    }
+    for link in ["", ",", " and", " and from", " as well as"] {
+        check([(
+            plan(&world, &format!("extract t2m from hrrr.grib2{link} day2.grib2")),
+            "hrrr.grib2 day2.grib2 --var",
+        )]);
+    }
+}

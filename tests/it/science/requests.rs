@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{check, lines, plan, world};
+use super::{assert_unsure, check, last_plan, lines, plan, world};
 use crate::support::World;
 
 const COLORADO: &str = "--extent -109.1 -102 36.9 41.1";
@@ -166,4 +166,65 @@ fn no_order_of_words_makes_the_planner_panic() {
         "{}",
         run.stderr.lines().find(|it| it.contains("panicked")).unwrap_or("")
     );
+}
+
+#[test]
+fn the_things_in_a_list_are_not_joined_into_one_name() {
+    let world = world();
+    for list in
+        ["the temperature and dew point", "temperature, dew point", "temperature,dew point", "temperature & dewpoint"]
+    {
+        check([(plan(&world, &format!("extract {list} from hrrr.grib2")), "--var t2m --var d2m --output")]);
+        assert_unsure(&plan(&world, &format!("plot {list} from hrrr.grib2")), "dew");
+        assert_unsure(&last_plan(&world, &["plot prmsl from hrrr.grib2", &format!("now {list}")]), "dew");
+    }
+    assert_unsure(&plan(&world, "plot temperature/dewpoint from hrrr.grib2"), "temperature/dewpoint");
+    assert_unsure(&plan(&world, "extract the temperature and temperature at 500 hPa from hrrr.grib2"), "two parts");
+    world.write("m.csv", "date,temp,dew_point_temp\n2024-01-01,1,5\n2024-01-02,3,6\n");
+    assert_eq!(plan(&world, "plot the temperature and dew point from m.csv")["sure"], false);
+    check([
+        (plan(&world, "plot the dew point temperature from hrrr.grib2"), "--var d2m"),
+        (plan(&world, "plot the temperature, at the surface, from forecast.grib2"), "--var t_surface"),
+        (plan(&world, "extract the u and v wind from model.nc"), "--var uas --var vas"),
+        (plan(&world, "plot the v wind from hrrr.grib2"), "--var v10 … heatmap"),
+        (plan(&world, "extract the temperature and pressure from model.nc"), "--var tas --var psl"),
+    ]);
+}
+
+#[test]
+fn the_axis_of_a_mean_is_no_variable() {
+    let world = world();
+    for requests in [
+        &["zonal mean of tas from model.nc"][..],
+        &["meridional average of tas in model.nc"],
+        &["plot the zonal-mean wind from model.nc"],
+        &["the column mean of tas in model.nc"],
+        &["the mean of tas over height in model.nc"],
+        &["plot tas from model.nc", "zonal mean"],
+    ] {
+        let plan = last_plan(&world, requests);
+        assert_unsure(&plan, "cannot take a mean along one axis");
+        assert!(requests[0].contains("wind") || lines(&plan)[0].contains("model.nc --var tas --time-mean"), "{plan:#}");
+    }
+    check([(plan(&world, "plot the mean zonal wind from model.nc"), "--var uas --time-mean")]);
+}
+
+#[test]
+fn a_result_that_no_step_gives_is_named() {
+    let world = world();
+    for (request, named) in [
+        ("save tas from model.nc as a csv", "cannot write the data as a table"),
+        ("save a time series of tas over Europe from model.nc as CSV", "cannot write the data as a table"),
+        ("give me tas at 40N 105W from model.nc in a spreadsheet", "cannot write the data as a table"),
+        ("plot temp_c from obs.csv and save it as a csv", "cannot write the data as a table"),
+        ("extract tas from model.nc as grib2", "cannot write GRIB"),
+        ("what is the mean temperature over Europe in model.nc", "prints no number"),
+        ("plot tas from model.nc centered on the Pacific", "cannot move a map's centre"),
+    ] {
+        assert_unsure(&plan(&world, request), named);
+    }
+    check([
+        (plan(&world, "plot temp_c from the csv obs.csv"), "--y temp_c"),
+        (plan(&world, "dew point over Texas in Fahrenheit from hrrr.grib2"), "--var d2m … visualize heatmap"),
+    ]);
 }

@@ -1,6 +1,6 @@
 //! A plan is sure only if its files bear out the times, the run, the level and the place that the request selects.
 
-use super::{assert_unsure, check, plan, world};
+use super::{assert_unsure, check, last_plan, plan, world};
 
 #[test]
 fn times_are_read_as_people_say_them() {
@@ -17,6 +17,10 @@ fn times_are_read_as_people_say_them() {
             ("animate t2m in forecast.grib2 on January 16 from 00Z to 12Z", "--time jan-16T00:00..12:00"),
             ("plot t2m in forecast.grib2 on January 16 at 6pm UTC", "--time jan-16T18:00"),
             ("plot t2m of the 06Z run in forecast.grib2 at forecast hour 12", "--time +12h"),
+            ("plot tas from model.nc at the third time step", "--time 3 "),
+            ("compute the mean tas over the first 2 time steps of model.nc", "--time 1..2 --time-mean"),
+            ("the mean sst before 2022 in seasons.nc", "--time ..2021 "),
+            ("the mean sst after 2020 in seasons.nc", "--time 2021.. "),
             ("plot t2m from the latest run in forecast.grib2", "--time first"),
         ]
         .map(|(request, pieces)| (plan(&world, request), pieces)),
@@ -37,6 +41,10 @@ fn a_variable_is_found_where_it_is_said_to_be() {
             ("plot the surface temperature from model.nc", "--var tas"),
             ("plot 500 temperature from forecast.grib2", "--var t … --level 500"),
             ("plot tas north of 60N from model.nc", "--bbox -180 180 60 90"),
+            ("plot tas west of 100W from model.nc", "--bbox -180 -100 -90 90"),
+            ("plot tas from model.nc over 10-40S, 120-150E", "--bbox 120 150 -40 -10"),
+            ("plot tas from model.nc over 100W-60W, 20 to 45N", "--bbox -100 -60 20 45"),
+            ("plot tas from model.nc from 170E to 170W and 30S to 0", "--bbox 170 190 -30 0"),
             ("plot tas over the us from model.nc", "--region CONUS"),
             ("plot t2m over Washington state from hrrr.grib2", "--region Washington"),
         ]
@@ -94,4 +102,27 @@ fn a_small_word_that_the_plan_does_not_bear_out_is_unused() {
         let plan = plan(&world, request);
         assert!(plan["sure"] == false && plan["unused"].as_array().unwrap().contains(&word.into()), "{plan:#}");
     }
+}
+
+#[test]
+fn numbers_that_could_be_times_or_levels_make_no_sure_range() {
+    let world = world();
+    for (requests, others) in [
+        (&["animate tp from 6 to 12 in rain.grib2"][..], "forecast hours"),
+        (&["plot tp in rain.grib2 between 6 and 12", "add a colorbar"], "forecast hours"),
+        (&["animate sst in seasons.nc from 6 to 12"], "time steps"),
+        (&["plot zg from model.nc from 500 to 850"], "levels"),
+        (&["animate tp in absent.nc from 6 to 12"], "times"),
+    ] {
+        assert_unsure(&last_plan(&world, requests), &format!("could be {others}"));
+    }
+    check(
+        [
+            (&["animate tp from 6 to 12 in rain.grib2", "make the range 6 to 12"][..], "--vmin 6 --vmax 12"),
+            (&["animate tp in rain.grib2 from 0 to 50"], "--vmin 0 --vmax 50"),
+            (&["plot tp in rain.grib2 from 0 to 50", "raise the max to 80"], "--vmin 0 --vmax 80"),
+            (&["plot t2m from forecast.grib2 at forecast hour 6", "now 12"], "--time +12h"),
+        ]
+        .map(|(requests, pieces)| (last_plan(&world, requests), pieces)),
+    );
 }

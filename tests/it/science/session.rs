@@ -13,6 +13,8 @@ fn questions_are_answered_from_the_manifest() {
     ] {
         let run = World::new().zyra(&["wizard", "--prompt", question]).success();
         assert!(run.stdout.contains(answer), "{run}");
+        let report = plan(&World::new(), question);
+        assert!(report["answer"].as_str().is_some_and(|it| it.contains(answer)), "{report:#}");
     }
 }
 

@@ -59,3 +59,12 @@ fn a_number_that_marks_a_gap_is_told_from_a_value() {
             .map(|values| (chart(values), "--y temp")),
     );
 }
+
+#[test]
+fn another_table_that_lacks_the_column_says_so() {
+    let world = world();
+    world.write("m.csv", "Date,temp\n2024-01-01,1\n2024-01-02,3\n");
+    let plan = last_plan(&world, &["plot the temperature from obs.csv", "same for m.csv"]);
+    assert_unsure(&plan, "the column temp_c of the last plan is not in this file");
+    assert!(super::lines(&plan)[0].contains("--input m.csv --x Date --y temp "), "{plan:#}");
+}

@@ -41,6 +41,7 @@ impl Job<'_, '_> {
             wish.audit_edit(&figure, last, self.addition.as_deref(), self.desk);
             self.doubt_idle_edit(&wish, &figure, last);
         }
+        self.doubt_question(&figure);
         self.doubts.append(&mut wish.doubts);
         self.doubts.extend(wish.impossible.drain(..).map(|(words, note)| Doubt::unmet(Topic::Other, words, note)));
         self.notes.append(&mut wish.notes);
@@ -88,6 +89,14 @@ impl Job<'_, '_> {
                 _ => Topic::Other,
             };
             self.doubts.push(Doubt::unused(topic, &self.words.all[at].text));
+        }
+    }
+
+    /// "what is the mean temperature?" asks for a number, which no step prints.
+    fn doubt_question(&mut self, figure: &Figure) {
+        let asks = ["what", "what's", "whats", "how"].contains(&self.words.at(0));
+        if asks && figure.kind.is_none() && self.words.phrase_at(0, "same").is_none() {
+            self.doubt(Topic::Other, "this writes the values to a file, and prints no number");
         }
     }
 

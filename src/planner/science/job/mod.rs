@@ -15,7 +15,7 @@ use super::style::{self, Changes};
 use super::wish::{self, Wish};
 use super::words::Words;
 use crate::data::{self, Contents, Error};
-use crate::plan::{Decline, Doubt, Plan, Topic};
+use crate::plan::{Decline, Doubt, Draft, Plan, Topic, validate};
 use crate::planner::verdict::{self, Candidate, Proposal};
 use crate::planner::{Context, Planner, sources};
 use crate::syntax::{Statement, Word};
@@ -154,11 +154,15 @@ impl<'j, 'a> Job<'j, 'a> {
                 && !wish.cuts
                 && (self.words.has("show")
                     || !wish.style.is_empty()
+                    || self.names_only_a_view(&wish)
                     || self.files.picture.is_some()
                     || self.files.video.is_some());
         let is_for_us = match &contents {
             Contents::Dataset(_) => {
-                wish.draws || wish.cuts || wish.narrows() || has_variable && self.files.subset.is_some()
+                wish.draws
+                    || wish.cuts
+                    || wish.narrows()
+                    || has_variable && (self.files.subset.is_some() || !wish.impossible.is_empty())
             }
             Contents::Table(_) => {
                 let is_chart = wish.kind.is_none_or(|kind| kind == Kind::Timeseries) && wish.motion.is_none();
@@ -173,6 +177,17 @@ impl<'j, 'a> Job<'j, 'a> {
         self.make(figure, None, wish, Some(&contents))
     }
 
+    /// "500 hPa heights over Europe" has no verb, and reads as the caption of a map.
+    fn names_only_a_view(&self, wish: &Wish) -> bool {
+        let opens_with_data = self.words.all.iter().find(|word| word.lower != "the").is_some_and(|it| it.is_claimed);
+        let writes_data = self.files.subset.is_some()
+            || self.files.folder.is_some()
+            || self.words.has("saving")
+            || self.words.has("netcdf");
+        let is_one_field = wish.selection.variables.len() == 1 && wish.impossible.is_empty();
+        opens_with_data && is_one_field && wish.narrows() && !wish.takes_mean() && !writes_data
+    }
+
     /// The plan for a request of our own making, which has no earlier turns.
     fn plain(&self, request: &str) -> Plan {
         sources::plan(&Planner { context: &Context::new(), survey: None, ..*self.desk.planner }, request)
@@ -184,7 +199,7 @@ impl<'j, 'a> Job<'j, 'a> {
         }
         let is_confident = self.doubts.is_empty() && !self.has_doubtful_steps;
         let candidate = Candidate {
-            statements,
+            statements: statements.clone(),
             confidence: if is_confident { SURE } else { UNSURE },
             is_confident,
             unused: self.doubts.iter().filter_map(|doubt| doubt.unused.clone()).collect(),
@@ -196,6 +211,12 @@ impl<'j, 'a> Job<'j, 'a> {
             self.request,
             Proposal { candidates: vec![candidate], ..Proposal::default() },
         );
+        if plan.steps().is_empty()
+            && let Err(invalid) =
+                validate(Draft::of(statements, self.request), self.desk.planner.catalog, self.desk.workspace)
+        {
+            return declined(Error::new(invalid.diagnostics()[0].message()));
+        }
         let notes: IndexSet<_> = self.notes.iter().chain(self.doubts.iter().flat_map(|doubt| &doubt.note)).collect();
         notes.into_iter().fold(plan, |plan, note| plan.with_note(note)).with_doubts(self.doubts.clone())
     }

@@ -34,7 +34,7 @@ pub(super) fn bounds(words: &mut Words) -> Option<data::Result<Region>> {
     while at < words.len() {
         let labelled =
             |meaning| pair(words, words.past(words.phrase_at(at, meaning)?, &["from", "between", "of", "="]), true);
-        let marked = beyond(words, at).or_else(|| compass(words, at));
+        let marked = beyond(words, at).or_else(|| compass_span(words, at)).or_else(|| compass(words, at));
         let (end, values, is_latitude) = match (labelled("latitude"), labelled("longitude"), marked) {
             (Some((end, values)), ..) => (end, values, true),
             (_, Some((end, values)), _) => (end, values, false),
@@ -106,17 +106,57 @@ fn compass(words: &Words, at: usize) -> Option<(usize, Vec<f64>, bool)> {
     Some((end, values, matches!(side, "north" | "south")))
 }
 
-/// "north of 60N", as `compass` gives it.
+/// "35 to 42N" or "30S to 0", where one end has no letter of its own.
+fn compass_span(words: &Words, at: usize) -> Option<(usize, Vec<f64>, bool)> {
+    if let Some((end, mut values, is_latitude)) = compass(words, at) {
+        let next = words.past(end + 1, &["the"]);
+        let is_zero = words.number(next) == Some(0.0) || is_latitude && words.at(next) == "equator";
+        values.push(0.0);
+        return (words.at(end) == "to" && is_zero && compass(words, next).is_none()).then_some((
+            next + 1,
+            values,
+            is_latitude,
+        ));
+    }
+    let first = words.number(at).filter(|first| (0.0..=360.0).contains(first) && words.at(at + 1) == "to")?;
+    let (end, values, is_latitude) = compass(words, at + 2)?;
+    let [second] = values[..] else { return None };
+    // In "time step 3 to 40N" the number is another word's.
+    let is_own = !["step", "level", "hour"].iter().any(|meaning| words::is(words.before(at), meaning));
+    is_own.then(|| (end, vec![first.copysign(second), second], is_latitude))
+}
+
+/// "north of 60N" or "west of 100W", as `compass` gives it.
 fn beyond(words: &Words, at: usize) -> Option<(usize, Vec<f64>, bool)> {
-    let (end, values, true) = compass(words, at + 2).filter(|_| words.at(at + 1) == "of")? else { return None };
-    let [latitude] = values[..] else { return None };
-    let pole = match words.at(at) {
-        "north" | "northward" => 90.0,
-        "south" | "southward" => -90.0,
-        "poleward" => 90_f64.copysign(latitude),
+    let (end, values, is_latitude) = compass(words, at + 2).filter(|_| words.at(at + 1) == "of")?;
+    let [line] = values[..] else { return None };
+    let ends = match (words.at(at), is_latitude) {
+        ("north" | "northward", true) => [line, 90.0],
+        ("south" | "southward", true) => [line, -90.0],
+        ("poleward", true) => [line, 90_f64.copysign(line)],
+        ("west", false) if line.abs() < 180.0 => [-180.0, line],
+        ("east", false) if line.abs() < 180.0 => [line, 180.0],
         _ => return None,
     };
-    Some((end, vec![latitude, pole], true))
+    Some((end, ends.into(), is_latitude))
+}
+
+/// The words that ask for a mean along one axis, as in "zonal mean" or "the mean over height". They name no variable.
+pub(super) fn axis_of_mean(words: &mut Words) -> Option<String> {
+    let is_mean = |at: usize| ["mean", "time mean"].iter().any(|meaning| words.phrase_at(at, meaning).is_some());
+    let span = (0..words.len()).find_map(|at| {
+        let axis = words.past(at + 1, &["the", "all"]);
+        if words::is(words.at(at), "along an axis") && is_mean(at + 1) {
+            return Some(at..at + 1);
+        }
+        let is_along = ["over", "along", "across", "through"].contains(&words.at(at)) && words.has("mean");
+        // "over latitudes 30 to 50" is a box.
+        let is_box = (axis + 1..axis + 3).any(|at| words.at(at).contains(|it: char| it.is_ascii_digit()));
+        (is_along && words::is(words.at(axis), "axis") && !is_box).then_some(at..axis + 1)
+    })?;
+    let said = words.text(span.clone());
+    words.pass(span);
+    Some(said)
 }
 
 /// "500 hPa", "850mb", "10 m" or "level 3", as `--level` takes it.

@@ -8,6 +8,9 @@ pub(super) fn moment(words: &Words, at: usize) -> Option<(usize, String)> {
     if let Some((end, hour)) = lead(words, at) {
         return Some((end, format!("+{hour}h")));
     }
+    if let Some(found) = counted_steps(words, at) {
+        return Some(found);
+    }
     for edge in ["first", "last"] {
         if let Some(next) = words.phrase_at(at, edge) {
             let end = words.phrase_at(next, "step").filter(|_| !["day", "month"].contains(&words.at(next)));
@@ -29,6 +32,18 @@ pub(super) fn moment(words: &Words, at: usize) -> Option<(usize, String)> {
     let (end, day) = date(words, at)?;
     let hour = clock(words, words.past(end, &["at", "from", "between"])).filter(|_| is_day(&day));
     Some(hour.map_or((end, day.clone()), |(end, hour)| (end, format!("{day}T{hour}"))))
+}
+
+/// "the third time step", "the 3rd frame" or "the first 3 times".
+fn counted_steps(words: &Words, at: usize) -> Option<(usize, String)> {
+    let word = words.at(at);
+    if let ("first", Ok(count @ 2..1000)) = (word, words.at(at + 1).parse::<usize>()) {
+        return Some((words.phrase_at(at + 2, "several steps")?, format!("1..{count}")));
+    }
+    let spelled = words::place_among(word, "ordinal").map(|place| place + 1);
+    let step = spelled.or(day(word).filter(|_| word.ends_with(char::is_alphabetic)).map(usize::from))?;
+    let end = words.phrase_at(at + 1, "one step").filter(|_| step > 1 && words.before(at) == "the")?;
+    (words.at(end) != "series").then(|| (end, step.to_string()))
 }
 
 /// Whether the word at `at` makes a time of the number before it.

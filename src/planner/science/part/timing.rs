@@ -40,7 +40,7 @@ pub(in crate::planner::science) struct Run {
 impl Timing {
     pub(in crate::planner::science) fn read(words: &mut Words) -> Self {
         let mut timing = Self { run: run(words), shift: shift(words), ..Self::default() };
-        if let Some((span, when)) = timing.season(words).or_else(|| span(words)) {
+        if let Some((span, when)) = timing.season(words).or_else(|| span(words)).or_else(|| years_beyond(words)) {
             timing.guess = timing.guess.take().or_else(|| guess(words, &span));
             words.claim(span, &format!("--time {when}"));
             timing.when = Some(when);
@@ -106,6 +106,15 @@ fn span(words: &Words) -> Option<(Range<usize>, String)> {
             _ => Some((start..end, time)),
         },
     }
+}
+
+/// "before 2022" or "after 2020", neither of which takes that year in.
+fn years_beyond(words: &Words) -> Option<(Range<usize>, String)> {
+    (0..words.len()).find_map(|at| match (words.at(at), moment::year(words.at(at + 1))?) {
+        ("before", year) => Some((at..at + 2, format!("..{}", year - 1))),
+        ("after", year) => Some((at..at + 2, format!("{}..", year + 1))),
+        _ => None,
+    })
 }
 
 /// `time` with `number` in the place of the hour, the day or the step that its word `beside` gives.

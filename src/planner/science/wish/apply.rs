@@ -30,6 +30,14 @@ impl Wish {
             Some(Contents::Table(table)) => {
                 figure.kind = Some(Kind::Timeseries);
                 self.apply_style(figure);
+                for option in ["--x", "--y"] {
+                    let lacks = |name: &&String| table.names().all(|it| it != *name);
+                    if let Some(name) = figure.style.get(option).and_then(|names| names.iter().find(lacks)) {
+                        let note = format!("the column {name} of the last plan is not in this file");
+                        self.doubts.push(Doubt::guess(Topic::Variable, note));
+                        figure.style.shift_remove(option);
+                    }
+                }
                 if let Some(time) = naming::time_column(table) {
                     figure.style.entry("--x".to_owned()).or_insert(vec![time.to_owned()]);
                 }

@@ -12,6 +12,9 @@ use crate::planner::science::steps::MAP_SHARE;
 use crate::planner::science::words::Words;
 use crate::planner::science::{Desk, naming, style};
 
+/// A map that is "centred on" a place of this many degrees is meant to show the whole globe.
+const WIDE_PLACE: f64 = 90.0;
+
 /// The word by which a request asks for something beside what is there. It is read before anything is claimed.
 pub(in crate::planner::science) fn addition(words: &Words) -> Option<String> {
     let replaces = words.has("replacing");
@@ -39,6 +42,8 @@ impl Wish {
         let grid = dataset.as_deref().and_then(|it| figure.variable(it)?.grid.as_deref());
         let (kind, is_regional) =
             (self.kind.map(|it| it.to_string()), grid.is_some_and(|it| it.coverage(Bounds::GLOBE) < MAP_SHARE));
+        let is_recentred = words.said("zoom").is_some_and(|said| said.to_lowercase().starts_with("cent"))
+            && self.selection.region.is_some_and(|it| it.bounds().east - it.bounds().west >= WIDE_PLACE);
         let lacking = [
             (
                 self.kind.is_some() && self.kind != figure.kind,
@@ -59,6 +64,7 @@ impl Wish {
                 "every time",
                 "a map shows one time; ask for an animation or a mean",
             ),
+            (is_recentred, "zoom", "the toolkit cannot move a map's centre, so this crops to the place"),
             (self.wants_globe && is_regional, "globe", "the data cover only a part of the globe"),
         ];
         for (_, meaning, note) in lacking.into_iter().filter(|(is_lacking, ..)| *is_lacking) {
@@ -68,6 +74,7 @@ impl Wish {
             let note = "this is the mean over time; say \"time series\" for the mean over the area at each time";
             self.doubts.push(Doubt::guess(Topic::Other, note));
         }
+        self.audit_range(figure, dataset.as_deref(), desk);
         self.doubts.extend(self.timing.guess.take().map(|note| Doubt::guess(Topic::Time, note)));
         if let Some((season, months)) = self.timing.season.as_ref().zip(self.timing.when.as_ref()) {
             let bounds = selection.region.map(|it| it.bounds()).or_else(|| grid?.bounds());
@@ -78,6 +85,29 @@ impl Wish {
             }
         }
         self.timing.run.take().map_or(Ok(()), |run| self.audit_run(&run, figure, desk))
+    }
+
+    /// "from 6 to 12" is a range of values only if the data have no such times or levels.
+    fn audit_range(&mut self, figure: &Figure, dataset: Option<&Dataset>, desk: &Desk<'_>) {
+        let Some(ends) = self.vague_range.filter(|_| self.selection.units.is_none()) else { return };
+        let times = figure.times(desk).filter(|times| times.len() > 1 && self.selection.time.is_none());
+        let holds = |time: String| times.as_ref().is_some_and(|times| times.select(&time).is_ok());
+        let spans_time =
+            figure.motion != Motion::Still || figure.selection.time_mean || figure.kind == Some(Kind::Timeseries);
+        let levels = dataset.and_then(|it| figure.variable(it)?.levels.as_deref());
+        let is_level = |end: u16| levels.is_some_and(|its| its.find(&end.to_string()).is_some());
+        let others = if ends.iter().all(|end| *end == 0 || holds(format!("+{end}h"))) {
+            "forecast hours"
+        } else if spans_time && ends.iter().all(|end| holds(format!("{end:02}:00"))) {
+            "hours of the day"
+        } else if spans_time && ends.iter().all(|end| holds(end.to_string())) {
+            "time steps"
+        } else if self.selection.level.is_none() && ends.into_iter().all(is_level) {
+            "levels"
+        } else {
+            return;
+        };
+        self.doubts.push(Doubt::guess(Topic::Range, style::range_in_doubt(ends, others)));
     }
 
     /// No step chooses among runs, so the files must hold that one alone.

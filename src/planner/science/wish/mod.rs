@@ -47,6 +47,8 @@ pub(super) struct Wish {
     is_described: bool,
     /// That description says where they are, and so stands for a level.
     says_where: bool,
+    /// The ends of its range, if they could be times or levels too.
+    vague_range: Option<[u16; 2]>,
     timing: Timing,
     pub(super) notes: Vec<String>,
     pub(super) doubts: Vec<Doubt>,
@@ -77,7 +79,15 @@ impl Wish {
                 [("--x", horizontal), ("--y", vertical)].into_iter().filter_map(|(option, name)| Some((option, name?)));
             wish.style.extend(named.map(|(option, name)| (option.to_owned(), Some(vec![name]))));
             wish.draws |= words.take("over time");
+            // "the csv" is the table that is read, and "as a csv" one to write.
+            if let Some(at) = (0..words.len()).find(|&at| words.at(at) == "csv")
+                && !["a", "as", "to", "into"].contains(&words.before(at))
+            {
+                words.pass(at..at + 1);
+            }
         } else {
+            let axis = part::axis_of_mean(words);
+            wish.impossible.extend(axis.map(|said| (said, "the toolkit cannot take a mean along one axis".to_owned())));
             wish.selection.variables = dataset.map(|dataset| naming::by_name(words, dataset)).unwrap_or_default();
             let implies_contours = style::implies_contours(words);
             let has_contours = implies_contours || words.has("contour") || present == Some(Kind::Contour);
@@ -100,6 +110,7 @@ impl Wish {
         let bounds = part::bounds(words).transpose()?;
         self.wants_whole = words.take("whole");
         self.selection.level = part::level(words);
+        self.vague_range = style::vague_range(words);
         let range_units = style::read(words, desk.manifest, &mut self.style);
         self.selection.region = bounds.or_else(|| part::place(words));
         let is_globe = self.selection.region.take_if(|region| region.bounds() == Bounds::GLOBE).is_some();
@@ -175,9 +186,19 @@ impl Wish {
                     && its.find(words.at(at)).is_some()
             })
         };
-        if let Some(at) =
-            (0..words.len()).find(|at| is_alone(*at) || has_level(at)).filter(|_| self.selection.level.is_none())
-        {
+        // After a forecast hour, "now 12" is another.
+        let follows_lead = last.and_then(|it| it.selection.time.as_ref()).is_some_and(|time| time.starts_with('+'));
+        let lead = match words.left()[..] {
+            [at] if follows_lead && self.selection.time.is_none() && !has_level(&at) => {
+                words.at(at).parse::<u16>().ok().map(|hour| (at, format!("+{hour}h")))
+            }
+            _ => None,
+        };
+        let level_at = (0..words.len()).find(|at| is_alone(*at) || has_level(at));
+        if let Some((at, time)) = lead {
+            self.selection.time = Some(time);
+            words.claim(at..at + 1, "--time");
+        } else if let Some(at) = level_at.filter(|_| self.selection.level.is_none()) {
             self.selection.level = Some(words.at(at).to_owned());
             words.claim(at..at + 1, "--level");
         }
@@ -202,9 +223,33 @@ impl Wish {
         {
             self.choose(named);
         }
+        self.read_surface(words, dataset);
+    }
+
+    /// "surface salinity" is that at a depth of 0.
+    fn read_surface(&mut self, words: &mut Words, dataset: &Dataset) {
+        let has_surface = |name: &String| {
+            dataset
+                .variable(name)
+                .is_ok_and(|it| it.has_depths() && it.levels.as_ref().is_some_and(|its| its.find("0m").is_some()))
+        };
+        let Selection { variables, level, .. } = &mut self.selection;
+        if let Some(at) = (0..words.len()).find(|&at| words.at(at) == "surface")
+            && level.is_none()
+            && !variables.is_empty()
+            && variables.iter().all(has_surface)
+        {
+            *level = Some("0m".to_owned());
+            words.claim(at - usize::from(words.before(at) == "sea")..at + 1, "--level 0m");
+        }
     }
 
     fn choose(&mut self, Named { names, is_speed, note, is_doubtful, says_where }: Named) {
+        if let Some(name) = names.iter().find(|name| self.selection.variables.contains(name)) {
+            return self
+                .doubts
+                .push(Doubt::guess(Topic::Variable, format!("two parts of the request are taken for {name}")));
+        }
         self.selection.variables.extend(names);
         self.is_described = true;
         self.selection.speed |= is_speed;
@@ -254,6 +299,10 @@ impl Wish {
                 }
     }
 
+    pub(super) fn takes_mean(&self) -> bool {
+        self.wants_mean || self.selection.time_mean || self.selection.area_mean
+    }
+
     pub(super) fn changes_something(&self) -> bool {
         let changes_data = self.narrows()
             || self.wants_whole
@@ -275,6 +324,7 @@ impl Wish {
                 Topic::Level => names_variable || self.selection.level.is_some(),
                 Topic::Place => self.selection.region.is_some() || self.wants_whole,
                 Topic::Time => self.selection.time.is_some() || self.wants_every_time,
+                Topic::Range => self.style.contains_key("--vmin"),
                 Topic::Source | Topic::Other => false,
             }
     }
