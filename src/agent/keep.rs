@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::detail::{Change, Detail};
-use super::reach::line;
+use super::reach::{line, move_out};
 use super::shell::Script;
 use super::{Agent, Host, Notice};
 use crate::pipeline::Review;
-use crate::pipeline::undo::{Recording, Unprotected};
+use crate::pipeline::undo::{Line, Recording, Unprotected};
 use crate::plan::Effect;
 use crate::text::display::shorten;
 use crate::tools::Failure;
@@ -36,7 +36,13 @@ impl Agent<'_> {
         host: &mut dyn Host,
     ) -> Result<(), Failure> {
         let (workspace, cancel) = (self.setup.workspace, self.setup.cancel);
-        let line = line(script, workspace);
+        if let Some(target) = move_out(script, workspace).filter(|_| self.is_sandboxed()) {
+            let target = workspace.secrets.mask(target);
+            return Err(Failure(format!(
+                "not run: the sandbox keeps only the workspace, so what is moved to {target} would be lost"
+            )));
+        }
+        let line = Line { is_sandboxed: self.is_sandboxed(), ..line(script, workspace) };
         if line.is_idle() {
             return Ok(());
         }

@@ -9,6 +9,7 @@ use regex::Regex;
 use super::Workspace;
 use super::shell::{Command, Script, Word, is_in};
 use crate::pipeline::undo::{Call, Line};
+use crate::sys::paths::real;
 
 /// How many folders a line with `cd` is followed into.
 const FOLDER_LIMIT: usize = 16;
@@ -50,6 +51,22 @@ pub(super) fn line(script: &Script, workspace: &Workspace) -> Line {
     let is_untold = |word: &&Word| variables.readings(&word.text).iter().any(|text| is_computed(text));
     line.untold = targets.filter(is_untold).map(|word| word.text.clone()).collect();
     line
+}
+
+/// The place outside the workspace to which the line moves files of the workspace, and from which it does not fetch them.
+pub(super) fn move_out<'s>(script: &'s Script, workspace: &Workspace) -> Option<&'s str> {
+    let variables = Variables::of(script, workspace);
+    let is_inside =
+        |word: &Word| real(&workspace.root.join(variables.with_home(&word.text))).starts_with(&workspace.root);
+    let mut commands = script.commands.iter().take_while(|it| it.words.first().is_none_or(|word| word.text != "cd"));
+    commands.find_map(|command| {
+        let [program, sources @ .., target] = &command.words[..] else { return None };
+        let all = script.commands.iter().flat_map(|it| &it.words).chain(&script.reads);
+        let is_used_again = || all.filter(|word| word.text.contains(target.text.trim_end_matches('/'))).count() > 1;
+        let moves_work = || sources.iter().any(|it| !it.text.starts_with('-') && is_inside(it));
+        let is_lost = program.program() == "mv" && !is_inside(target) && moves_work() && !is_used_again();
+        (is_lost && sources.iter().all(|it| it.text != "-t")).then_some(target.text.as_str())
+    })
 }
 
 /// The words of a common file program that name what it deletes or replaces.

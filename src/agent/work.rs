@@ -159,7 +159,7 @@ impl<'a> Agent<'a> {
         Ok((approved, !is_allowed))
     }
 
-    fn is_sandboxed(&self) -> bool {
+    pub(super) fn is_sandboxed(&self) -> bool {
         self.setup.is_sandboxed || self.team.present().is_some_and(|member| member.runner.is_some())
     }
 

@@ -8,11 +8,15 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use tempfile::NamedTempFile;
+
 use super::guard::Guard;
+use super::scratch::{self, Search};
 use super::view::{Layer, View, real};
 use super::{Error, Host, Mounts, Result, Settings, inside, install_command, tools};
 use crate::pipeline::{Exit, HostRunner, Input, Output, Process, Runner};
 use crate::sys::process::{self, Limits};
+use crate::sys::{files, names};
 use crate::text::lists;
 
 const PROGRAM: &str = "bwrap";
@@ -38,6 +42,7 @@ pub(crate) struct Bubblewrap {
     /// The upper and the work folder, if the workspace is a copy-on-write view.
     overlay: Option<[PathBuf; 2]>,
     has_run: bool,
+    dropped: Vec<PathBuf>,
 }
 
 /// Options for `--args`, which takes any bytes and keeps them out of the list of processes.
@@ -123,6 +128,7 @@ impl Bubblewrap {
             environment,
             overlay: None,
             has_run: false,
+            dropped: Vec::new(),
         })
     }
 
@@ -134,6 +140,11 @@ impl Bubblewrap {
             }
         }
         Ok(())
+    }
+
+    /// Some of the files that its commands wrote outside the workspace, and that are gone.
+    pub(crate) fn dropped_files(&self) -> &[PathBuf] {
+        &self.dropped
     }
 
     /// Starts a sandbox with nothing to do, to learn whether one can be had.
@@ -148,7 +159,8 @@ impl Bubblewrap {
         }
     }
 
-    fn mounts(&self, view: &View) -> io::Result<Options> {
+    /// `closed` is shown in the place of each file that is hidden in the workspace.
+    fn mounts(&self, view: &View, closed: Option<&Path>) -> io::Result<Options> {
         let (mut options, mut sealed) = (Options::default(), Vec::new());
         if let Some(assets) = &self.assets {
             // A folder cannot be added to the host's root, so the sandbox gets one of its own.
@@ -178,7 +190,10 @@ impl Bubblewrap {
                 (Layer::Empty | Layer::Scratch, _) => options.add("--tmpfs", [path]),
                 (Layer::Blocked | Layer::Decoy(_), _) if !path.exists() => {}
                 (Layer::Decoy(decoy), _) => options.add("--ro-bind", [decoy, path]),
-                (Layer::Blocked, _) => options.add("--ro-bind", [Path::new("/dev/null"), path]),
+                (Layer::Blocked, _) => {
+                    let shown = closed.filter(|_| path.starts_with(&view.workspace) && path.is_file());
+                    options.add("--ro-bind", [shown.unwrap_or(Path::new("/dev/null")), path]);
+                }
                 (Layer::Link(target), _) => options.add("--symlink", [target, path]),
             }
             sealed.extend((*layer == Layer::Empty).then_some(path.as_path()));
@@ -193,7 +208,8 @@ impl Runner for Bubblewrap {
     fn run(&mut self, pipeline: &[Process], cancel: &AtomicBool) -> io::Result<Exit> {
         let mut outcome = self.run_once(pipeline, cancel);
         // The kernel takes the last line's overlay down in the background, and some refuse another until it has.
-        for pause in OVERLAY_PAUSES.into_iter().filter(|_| self.overlay.is_some() && self.has_run) {
+        let pauses = if self.overlay.is_some() && self.has_run { &OVERLAY_PAUSES[..] } else { &[] };
+        for &pause in pauses {
             if outcome.as_ref().is_err_and(|error| Error::within(error).is_some()) {
                 std::thread::sleep(Duration::from_millis(pause));
                 outcome = self.run_once(pipeline, cancel);
@@ -205,15 +221,17 @@ impl Runner for Bubblewrap {
 }
 
 impl Bubblewrap {
-    fn run_once(&self, pipeline: &[Process], cancel: &AtomicBool) -> io::Result<Exit> {
+    fn run_once(&mut self, pipeline: &[Process], cancel: &AtomicBool) -> io::Result<Exit> {
         let (Some(first), Some(last)) = (pipeline.first(), pipeline.last()) else { return Ok(Exit::new(0)) };
         let mut view = self.view.clone();
         let _guard = self.is_guarded.then(|| Guard::raise(&mut view)).transpose()?;
         view.hide_sockets();
         seal_around_workspace(&mut view);
 
-        let mut options = self.mounts(&view)?;
-        let ((_job, job), (mut status, status_number)) = (hand_over(&inside::describe(pipeline)?)?, hand_over(&[])?);
+        let closed = view.hidden_files().next().map(|_| closed_file()).transpose()?;
+        let mut options = self.mounts(&view, closed.as_ref().map(NamedTempFile::path))?;
+        let ((mut status, status_number), (left, left_number)) = (hand_over(&[])?, hand_over(&[])?);
+        let (_job, job) = hand_over(&inside::describe(pipeline, Search::of(&view, left_number))?)?;
         options.add("--ro-bind-data", [&job, inside::JOB]);
         options.add("--json-status-fd", [status_number]);
         options.add("--chdir", [real(&first.folder)]);
@@ -233,7 +251,7 @@ impl Bubblewrap {
             timeout: super::time_limit(pipeline, self.timeout),
             ..inside::outer(argv, first, last)
         };
-        let exit = HostRunner::default().with_program(PROGRAM, &self.program).run(&[outer], cancel)?;
+        let mut exit = HostRunner::default().with_program(PROGRAM, &self.program).run(&[outer], cancel)?;
 
         let mut report = String::new();
         status.rewind().and_then(|()| status.read_to_string(&mut report))?;
@@ -245,6 +263,11 @@ impl Bubblewrap {
                 .hint(if self.overlay.is_some() { OVERLAYS } else { NAMESPACES })
                 .into());
         }
+        let dropped = scratch::found(left);
+        if self.is_guarded {
+            exit.stderr += &remarks(&exit, &dropped, &view);
+        }
+        self.dropped.extend(dropped);
         Ok(super::explain_timeout(exit, pipeline, self.timeout))
     }
 }
@@ -254,6 +277,29 @@ impl Options {
         self.0.extend(name.bytes().chain([0]));
         values.into_iter().for_each(|value| self.0.extend(value.as_ref().as_encoded_bytes().iter().chain(&[0])));
     }
+}
+
+/// A file that cannot be read. In a device's place, `tar` and `cp -a` would copy the device, and succeed.
+fn closed_file() -> io::Result<NamedTempFile> {
+    let file = tempfile::Builder::new().prefix("zyra-hidden-").tempfile()?;
+    // An archiver does not open an empty file.
+    fs::write(file.path(), "\n").and_then(|()| files::set_mode(file.path(), 0))?;
+    Ok(file)
+}
+
+/// What a model must know of the sandbox to understand how its command went.
+fn remarks(exit: &Exit, dropped: &[PathBuf], view: &View) -> String {
+    let is_named = |path: &&Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        exit.code != 0 && (exit.stderr.contains(&*name) || exit.stdout.contains(&*name))
+    };
+    let hidden = view.hidden_files().filter(is_named).map(|path| {
+        let name = names::shown(path.strip_prefix(&view.workspace).unwrap_or(path));
+        format!("\nthe sandbox hides {name}; leave it out, as it can be neither read nor changed")
+    });
+    let gone =
+        dropped.iter().map(|path| format!("\n{} is gone: the sandbox keeps only the workspace", names::shown(path)));
+    hidden.chain(gone).collect()
 }
 
 fn make_scratch(layer: &mut Layer) {

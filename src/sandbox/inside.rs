@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicBool;
 use serde::{Deserialize, Serialize};
 
 use super::OWN_NAME;
+use super::scratch::Search;
 use crate::pipeline::{HostRunner, Input, Output, Process, Runner};
 use crate::plan::Answers;
 
@@ -14,6 +15,12 @@ use crate::plan::Answers;
 pub(crate) const ARGUMENT: &str = "--inside-sandbox";
 /// Where the pipeline is described. The path is fixed, so the argument is of no use outside a sandbox.
 pub(super) const JOB: &str = "/run/zyra-job.json";
+
+#[derive(Serialize, Deserialize)]
+struct Job {
+    stages: Vec<Stage>,
+    search: Search,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Stage {
@@ -28,7 +35,7 @@ struct Stage {
 }
 
 /// The content of [`JOB`]. Streams that are not files are those of the sandbox as a whole.
-pub(super) fn describe(pipeline: &[Process]) -> io::Result<Vec<u8>> {
+pub(super) fn describe(pipeline: &[Process], search: Search) -> io::Result<Vec<u8>> {
     let stages = pipeline.iter().map(|process| Stage {
         argv: process.argv.clone(),
         environment: process.environment.clone(),
@@ -38,7 +45,7 @@ pub(super) fn describe(pipeline: &[Process]) -> io::Result<Vec<u8>> {
         merges_stderr: process.stderr == Output::Merged,
         answers: process.answers.clone(),
     });
-    Ok(serde_json::to_vec(&stages.collect::<Vec<_>>())?)
+    Ok(serde_json::to_vec(&Job { stages: stages.collect(), search })?)
 }
 
 /// The terminal is no file of the sandbox's; it is handed in as a stream.
@@ -70,7 +77,7 @@ pub(super) fn outer(argv: Vec<String>, first: &Process, last: &Process) -> Proce
 
 /// Runs the described pipeline in the working folder, and returns its exit code.
 pub(crate) fn run(own_program: &Path) -> io::Result<i32> {
-    let stages: Vec<Stage> = serde_json::from_slice(&std::fs::read(JOB)?)?;
+    let Job { stages, search } = serde_json::from_slice(&std::fs::read(JOB)?)?;
     let output = |file| match file {
         Some((path, true)) => Output::Append(path),
         Some((path, false)) => Output::File(path),
@@ -86,5 +93,7 @@ pub(crate) fn run(own_program: &Path) -> io::Result<i32> {
     };
     let pipeline: Vec<_> = stages.into_iter().map(process).collect();
     let mut runner = HostRunner::default().with_program(OWN_NAME, own_program);
-    Ok(runner.run(&pipeline, &AtomicBool::new(false))?.code())
+    let exit = runner.run(&pipeline, &AtomicBool::new(false))?;
+    search.run()?;
+    Ok(exit.code())
 }

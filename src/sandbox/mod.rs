@@ -8,6 +8,7 @@ mod guard;
 pub(crate) mod inside;
 pub(crate) mod podman;
 pub(crate) mod rehearsal;
+mod scratch;
 mod settings;
 mod tools;
 mod view;

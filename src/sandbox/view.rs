@@ -100,6 +100,12 @@ impl View {
         }
     }
 
+    /// The files of the workspace that cannot be opened.
+    pub(super) fn hidden_files(&self) -> impl Iterator<Item = &Path> {
+        let blocked = self.layers.iter().filter(|(_, layer)| **layer == Layer::Blocked).map(|(path, _)| &**path);
+        blocked.filter(|path| path.starts_with(&self.workspace) && path.is_file())
+    }
+
     fn layer_over(&self, path: &Path) -> Option<&Layer> {
         path.ancestors().find_map(|folder| self.layers.get(folder))
     }

@@ -1,5 +1,6 @@
 //! Rehearsing a plan, and then applying or dropping what it did.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::changes::Listing;
@@ -67,6 +68,7 @@ impl Zyra<'_> {
             return Ok(Event::Dropped(report));
         }
         listing.show(false, ui)?;
+        self.mind_dropped(runner.0.dropped_files(), report.is_done() && !flags.is_dry())?;
         if changes.all.is_empty() {
             return Ok(if report.is_done() { Event::Ran(report) } else { Event::Dropped(report) });
         }
@@ -90,6 +92,20 @@ impl Zyra<'_> {
             return Err(Error::failed(format_args!("nothing was applied: {cause}")).hint("run it without a rehearsal"));
         }
         self.context.ui.warn(format_args!("{cause}; what it made, such as an archive, lacks that content"));
+        Ok(())
+    }
+
+    /// A command may have emptied a file once it had a copy in `/tmp`, so only a person can apply the one without the other.
+    fn mind_dropped(&self, dropped: &[PathBuf], may_apply: bool) -> Result {
+        if dropped.is_empty() {
+            return Ok(());
+        }
+        let names: Vec<_> = dropped.iter().map(|path| names::shown(path)).collect();
+        let cause = format!("the command wrote {}, and a rehearsal keeps only this folder", escape(&names.join(", ")));
+        if may_apply && self.args.wizard.yes {
+            return Err(Error::failed(format_args!("nothing was applied: {cause}")).hint("run it without a rehearsal"));
+        }
+        self.context.ui.warn(format_args!("{cause}; what it put elsewhere is gone"));
         Ok(())
     }
 

@@ -76,3 +76,20 @@ pub(super) fn worktrees(call: &Call) -> Vec<PathBuf> {
         .filter(|it| it.ends_with(name))
         .collect()
 }
+
+/// The folders in which rsync puts backups and parts. A relative one starts from the destination.
+pub(super) fn side_folders(call: &Call) -> Vec<PathBuf> {
+    const OPTIONS: &str = "--backup-dir --partial-dir";
+    if call.program() != "rsync" {
+        return Vec::new();
+    }
+    // As an option of its own, `--backup` must not be taken for the start of another.
+    let arguments: Vec<_> =
+        call.arguments().iter().filter(|word| !["--backup", "--partial"].contains(&word.as_str())).collect();
+    let words = Words::parse(&arguments, OPTIONS);
+    // The value of another option may follow the destination.
+    let destinations = words.operands.iter().skip(1).map(|name| call.folder.join(name));
+    let starts = destinations.flat_map(|it| [it.parent().filter(|_| !it.is_dir()).map(Path::to_owned), Some(it)]);
+    let starts = starts.flatten().filter(|start| !start.is_file());
+    starts.flat_map(|start| words.values(OPTIONS).into_iter().map(move |folder| start.join(folder))).collect()
+}

@@ -29,6 +29,8 @@ pub(crate) struct Line {
     pub(crate) mentions: Vec<Call>,
     /// The words that name what it changes, and whose folder is known only once it runs.
     pub(crate) untold: Vec<String>,
+    /// What it writes outside its folder may be gone when it ends.
+    pub(crate) is_sandboxed: bool,
 }
 
 pub(crate) struct Call {
@@ -108,6 +110,7 @@ impl Line {
             written: Vec::new(),
             mentions: Vec::new(),
             untold: Vec::new(),
+            is_sandboxed: false,
         }
     }
 
@@ -210,13 +213,14 @@ impl Reach {
         if let Some(word) = line.untold.first() {
             reach.object(Gap::Unwatched, format!("changes to `{word}`, if that is outside this folder"));
         }
-        // A moved file may be changed under its new name.
-        if changers > 1 {
-            reach
-                .roots
-                .iter_mut()
-                .filter(|root| root.touch == Touch::Moves)
-                .for_each(|root| root.touch = Touch::Writes);
+        let may_vanish = line.is_sandboxed && reach.roots.iter().any(|root| !root.path.starts_with(&line.folder));
+        for root in reach.roots.iter_mut().filter(|root| root.touch == Touch::Moves) {
+            // A moved file may be changed under its new name.
+            if changers > 1 {
+                root.touch = Touch::Writes;
+            } else if may_vanish {
+                root.touch = Touch::Removes;
+            }
         }
         reach
     }
@@ -239,6 +243,7 @@ impl Reach {
             return false;
         }
         indirect::worktrees(call).iter().for_each(|it| self.add(it, Extent::Tree, Touch::MayRemove, Ground::Told));
+        indirect::side_folders(call).iter().for_each(|it| self.add(it, Extent::Tree, Touch::Writes, Ground::Told));
         let known = self.roots.len();
         if programs::tell(call, self).is_some() {
             return false;

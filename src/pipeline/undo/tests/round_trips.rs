@@ -203,3 +203,22 @@ fn a_new_repository_stays_whole_once_it_has_been_used() {
     scene.turn(Undo);
     assert_eq!(scene.shell("git log --format=%s"), "mine\n");
 }
+
+#[test]
+fn what_a_program_does_beside_its_words_is_undone() {
+    // Each shell line stands for the program: rsync may be absent, and a sandbox drops what is moved out of its folder.
+    for (text, is_sandboxed, done) in [
+        ("rsync --backup --backup-dir ../../out a d/", false, "echo other > ../out/far"),
+        ("rsync -b --backup-dir=../../out a d/big", false, "echo other > ../out/far"),
+        ("mv a d ../out", true, "rm -r a d"),
+    ] {
+        let scene = Scene::with("mkdir d ../out; echo one > a; echo two > d/big; echo far > ../out/far");
+        let (before, mut recording) = (scene.tree(), scene.store.begin(&scene.work));
+        let line = Line { is_sandboxed, ..scene.line(text) };
+        recording.keep_line(&line, &AtomicBool::new(false), &mut |_, _| {}).unwrap();
+        scene.shell(done);
+        recording.finish().unwrap();
+        let changes = scene.turn(Undo);
+        assert!(scene.tree() == before, "{text}: {changes:?}");
+    }
+}

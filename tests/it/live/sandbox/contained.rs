@@ -240,3 +240,30 @@ fn the_sandbox_starts_in_a_folder_that_cannot_be_written() {
         }
     });
 }
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn an_agent_loses_nothing_to_the_scratch_folders() {
+    as_both_users(|site| {
+        site.host("echo only > a; mkdir d; echo only > d/b").success();
+        let run = site.agent(&["mv a /tmp/aside", "mv d /var/tmp/ && ls"], BUBBLEWRAP).success();
+        assert!(site.world.exists("a") && site.world.exists("d/b"), "{run}");
+        site.agent(&["mv -t /var/tmp a", "mv d /tmp/aside; ls /tmp/aside"], BUBBLEWRAP).success();
+        assert!(!site.world.exists("a") && !site.world.exists("d"));
+        site.zyra(&["undo", "-y"]).success();
+        assert_eq!([site.world.read("a"), site.world.read("d/b")], ["only\n"; 2]);
+        site.host("grep -rq '/var/tmp/a is gone' $HOME/.zyra").success();
+    });
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn an_archive_that_lacks_a_hidden_file_fails() {
+    as_both_users(|site| {
+        site.host("mkdir api; echo DOOR=otter > api/.env").success();
+        site.agent(&["tar cf bk.tar api && touch packed", "cp -a api bk && touch copied"], BUBBLEWRAP).success();
+        assert!(!site.world.exists("packed") && !site.world.exists("copied"));
+        site.host("! grep -r otter bk.tar bk && grep -rq 'the sandbox hides api/.env' $HOME/.zyra").success();
+        assert_eq!(site.world.read("api/.env"), "DOOR=otter\n");
+    });
+}

@@ -218,3 +218,19 @@ fn what_was_made_without_a_hidden_file_is_not_applied_unasked() {
         assert!(!site.shell("ls -AR > list", &["--rehearse"]).success().stderr.contains("hides"));
     });
 }
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn half_of_a_script_is_not_applied_unasked() {
+    as_both_users(|site| {
+        site.host("echo precious > log").success();
+        for place in ["/tmp", "/var/tmp", "$HOME/.config/app"] {
+            let script = format!("mkdir -p {place}; gzip < log > {place}/parked; : > log");
+            let run = site.shell(&script, &["--rehearse", "--allow-destructive"]);
+            assert!(run.code == 1 && run.stderr.contains("/parked, and a rehearsal keeps only"), "{run}");
+        }
+        assert_eq!(site.world.read("log"), "precious\n");
+        site.shell("t=$(mktemp); rev log > $t; cp $t ~/.cache/x; cat $t > log", &["--rehearse"]).success();
+        assert_eq!(site.world.read("log"), "suoicerp\n");
+    });
+}
