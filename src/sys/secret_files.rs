@@ -76,9 +76,8 @@ mod tests {
 
     #[test]
     fn names_tell_secrets_from_examples_and_code() {
-        let secret = ".env .env~ #.env# api/.ENV.local prod.env keys/id_ed25519 .npmrc .git/config tls/server.key .aws/config secrets/db";
-        let plain =
-            ".env.example id_rsa.pub src/secrets/mod.rs docs/secrets.md environment.yml tokenizer.py .gitignore";
+        let secret = ".env .env~ #.env# api/.ENV.local prod.env keys/id_ed25519 .npmrc .git/config tls/server.key .aws/config secrets/db .vault_pass db_password apikey gh-token.txt";
+        let plain = ".env.example id_rsa.pub src/secrets/mod.rs docs/secrets.md environment.yml tokenizer.py .gitignore reset_password.txt db_password.py";
         assert_eq!(secret.split(' ').find(|path| !is_secret(Path::new(path))), None);
         assert_eq!(plain.split(' ').find(|path| is_secret(Path::new(path))), None);
     }

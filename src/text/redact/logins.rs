@@ -15,6 +15,8 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 const SCHEMES: [&str; 2] = ["bearer", "basic"];
 /// Their `-p` takes a password.
 const PASSWORD_PROGRAMS: [&str; 5] = ["mysql", "mariadb", "sshpass", "mongo", " login "];
+/// In a server's settings these stand before a password, with no sign between.
+const DIRECTIVES: [&str; 6] = ["requirepass", "masterauth", "rootpw", "bindpw", "auth_pass", "auth-pass"];
 
 /// A word, with the name and the signs that stand before it on its line.
 struct Labelled<'a> {
@@ -28,19 +30,47 @@ struct Labelled<'a> {
 pub(super) fn in_code(text: &str) -> Vec<&str> {
     let ends_word = |c: char| c.is_whitespace() || "\"'`\\;,&()<>[]=:".contains(c);
     let mut found = Vec::new();
-    for line in text.lines() {
+    for (above, line) in std::iter::once("").chain(text.lines()).zip(text.lines()) {
         for word in line.split(ends_word).filter(|word| word.len() >= SHORTEST) {
             let before = tail(&line[..offset(line, word)], REACH);
             let is_for_password = || PASSWORD_PROGRAMS.iter().any(|program| before.contains(program));
             match word.strip_prefix("-p") {
                 Some(attached) if is_for_password() && !is_template(attached) => found.push(attached),
-                _ if Labelled::new(before, word).is_secret() => found.push(word),
+                _ if Labelled::new(before, word).is_secret(above) => found.push(word),
                 _ => {}
             }
         }
     }
+    found.extend(in_blocks(text));
     found.extend(word_passwords(text).filter(|setting| setting.is_quoted).map(|setting| setting.value));
     found
+}
+
+/// The lines of a YAML block under `password: |`.
+fn in_blocks(text: &str) -> Vec<&str> {
+    let (mut found, mut depth_of_name) = (Vec::new(), None);
+    for line in text.lines().filter(|line| !line.trim().is_empty()) {
+        let depth = line.len() - line.trim_start_matches([' ', '-']).len();
+        if depth_of_name.is_some_and(|outer| depth > outer) {
+            // A private key keeps its first and last line, by which it is known.
+            found.extend(Some(line.trim()).filter(|value| is_plain_secret(value)));
+            continue;
+        }
+        let opens = |(name, rest): (&str, &str)| {
+            ["|", "|-", "|+", ">", ">-", ">+"].contains(&rest.trim()) && !name.contains(' ') && names_secret(name)
+        };
+        depth_of_name = line[depth..].split_once(':').is_some_and(opens).then_some(depth);
+    }
+    found
+}
+
+fn names_secret(name: &str) -> bool {
+    is_secret_name(name) || is_password_name(name)
+}
+
+/// The name with which `text` ends, whatever signs follow it.
+fn last_name(text: &str) -> Labelled<'_> {
+    Labelled::new(text, "")
 }
 
 /// A program's output may quote code or settings.
@@ -64,8 +94,45 @@ impl<'a> Labelled<'a> {
         Self { lead, name, signs, value }
     }
 
-    fn is_secret(&self) -> bool {
-        is_plain_secret(self.value) && !self.signs.contains("==") && (self.follows_user() || self.follows_label())
+    /// `above` is the line before its own.
+    fn is_secret(&self, above: &str) -> bool {
+        is_plain_secret(self.value)
+            && !self.signs.contains("==")
+            && (self.follows_user() || self.follows_label() || self.follows_keyword() || self.is_value_of_entry(above))
+    }
+
+    /// `requirepass …`, `IDENTIFIED BY '…'` and `PASSWORD '…'`.
+    fn follows_keyword(&self) -> bool {
+        let Self { lead, name, signs, .. } = *self;
+        let starts_line =
+            lead.trim_end().is_empty() || lead.trim_end().ends_with([':', '+', '-']) || lead.ends_with('\t');
+        let says = |word: &str| lead.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+        let is_sql = name.eq_ignore_ascii_case("by") && says("identified")
+            || name.eq_ignore_ascii_case("password") && ["user", "role", "with", "encrypted"].into_iter().any(says);
+        DIRECTIVES.contains(&name) && starts_line || is_sql && signs == " '"
+    }
+
+    /// The name is itself data, as in `getenv("DB_PASSWORD", "…")` and `key="ApiKey" value="…"`.
+    fn is_value_of_entry(&self, above: &str) -> bool {
+        let Self { lead, name, signs, value } = *self;
+        let is_first_argument = |lead: &str| {
+            let function = lead.strip_suffix(QUOTES).and_then(|rest| rest.trim_end().strip_suffix('('));
+            function.is_some_and(|it| it.ends_with(char::is_alphanumeric))
+        };
+        let entry = if ["value", "default"].iter().any(|it| name.eq_ignore_ascii_case(it)) {
+            let is_given = |entry: &Labelled<'_>| {
+                let label = last_name(entry.lead).name;
+                is_first_argument(entry.lead) || ["name", "key"].iter().any(|it| label.eq_ignore_ascii_case(it))
+            };
+            [lead, tail(above, REACH)].into_iter().map(last_name).find(is_given).map(|entry| entry.name)
+        } else {
+            (signs.contains(',') && signs.ends_with(QUOTES) && is_first_argument(lead)).then_some(name)
+        };
+        entry.is_some_and(|name| {
+            let is_constant = !name.contains(char::is_lowercase);
+            let is_word = is_password_name(name) && is_constant && value.bytes().all(|byte| byte.is_ascii_lowercase());
+            names_secret(name) && (is_random(value) || is_made_up(value) || is_word)
+        })
     }
 
     /// `curl -u bob:…`, `login("bob", "…")` and `auth=("bob", "…")`.
@@ -154,6 +221,17 @@ mod tests {
             ("<password>@</password>", "swordfish"),
             (r#"ftp.login("bob", "@")"#, "swordfish"),
             (r#"get(url, auth=("bob", "@"))"#, "Summer2024"),
+            ("define( 'DB_PASSWORD', '@' );", "Summer2024!"),
+            ("os.getenv('DB_PASSWORD','@')", "swordfish"),
+            ("env('API_TOKEN', default='@')", "Summer2024"),
+            ("- name: DB_PASSWORD\r\n  value: @\r\n", "Summer2024"),
+            (r#"<add key="ApiKey" value="@"/>"#, "Summer2024"),
+            (r#"{"name": "db.password", "value": "@"}"#, "Summer2024"),
+            ("db:\n  password: |\n    @\n  host: database1\n", "correct horse"),
+            (r#""AccountName=a;AccountKey=@==""#, "7g3kQ9zL/m2Xv"),
+            ("CREATE USER a IDENTIFIED BY '@';", "swordfish"),
+            ("alter role a with password '@';", "swordfish"),
+            ("requirepass @", "swordfish"),
             (r#"connect(host="h", password="@")"#, "correcthorse"),
         ] {
             assert_eq!(Secrets::default().mask_code(&form.replace('@', secret)), form.replace('@', MASK));
@@ -168,6 +246,8 @@ mod tests {
             "ftp.login(user, password2); Pass the --password option to it",
             "docker run -u node:100100 -p 8080:80; mkdir -p build2024",
             r#"{"password": "Enter it again", "token": "identifier"}"#,
+            r#"check("password", "required"); fields = ("token", "address2")"#,
+            "- name: LOG_LEVEL\n  value: level2024\n- name: DB_PASSWORD\n  value: ${DB_PASSWORD}\nrun: |\n  make all1",
             r#"fields = ["password", "address2"]; password = getpass"#,
         ] {
             assert_eq!(Secrets::default().mask_code(text), text);

@@ -1,8 +1,19 @@
 //! Names that say that their value is a secret.
 
 /// What the letters of such a name end in.
-const ENDINGS: &[&str] =
-    &["password", "passwd", "passphrase", "pwd", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey"];
+const ENDINGS: &[&str] = &[
+    "password",
+    "passwd",
+    "passphrase",
+    "pwd",
+    "secret",
+    "token",
+    "apikey",
+    "accesskey",
+    "secretkey",
+    "privatekey",
+    "accountkey",
+];
 /// As the last of several words, these mean a password.
 const SHORT_FORMS: &[&str] = &["pass", "pw"];
 /// Words that make a variable a secret wherever they stand in its name.
@@ -38,7 +49,11 @@ pub(crate) fn is_secret_variable(name: &str) -> bool {
     // Git stops if one of these is missing, and they hold the names of its settings.
     let is_exempt = matches!(name, "PWD" | "OLDPWD") || name.starts_with("GIT_CONFIG_KEY_");
     let is_pointer = words().next_back().is_some_and(|last| POINTERS.contains(&last));
-    !is_exempt && !is_pointer && (is_secret_name(name) || words().any(|it| is_secret_word(it) || WORDS.contains(&it)))
+    // These unlock a password manager.
+    let is_session = name == "BW_SESSION" || name.starts_with("OP_SESSION_");
+    !is_exempt
+        && !is_pointer
+        && (is_session || is_secret_name(name) || words().any(|it| is_secret_word(it) || WORDS.contains(&it)))
 }
 
 /// Whether `name` is like `db_pass`.
@@ -57,7 +72,7 @@ mod tests {
 
     #[test]
     fn a_variable_is_judged_by_the_words_of_its_name() {
-        let secret = "DB_PASS PGPASSWORD MAPS_KEY SECRET_KEY_BASE AWS_ACCESS_KEY_ID _auth authToken SENTRY_DSN GH_PAT";
+        let secret = "DB_PASS PGPASSWORD MAPS_KEY SECRET_KEY_BASE AWS_ACCESS_KEY_ID _auth authToken SENTRY_DSN GH_PAT BW_SESSION";
         let plain = "PATH PWD KEYMAP SSH_AUTH_SOCK TOKEN_FILE MAX_TOKENS TOKENIZERS_PARALLELISM BYPASS GIT_AUTHOR_NAME";
         assert_eq!(secret.split(' ').find(|name| !is_secret_variable(name)), None);
         assert_eq!(plain.split(' ').find(|name| is_secret_variable(name)), None);
