@@ -106,19 +106,20 @@ pub(in crate::cli) fn run(args: Args, context: &Context) -> Result {
     }
     let outcome = console(&args, context).and_then(|console| match (args.for_shell, args.wizard.request()) {
         (Some(shell), request) => fix::for_shell(console, request, shell, context),
-        (None, Some(request)) if args.wizard.is_filter => answer(console, request, context),
+        (None, Some(request)) if args.wizard.is_filter => answer(console, request, args.wizard.json, context),
         (None, _) => console.run(),
     });
     report_failure(outcome, &args, context)
 }
 
 /// One request of `ask`, with what is piped in.
-fn answer(console: Console<'_>, request: String, context: &Context) -> Result {
+fn answer(console: Console<'_>, request: String, is_json: bool, context: &Context) -> Result {
     // The process is about to end, so the manifests are not freed.
     let mut console = std::mem::ManuallyDrop::new(console);
     let Some(piped) = Piped::take(context)? else { return console.take(Event::Request(request)) };
     let event = piped.give_to(console.session_mut(), request)?;
-    console.take(event)
+    console.take(event)?;
+    if is_json { Ok(()) } else { piped.print_edit(&context.ui) }
 }
 
 fn report_failure(outcome: Result, args: &Args, context: &Context) -> Result {

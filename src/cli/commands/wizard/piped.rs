@@ -6,6 +6,7 @@ use tempfile::NamedTempFile;
 
 use crate::cli::{Context, Error, Result, Ui};
 use crate::session::{Event, OFFLINE, Session};
+use crate::sys::files;
 use crate::text::display::{head, tail};
 use crate::text::terms;
 
@@ -56,6 +57,7 @@ fn has_input(_: &Ui) -> bool {
 pub(super) struct Piped {
     file: NamedTempFile,
     excerpt: String,
+    digest: String,
 }
 
 impl Piped {
@@ -66,7 +68,7 @@ impl Piped {
         let failed = |error| Error::failed(format_args!("cannot keep the piped input: {error}"));
         let mut file = tempfile::Builder::new().prefix("piped-").suffix(ending(&text)).tempfile().map_err(failed)?;
         file.write_all(&bytes).map_err(failed)?;
-        Ok(Some(Self { file, excerpt: excerpt(&text) }))
+        Ok(Some(Self { file, excerpt: excerpt(&text), digest: files::digest(&bytes) }))
     }
 
     /// Gives the session this input. Returns the event that starts the turn for `request`.
@@ -77,6 +79,14 @@ impl Piped {
             return Err(Error::failed("only a model can say why").hint(hint));
         }
         Ok(session.with_input(request, &self.file.path().to_string_lossy(), &self.excerpt))
+    }
+
+    /// Prints the input if a plan has edited it where it lies, or the result would go with the file.
+    pub(super) fn print_edit(&self, ui: &Ui) -> Result {
+        match files::read(self.file.path(), SIZE_LIMIT) {
+            Ok(bytes) if files::digest(&bytes) != self.digest => ui.write(bytes),
+            _ => Ok(()),
+        }
     }
 }
 
