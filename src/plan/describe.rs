@@ -146,7 +146,9 @@ pub(super) fn step(call: &Call<'_, '_>, scene: &Scene<'_>) -> Step {
             Touch { path, shown: word.to_string(), role: Some(role), fate: None, appends, is_redirection: true };
         note_file(&mut step, touch);
     }
-    step.warnings.extend(super::unpacking::warning(reading, scene.workspace));
+    let unpacked_over = super::unpacking::warning(reading, scene.workspace);
+    step.replaces_files = unpacked_over.is_some();
+    step.warnings.extend(unpacked_over);
     uploads::note(&mut step, call, scene.typed);
     step
 }

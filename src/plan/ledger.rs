@@ -103,6 +103,7 @@ impl Ledger {
                 (Some(Role::Output), None) if self.is_folder(&paths::real(&at)) => {
                     if at.read_dir().is_ok_and(|mut entries| entries.next().is_some()) && !step.placing.spares {
                         step.warnings.push(format!("may change the files in {}", touch.shown));
+                        step.replaces_files = true;
                     }
                     self.make(at, number, true, false);
                 }
@@ -174,6 +175,7 @@ impl Ledger {
             note_replacement(step, self.is_taken(&at));
             if self.is_folder(&at) {
                 step.warnings.push(format!("may change the files in {shown}"));
+                step.replaces_files = true;
             } else if !step.placing.spares && self.warn_of_overwriting(step, number, &at, &shown, false) && is_move {
                 self.replacing.push(number);
             }
@@ -196,6 +198,7 @@ impl Ledger {
             }
             None if at.is_file() && !self.is_gone(at) => {
                 step.warnings.push(format!("{} {shown}", if appends { "appends to" } else { "overwrites" }));
+                step.replaces_files = true;
                 return true;
             }
             None => {}

@@ -54,6 +54,8 @@ pub struct Step {
     pub(crate) has_clash: bool,
     /// It is destructive unless the ledger finds that each of its outputs has a free name.
     pub(super) may_replace: bool,
+    /// It may write over files that are there, be they named or in a folder that is.
+    pub(super) replaces_files: bool,
     /// Its data files show that the result would be wrong.
     pub(crate) goes_wrong: bool,
     pub(super) touches: Vec<Touch>,

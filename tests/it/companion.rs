@@ -38,6 +38,7 @@ fn each_kind_of_slip_is_mended() {
         ("ls --color=alwys --sort tiem", "ls --color=always --sort time"),
         ("sort --sort=numric notes.txt", "sort --sort=numeric notes.txt"),
         ("mkdir a/b/c", "mkdir -p a/b/c"),
+        ("git add ntoes.txt", "git add notes.txt"),
     ] {
         assert_eq!(lines(&world, &["fix", "--json", "--", typed], ""), meant);
     }
@@ -200,4 +201,53 @@ fn tar_says_which_files_it_would_overwrite() {
         let plan = world.zyra(&["ask", "--json", line]).json();
         assert_eq!(plan["steps"][0]["warnings"][0].as_str().unwrap_or_default(), expected, "{line}");
     }
+}
+
+#[test]
+fn an_alias_a_test_and_a_deleted_file_are_no_slips() {
+    let world = scratch();
+    world.write(world.home.join(".gitconfig"), "[Alias]\r\n\tstashl = stash list\r\n[include]\n\tpath = more\n");
+    world.write(world.home.join("more"), "[alias]\nlg=log\n");
+    world.write(".git/config", "[alias]\n\tstats = status\n[core]\n\tstauts = 1\n");
+    world.write(".git/index", "DIRC\0\0\0\x02 note.txt\0");
+    for line in ["git stashl", "git lg -3", "git stats", "test -f note.txt && echo there", "git add note.txt"] {
+        assert_eq!(lines(&world, &["fix", "--json", "--", line], ""), "", "{line}");
+    }
+    assert_eq!(lines(&world, &["fix", "--json", "--", "git stauts"], ""), "git status");
+    let run = world.zyra(&["explain", "git stats"]).success();
+    assert!(run.to_string().contains("is an alias of yours") && run.stdout.contains("unknown"), "{run}");
+}
+
+#[test]
+fn a_fix_that_overwrites_in_a_folder_is_not_sure() {
+    let world = scratch();
+    world.write("old/notes.txt", "precious");
+    world.write("old/summary.txt", "precious");
+    assert!(world.command("tar").args(["cf", "all.tar", "notes.txt"]).status().unwrap().success());
+    for (line, is_sure) in [
+        ("cp ntoes.txt old", false),
+        ("cp -r reprots/. old", false),
+        ("tar xf all.tra", false),
+        ("tar --extrcat -f all.tar", false),
+        ("cp ntoes.txt reports", true),
+    ] {
+        let plan = world.zyra(&["fix", "--json", "--", line]).json();
+        assert!(plan["status"] == "ready" && plan["sure"] == is_sure, "{line}: {plan:#}");
+    }
+}
+
+#[test]
+fn an_edit_of_piped_input_is_printed() {
+    let mut world = scratch();
+    for (request, result) in [("replace foo with bar", "bar\nbar\n"), ("remove duplicate lines", "foo\n")] {
+        assert_eq!(world.zyra_with_input(&["ask", "-y", request], "foo\nfoo\n").success().stdout, result);
+    }
+    assert_eq!(world.zyra_with_input(&["ask", "--json", "compress it"], "foo\n").json()["sure"], false);
+    let folder = world.root.join("piped");
+    fs::create_dir(&folder).unwrap();
+    let reply = serde_json::json!({"text": format!("```\nsed -i s/foo/baz/ {}/*\n```", folder.display())});
+    let script = world.write("reply", reply.to_string());
+    world.set("ZYRA_MOCK_SCRIPT", script).set("TMPDIR", folder);
+    let run = world.zyra_with_input(&["ask", "--provider=mock", "-y", "--allow-destructive", "edit it"], "foo\n");
+    assert_eq!(run.success().stdout, "baz\n");
 }

@@ -13,8 +13,9 @@ use std::ops::Range;
 
 use self::slip::Slip;
 use super::grammar::{self, Reading, Token};
+use super::ledger::Touch;
 use super::{Draft, Effect, Step, Workspace, check, manifest_for, validate};
-use crate::manifest::{Catalog, Manifest};
+use crate::manifest::{Catalog, Manifest, Role};
 use crate::syntax::quote;
 use crate::syntax::words::{Kind, Piece, of_command};
 use crate::text::lists;
@@ -62,7 +63,15 @@ pub(crate) fn mend(line: &str, errors: &str, catalog: &Catalog, workspace: &Work
     if mended.reasons.is_empty() {
         return None;
     }
-    let overwrites = |step: &Step| step.outputs.iter().any(|path| workspace.resolve(path).is_file());
+    // What a folder's copy replaces in another is not followed file by file.
+    let merges_folders = |step: &Step| {
+        let is_folder = |touch: &&Touch| workspace.resolve(&touch.path).is_dir();
+        let roles = || step.touches.iter().filter(is_folder).map(|touch| touch.role);
+        roles().any(|role| role == Some(Role::Output)) && roles().any(|role| role != Some(Role::Output))
+    };
+    let overwrites = |step: &Step| {
+        step.replaces_files || merges_folders(step) || step.outputs.iter().any(|path| workspace.resolve(path).is_file())
+    };
     let destroys = |step: &Step| step.has_effect(Effect::Destructive) || overwrites(step);
     let plan = validate(Draft::parse(&mended.line), catalog, workspace);
     mended.is_doubtful |= plan.is_ok_and(|plan| plan.steps().iter().any(destroys));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::slip::{self, Slip};
-use super::{Change, Mender, knowledge};
+use super::{Change, Mender, is_listed, knowledge};
 use crate::manifest::{Argument, Effect, Fate, Role, formats};
 use crate::plan::grammar::Reading;
 use crate::syntax::words::Piece;
@@ -12,6 +12,9 @@ const ENTRY_LIMIT: usize = 50_000;
 
 impl Mender<'_> {
     pub(super) fn paths(&self, reading: &Reading<'_>, words: &[Piece]) -> Option<Change> {
+        if is_listed("probes", reading) {
+            return None;
+        }
         let values = reading.bindings.iter().flat_map(|it| it.values.iter().map(move |value| (it.argument, value)));
         let mut values = values.filter(|(argument, (at, value))| {
             let is_plain = !self.is_open(&words[*at]) && formats::scheme(value).is_none() && !value.contains(':');

@@ -12,7 +12,10 @@ impl Mender<'_> {
         let is_naming = words.iter().any(|word| knowledge("naming").any(|option| option == word.text));
         let is_selecting = words.iter().any(|word| knowledge("selecting").any(|option| option == word.text));
         let takes_refs = is_listed("takes_refs", reading) || is_selecting && is_listed("takes_refs_with", reading);
-        if !takes_refs || is_elsewhere || is_naming {
+        if is_listed("takes_tracked", reading) && !is_elsewhere && !words.iter().any(|it| it.text == "--ignore-unmatch")
+        {
+            return self.tracked_path(reading, words);
+        } else if !takes_refs || is_elsewhere || is_naming {
             return None;
         }
         let repository = Repository::around(self.workspace.folder())?;
@@ -29,6 +32,16 @@ impl Mender<'_> {
             let is_plain =
                 !self.is_open(&words[*at]) && !name.contains(['~', '^', ':', '@', '+']) && !name.contains("..");
             Change::to_nearest(&words[*at], name, &slip::near(name, alike), "branch or remote").filter(|_| is_plain)
+        })
+    }
+
+    fn tracked_path(&self, reading: &Reading<'_>, words: &[Piece]) -> Option<Change> {
+        let repository = Repository::around(self.workspace.folder())?;
+        let operands = reading.bindings.iter().filter(|it| !it.argument.is_option()).flat_map(|it| &it.values);
+        let mut plain = operands.filter(|(at, path)| !self.is_open(&words[*at]) && !path.contains(':'));
+        plain.find_map(|(at, path)| {
+            let change = self.near_path(&words[*at], path, false)?;
+            (!repository.may_track(path.trim_end_matches('/').rsplit('/').next()?)).then_some(change)
         })
     }
 }

@@ -71,7 +71,10 @@ impl Mender<'_> {
         let operands = reading.bindings.iter().filter(|it| it.level == level && !it.argument.is_option());
         let at = if reading.is_lost { lost } else { operands.map(|binding| binding.at).min() }?;
         let word = &words[at];
-        if reading.is_lost && word.text == words[0].text {
+        let is_plug_in = || reading.path.is_empty() && self.catalog.offers(&format!("{}-{}", words[0].text, word.text));
+        if reading.is_users_own(&word.text, self.workspace) || reading.is_lost && is_plug_in() {
+            return None;
+        } else if reading.is_lost && word.text == words[0].text {
             let (span, reason) = (words[at - 1].span.end..word.span.end, format!("`{}` is there twice", word.text));
             return Some(Change { span, text: String::new(), reason, is_doubtful: false });
         }

@@ -5,6 +5,7 @@
 
 use super::{Fault, Reading, Token};
 use crate::manifest::{Argument, Gap, Grammar};
+use crate::plan::{Workspace, repository};
 use crate::text::{display, terms};
 
 impl<'a> Reading<'a> {
@@ -106,6 +107,24 @@ impl<'a> Reading<'a> {
             (None, None) => self.command_list(),
         };
         self.faults.push(Fault::new(at, format!("{} has no command `{word}`", self.title())).hint(hint));
+    }
+
+    /// Whether the command that the manifest lacks is one that the user has added to the program.
+    pub(crate) fn is_users_own(&self, word: &str, workspace: &Workspace) -> bool {
+        self.is_lost
+            && self.path.is_empty()
+            && self.manifest.program() == "git"
+            && repository::is_alias(word, workspace)
+    }
+
+    /// An alias is no fault, but nothing tells what it does.
+    pub(crate) fn excuse_alias(&mut self, tokens: &[Token], workspace: &Workspace) {
+        let Some(at) = self.faults.iter().filter_map(|fault| fault.at).max() else { return };
+        if let Some(token) = tokens.get(at).filter(|token| self.is_users_own(&token.text, workspace)) {
+            self.faults.retain(|fault| fault.at != Some(at));
+            self.unverified
+                .push(Fault::new(at, format!("`{}` is an alias of yours", display::shorten(&token.text, 60))));
+        }
     }
 
     /// Names the long options after a command that the manifest lacks. Each doubt is placed at that command.

@@ -273,6 +273,7 @@ impl<'a> Validator<'a> {
         let reading = loop {
             tokens = command.words.iter().map(|word| expand::token(word, &self.workspace)).collect();
             let mut reading = grammar::read(manifest, &tokens);
+            reading.excuse_alias(&tokens, &self.workspace);
             check::check(&mut reading, &tokens);
             check::excuse_lacking(&mut reading, self.is_finished);
             describe::learn_secrets(&reading, &command.words, &mut self.secrets);
