@@ -186,8 +186,10 @@ fn in_the_home_folder_itself_keys_stay_hidden() {
         site.host("mkdir .ssh; echo hunter2 | tee .ssh/id .token; echo work > notes").success();
         // A home folder is never copied, so undo has nothing to offer.
         let flags = [flag, "--allow-destructive"];
-        let run = site.shell("cat .ssh/id .token; echo a > .ssh/config; cp notes copy", &flags).success();
-        assert!(!run.stdout.contains("hunter2") && !site.world.exists(".ssh/config"), "{flag} {run}");
+        let run = site.shell("cat .ssh/id .token notes", &flags);
+        assert!(run.stdout.contains("work") && !run.stdout.contains("hunter2"), "{flag} {run}");
+        let run = site.shell("echo a > .ssh/config; cp notes copy", &flags).success();
+        assert!(!site.world.exists(".ssh/config"), "{flag} {run}");
         assert_eq!(site.world.read("copy"), "work\n");
     });
 }
@@ -248,11 +250,11 @@ fn an_agent_loses_nothing_to_the_scratch_folders() {
         site.host("echo only > a; mkdir d; echo only > d/b").success();
         let run = site.agent(&["mv a /tmp/aside", "mv d /var/tmp/ && ls"], BUBBLEWRAP).success();
         assert!(site.world.exists("a") && site.world.exists("d/b"), "{run}");
-        site.agent(&["mv -t /var/tmp a", "mv d /tmp/aside; ls /tmp/aside"], BUBBLEWRAP).success();
+        let run = site.agent(&["mv -t /var/tmp a", "mv d /tmp/aside; ls /tmp/aside"], BUBBLEWRAP).success();
         assert!(!site.world.exists("a") && !site.world.exists("d"));
         site.zyra(&["undo", "-y"]).success();
         assert_eq!([site.world.read("a"), site.world.read("d/b")], ["only\n"; 2]);
-        site.host("grep -rq '/var/tmp/a is gone' $HOME/.zyra").success();
+        assert!(run.stderr.contains("/var/tmp/a is gone"), "{run}");
     });
 }
 
@@ -261,9 +263,11 @@ fn an_agent_loses_nothing_to_the_scratch_folders() {
 fn an_archive_that_lacks_a_hidden_file_fails() {
     as_both_users(|site| {
         site.host("mkdir api; echo DOOR=otter > api/.env").success();
-        site.agent(&["tar cf bk.tar api && touch packed", "cp -a api bk && touch copied"], BUBBLEWRAP).success();
+        let run =
+            site.agent(&["tar cf bk.tar api && touch packed", "cp -a api bk && touch copied"], BUBBLEWRAP).success();
         assert!(!site.world.exists("packed") && !site.world.exists("copied"));
-        site.host("! grep -r otter bk.tar bk && grep -rq 'the sandbox hides api/.env' $HOME/.zyra").success();
+        assert!(run.stderr.contains("the sandbox hides api/.env"), "{run}");
+        site.host("! grep -r otter bk.tar bk").success();
         assert_eq!(site.world.read("api/.env"), "DOOR=otter\n");
     });
 }
