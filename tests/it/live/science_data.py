@@ -121,7 +121,8 @@ def groups():
 def forecast():
     """The 06Z run over two days, with the temperature and the wind at the ground, near it and aloft."""
     template, latitudes, _ = message({
-        "dataTime": 600, "Ni": 3, "Nj": 3, "latitudeOfFirstGridPoint": 45_000_000, "latitudeOfLastGridPoint": 35_000_000,
+        "dataTime": 600, "Ni": 3, "Nj": 3,
+        "latitudeOfFirstGridPoint": 45_000_000, "latitudeOfLastGridPoint": 35_000_000,
         "longitudeOfFirstGridPoint": 250_000_000, "longitudeOfLastGridPoint": 260_000_000,
         "iDirectionIncrement": 5_000_000, "jDirectionIncrement": 5_000_000,
     })  # fmt: skip
