@@ -1,8 +1,9 @@
 //! Where a step sends local data, and whether the request named that place.
 
 use super::describe::Call;
+use super::grammar::Binding;
 use super::{Step, expand};
-use crate::manifest::{Role, formats};
+use crate::manifest::{Kind, Role, formats};
 
 /// Notes on `step` whether it uploads, and the places that `request` does not name.
 pub(super) fn note(step: &mut Step, call: &Call<'_, '_>, request: &str) {
@@ -32,7 +33,10 @@ pub(super) fn note(step: &mut Step, call: &Call<'_, '_>, request: &str) {
         step.unnamed_places.extend(upload.place.iter().filter(|place| !is_named(place, request)).cloned());
     }
     places.retain(|(_, value)| formats::scheme(value) != Some("file"));
-    step.uploads |= !places.is_empty();
+    // An address that is still to be filled in has no scheme.
+    let is_for_address = |it: &Binding<'_>| it.argument.role == Some(Role::Output) && it.argument.kind() == Kind::Url;
+    step.uploads |= !places.is_empty()
+        || reading.bindings.iter().filter(|it| it.values.iter().any(|(at, _)| is_users(*at))).any(is_for_address);
     let hosts = places.iter().filter(|(at, _)| !is_users(*at)).map(|(_, value)| host(value));
     step.unnamed_places.extend(hosts.filter(|host| !is_named(host, request)).map(str::to_owned));
     step.unnamed_places.dedup();

@@ -73,7 +73,17 @@ fn better_of(given: Plan, from_tasks: impl FnOnce() -> Plan, workspace: &Workspa
     }
     let is_poor = !given.is_sure() && (given.steps().is_empty() || destroys || given.confidence() < Some(EVEN));
     let is_likelier = task.confidence() >= Some(PLAUSIBLE) && task.confidence() > given.confidence();
-    if task.is_sure() || is_poor && is_likelier { task } else { given }
+    // `rm build` lacks the `-r` that the recipe knows a folder to need.
+    let mends = destroys
+        && task.confidence() >= Some(PLAUSIBLE)
+        && task.unused().is_empty()
+        && operands(&given).eq(operands(&task))
+        && words(&task) > words(&given);
+    if task.is_sure() || is_poor && is_likelier || mends { task } else { given }
+}
+
+fn words(plan: &Plan) -> usize {
+    plan.steps().iter().map(|step| step.argv().len()).sum()
 }
 
 /// The words of a plan that are no options.

@@ -46,6 +46,11 @@ fn is_listed(row: &str, word: &str) -> bool {
     lists::named(include_str!("typed.txt"), ": ").any(|listed| listed == (word, row))
 }
 
+/// Whether the program's name starts a request as well.
+pub(super) fn is_english(program: &str) -> bool {
+    is_listed("english", program)
+}
+
 fn likeness(planner: &Planner<'_>, line: &str) -> Likeness {
     // No request has `2>&1` in it, unless it speaks of a command.
     let rest = JOINED_STREAMS.iter().fold(line.to_owned(), |rest, joining| rest.replace(joining, ""));

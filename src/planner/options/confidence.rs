@@ -138,7 +138,13 @@ fn may_be_off_topic(chain: &Chain<'_, '_>, account: &Account<'_, '_>, scene: &Sc
             && offer.tokens.len() == 1
             && scene.request.tokens[offer.tokens.start].is(Class::Generic)
     };
+    // "move to Canada"
+    let is_strange_name = |offer: &Offer<'_>| {
+        let is_strange = |name: &String| name.chars().all(char::is_alphabetic) && !scene.workspace.has(name);
+        offer.argument.kind().is_place() && !offer.tokens.is_empty() && offer.values.iter().all(is_strange)
+    };
     chain.offers().any(is_of_another_format)
+        || chain.calls.iter().any(|call| call.lacks_input()) && chain.offers().any(is_strange_name)
         || !has_value && account.explained_words() == 0 && chain.offers().any(is_common_word)
         || is_bare_program && account.explained_words() <= 1 && account.stray_words().next().is_some()
         || is_strange && account.explained_words() <= 1 + idle

@@ -187,8 +187,12 @@ fn refill(command: &mut Simple, fillings: &[Filling], renamed: &mut Vec<String>,
         let (value, argument) = (value_in(&text), owner(at));
         let is_given = |name: &String| reading.iter().any(|reading| reading.uses(name).next().is_some());
         let is_written = |it: &Argument| it.role == Some(Role::Output) || it.output_with.iter().any(is_given);
-        let is_output = argument.is_some_and(|it| is_written(it) && it.kind() != crate::manifest::Kind::Folder)
-            && formats::extension(value).is_some()
+        // A folder that is an operand may be where such things always go: `cp notes.txt backups`.
+        let is_made = |it: &Argument| match it.kind() {
+            crate::manifest::Kind::Folder => it.is_option(),
+            _ => formats::extension(value).is_some(),
+        };
+        let is_output = argument.is_some_and(|it| is_written(it) && is_made(it))
             || has_stdout && at == last && value != "/dev/null";
         let new = if let Some(new) = filled(value, fillings) {
             Word::path(&new)

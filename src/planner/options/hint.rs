@@ -136,6 +136,12 @@ impl Hints {
         let is_negated = |found: &Found| tokens[found.link.token].is_negated;
         let says_no = |found: &Found| is_negated(found) || tokens[found.link.token].is(Class::Negation);
         let is_undenied = long_name(argument).starts_with("no-") && !found.iter().any(says_no);
+        let follows_with = |at: usize| at > 0 && tokens[at - 1].says(&["with", "keep"]);
+        let is_wanted = |found: &Found| found.field == Field::Name && follows_with(found.link.token) && !says_no(found);
+        // "with borders" is the opposite of `--no-borders`.
+        if long_name(argument).starts_with("no-") && found.iter().any(is_wanted) {
+            return hints;
+        }
         // "without force" is no request for `--force`, though "without overwriting" may be one for "do not overwrite".
         if found.iter().any(is_negated) && (!denies(argument) || argument.effects.contains(&Effect::Destructive)) {
             found.retain(|found| !is_negated(found));

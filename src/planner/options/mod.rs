@@ -247,7 +247,7 @@ pub(super) fn is_removal(stem: &str) -> bool {
 
 /// The request itself, if it is a valid command line.
 pub(super) fn as_typed(planner: &Planner<'_>, text: &str) -> Option<Plan> {
-    if !is_command_line(text, planner.catalog) {
+    if !is_command_line(text, planner.catalog) || ends_in_english(text, planner.workspace) {
         return None;
     }
     let plan = validate(Draft::parse(text), planner.catalog, planner.workspace).ok()?;
@@ -271,6 +271,16 @@ fn is_command_line(text: &str, catalog: &Catalog) -> bool {
         };
         has_option || words.next().is_none_or(starts_arguments)
     })
+}
+
+/// "sort nums.txt numerically" is an order to a program whose name is an English verb.
+fn ends_in_english(text: &str, workspace: &Workspace) -> bool {
+    let words: Vec<_> = text.split_whitespace().collect();
+    let is_english = |word: &&str| word.trim_end_matches(',').chars().all(char::is_alphabetic) && !workspace.has(word);
+    words.len() > 2
+        && super::typed::is_english(words[0])
+        && words.iter().all(|word| !word.starts_with('-'))
+        && words[2..].iter().any(is_english)
 }
 
 /// The different plans for the request, and declining it, best first.

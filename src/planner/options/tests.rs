@@ -187,6 +187,32 @@ fn a_file_is_not_lost_to_a_request_for_something_else() {
 }
 
 #[test]
+fn asking_whether_it_was_done_does_not_do_it() {
+    assert_eq!(readings(&plan("del", &["a.txt"], "check if a.txt was removed")), [""; 0]);
+    let lines = readings(&plan("zyra", &["map.png"], "check whether map.png was uploaded to s3://maps/map.png"));
+    assert!(lines.iter().all(|line| !line.contains("disseminate")), "{lines:?}");
+}
+
+#[test]
+fn an_absent_data_file_is_no_variable() {
+    let lines = readings(&plan("zyra", &[], "heatmap of sst.nc"));
+    assert!(lines[0].contains("--input sst.nc") && lines.iter().all(|it| !it.contains("--var sst.nc")), "{lines:?}");
+}
+
+#[test]
+fn what_is_asked_for_is_not_switched_off() {
+    let lines = readings(&plan("zyra", &[], "heatmap of t2m in air.nc with borders but no colorbar"));
+    assert!(!lines.is_empty() && lines.iter().all(|line| !line.contains("--no-borders")), "{lines:?}");
+}
+
+#[test]
+fn an_output_folder_is_not_learned() {
+    let taught = [("animate sst.nc", "zyra visualize animate --input sst.nc --var sst --output-dir first")];
+    let lines = readings(&plan_with("zyra", &[], &taught, "animate air.nc"));
+    assert!(lines[0].contains("air.nc") && !lines[0].contains("first"), "{lines:?}");
+}
+
+#[test]
 fn the_out_of_out_of_is_no_folder() {
     let lines = readings(&plan("dup", &["a.txt", "out/", "backup/"], "copy a.txt out of here into backup"));
     assert_eq!(lines[0], "dup a.txt backup");

@@ -69,6 +69,8 @@ impl<'a> Placing<'_, 'a> {
             || is_identifier && is_own_name
             || first.is(Class::Particle) && !is_plain && !is_evident
             || self.is_ruled_out()
+            || self.is_a_file_for_a_name()
+            || !is_evident && self.is_of_the_commands_title()
             || self.loses_its_unit()
         {
             return None;
@@ -146,6 +148,25 @@ impl<'a> Placing<'_, 'a> {
         let amount = is_number.then(|| self.collector.scene.request.unit_of(self.mention)).flatten();
         let Some(&Value::Quantity(number, unit)) = amount.map(|amount| &amount.value) else { return false };
         form::in_stated_unit(self.naming.argument, number, unit).is_some_and(|stated| stated != self.mention.text)
+    }
+
+    /// "heatmap of sst.nc" names the input, and no variable, whether that file is there or not.
+    fn is_a_file_for_a_name(&self) -> bool {
+        let mut formats = self.collector.ranked.command.arguments().flat_map(|argument| &argument.formats);
+        self.kind == Kind::Name && formats.any(|format| formats::is(&self.mention.text, format))
+    }
+
+    /// The capital of "for Science On a Sphere" makes no variable of the word.
+    fn is_of_the_commands_title(&self) -> bool {
+        let (Range { start, end }, request) = (self.mention.tokens.clone(), self.collector.scene.request);
+        let is_capitalised = |at: usize| {
+            let text = &request.tokens[at].text;
+            text.starts_with(char::is_uppercase) && text.chars().skip(1).all(char::is_lowercase)
+        };
+        self.kind == Kind::Name
+            && end < request.tokens.len()
+            && (start..=end).all(is_capitalised)
+            && self.collector.ranked.credit(start).is_some()
     }
 
     fn is_ruled_out(&self) -> bool {

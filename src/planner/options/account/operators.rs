@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Account;
-use crate::manifest::{Effect, Kind};
+use crate::manifest::{Effect, Fate, Kind};
 use crate::planner::options::call::Call;
 use crate::planner::options::english::Class;
 use crate::planner::options::hint;
@@ -27,7 +27,9 @@ impl Account<'_, '_> {
         // "not older than" negates no single word, and turns the comparison round.
         let turns_comparison = token.is(Class::Negation)
             && request.tokens.get(at + 1).is_some_and(|next| next.is(Class::Comparison) && !next.is_negated);
-        let is_unused = if turns_comparison {
+        let is_unused = if self.wants_kept_what_goes(at) {
+            true
+        } else if turns_comparison {
             !self.cued.contains(&at)
         } else if token.is(Class::Negation) || token.is(Class::Exception) {
             let end = (at + 1..request.tokens.len()).find(|&later| !request.tokens[later].is_negated);
@@ -61,9 +63,27 @@ impl Account<'_, '_> {
                 // "compare a.txt to b.txt" is no reason to copy one over the other.
                 || is_first && loses_a_file && !token.is(Class::Removal)
         } else {
-            false
+            // "empty" is mostly no order, but in "empty a.txt" it is one, and not to delete.
+            at == 0
+                && token.is(Class::Action)
+                && !token.is(Class::Removal)
+                && !self.is_explained[at]
+                && !self.is_credited(at)
+                && request.tokens.get(1).is_some_and(|next| self.scene.workspace.resolve(&next.text).is_file())
+                && self.chain.calls.iter().any(|call| call.destroys() && call.loses_a_file(self.scene))
         };
         is_unused.then_some(clause)
+    }
+
+    /// Whether this is an order such as "copy", and the plan takes the file away.
+    fn wants_kept_what_goes(&self, at: usize) -> bool {
+        let request = self.scene.request;
+        let goes = |offer: &Offer<'_>| {
+            !offer.tokens.is_empty() && offer.argument.fate >= Some(Fate::Moved) && offer.argument.fate_with.is_empty()
+        };
+        request.tokens[at].is(Class::Sparing)
+            && request.tokens[..at].iter().all(|token| token.is(Class::Courtesy))
+            && self.chain.offers().any(goes)
     }
 
     /// Whether the word is one of an argument's choices, and the plan has another: "to netcdf, not geotiff".

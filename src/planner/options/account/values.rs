@@ -60,14 +60,16 @@ impl Account<'_, '_> {
                     matches!(&tokens[..start], [.., noun, of] if noun.is(Class::Derived) && of.says(&["of"]));
                 let before = files[..index].last().filter(|before| before.is_for(file.argument));
                 let opens_remark = request.word_after(end).is_some_and(|next| tokens[next].is(Class::Question));
-                let is_apart = opens_remark && (before.is_some() || file.values.len() > 1)
+                let is_choice = tokens[start..end].iter().any(|token| token.says(&["or"]));
+                let is_apart = is_choice
+                    || opens_remark && (before.is_some() || file.values.len() > 1)
                     || before.is_some_and(|before| !tokens[before.tokens.end..start].iter().all(is_in_list));
                 let is_spared = tokens[start..end].iter().any(|token| token.is_spared);
                 // "remove the typos from notes.md"
                 let holds_the_object = call.loses_a_file(self.scene)
                     && file.values.iter().all(|path| self.scene.workspace.resolve(path).is_file())
                     && file.argument.role() != Some(Role::Output)
-                    && request.word_before(start).is_some_and(|at| tokens[at].says(&["from", "in"]))
+                    && request.word_before(start).is_some_and(|at| tokens[at].says(&["from", "in", "of"]))
                     && call.ranked.command.path.is_empty();
                 found.extend((is_owner || is_apart || is_spared || holds_the_object).then_some(start..end));
             }

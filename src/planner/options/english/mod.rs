@@ -47,6 +47,7 @@ pub(super) enum Class {
     Exclusion,
     Keeping,
     Needing,
+    Sparing,
     Derived,
     Staying,
     Marking,

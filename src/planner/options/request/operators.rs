@@ -92,7 +92,14 @@ impl Request<'_> {
         let only_tells = tokens[opening].says(&["i", "we"])
             && tokens[opening + 1..].iter().take(2).any(is_past)
             && tokens.iter().rev().skip(1).all(|token| token.pause < Pause::Comma && !token.is(Class::Joiner));
+        // "check if it was pushed"
+        let asks_to_check = tokens[opening].says(&["check", "see", "verify", "confirm", "tell", "find", "test"])
+            && tokens[opening + 1..].iter().take(2).any(|token| token.says(&["if", "whether"]))
+            && tokens
+                .iter()
+                .any(|token| token.says(&["was", "were", "been", "is", "are", "already", "i", "we", "got"]));
         (asks_whether
+            || asks_to_check
             || only_tells
             || tokens[opening].is(Class::Question)
                 && !(asks_how || asks_for_a_way || asks_for_a_picture || names_output))
