@@ -29,6 +29,7 @@ lines scripts/build.sh '#!/bin/sh' 'echo building'
 lines scripts/deploy.sh '#!/bin/sh' 'echo deploying'
 lines logs/app.log '09:00 INFO server up' '09:01 DEBUG loading' '09:02 WARN slow query' '09:03 ERROR timeout' \
     '09:04 INFO retrying' '09:05 FATAL out of memory' '09:06 INFO restarting' '09:07 ERROR declined'
+lines logs/timing.log 'page ms=120' 'slow search ms=900' 'cart page ms=60'
 lines logs/worker.log 'INFO job done' 'ERROR job failed'
 lines logs/old/jan.log 'INFO january'
 lines logs/old/feb.log 'INFO february' 'INFO fine' 'INFO still fine'
@@ -39,12 +40,15 @@ lines data/sales.csv date,region,product,units,amount 2024-01-03,north,widget,4,
 lines data/staff.csv name,dept,salary,city,email Ana,ops,98000,Berlin,ana@corp.example Bo,sales,54000,Paris, \
     Cy,ops,9000,Berlin,cy@mail.example
 lines data/cities.csv city,country Berlin,DE Paris,FR Oslo,NO
+lines data/trips.csv date,driver,minutes 2024-01-03,Ana,90 2024-01-03,Bo,150 2024-01-05,Ana,30
 lines data/names.txt walter anna zoe anna carl zoe anna
 lines data/numbers.txt 42 7 105 19
 lines data/a.txt red green blue
+lines data/wanted.txt notes.txt data/a.txt
 lines data/b.txt green pink
 lines data/users.json '[{"name": "Ada", "age": 36, "active": true}, {"name": "Ben", "age": 24, "active": false},' \
     '{"name": "Cy", "age": 51, "active": true}]'
+lines data/dishes.json '[{"name": "soup", "allergens": []}, {"name": "pie", "allergens": ["gluten", "egg"]}]'
 lines data/settings.json '{"version": "2.7", "database": {"host": "db", "port": 5432}, "features": ["export", "charts"]}'
 printf 'one\r\ntwo\r\n' > data/windows.txt
 lines data/stock.txt 'bolt 4' 'nut 9'

@@ -22,6 +22,8 @@ pub struct Context {
     pub(crate) learned: Vec<Example>,
     /// What was piped in. It is no part of the request, so it can name no variable and no place to upload to.
     pub(crate) piped: String,
+    /// Where it is kept until the run ends, so that an edit of this file would be lost.
+    pub(crate) piped_file: Option<String>,
 }
 
 impl Context {
@@ -35,6 +37,7 @@ impl Context {
             requests: Vec::new(),
             learned: Vec::new(),
             piped: String::new(),
+            piped_file: None,
         }
     }
 

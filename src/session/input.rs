@@ -1,12 +1,13 @@
 //! Requests about text that was piped in.
 
 use super::{Event, REQUEST_LIMIT, Session};
-use crate::plan::{Draft, Effect, Step};
-use crate::syntax::{Simple, Statement, Word, quote, words};
+use crate::plan::Draft;
+use crate::syntax::{Word, quote, words};
 
 impl Session {
     /// The event that starts a turn for `request`, when its input lies in the file at `path`. A model is shown `excerpt`.
     pub(crate) fn with_input(&mut self, request: String, path: &str, excerpt: &str) -> Event {
+        self.context.piped_file = Some(path.to_owned());
         if self.provider.is_some() {
             self.context.piped = format!("(It is saved as {}.)\n{excerpt}", quote(path));
             return Event::Request(request);
@@ -21,45 +22,9 @@ impl Session {
         }
         // Not every request is about its input.
         let about_input = format!("{} in {}", request.trim_end_matches(['?', '.']), quote(path));
-        let planned = |request: &str| self.planner().brief(true).plan(request);
-        let plan = planned(&about_input);
-        if !plan.is_sure() && planned(&request).is_sure() {
-            Event::Request(request)
-        } else if plan.steps().iter().any(|step| changes(step, path)) {
-            Event::Draft(Box::new(printing(plan.draft().clone(), path)))
-        } else {
-            Event::Request(about_input)
-        }
+        let is_sure = |request: &str| self.planner().brief(true).plan(request).is_sure();
+        Event::Request(if is_sure(&about_input) || !is_sure(&request) { about_input } else { request })
     }
-}
-
-/// Whether `step` writes the file at `path`, or one beside it.
-fn changes(step: &Step, path: &str) -> bool {
-    let is_writer = step.has_effect(Effect::Writes) || step.has_effect(Effect::Destructive);
-    let names = if step.outputs.is_empty() { &step.actual } else { &step.outputs };
-    is_writer && names.iter().any(|name| name.starts_with(path))
-}
-
-/// An edit of the file at `path`, made to print its result, since the file is about to go. Any other change is in doubt.
-fn printing(mut draft: Draft, path: &str) -> Draft {
-    let has_words = |command: &Simple, words: [&str; 2]| command.words.iter().map(Word::text).take(2).eq(words);
-    let replaces_input = |statement: &Statement| matches!(&statement.commands[..], [only] if has_words(only, ["mv", &format!("{path}.tmp")]));
-    let is_rewritten = draft.statements.last().is_some_and(replaces_input);
-    let is_alone = draft.statements.len() == 1;
-    match draft.statements.first_mut().and_then(|first| first.commands.last_mut()) {
-        Some(command) if is_rewritten => {
-            command.stdout = None;
-            draft.statements.truncate(1);
-        }
-        Some(command)
-            if is_alone && command.words[0].text() == "sed" && command.words.iter().any(|it| it.text() == "-i") =>
-        {
-            command.words.retain(|word| word.text() != "-i");
-        }
-        _ => draft.verdict.is_doubtful = true,
-    }
-    draft.statements.iter_mut().for_each(|statement| statement.source = statement.to_string());
-    draft
 }
 
 /// A command `line` that reads the file, as it would a pipe in a shell.

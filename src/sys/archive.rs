@@ -1,4 +1,4 @@
-//! The names in a tar archive.
+//! Looking into archives and gzipped files.
 
 use std::fs::File;
 use std::io::Read;
@@ -18,4 +18,11 @@ pub(crate) fn members(path: &Path) -> Option<Vec<String>> {
     let name = |entry: std::io::Result<tar::Entry<'_, _>>| Some(entry.ok()?.path().ok()?.display().to_string());
     let names = archive.entries().ok()?.map(name).collect();
     (archive.into_inner().limit() > 0).then_some(names)?
+}
+
+/// The first bytes of what a gzipped file holds.
+pub(crate) fn gzipped_start(path: &Path, limit: u64) -> Option<Vec<u8>> {
+    let (file, mut bytes) = (File::open(Some(path).filter(|path| path.is_file())?).ok()?, Vec::new());
+    flate2::read::MultiGzDecoder::new(file.take(limit)).take(limit).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
 }

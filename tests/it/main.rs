@@ -8,6 +8,7 @@ mod agent;
 mod alike;
 mod architecture;
 mod ask;
+mod ask_meaning;
 mod assisted;
 mod companion;
 mod compiled;

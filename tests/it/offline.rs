@@ -290,3 +290,17 @@ fn saving_a_file_is_not_remembering() {
     }
     check_own(&[("save this for later: maps are due on Friday", "memory add 'maps are due on Friday'")]);
 }
+
+#[test]
+fn a_program_that_moves_is_not_sure_to_copy_and_english_is_no_command_line() {
+    let world = World::new();
+    world.write("a.txt", "2\n10\n");
+    world.write("out/b.txt", "b");
+    let planned = |tool, request| world.zyra(&["wizard", "--json", "--dry-run", "--tool", tool, "-p", request]).json();
+    for request in ["copy a.txt to out", "back up a.txt to out", "move to Canada"] {
+        assert_eq!(planned("mv", request)["sure"], false, "{request}");
+    }
+    assert_eq!(planned("mv", "move a.txt to out")["sure"], true);
+    let sorting = planned("sort", "sort a.txt numerically");
+    assert!(sorting["steps"][0]["line"].as_str().unwrap().contains("-n"), "{sorting}");
+}

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::compose::{self, Carry, Composed};
 use super::leftovers;
-use super::read::{Class, Form, Mask, Request, mask};
+use super::read::{Class, Form, Mask, Request, holds, mask};
 use super::search::{self, Task};
 use super::uses::Evidence;
 use crate::manifest::{Catalog, Effect};
@@ -140,13 +140,22 @@ impl<'a> Reader<'_, 'a> {
         // "strip the DEBUG lines and save the result as b.log" edits nothing.
         let saves_an_edit = before.loses_data && head.mask == 0 && task.others().any(|it| it.recipe.name == "save");
         let is_remark = is_part && mask(clause.clone()) & !request.fillers() & !request.caveats() == 0;
-        if is_exception && !has_verb || is_remark || saves_an_edit {
+        // "mirror a into b, deleting what a lacks" says how to mirror.
+        let is_manner = before.changes
+            && head.recipe.effect == Effect::Destructive
+            && request.words.get(head.position()).is_some_and(|verb| verb.lower.ends_with("ing"));
+        if is_exception && !has_verb || is_remark || saves_an_edit || is_manner {
             return Vec::new();
         }
         let composed = compose::compose(request, self.catalog, task, &before.carry);
         let is_question = request.is_in_question(head.position().clamp(clause.start, clause.end - 1));
-        let allowed =
-            composed.into_iter().filter(|it| !is_question || matches!(it.effect, Effect::Reads | Effect::Network));
+        // "move a.txt, without losing it from b" does not ask to see b.
+        let only_negates = before.changes && head.mask == 0 && holds(request.saying("not"), clause.start);
+        let allowed = composed.into_iter().filter(|it| match it.effect {
+            Effect::Reads => !only_negates,
+            Effect::Network => true,
+            _ => !is_question,
+        });
         let reading = |composed: Composed| {
             let mut features = self.features(before, task, clause, &composed);
             let own = task.uses.iter().fold(0, |all, it| all | it.tolerated);
@@ -173,6 +182,8 @@ impl<'a> Reader<'_, 'a> {
             reading.loose |= account.loose;
             reading.is_doubtful |= composed.is_doubtful;
             reading.loses_data |= composed.effect == Effect::Destructive || composed.edits;
+            // A look that no verb asks for may be a restriction of the change before it.
+            reading.is_doubtful |= before.changes && composed.effect == Effect::Reads && !has_verb && !is_question;
             // Whoever asks how may want only to see the command.
             reading.is_doubtful |= reading.loses_data && request.saying("how") != 0;
             Reading { lacks: reading.lacks.or(composed.lacks), carry: composed.carry, ..reading }

@@ -119,9 +119,10 @@ pub(in crate::planner) fn is_worth_the_risk(reading: &Reading, confidence: f32) 
     !reading.loses_data || confidence >= FLOOR_FOR_LOSS
 }
 
-/// A well-known program that the request names, that no recipe accounts for and that is not installed.
+/// A well-known program that the request names, that is not installed, and that no recipe accounts for or that it asks
+/// to use.
 fn absent_program(request: &Request<'_>, catalog: &Catalog, best: Option<&Reading>) -> Option<String> {
-    let left = best.map_or(Mask::MAX, |best| best.unused | best.loose);
+    let left = best.map_or(Mask::MAX, |best| best.unused | best.loose) | request.saying("using") << 1;
     let mut named = positions(request.saying("software") & left).map(|at| &request.words[at].lower);
     named.find(|program| catalog.is_open() && !catalog.offers(program)).cloned()
 }

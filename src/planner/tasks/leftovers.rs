@@ -7,6 +7,9 @@ use super::read::{Class, Mask, Pause, Request, holds, mask, positions};
 use crate::manifest::Effect;
 use crate::planner::score::{Features, Weights};
 
+/// How many words may stand between "keep" and the last thing that it lists.
+const KEEPING_REACH: usize = 5;
+
 pub(super) struct Leftovers<'l, 'a> {
     request: &'l Request<'a>,
     clause: Range<usize>,
@@ -107,6 +110,8 @@ pub(super) fn account(
         let is_weighty = match class {
             _ if (destroys || head.traits.removes) && holds(request.caveats(), at) => true,
             _ if destroys && !is_aside && is_given => true,
+            _ if at > 0 && holds(covered, at - 1) && request.is_suffix_of_a_number(at) => true,
+            _ if request.mentions("conversion").iter().any(|unit| unit.words.start == at) => true,
             // "count them by century" asks for more than a count.
             Class::Known | Class::Unknown if at > 0 && holds(left & request.saying("grouping"), at - 1) => !is_aside,
             _ if destroys && !is_aside && is_about_something_else(request, at, covered) => true,
@@ -123,6 +128,15 @@ pub(super) fn account(
         } else if !is_said_again && (!is_aside || request.is_in_parentheses(at) || class == Class::Value) {
             loose |= 1 << at;
         }
+    }
+    // In "leave the ignored files and folders", the last word is as much an exception as those before it.
+    let is_kept_too = |&at: &usize| {
+        let kept = mask(at.saturating_sub(KEEPING_REACH)..at) & request.saying("except");
+        at > 0 && holds(request.saying("and"), at - 1) && kept != 0
+    };
+    if head.effect == Effect::Destructive {
+        loose |=
+            positions(left & tolerated & request.saying("thing")).filter(is_kept_too).fold(0, |all, at| all | 1 << at);
     }
     // "back up a.txt and then delete it" does not ask only for the deletion.
     let safeguards =
@@ -156,7 +170,12 @@ fn is_about_something_else(request: &Request<'_>, at: usize, covered: Mask) -> b
         request.mentions("extension").iter().any(|kind| kind.words.end == at && kind.quality == "named")
             && matches!(request.class(at), Class::Known | Class::Unknown | Class::Place)
             && request.is_clause_end(at + 1);
-    follows_a_kind || has_article && (is_object || lead.is_some_and(|lead| request.words[lead].lower == "from"))
+    // "delete every tag" is about tags, whatever else is named.
+    let is_all_of_it =
+        at > 1 && holds(request.saying("all"), at - 1) && holds(covered & request.saying("delete"), at - 2);
+    follows_a_kind
+        || is_all_of_it
+        || has_article && (is_object || lead.is_some_and(|lead| request.words[lead].lower == "from"))
 }
 
 fn content<'r>(request: &'r Request<'_>, words: Mask) -> impl Iterator<Item = usize> + 'r {

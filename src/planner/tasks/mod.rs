@@ -63,7 +63,8 @@ fn understand<T>(
     carry: Carry,
     finish: impl FnOnce(&Request<'_>, Readings) -> T,
 ) -> Option<T> {
-    let request = Request::read(text, planner.recipes(), look)?;
+    let written = read::written_out(text, look);
+    let request = Request::read(written.as_deref().unwrap_or(text), planner.recipes(), look)?;
     let as_said = || read(planner, &request, weights, carry.clone());
     let Some(restatement) = request.restated() else { return Some(finish(&request, as_said())) };
     let restated = Request::read(&restatement.text, planner.recipes(), look)?;
@@ -73,7 +74,7 @@ fn understand<T>(
     }
     // "the files in tmp are empty, delete them" may be mistaken about some of them.
     readings.all.iter_mut().for_each(|reading| reading.is_doubtful |= reading.loses_data);
-    if restatement.kind == Restated::Corrected {
+    if restatement.kind == Restated::Wholly {
         return Some(finish(&restated, readings));
     }
     let trust = |readings: &Readings| {
@@ -85,6 +86,12 @@ fn understand<T>(
 }
 
 fn read(planner: &Planner<'_>, request: &Request<'_>, weights: &Weights, carry: Carry) -> Readings {
-    let all = Reader { request, catalog: planner.catalog, weights }.readings(carry);
+    let mut all = Reader { request, catalog: planner.catalog, weights }.readings(carry);
+    if let Some(piped) = &planner.context.piped_file {
+        all.retain(|reading| !(reading.loses_data && reading.line().contains(piped)));
+        // Whatever else is done to that file, its result may go with it.
+        let is_in_vain = |reading: &&mut Reading| reading.changes && !reading.recipes.iter().any(|name| name == "save");
+        all.iter_mut().filter(is_in_vain).for_each(|reading| reading.is_doubtful |= reading.line().contains(piped));
+    }
     Readings { all, against: confidence::decline_features(request) }
 }

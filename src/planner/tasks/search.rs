@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::book::{Recipe, Role, Type};
+use super::compose::may_run;
 use super::leftovers::Leftovers;
 use super::read::{Mask, Request, mask};
 use super::uses::{Evidence, Use};
@@ -14,6 +15,8 @@ use crate::manifest::Effect;
 use crate::planner::score::Weights;
 
 const BEAM_WIDTH: usize = 14;
+/// How many tasks are kept beside a beam whose best task has a filter.
+const RESERVE: usize = 3;
 /// The most uses in one task.
 const USE_LIMIT: usize = 10;
 
@@ -37,9 +40,9 @@ pub(super) fn tasks<'a>(
     weights: &Weights,
 ) -> Vec<Vec<Task<'a>>> {
     let (leftovers, fillers) = (Leftovers::new(request, clause, weights), request.fillers() | request.saying("shared"));
-    let mut uses: Vec<_> =
-        evidence.uses(clause, fillers, &|words| -leftovers.cost(words, 0)).into_iter().map(Rc::new).collect();
-    let (heads, mut others): (Vec<_>, Vec<_>) = uses.drain(..).partition(|it| it.recipe.head_of().is_some());
+    let uses = evidence.uses(clause, fillers, &|words| -leftovers.cost(words, 0));
+    let uses = uses.into_iter().filter(|it| may_run(it, request.look)).map(Rc::new);
+    let (heads, mut others): (Vec<_>, Vec<_>) = uses.partition(|it| it.recipe.head_of().is_some());
     others.retain(|it| it.mask != 0);
     others.sort_by_key(|it| it.extent().start);
     let remarks = evidence.remarks(Effect::Reads) | request.saying("inplace");
@@ -67,12 +70,27 @@ pub(super) fn tasks<'a>(
     by_head
 }
 
-fn prune(beam: &mut Vec<Task<'_>>, leftovers: &Leftovers<'_, '_>, passed: Mask) {
+fn prune<'a>(beam: &mut Vec<Task<'a>>, leftovers: &Leftovers<'_, '_>, passed: Mask) {
     for task in beam.iter_mut() {
         task.estimate = task.evidence + leftovers.cost(passed & !task.covered, task.tolerated);
     }
     beam.sort_by(|a, b| b.estimate.total_cmp(&a.estimate));
-    beam.truncate(BEAM_WIDTH);
+    let rest = beam.split_off(BEAM_WIDTH.min(beam.len()));
+    // A filter may turn out not to fit the files, so a few tasks are kept that have other filters.
+    let filters = |task: &Task<'a>| -> Vec<*const Recipe> {
+        task.others().filter(|it| !it.recipe.is_test()).map(|it| std::ptr::from_ref(it.recipe)).collect()
+    };
+    if rest.is_empty() || filters(&beam[0]).is_empty() {
+        return;
+    }
+    let mut known: Vec<_> = beam.iter().map(filters).collect();
+    let is_new = |task: &Task<'a>| {
+        let own = filters(task);
+        let is_new = !known.contains(&own);
+        known.push(own);
+        is_new
+    };
+    beam.extend(rest.into_iter().filter(is_new).take(RESERVE));
 }
 
 fn goes_with(other: &Recipe, head: &Recipe) -> bool {

@@ -208,7 +208,7 @@ impl<'a> Finder<'_, 'a> {
         matches.truncate(MATCH_LIMIT);
         let mut pieces: Vec<Rc<Piece<'a>>> = Vec::new();
         for found in matches {
-            if pieces.iter().any(|known| self.is_same(&known.found, &found)) || self.is_forbidden(&found) {
+            if pieces.iter().any(|known| self.is_same(&known.found, &found)) || self.is_forbidden(&found, part) {
                 continue;
             }
             let can_be_denied = part.is_none()
@@ -225,15 +225,26 @@ impl<'a> Finder<'_, 'a> {
         pieces
     }
 
-    /// "don't run it" asks for no step, unless the pattern has the "don't" in it.
-    fn is_forbidden(&self, found: &Match) -> bool {
-        let start = found.mask.trailing_zeros() as usize;
-        found.mask != 0
-            && start > 0
-            && !self.recipe.is_test()
-            && !self.recipe.mentions("negated")
-            && holds(self.request.saying("forbidding"), start - 1)
-            && holds(self.request.saying("verb"), start)
+    /// "don't run it" asks for no step, unless the pattern has the "don't" in it. Nor do "rows that take an hour" and
+    /// "I might delete it".
+    fn is_forbidden(&self, found: &Match, part: Option<&Part>) -> bool {
+        let (request, start) = (self.request, found.mask.trailing_zeros() as usize);
+        if found.mask == 0 || start == 0 || self.recipe.is_test() {
+            return false;
+        }
+        let is_denied = !self.recipe.mentions("negated")
+            && (holds(request.saying("forbidding"), start - 1) || holds(request.saying("nothing"), found.end))
+            && holds(request.saying("verb"), start);
+        let describes = (self.recipe.effect > Effect::Reads || self.recipe.traits.edits)
+            && holds(request.saying("editing") | request.saying("changing"), start)
+            && (holds(request.saying("musing"), start - 1)
+                || ["that", "which", "who"].contains(&&*request.words[start - 1].lower)
+                    && !request.is_clause_start(start));
+        let is_unwanted_option = part.is_some_and(|part| part.option().is_some())
+            && holds(request.saying("not"), start - 1)
+            && request.words[start - 1].pause == Pause::None
+            && !holds(request.saying("not"), start);
+        is_denied || describes || is_unwanted_option
     }
 
     fn is_same(&self, a: &Match, b: &Match) -> bool {
@@ -262,6 +273,8 @@ impl<'a> Finder<'_, 'a> {
         });
         // "whose size is not over 5 MB" has it inside.
         let inside = mask(start.min(found.end)..found.end) & !own & request.saying("not");
+        let inside = positions(inside).filter(|&at| request.words[at - 1].pause < Pause::Comma);
+        let inside = inside.fold(0, |all, at| all | 1 << at);
         // "the jazz stays"
         let after = (found.end..found.end + NEGATION_REACH)
             .take_while(|&at| at < request.words.len() && mask(found.end..at) & !may_intervene == 0)

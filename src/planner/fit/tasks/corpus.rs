@@ -148,12 +148,13 @@ impl Set {
         })
     }
 
-    /// Runs the first `width` lines of each case, and more where none of those is right.
+    /// Runs the first `width` lines of each case whose first is not known to be right, and more where none of those is right.
     pub(super) fn judge(&mut self, all: &[Readings], width: usize) -> Result {
         for depth in [width, DEPTH] {
             let mut asked = Vec::new();
             for (row, (case, readings)) in self.cases.iter().zip(all).enumerate() {
-                let is_settled = depth > width && readings.all.iter().any(|it| case.is_answered_by(it));
+                let looked_at = if depth > width { readings.all.len() } else { 1 };
+                let is_settled = readings.all.iter().take(looked_at).any(|it| case.is_answered_by(it));
                 let unjudged =
                     readings.all.iter().take(depth).filter(|it| case.verdict(it).is_none() && it.is_complete());
                 let lines: Vec<_> = unjudged.map(Reading::line).collect();

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 /// The kinds of value that code finds. `value` lines add others.
 #[rustfmt::skip]
 pub(super) const KINDS: &[&str] = &[
-    "path", "file", "folder", "target", "name", "new", "glob", "extension", "fragment",
+    "path", "file", "folder", "target", "name", "new", "glob", "extension", "fragment", "listing",
     "text", "sighting", "quotation", "literal", "word", "sentence", "url", "variable", "flags", "command", "section",
     "number", "count", "ordinal", "size", "span", "date", "mode", "sum", "clock",
-    "column", "measure", "cell", "key", "newkey",
+    "column", "measure", "cell", "key", "newkey", "quantity", "conversion",
     "branch", "tag", "revision", "remote",
 ];
 
@@ -16,7 +16,8 @@ pub(super) const KINDS: &[&str] = &[
 #[rustfmt::skip]
 pub(in crate::planner::tasks) const HOLES: &[&str] = &[
     "options", "files", "file", "input", "find", "names", "tree", "roots", "spared", "current",
-    "where", "tests", "rows", "fs", "separator", "header", "label", "measure", "dates", "times", "array", "uid",
+    "where", "tests", "rows", "fs", "separator", "header", "label", "measure", "dates", "times", "digits",
+    "array", "uid",
 ];
 
 /// What a `run` line's conditions may ask.
@@ -32,7 +33,7 @@ pub(super) const FILTERS: &[&str] = &[
     "grep", "regex", "pattern", "line", "extended", "nocase", "i", "replacement", "awk", "jq", "value", "glob", "set", "percent",
     "commas", "letters", "spaces", "fields", "first", "last", "column", "heading", "count",
     "next", "previous", "unit", "short", "clock", "ticks", "days", "ago", "end",
-    "bare", "name", "stem", "extension", "folder", "comment", "lower", "upper", "replace", "within", "relative",
+    "bare", "name", "undotted", "stem", "extension", "folder", "comment", "lower", "upper", "replace", "within", "relative",
 ];
 
 pub(in crate::planner::tasks) fn singular(word: &str) -> Cow<'_, str> {

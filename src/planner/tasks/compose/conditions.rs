@@ -104,12 +104,13 @@ impl Conditions {
                 && between(earlier) & !(request.glue() | request.saying("and") | request.saying("thing")) == 0
                 && holds(request.saying("thing"), next.end)
         };
+        let has_other_type = self.choices.iter().any(|it| is_type(it) && !it.test.is_only(&REGULAR));
         let last = self.choices.iter_mut().rev().find(|it| !is_type(it) || is_type(&next));
         if let Some(last) = last.filter(|_| !is_denied) {
             let is_next = between(last) & !(request.glue() | request.saying("between")) == 0 && !is_paused(last);
             let or = between(last) & request.saying("or");
             if last.is_exception && is_next {
-                last.narrow(next);
+                last.narrow(next, has_other_type);
                 return Some(());
             } else if last.is_exception && is_listed(last) || or != 0 && is_type(last) == is_type(&next) {
                 self.joints |= or;
@@ -161,9 +162,9 @@ impl Choice {
         self.end = other.end;
     }
 
-    /// "except the empty .log files" spares those that are both.
-    fn narrow(&mut self, other: Self) {
-        if !other.test.is_only(&REGULAR) {
+    /// "except the empty .log files" spares those that are both. "files" adds something only beside another type.
+    fn narrow(&mut self, other: Self, has_other_type: bool) {
+        if has_other_type || !other.test.is_only(&REGULAR) {
             let both = |own: &Vec<String>| other.test.alternatives.iter().map(|it| [&own[..], it].concat()).collect();
             self.test.alternatives = self.test.alternatives.iter().flat_map::<Vec<_>, _>(both).collect();
         }

@@ -112,6 +112,7 @@ impl Composer<'_, '_> {
         if let Some((text, false)) = only("text")
             && used.mask & request.saying("containing") == 0
             && self.is_also_part_of_words(text)
+            && used.binding("text").is_some_and(|it| request.label(it.mentions[0].words.start.checked_sub(1)) != "word")
             && !(used.recipe.runs.iter().any(anchors_a_key) && self.settings(text).len() == 1)
         {
             hazards.push(("of a part of other words", true));

@@ -3,12 +3,60 @@
 use super::Composer;
 use super::spelling::{name, parent, plain};
 use crate::planner::tasks::book::{Condition, Type};
-use crate::planner::tasks::look::{Layout, Presence};
+use crate::planner::tasks::look::{Layout, Look, Presence};
 use crate::planner::tasks::read::{Binding, Form, Item, mask, positions};
 use crate::planner::tasks::uses::Use;
 
 /// How many of a search's hits are looked into.
 const SAMPLE: usize = 20;
+
+/// Whether some `run` line may apply, going by the use's own slots and options. A use with none would only crowd out
+/// others in the search.
+pub(in crate::planner::tasks) fn may_run(used: &Use<'_>, look: &Look<'_>) -> bool {
+    let verdict = |condition: &Condition| {
+        let Some(binding) = used.binding(&condition.name) else {
+            let is_own = condition.name != "separator" && used.recipe.has_own(&condition.name);
+            return is_own.then(|| used.option(&condition.name).is_some());
+        };
+        let Some(fact) = &condition.fact else { return Some(true) };
+        let mut items = binding.mentions.iter().flat_map(|mention| &mention.items);
+        match &**fact {
+            _ if items.clone().any(|item| matches!(item.form, Form::Earlier)) => None,
+            "several" => Some(items.count() > 1),
+            "two" => Some(items.count() == 2),
+            // An earlier clause may make what is absent, but what is there stays.
+            "absent" => items.any(|item| look.presence(&item.text) != Presence::Absent).then_some(false),
+            _ => items.try_fold(true, |all, item| Some(all & is_true_by_itself(fact, item)?)),
+        }
+    };
+    let may_hold = |condition: &Condition| verdict(condition).is_none_or(|it| it == condition.is_wanted);
+    used.recipe.runs.is_empty() || used.recipe.runs.iter().any(|run| run.conditions.iter().all(may_hold))
+}
+
+/// Nothing, if it depends on the task or the workspace.
+fn is_true_by_itself(fact: &str, item: &Item) -> Option<bool> {
+    Some(match (fact, &item.form) {
+        ("number", Form::Field { column, .. }) => column.is_numeric,
+        ("list", Form::Field { column, .. }) => column.is_list,
+        ("boolean", Form::Field { column, .. }) => {
+            column.cells.iter().all(|cell| ["true", "false", "null"].contains(&&**cell))
+        }
+        ("yes", Form::Field { column, .. }) => column.cells.iter().all(|cell| ["yes", "no", ""].contains(&&**cell)),
+        ("age", Form::Field { column, .. }) => column.names.iter().any(|name| name.eq_ignore_ascii_case("age")),
+        ("dates", Form::Field { column, .. }) => column.has_dates(),
+        ("list", Form::Key { is_list, .. }) => *is_list,
+        ("object", Form::Key { is_object, .. }) => *is_object,
+        ("text", Form::Key { is_text, .. }) => *is_text,
+        ("regex", form) => matches!(form, Form::Regex),
+        _ if fact.contains('*') => fits(fact, item),
+        _ => return None,
+    })
+}
+
+fn fits(patterns: &str, item: &Item) -> bool {
+    let text = item.text.to_lowercase();
+    patterns.split('|').any(|pattern| super::criteria::matches(pattern, &text) == Some(true))
+}
 
 impl Composer<'_, '_> {
     pub(super) fn is_so(&self, condition: &Condition, used: &Use<'_>) -> bool {
@@ -87,17 +135,7 @@ impl Composer<'_, '_> {
     pub(super) fn is_true_of(&self, fact: &str, item: &Item) -> bool {
         let look = self.request.look;
         match (fact, &item.form) {
-            ("number", Form::Field { column, .. }) => column.is_numeric,
-            ("list", Form::Field { column, .. }) => column.is_list,
-            ("boolean", Form::Field { column, .. }) => {
-                column.cells.iter().all(|cell| ["true", "false", "null"].contains(&&**cell))
-            }
-            ("yes", Form::Field { column, .. }) => column.cells.iter().all(|cell| ["yes", "no", ""].contains(&&**cell)),
-            ("dates", Form::Field { column, .. }) => column.has_dates(),
-            ("list", Form::Key { is_list, .. }) => *is_list,
-            ("object", Form::Key { is_object, .. }) => *is_object,
-            ("text", Form::Key { is_text, .. }) => *is_text,
-            ("regex", form) => matches!(form, Form::Regex),
+            _ if let Some(verdict) = is_true_by_itself(fact, item) => verdict,
             ("program", _) => self.catalog.offers(&item.text),
             ("newline", _) => item.text.contains('\n'),
             ("days", _) => super::filters::apply("days", vec![item.clone()]).is_some(),
@@ -129,10 +167,7 @@ impl Composer<'_, '_> {
             ("current", _) => look.repository().is_some_and(|it| it.current.as_ref() == Some(&item.text)),
             ("tag", _) => look.repository().is_some_and(|it| it.tags.contains(&item.text)),
             ("branch", _) => look.repository().is_some_and(|it| it.branches.contains(&item.text)),
-            _ => {
-                let text = item.text.to_lowercase();
-                fact.split('|').any(|pattern| super::criteria::matches(pattern, &text) == Some(true))
-            }
+            _ => fits(fact, item),
         }
     }
 

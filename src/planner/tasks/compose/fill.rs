@@ -98,6 +98,7 @@ impl<'f, 'c, 'a> Filler<'f, 'c, 'a> {
         let items = self.composer.items(binding).unwrap_or_default();
         match &**fact {
             "choice" => binding.is_choice,
+            "word" => self.composer.request.label(binding.mentions[0].words.start.checked_sub(1)) == "word",
             "several" => items.len() > 1,
             "two" => items.len() == 2,
             "nocase" => items.iter().any(|it| it.ignores_case),

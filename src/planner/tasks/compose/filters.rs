@@ -88,6 +88,7 @@ fn each(filter: &str, item: Item) -> Option<Item> {
         }
         ("bare", _) => return Some(Item { text: text.trim_end_matches('/').to_owned(), ..item }),
         ("name", _) => name.to_owned(),
+        ("undotted", _) => name.trim_start_matches('.').to_owned(),
         ("stem", _) => stem.to_owned(),
         ("extension", _) => extension.to_owned(),
         ("folder", _) => return Some(Item::path(parent(text))),

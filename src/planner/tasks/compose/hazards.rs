@@ -1,13 +1,14 @@
 //! Wordings that can be taken in two ways. A plan that only reads may go by the likelier; one that changes files is not sure.
 
 use super::criteria::Test;
+use super::fill::Token;
 use super::spelling::{is_below, name, plain};
 use super::subject::{THESE, UNDER};
 use super::{CONTENTS, Composer};
 use crate::manifest::Effect;
 use crate::planner::tasks::book::Type;
-use crate::planner::tasks::look::{Entry, Layout, Presence};
-use crate::planner::tasks::read::{Form, Item, Mention, Pause, holds, mask};
+use crate::planner::tasks::look::{Entry, EntryKind, Layout, Presence};
+use crate::planner::tasks::read::{Binding, Form, Item, Mention, Pause, holds, mask};
 use crate::planner::tasks::uses::Use;
 
 /// The ways of recognizing a name that are no more than a guess.
@@ -70,7 +71,17 @@ impl Composer<'_, '_> {
             self.composed.is_doubtful |= is_so && changes;
         }
         self.doubt_if(request.has_little_word_for_a_name(), "a little word that is a name here");
+        self.doubt_if(self.leaves_out_its_place(), "a pronoun for a place that is left out");
         self.doubt_if(self.prints_a_destination(), "a destination that is only printed");
+    }
+
+    /// "before I delete tmp, count the files in it" is not about the working folder.
+    fn leaves_out_its_place(&self) -> bool {
+        let is_left_out =
+            |it: &Mention| !holds(self.task.covered, it.words.start) && it.words.start < self.extent().start;
+        self.request.saying("therein") & mask(self.extent()) & !self.task.covered != 0
+            && self.carry.head.is_empty()
+            && self.request.mentions("folder").iter().any(|it| is_left_out(it))
     }
 
     /// "merge a into b" and "link a to b" do not ask to see b.
@@ -110,7 +121,7 @@ impl Composer<'_, '_> {
                 "a file that something was made from",
             ),
             (mentions.any(|it| self.may_describe(it)), "a name that may describe"),
-            (self.is_folder_for_contents(), "a folder for what is in it"),
+            (self.passes_over_but(), "a test after a but that is passed over"),
             (self.takes_documents_for_files(), "documents for any files"),
             (self.may_be_limited_by_a_remark(), "a remark on a loss of several files"),
             (self.keeps_what_is_unwanted(), "a copy of what is not needed"),
@@ -119,10 +130,17 @@ impl Composer<'_, '_> {
             (self.leaves_home(), "a search above the working folder"),
             (self.has_vague_destination(), "a destination that may be a folder"),
             (self.is_kind_for_folder(), "a folder for a kind of file in it"),
+            (self.cleans_everything(), "cleaning that spares nothing"),
+            (self.may_mean_dates_in_names(), "a date that may be in the names"),
             (self.is_file_for_contents(), "a file for what is in it"),
             (self.spares_one_spelling(), "an exception in another letter case"),
             (self.takes_folders_unasked(), "folders that were not asked for"),
             (self.is_extension_a_folder(), "an extension that is a folder here"),
+            (request.saying("counterpart") != 0, "files that go with others"),
+            (self.may_mean_only_folders(), "folders for all that is in them"),
+            (self.tests_contents_for_a_kind(), "a kind of file as a text in files"),
+            (self.may_mean_names(), "an edit that may be of names"),
+            (self.may_keep_only_in_view(), "keeping lines, in the file or only on the screen"),
             (self.counts_rows_as_lines(), "a row that may not count the header"),
             (self.open.edits && self.rows.as_ref().is_some_and(is_plain_text), "plain text is edited as a table"),
         ];
@@ -158,17 +176,14 @@ impl Composer<'_, '_> {
             && (is_before_plural || !is_introduced && holds(request.saying("describing"), at))
     }
 
-    /// "delete all from cache" leaves the folder itself.
-    pub(super) fn is_folder_for_contents(&self) -> bool {
-        let is_place = |mention: &Mention| {
-            let lead = (0..mention.words.start).rev().find(|&at| !holds(self.request.saying("article"), at));
-            lead.is_some_and(|at| holds(self.request.saying("inside"), at))
-                && self.presence(&mention.items[0].text) == Presence::Folder
+    /// "but" before a test may except it, whatever stands before.
+    fn passes_over_but(&self) -> bool {
+        let request = self.request;
+        let follows_but = |test: &Use<'_>| {
+            let lead = (0..test.position().min(request.words.len())).rev().find(|&at| !holds(request.glue(), at));
+            lead.is_some_and(|at| request.words[at].lower == "but" && !holds(self.task.covered, at))
         };
-        let mut named = self.task.others().filter(|it| !it.is_negated()).filter_map(|it| it.binding(THESE));
-        self.composed.effect == Effect::Destructive
-            && !self.subject.is_search
-            && named.any(|it| is_place(&it.mentions[0]))
+        self.task.others().any(|it| it.recipe.is_test() && !it.is_negated() && follows_but(it))
     }
 
     /// "…, the logo is the only good one" may be a reason or a restriction. Only talk of space and of junk is safe.
@@ -212,7 +227,7 @@ impl Composer<'_, '_> {
             !name.contains(['*', '?', '[']) && self.request.look.tree(".").entries.iter().all(|it| it.name() != name)
         };
         let excepted = self.subject.tests.iter().filter(|test| test.is_negated).filter_map(Test::name_patterns);
-        self.subject.spared.iter().any(|spared| is_idle(&spared)) || excepted.flatten().any(|name| names_nothing(&name))
+        self.subject.spared.iter().any(|spared| is_idle(&spared)) || excepted.flatten().any(|name| names_nothing(name))
     }
 
     fn leaves_home(&self) -> bool {
@@ -273,21 +288,55 @@ impl Composer<'_, '_> {
         bindings.filter(|it| it.slot.kind == "extension").flat_map(|it| &it.mentions).any(|it| is_folder(it))
     }
 
-    /// "delete the logs older than a month" need not mean `logs/README.txt`.
+    /// "delete the logs" need not mean `logs/README.txt`.
     fn is_kind_for_folder(&self) -> bool {
-        let kinds = self.request.mentions("extension");
-        let tests = self.task.others().filter(|it| !it.is_negated());
-        let named =
-            tests.filter_map(|it| it.binding(THESE).or(it.binding(UNDER).filter(|_| it.mask.count_ones() == 1)));
-        let has_other_kinds = |folder: &Mention| {
-            let endings = kinds.iter().filter(|kind| kind.words == folder.words).flat_map(|kind| &kind.items);
-            let endings: Vec<_> = endings.map(|ending| format!(".{}", ending.text.to_lowercase())).collect();
-            let is_of_kind = |hit: &String| endings.iter().any(|ending| hit.to_lowercase().contains(ending));
-            !holds(self.request.saying("container"), folder.words.end)
-                && !endings.is_empty()
-                && !self.hits().paths.iter().all(is_of_kind)
+        let request = self.request;
+        let bindings = self.task.others().flat_map(|it| it.bindings()).filter(|it| it.slot.kind == "extension");
+        let as_kinds = bindings.flat_map(|it| &it.mentions).fold(0, |all, it| all | mask(it.words.clone()));
+        let files = || match &self.subject.paths[..] {
+            _ if self.subject.is_search => self.hits().paths.clone(),
+            [only] if self.composed.effect == Effect::Destructive => {
+                let tree = request.look.tree(&only.text);
+                tree.entries.iter().filter(|it| it.kind == EntryKind::File).map(|it| it.path.clone()).collect()
+            }
+            _ => Vec::new(),
         };
-        self.subject.is_search && named.flat_map(|it| &it.mentions).any(|it| has_other_kinds(it))
+        let has_other_kinds = |kind: &Mention| {
+            let (at, is_folder) = (kind.words.start, |it: &Mention| it.words == kind.words);
+            let lead = (0..at).rev().find(|&before| !holds(request.saying("article"), before));
+            let is_of_kind = |file: &String| {
+                kind.items
+                    .iter()
+                    .any(|ending| file.to_lowercase().contains(&format!(".{}", ending.text.to_lowercase())))
+            };
+            self.extent().contains(&at)
+                && !holds(as_kinds, at)
+                && !holds(request.saying("container"), kind.words.end)
+                && !lead.is_some_and(|lead| holds(request.saying("towards") | request.saying("in"), lead))
+                && request.mentions("folder").iter().any(|it| is_folder(it))
+                && (self.subject.is_search || request.words[at].lower != request.words[at].base)
+                && !files().iter().all(is_of_kind)
+        };
+        request.mentions("extension").iter().any(|it| has_other_kinds(it))
+    }
+
+    /// "clean up src" need not mean that all of it is to go.
+    fn cleans_everything(&self) -> bool {
+        self.composed.effect == Effect::Destructive
+            && self.task.head().recipe.takes() == Type::Files
+            && self.task.head().pieces[0].found.mask & self.request.saying("cleaning") != 0
+            && self.request.saying("emptying") == 0
+            && !self.subject.is_restricted()
+    }
+
+    /// "the invoices from after 2023" may go by their names, where those have years.
+    fn may_mean_dates_in_names(&self) -> bool {
+        let is_year =
+            |digits: &str| digits.get(..4).and_then(|it| it.parse().ok()).is_some_and(|it| (1970..2100).contains(&it));
+        let has_year = |entry: &Entry| entry.name().split(|it: char| !it.is_ascii_digit()).any(is_year);
+        self.pipeline.contains(&Token::literal("-newermt"))
+            && self.request.saying("modified") & self.task.covered == 0
+            && self.subject.paths.iter().any(|root| self.request.look.tree(&root.text).entries.iter().any(has_year))
     }
 
     /// "the documents" are any files to some, and to others no pictures.
@@ -296,8 +345,36 @@ impl Composer<'_, '_> {
         as_files & self.request.saying("document") != 0
     }
 
+    /// "a folder and its subfolders" need not include their files.
+    fn may_mean_only_folders(&self) -> bool {
+        self.pipeline.contains(&Token::literal("-R"))
+            && self.request.saying("subfolder") != 0
+            && self.request.saying("file") == 0
+    }
+
+    /// "the pngs that lack a pdf" says nothing of what they hold.
+    fn tests_contents_for_a_kind(&self) -> bool {
+        let kinds = self.request.mentions("extension");
+        let texts = self.tests().into_iter().flat_map(|it| it.bindings()).filter(|it| it.slot.kind == "text");
+        let is_kind = |text: &Mention| kinds.iter().any(|it| it.words == text.words && !it.quality.ends_with("absent"));
+        texts.flat_map(|it| &it.mentions).any(|it| !self.request.words[it.words.start].is_quoted && is_kind(it))
+    }
+
+    fn may_mean_names(&self) -> bool {
+        self.pipeline.contains(&Token::literal("sed")) && self.request.saying("filenames") != 0
+    }
+
+    /// "keep only the ERROR lines" is how many people ask to see them.
+    fn may_keep_only_in_view(&self) -> bool {
+        let opening = self.extent().find(|&at| !holds(self.request.glue(), at));
+        self.open.edits
+            && self.request.saying("inplace") == 0
+            && opening.is_some_and(|at| self.request.words[at].lower == "keep")
+    }
+
     fn counts_rows_as_lines(&self) -> bool {
-        let is_numbered = |it: &Use<'_>| it.recipe.takes() == Type::Lines && it.binding("count").is_some();
+        let is_number = |it: &Binding| ["count", "ordinal"].contains(&&*it.slot.kind);
+        let is_numbered = |it: &Use<'_>| it.recipe.takes() == Type::Lines && it.bindings().any(is_number);
         self.open.edits
             && self.task.others().any(is_numbered)
             && self.request.words[self.extent()].iter().any(|word| word.base == "row")

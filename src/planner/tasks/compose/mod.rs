@@ -26,6 +26,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub(super) use self::carry::Carry;
+pub(super) use self::facts::may_run;
 use self::fill::{Filler, Given, Token};
 use self::lines::Order;
 use self::selection::Selection;
@@ -93,7 +94,8 @@ struct Composer<'c, 'a> {
 
 pub(super) fn compose<'a>(request: &Request<'a>, catalog: &Catalog, task: &Task<'a>, carry: &Carry) -> Vec<Composed> {
     let both_if = |is_open: bool| if is_open { &[false, true][..] } else { &[false] };
-    let may_edit = task.uses.iter().any(|it| it.recipe.traits.edits) || request.saying("inplace") != 0;
+    let may_edit = task.uses.iter().any(|it| it.recipe.traits.edits) && request.saying("onscreen") == 0
+        || request.saying("inplace") != 0;
     let may_search = task.head().recipe.takes() == Type::Files && task.uses.len() > 1;
     let mut all = Vec::new();
     for &edits in both_if(may_edit) {
@@ -192,7 +194,8 @@ impl<'c, 'a> Composer<'c, 'a> {
         self.weigh_overwriting();
         // Nobody deletes the folder that they are in by way of saying something else.
         let is_top = |path: &Item| [".", "..", "~", "/"].contains(&plain(&path.text));
-        if head.recipe.traits.removes && !self.subject.is_search && self.subject.paths.iter().any(is_top) {
+        let is_itself = !self.subject.is_search || self.subject.max_depth == Some(0);
+        if head.recipe.traits.removes && is_itself && self.subject.paths.iter().any(is_top) {
             return None;
         }
         self.composed.carry = self.carry_on();

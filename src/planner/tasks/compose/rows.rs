@@ -57,6 +57,9 @@ impl<'a> Composer<'_, 'a> {
             }
             Layout::Json { array, .. } => (0, if array.is_empty() { ".".to_owned() } else { array.clone() }),
         };
+        if self.task.others().any(|test| self.would_miss_lines(test, &file)) {
+            return None;
+        }
         let is_json = !query.is_empty();
         self.rows = Some(Rows { table, file, conditions: Vec::new(), leading_lines, query });
         let Conditions { choices, joints, .. } = self.conditions()?;
@@ -103,6 +106,18 @@ impl<'a> Composer<'_, 'a> {
         Some(())
     }
 
+    /// "the errors" are not only those that happen to be the fifth word of their lines.
+    fn would_miss_lines(&self, test: &Use<'_>, file: &str) -> bool {
+        let cells = test.binding("cell").filter(|_| test.binding("column").is_none());
+        cells.into_iter().flat_map(|it| &it.mentions).flat_map(|it| &it.items).any(|cell| {
+            let (Form::Field { column, .. }, Some(text)) = (&cell.form, self.request.look.head(file)) else {
+                return false;
+            };
+            let holding = text.to_lowercase().lines().filter(|line| line.contains(&cell.text.to_lowercase())).count();
+            column.names.is_empty() && holding > column.cells.iter().filter(|it| **it == cell.text).count()
+        })
+    }
+
     fn row_step(&mut self, used: &Use<'a>, extends_query: bool) -> Option<()> {
         let barred = self.barred();
         let run = Filler::new(self, used).bar(barred).run()?;
@@ -136,6 +151,10 @@ impl<'a> Composer<'_, 'a> {
             let form = Form::Field { file: rows.file.clone(), column: std::sync::Arc::new(column?.clone()) };
             Some(Given::Items(vec![Item { form, ..Item::literal(&column?.address) }]))
         };
+        // By itself, awk prints six digits: 12345.67 as 12345.7.
+        let all_digits =
+            |is_wanted: bool| ["-v", "OFMT=%.12g"].into_iter().filter(move |_| is_wanted).map(String::from);
+        let is_rounded = self.task.uses.iter().any(|it| it.recipe.name == "decimals");
         match (hole, &rows.table.layout) {
             ("label", _) => column(rows.table.label()),
             ("measure", _) => column(rows.table.only_measure()),
@@ -167,7 +186,14 @@ impl<'a> Composer<'_, 'a> {
                 let separator = separator.map(|it| format!("-F{}", it.escape_default()));
                 let line_end =
                     (*has_crlf && self.pipeline.is_empty()).then(|| ["-v".to_owned(), r"RS=\r\n".to_owned()]);
-                words(separator.into_iter().chain(line_end.into_iter().flatten()).collect())
+                words(
+                    separator.into_iter().chain(line_end.into_iter().flatten()).chain(all_digits(is_rounded)).collect(),
+                )
+            }
+            ("digits", _) => {
+                let has_fractions = |it: &Column| it.is_numeric && it.cells.iter().any(|cell| cell.contains('.'));
+                let is_wanted = !is_rounded && rows.table.columns.iter().any(has_fractions);
+                words(all_digits(is_wanted).collect())
             }
             ("separator", Layout::Text { separator, .. }) => {
                 Some(Given::Items(Vec::from_iter(separator.map(Item::literal))))

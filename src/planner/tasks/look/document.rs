@@ -29,6 +29,8 @@ impl Document {
         let [top] = &values[..] else {
             return Some(Self { keys: Vec::new(), table: Some(table(&values, String::new(), true)?) });
         };
+        // A to-do list may start with `[ ]`.
+        serde_json::from_str::<serde::de::IgnoredAny>(text).ok()?;
         let mut members = Vec::new();
         collect(top, &[], &mut members);
         let arrays = members.iter().map(|(key, value)| (key.address.as_str(), *value)).chain([("", top)]);

@@ -151,6 +151,14 @@ impl<'a> Look<'a> {
         self.heads.get(path, || self.read(path, HEAD_LIMIT).map(Rc::from))
     }
 
+    /// The start of a text file, which may be gzipped.
+    pub(super) fn unpacked_head(&self, path: &str) -> Option<Rc<str>> {
+        self.head(path).or_else(|| {
+            let bytes = crate::sys::archive::gzipped_start(&self.resolve(path), HEAD_LIMIT)?;
+            (!bytes.contains(&0)).then(|| String::from_utf8_lossy(&bytes).into())
+        })
+    }
+
     pub(super) fn read(&self, path: &str, limit: u64) -> Option<String> {
         let (path, mut bytes) = (self.resolve(path), Vec::new());
         // The kernel's files claim to be empty, and reading one may never end.

@@ -42,6 +42,10 @@ fn number(text: &str) -> Option<String> {
     if let Some((left, right)) = text.split_once('*') {
         return Some(left.parse::<u32>().ok()?.checked_mul(right.parse().ok()?)?.to_string());
     }
+    let scale = if text.ends_with('M') { 1e6 } else { 1e3 };
+    if let Some(short) = text.strip_suffix(['k', 'K', 'M']).and_then(|digits| digits.parse::<f64>().ok()) {
+        return short.is_finite().then(|| (short * scale).round().to_string());
+    }
     let plain = text.trim_start_matches(['$', '€', '£', '#']).replace(',', "");
     let digits = plain.strip_prefix('-').unwrap_or(&plain);
     let is_number =
@@ -119,6 +123,13 @@ fn sums(request: &Request<'_>) -> Vec<Mention> {
     found
 }
 
+fn year_in_tables(request: &Request<'_>, month: u32) -> Option<i32> {
+    let tables: Vec<_> = super::fields::named_files(request).iter().filter_map(|it| request.look.table(it)).collect();
+    let cells = tables.iter().filter_map(|table| table.only_dates()).flat_map(|column| &column.cells);
+    let days = cells.filter_map(|cell| cell.get(..10)?.parse::<NaiveDate>().ok());
+    days.filter(|day| day.month() == month).map(|day| day.year()).max()
+}
+
 fn dates(request: &Request<'_>) -> Vec<Mention> {
     let (today, mut found) = (Local::now().date_naive(), Vec::new());
     let mut add = |words, start: Option<NaiveDate>, months: u32, quality| {
@@ -158,8 +169,9 @@ fn dates(request: &Request<'_>) -> Vec<Mention> {
             (None, Some(day)) => (at, Some(day), at + 2),
             (None, None) => (at, None, at + 1),
         };
-        // With no year, the latest such month is meant.
-        let year = year_at(end).unwrap_or(today.year() - i32::from(number > today.month()));
+        // With no year, the latest such month is meant: in the table that is named, or else in the calendar.
+        let year = year_at(end).or_else(|| year_in_tables(request, number));
+        let year = year.unwrap_or(today.year() - i32::from(number > today.month()));
         let words = start..end + usize::from(year_at(end).is_some());
         let quality = if year_at(end).is_some() { "spelled" } else { "yearless" };
         add(words, NaiveDate::from_ymd_opt(year, number, day.unwrap_or(1)), u32::from(day.is_none()), quality);

@@ -18,29 +18,31 @@ pub(super) fn find(request: &Request<'_>, kind: &str) -> Vec<Mention> {
         };
         return request.mentions("column").iter().filter(is_numeric).map(|it| it.copy()).collect();
     }
-    let mut files: Vec<String> = Vec::new();
-    for file in request
-        .mentions("file")
-        .iter()
-        .filter(|it| it.quality != "absent")
-        .filter_map(|it| request.look.first_match(&it.items[0]))
-    {
-        if !files.contains(&file) && files.len() < FILE_LIMIT {
-            files.push(file);
-        }
-    }
     let in_file = |file: &String| match (kind, request.look.table(file)) {
         ("column", Some(table)) => columns(request, file, &table),
         ("cell", Some(table)) => cells(request, file, &table),
         ("key", _) => keys(request, file),
         ("newkey", _) => new_keys(request, file),
+        ("quantity", _) => super::quantities::amounts(request, file),
         _ => Vec::new(),
     };
-    files.iter().flat_map(in_file).collect()
+    named_files(request).iter().flat_map(in_file).collect()
+}
+
+/// The first few files that the request may be naming.
+pub(super) fn named_files(request: &Request<'_>) -> Vec<String> {
+    let (mentions, mut files) = (request.mentions("file"), Vec::new());
+    let present = mentions.iter().filter(|it| it.quality != "absent");
+    for file in present.filter_map(|it| request.look.first_match(&it.items[0])) {
+        if !files.contains(&file) && files.len() < FILE_LIMIT {
+            files.push(file);
+        }
+    }
+    files
 }
 
 /// `unitPrice`, `unit_price` and `Unit price` all have the words "unit" and "price".
-fn name_words(name: &str) -> Vec<String> {
+pub(super) fn name_words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for character in name.chars() {
         if character.is_uppercase() && spaced.ends_with(char::is_lowercase) {
@@ -107,7 +109,7 @@ fn are_synonyms(request: &Request<'_>, at: usize, wanted: &[String]) -> bool {
     meant.into_iter().any(|item| wanted.contains(&item.text))
 }
 
-fn field(file: &str, column: &Column, text: &str) -> Item {
+pub(super) fn field(file: &str, column: &Column, text: &str) -> Item {
     Item::literal(text).in_form(Form::Field { file: file.to_owned(), column: std::sync::Arc::new(column.clone()) })
 }
 
@@ -158,6 +160,19 @@ fn numbered(request: &Request<'_>, file: &str, table: &Table) -> Vec<Mention> {
             add(words, &number, "number");
         }
     }
+    // "the first two columns"
+    for count in request.mentions("count").iter().filter(|it| it.words.start > 0 && super::holds(noun, it.words.end)) {
+        let length = count.text().parse().unwrap_or(0);
+        let run = match &*request.words[count.words.start - 1].lower {
+            "first" => table.columns.get(..length),
+            "last" => table.columns.len().checked_sub(length).map(|start| &table.columns[start..]),
+            _ => None,
+        };
+        if let Some(run) = run.filter(|run| !run.is_empty()) {
+            let items = run.iter().map(|column| field(file, column, &column.address)).collect();
+            found.push(Mention { words: count.words.start - 1..count.words.end + 1, extra: 0, items, quality: "run" });
+        }
+    }
     found
 }
 
@@ -177,7 +192,11 @@ fn cells(request: &Request<'_>, file: &str, table: &Table) -> Vec<Mention> {
             let is_like = |cell: &&String| {
                 cell.len().abs_diff(text.len()) < 4 && singular(&bare(cell).replace('_', " ")) == one.replace('_', " ")
             };
-            let Some(cell) = column.cells.iter().find(|it| **it == text).or_else(|| column.cells.iter().find(is_like))
+            // "the failed rows" for `fail`.
+            let root = ["ed", "d"].map(|ending| text.strip_suffix(ending).filter(|_| text.ends_with("ed")));
+            let is_root = |cell: &&String| cell.len() > 3 && root.contains(&Some(&cell.to_lowercase()));
+            let cells = || column.cells.iter();
+            let Some(cell) = cells().find(|it| **it == text).or_else(|| cells().find(|it| is_like(it) || is_root(it)))
             else {
                 continue;
             };
@@ -194,6 +213,10 @@ fn cells(request: &Request<'_>, file: &str, table: &Table) -> Vec<Mention> {
                 () if *cell == text => "exact",
                 () => "respelled",
             };
+            // Prose has every little word somewhere.
+            if quality == "grammar" && column.names.is_empty() {
+                continue;
+            }
             found.push(Mention::of(words.clone(), field(file, column, cell), quality));
         }
     }

@@ -182,7 +182,10 @@ impl Request<'_> {
             return at < self.words.len();
         }
         let is_after = |phrase| self.phrase_end(phrase, at - 1) == Some(at);
-        is_after("joiner") || is_after("opener") && self.is_clause_start(at - 1)
+        // In "files that also exist elsewhere", "also" joins nothing.
+        let is_adverb =
+            || self.words[at - 1].lower == "also" && !holds(self.saying("verb"), at) && !self.is_clause_start(at - 1);
+        is_after("joiner") && !is_adverb() || is_after("opener") && self.is_clause_start(at - 1)
     }
 
     pub(in crate::planner::tasks) fn is_clause_end(&self, at: usize) -> bool {
@@ -241,6 +244,7 @@ impl Request<'_> {
     fn next_in_list(&self, list: &Match) -> Vec<(usize, Mask)> {
         let (last, binding) = (&self.words[list.end - 1], &list.bindings[0]);
         let conjunction = self.phrase_end("and", list.end).or_else(|| self.phrase_end("or", list.end));
+        let conjunction = self.phrase_end("sequel", list.end).filter(|_| binding.slot.kind == "column").or(conjunction);
         // Words in a row are a phrase; only names of files make a list with nothing between them.
         let may_abut =
             ["path", "file", "folder", "name", "glob", "extension", "column", "rights"].contains(&&*binding.slot.kind);

@@ -5,9 +5,12 @@
 mod amounts;
 mod asides;
 mod classes;
+mod dictation;
 mod fields;
 mod matching;
+mod ordering;
 mod paths;
+mod quantities;
 mod restating;
 mod revisions;
 mod texts;
@@ -18,6 +21,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub(super) use classes::Class;
+pub(super) use dictation::written_out;
 pub(super) use matching::{Binding, Match};
 pub(super) use restating::Restated;
 pub(super) use words::{Pause, Word};
@@ -123,15 +127,15 @@ impl<'a> Request<'a> {
         self.mentions.get(kind, || {
             let mut found = self.named_values(kind);
             found.extend(match kind {
-                "path" | "file" | "folder" | "target" | "name" | "new" | "glob" | "extension" | "fragment" => {
-                    paths::find(self, kind)
-                }
+                "path" | "file" | "folder" | "target" | "name" | "new" | "glob" | "extension" | "fragment"
+                | "listing" => paths::find(self, kind),
                 "text" | "sighting" | "quotation" | "literal" | "word" | "sentence" | "url" | "variable" | "flags"
                 | "command" | "section" => texts::find(self, kind),
                 "number" | "count" | "ordinal" | "size" | "span" | "date" | "mode" | "sum" | "clock" => {
                     amounts::find(self, kind)
                 }
-                "column" | "measure" | "cell" | "key" | "newkey" => fields::find(self, kind),
+                "column" | "measure" | "cell" | "key" | "newkey" | "quantity" => fields::find(self, kind),
+                "conversion" => quantities::conversions(self),
                 "branch" | "tag" | "revision" | "remote" => revisions::find(self, kind),
                 _ => Vec::new(),
             });
@@ -158,6 +162,11 @@ impl<'a> Request<'a> {
     /// The user's own text from the first of these words to the last.
     pub(super) fn source(&self, words: Range<usize>) -> &str {
         &self.text[self.words[words.start].bytes.start..self.words[words.end - 1].bytes.end]
+    }
+
+    /// Whether the word is written as one with the number before it, as the `k` of `60k` is.
+    pub(super) fn is_suffix_of_a_number(&self, at: usize) -> bool {
+        self.class(at - 1) == Class::Number && self.words[at - 1].bytes.end == self.words[at].bytes.start
     }
 
     /// Whether an `'s` follows the word.

@@ -8,6 +8,8 @@ use crate::text::terms;
 const NAME_LIMIT: usize = 5;
 /// The most files of one name that are offered.
 const NAMESAKE_LIMIT: usize = 3;
+/// The most names that are taken from a file.
+const LISTING_LIMIT: usize = 200;
 /// The most names that braces may stand for.
 const BRACED_LIMIT: usize = 1000;
 
@@ -33,7 +35,8 @@ pub(super) fn find(request: &Request<'_>, kind: &str) -> Vec<Mention> {
                     && (presence(it) == Presence::Folder || ["exact", "word", "phrase", "within"].contains(&it.quality))
             };
             let mut targets = paths_that(&is_certain);
-            targets.extend(names(request).filter(|it| presence(it) == Presence::Absent));
+            let absent = names(request).filter(|it| presence(it) == Presence::Absent);
+            targets.extend(absent.map(|name| as_said_to_be(request, name)));
             targets.extend(earlier(request));
             targets
         }
@@ -49,13 +52,24 @@ pub(super) fn find(request: &Request<'_>, kind: &str) -> Vec<Mention> {
                 .collect()
         }
         "fragment" => request.units.iter().filter_map(|unit| fragment(request, unit)).collect(),
+        "listing" => request.mentions("file").iter().filter_map(|file| listing(request, file)).collect(),
         _ => extensions(request),
     }
 }
 
+/// The name after "a new folder called" is a folder's, and not a file's new name.
+fn as_said_to_be(request: &Request<'_>, mut name: Mention) -> Mention {
+    let is_announced = (0..name.words.start).any(|at| request.phrase_end("newfolder", at) == Some(name.words.start));
+    for item in name.items.iter_mut().filter(|item| is_announced && !item.text.ends_with('/')) {
+        item.text.push('/');
+    }
+    name
+}
+
 fn is_glob(text: &str) -> bool {
     let is_product = text.split('*').all(|factor| factor.parse::<u32>().is_ok());
-    text.contains(['*', '?']) && text.len() > 1 && !is_product
+    let is_regex = [r"\(", r"\.", r"\|"].iter().any(|it| text.contains(it));
+    text.contains(['*', '?']) && text.len() > 1 && !is_product && !is_regex
         || text == "*"
         || text.split_once('[').is_some_and(|(start, rest)| {
             rest.contains(']') && (text.contains('.') || start.ends_with(char::is_alphanumeric) && rest.contains('-'))
@@ -287,11 +301,26 @@ fn fragment(request: &Request<'_>, unit: &Unit) -> Option<Mention> {
         Some((at, stem[at..at + wanted.len()].to_owned())).filter(|_| entry.kind == EntryKind::File)
     };
     let places: Vec<_> = tree.entries.iter().filter_map(place).collect();
-    let (_, spelling) = places.first().filter(|_| places.len() > 1)?;
+    // A year or a date may single out one name: "the 2022 one".
+    let is_dated = wanted.len() > 3 && wanted.bytes().all(|it| it.is_ascii_digit() || it == b'-');
+    let (_, spelling) = places.first().filter(|_| places.len() > 1 || is_dated)?;
     let (start, quality) = if places.iter().all(|(at, _)| *at == 0) { ("", "start") } else { ("*", "inside") };
     let ignores_case = places.iter().any(|(_, other)| other != spelling);
     let pattern = Item::literal(format!("{start}{}*", glob::Pattern::escape(spelling))).in_form(Form::Glob);
     Some(Mention::of(unit.words.clone(), Item { ignores_case, ..pattern }, quality))
+}
+
+/// The files that `file` names, one to a line. Nothing, if a line names none that is here.
+fn listing(request: &Request<'_>, file: &Mention) -> Option<Mention> {
+    let (text, tree) = (request.look.head(file.text())?, request.look.tree("."));
+    let listed = |name: &str| {
+        let mut namesakes = tree.entries.iter().filter(|entry| entry.name() == name);
+        let only = || namesakes.next().filter(|_| namesakes.next().is_none()).map(|entry| entry.short_path());
+        Some(name).filter(|name| request.look.has(name)).or_else(only).map(Item::path)
+    };
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
+    let items: Vec<_> = lines.take(LISTING_LIMIT + 1).map(listed).collect::<Option<_>>()?;
+    (1..=LISTING_LIMIT).contains(&items.len()).then(|| Mention { items, quality: "listed", ..file.copy() })
 }
 
 /// `.log`, or `log` where files here end so.

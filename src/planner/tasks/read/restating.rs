@@ -22,13 +22,13 @@ pub(in crate::planner::tasks) enum Restated {
     Faithfully,
     /// What was left out may have mattered, so the request is also read as it was said.
     Loosely,
-    /// What was left out was taken back, and is not to be read at all.
-    Corrected,
+    /// As it was said, it misleads: a part was taken back, or its steps stand in another order.
+    Wholly,
 }
 
 impl Request<'_> {
     pub(in crate::planner::tasks) fn restated(&self) -> Option<Restatement> {
-        self.corrected().or_else(|| self.with_order_first())
+        self.corrected().or_else(|| self.in_running_order()).or_else(|| self.with_order_first())
     }
 
     /// "zip paid, oops, unpaid, into a.zip" with only its second thought.
@@ -50,7 +50,7 @@ impl Request<'_> {
         };
         let first = (0..marker).rfind(is_alike)?;
         let text = format!("{} {}", &self.text[..self.start_of(first)], &self.text[self.start_of(second)..]);
-        Some(Restatement { text, kind: Restated::Corrected })
+        Some(Restatement { text, kind: Restated::Wholly })
     }
 
     /// Where the word starts in the text, with its quotation mark.
@@ -125,7 +125,7 @@ impl Request<'_> {
     }
 
     /// The text of these words, with their quotation marks and without the punctuation around them.
-    fn between(&self, words: Range<usize>) -> &str {
+    pub(super) fn between(&self, words: Range<usize>) -> &str {
         let start = words.start.checked_sub(1).map_or(0, |before| self.words[before].bytes.end);
         let end = self.words.get(words.end).map_or(self.text.len(), |next| next.bytes.start);
         let text = self.text.get(start..end).unwrap_or_default();

@@ -219,7 +219,7 @@ fn sentences(request: &Request<'_>) -> Vec<Mention> {
     let leads_to_file = |at: usize| {
         request
             .phrase_end("towards", at)
-            .is_some_and(|end| files.iter().any(|it| (end..end + 3).contains(&it.words.start)))
+            .is_some_and(|end| files.iter().any(|it| (end..end + 5).contains(&it.words.start)))
     };
     let mut found = Vec::new();
     for first in request.units.iter().filter(|unit| !unit.is_part && !unit.is_quoted) {
@@ -246,8 +246,10 @@ fn haystack<'a>(request: &'a Request<'_>) -> &'a Haystack {
     request.haystack.get_or_init(|| {
         let (look, paths) = (request.look, request.mentions("path"));
         let named = |presence| paths.iter().filter(move |it| look.presence(it.text()) == presence);
-        let mut text: String =
-            named(Presence::File).filter_map(|it| look.head(it.text())).map(|head| format!("{head}\n")).collect();
+        let mut text: String = named(Presence::File)
+            .filter_map(|it| look.unpacked_head(it.text()))
+            .map(|head| format!("{head}\n"))
+            .collect();
         let is_guess = |it: &std::rc::Rc<Mention>| !["exact", "found", "within", "phrase"].contains(&it.quality);
         if named(Presence::File).all(is_guess) || named(Presence::Folder).any(|it| it.text() != ".") {
             let trees: Vec<_> =

@@ -248,6 +248,7 @@ impl<'a> Cutter<'a> {
             return vec![digits, suffix];
         }
         let (hyphenated, slashed): (Vec<_>, Vec<_>) = (word.split('-').collect(), word.split('/').collect());
+        let is_meant = |part: &str| is_known(part) || part.len() > 5 && self.meant(part).is_some();
         match hyphenated[..] {
             [from, to] if is_number(from) && is_number(to) && from.len() < 4 => {
                 vec![from, &word[from.len()..=from.len()], to]
@@ -259,7 +260,7 @@ impl<'a> Cutter<'a> {
             {
                 hyphenated
             }
-            _ if slashed.len() == 2 && slashed.iter().all(|it| is_known(it)) && !self.exists(slashed[0]) => slashed,
+            _ if slashed.len() == 2 && slashed.iter().all(|it| is_meant(it)) && !self.exists(slashed[0]) => slashed,
             _ => vec![word],
         }
     }
