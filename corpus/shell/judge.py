@@ -12,6 +12,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import stat
 import subprocess
 import sys
@@ -26,6 +27,7 @@ CONFINEMENT = "bwrap --ro-bind / / --dev /dev --proc /proc --tmpfs /mnt --tmpfs 
 ENVIRONMENT = {
     "PATH": "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin",
     "HOME": "/mnt/home",
+    "TMPDIR": "/mnt",
     "USER": "root",
     "SHELL": "/bin/bash",
     "LANG": "C.UTF-8",
@@ -175,6 +177,8 @@ def verdict(bench: Bench, answers: list[Effect], got: Effect, kind: str) -> str:
 
 def judge() -> None:
     bench = None
+    # A line may signal this process by its number.
+    signal.signal(signal.SIGTERM, lambda *_: None)
     Path(ENVIRONMENT["HOME"]).mkdir()
     for case in map(json.loads, sys.stdin):
         if bench is None or bench.source != case["folder"]:
