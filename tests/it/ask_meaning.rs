@@ -85,6 +85,7 @@ fn what_is_named_to_be_spared_is_in_no_reading_lost() {
         ("delete data/wanted.txt, not the files it lists", "find . -type f -not"),
         ("delete notes.txt if it is empty", "rm notes.txt"),
         ("move everything in docs except guide.md to scripts", "find scripts"),
+        ("delete everything in docs but guide.md", "rm docs/guide.md"),
         ("wipe the build directory", "rm scripts/build.sh"),
         ("delete every third line of logs/app.log", "sed -i 3d"),
     ] {
@@ -115,6 +116,7 @@ fn a_vague_order_to_delete_is_not_sure() {
     world.write("bills/bill-2022.pdf", "old");
     for request in [
         "clean up src",
+        "remove config.ini from git",
         "clean up notes.txt",
         "delete all the logs",
         "delete logs smaller than 1MB under logs",
@@ -192,4 +194,10 @@ fn a_total_keeps_its_cents() {
         let line = line(&plan(&world, request));
         assert!(line.contains("OFMT=%.12g"), "{request}: {line}");
     }
+}
+
+#[test]
+fn everyone_else_takes_in_the_group() {
+    let line = line(&plan(&world_of("examples"), "stop other people from reading notes.txt"));
+    assert_eq!(line, "chmod go-r notes.txt");
 }

@@ -227,7 +227,7 @@ impl Composer<'_, '_> {
             !name.contains(['*', '?', '[']) && self.request.look.tree(".").entries.iter().all(|it| it.name() != name)
         };
         let excepted = self.subject.tests.iter().filter(|test| test.is_negated).filter_map(Test::name_patterns);
-        self.subject.spared.iter().any(|spared| is_idle(&spared)) || excepted.flatten().any(|name| names_nothing(name))
+        self.subject.spared.iter().any(|spared| is_idle(&spared)) || excepted.flatten().any(names_nothing)
     }
 
     fn leaves_home(&self) -> bool {

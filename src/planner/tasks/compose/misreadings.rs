@@ -26,6 +26,7 @@ impl Composer<'_, '_> {
             || self.is_folder_for_contents()
             || self.is_already_there()
             || self.copies_onto_itself()
+            || self.task.uses.iter().any(|it| self.mistakes_everyone_else(it))
             || self.takes_an_adjective_for_a_folder()
             || self.deletes_what_a_caveat_names()
             || self.changes_a_file_from_an_aside()
@@ -159,7 +160,11 @@ impl Composer<'_, '_> {
         let follows_but = |test: &Use<'_>| {
             let little = request.glue() | request.saying("between");
             let lead = (0..test.position().min(request.words.len())).rev().find(|&at| !holds(little, at));
-            lead.is_some_and(|at| at > 0 && request.words[at].lower == "but" && holds(request.saying("all"), at - 1))
+            // Further from "all", only a name is surely an exception: "all logs, but old ones first".
+            let reach = |at: usize| if test.binding(THESE).is_some() { self.extent().start..at } else { at - 1..at };
+            lead.is_some_and(|at| {
+                at > 0 && request.words[at].lower == "but" && request.saying("all") & mask(reach(at)) != 0
+            })
         };
         self.task.others().any(|it| it.recipe.is_test() && !it.is_negated() && follows_but(it))
     }
@@ -331,6 +336,14 @@ impl Composer<'_, '_> {
         let commands: Vec<_> = commands.filter(|command| !is(command, "head")).collect();
         matches!(commands[..], [.., before, last] if is(before, "sort") && is(last, "sort"))
             && self.request.saying("sort") == 0
+    }
+
+    /// A change for "everyone else" takes in the group, unless the request speaks of the group apart.
+    fn mistakes_everyone_else(&self, used: &Use<'_>) -> bool {
+        let outsiders = self.request.saying("outsiders");
+        let has_group = !used.recipe.is_test() && self.request.saying("teammates") == 0;
+        let whos = used.bindings().filter(|it| it.slot.kind == "who").flat_map(|it| &it.mentions);
+        whos.filter(|it| mask(it.words.clone()) & !outsiders == 0).any(|it| (it.items.len() > 1) != has_group)
     }
 
     /// "replace a.txt with the one in docs" is about another a.txt than that one.
