@@ -86,6 +86,7 @@ fn what_is_named_to_be_spared_is_in_no_reading_lost() {
         ("delete notes.txt if it is empty", "rm notes.txt"),
         ("move everything in docs except guide.md to scripts", "find scripts"),
         ("delete everything in docs but guide.md", "rm docs/guide.md"),
+        ("clear logs/worker.log", "rm logs/worker.log"),
         ("wipe the build directory", "rm scripts/build.sh"),
         ("delete every third line of logs/app.log", "sed -i 3d"),
     ] {

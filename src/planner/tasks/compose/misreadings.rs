@@ -26,6 +26,7 @@ impl Composer<'_, '_> {
             || self.is_folder_for_contents()
             || self.is_already_there()
             || self.copies_onto_itself()
+            || self.deletes_what_is_to_be_cleared()
             || self.task.uses.iter().any(|it| self.mistakes_everyone_else(it))
             || self.takes_an_adjective_for_a_folder()
             || self.deletes_what_a_caveat_names()
@@ -344,6 +345,17 @@ impl Composer<'_, '_> {
         let has_group = !used.recipe.is_test() && self.request.saying("teammates") == 0;
         let whos = used.bindings().filter(|it| it.slot.kind == "who").flat_map(|it| &it.mentions);
         whos.filter(|it| mask(it.words.clone()) & !outsiders == 0).any(|it| (it.items.len() > 1) != has_group)
+    }
+
+    /// "clear app.log" empties the file, though "clear out" and "clear away" may not.
+    fn deletes_what_is_to_be_cleared(&self) -> bool {
+        let head = self.task.head();
+        let mut order = positions(head.pieces[0].found.mask).map(|at| &*self.request.words[at].lower);
+        head.recipe.traits.removes
+            && order.next() == Some("clear")
+            && order.next().is_none()
+            && !self.subject.is_search
+            && matches!(&self.subject.paths[..], [only] if self.presence(&only.text) == Presence::File)
     }
 
     /// "replace a.txt with the one in docs" is about another a.txt than that one.
