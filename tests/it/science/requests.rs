@@ -8,8 +8,8 @@ use crate::support::World;
 const COLORADO: &str = "--extent -109.1 -102 36.9 41.1";
 
 #[test]
-fn the_manuals_example_is_a_subset_and_a_heatmap_of_it() {
-    let plan = plan(&world(), "Subset HRRR to Colorado and make a heatmap.");
+fn a_regional_map_is_a_subset_and_a_heatmap_of_it() {
+    let plan = plan(&world(), "Cut the HRRR data down to Colorado and draw a heatmap.");
     assert_eq!(
         lines(&plan),
         [
